@@ -1,0 +1,92 @@
+package io.filebus.bus;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some thousand rows from one file, by column, each with the line it came from. Never changed once made. */
+public final class Block {
+    private final List<BusColumn> columns;
+    private final List<Vector> vectors;
+    private final String file;
+    private final long[] lines;
+    private final int size;
+
+    /** Takes over the vectors and lines, which may be longer than {@code size}. Rows from no file have the file "". */
+    public Block(List<BusColumn> columns, List<Vector> vectors, String file, long[] lines, int size) {
+        this.columns = List.copyOf(columns);
+        this.vectors = List.copyOf(vectors);
+        this.file = file;
+        this.lines = lines;
+        this.size = size;
+    }
+
+    /** A block of rows given as objects, whose lines count up from {@code firstLine}. */
+    public static Block of(List<BusColumn> columns, String file, long firstLine, List<? extends List<?>> rows) {
+        List<Vector> vectors = columns.stream()
+                .map(column -> new Vector(column.type(), rows.size()))
+                .toList();
+        long[] lines = new long[rows.size()];
+        for (int row = 0; row < rows.size(); row++) {
+            lines[row] = firstLine + row;
+            for (int column = 0; column < columns.size(); column++) {
+                vectors.get(column).set(row, rows.get(row).get(column));
+            }
+        }
+        return new Block(columns, vectors, file, lines, rows.size());
+    }
+
+    public List<BusColumn> columns() {
+        return columns;
+    }
+
+    public List<Vector> vectors() {
+        return vectors;
+    }
+
+    public Vector vector(int column) {
+        return vectors.get(column);
+    }
+
+    /** The file's name, and after a {@code !} the entry's if it is an archive. */
+    public String file() {
+        return file;
+    }
+
+    /** The line, from 1, on which the row's record starts. */
+    public long line(int row) {
+        return lines[row];
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** One row's values, in column order. */
+    public List<@Nullable Object> row(int row) {
+        List<@Nullable Object> values = new ArrayList<>(vectors.size());
+        vectors.forEach(vector -> values.add(vector.get(row)));
+        return values;
+    }
+
+    public List<List<@Nullable Object>> rows() {
+        return IntStream.range(0, size).mapToObj(this::row).toList();
+    }
+
+    /** The same rows under other columns. */
+    public Block withColumns(List<BusColumn> newColumns, List<Vector> newVectors) {
+        return new Block(newColumns, newVectors, file, lines, size);
+    }
+
+    /** A block of the first {@code count} of the given rows, in that order. */
+    public Block select(int[] rows, int count) {
+        long[] selectedLines = new long[count];
+        for (int i = 0; i < count; i++) {
+            selectedLines[i] = lines[rows[i]];
+        }
+        List<Vector> selected =
+                vectors.stream().map(vector -> vector.select(rows, count)).toList();
+        return new Block(columns, selected, file, selectedLines, count);
+    }
+}

@@ -1,0 +1,153 @@
+package io.filebus.bus;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one column in one block. Every row starts as null. One thread fills a vector; after that it is only read.
+ *
+ * <p>{@link #get} and {@link #set} take objects. The hot paths use the packed form, which allocates nothing:
+ *
+ * <ul>
+ *   <li>Integer: {@code bits} is the value. Double: its raw bits. Boolean: 0 or 1.
+ *   <li>Date: the epoch day. Time: the nanosecond of the day.
+ *   <li>DateTime (taken as UTC) and Instant: the epoch second, with the nanoseconds in {@code extra}.
+ *   <li>Decimal: the unscaled value, with the scale in {@code extra}. One of over 18 digits is not packed.
+ *   <li>String and Blob are never packed.
+ * </ul>
+ */
+public final class Vector {
+    private static final byte NULL = 0;
+    private static final byte PACKED = 1;
+    private static final byte OBJECT = 2;
+    private static final int PACKED_DIGITS = 18;
+
+    private final ColumnType type;
+    private final byte[] forms;
+    private final long[] bits;
+    private final int[] extras;
+    private final @Nullable Object[] objects;
+
+    public Vector(ColumnType type, int capacity) {
+        boolean neverPacked = type == ColumnType.STRING || type == ColumnType.BLOB;
+        boolean hasExtra = type == ColumnType.DECIMAL || type == ColumnType.DATE_TIME || type == ColumnType.INSTANT;
+        this.type = type;
+        this.forms = new byte[capacity];
+        this.bits = new long[neverPacked ? 0 : capacity];
+        this.extras = new int[hasExtra ? capacity : 0];
+        this.objects = new Object[neverPacked || type == ColumnType.DECIMAL ? capacity : 0];
+    }
+
+    public ColumnType type() {
+        return type;
+    }
+
+    public boolean isNull(int row) {
+        return forms[row] == NULL;
+    }
+
+    public boolean isPacked(int row) {
+        return forms[row] == PACKED;
+    }
+
+    public long bits(int row) {
+        return bits[row];
+    }
+
+    public int extra(int row) {
+        return extras[row];
+    }
+
+    /** The String, byte array or wide BigDecimal of a row that is neither null nor packed. */
+    public Object object(int row) {
+        return Objects.requireNonNull(objects[row]);
+    }
+
+    public void setNull(int row) {
+        forms[row] = NULL;
+    }
+
+    public void setPacked(int row, long value) {
+        forms[row] = PACKED;
+        bits[row] = value;
+    }
+
+    public void setPacked(int row, long value, int extra) {
+        setPacked(row, value);
+        extras[row] = extra;
+    }
+
+    public void setString(int row, String value) {
+        setObject(row, value);
+    }
+
+    private void setMoment(int row, Instant time) {
+        setPacked(row, time.getEpochSecond(), time.getNano());
+    }
+
+    private void setObject(int row, Object value) {
+        forms[row] = OBJECT;
+        objects[row] = value;
+    }
+
+    /** The value as an instance of the type's {@link ColumnType#valueClass() value class}. */
+    public @Nullable Object get(int row) {
+        if (forms[row] != PACKED) {
+            return forms[row] == NULL ? null : objects[row];
+        }
+        long value = bits[row];
+        return switch (type) {
+            case INTEGER -> Long.valueOf(value);
+            case DECIMAL -> BigDecimal.valueOf(value, extras[row]);
+            case DOUBLE -> Double.valueOf(Double.longBitsToDouble(value));
+            case BOOLEAN -> Boolean.valueOf(value != 0);
+            case DATE -> LocalDate.ofEpochDay(value);
+            case TIME -> LocalTime.ofNanoOfDay(value);
+            case DATE_TIME -> LocalDateTime.ofEpochSecond(value, extras[row], ZoneOffset.UTC);
+            case INSTANT -> Instant.ofEpochSecond(value, extras[row]);
+            case STRING, BLOB -> throw new IllegalStateException(type + " is never packed");
+        };
+    }
+
+    /** Sets null or an instance of the type's {@link ColumnType#valueClass() value class}. */
+    public void set(int row, @Nullable Object value) {
+        switch (type.valueClass().cast(value)) {
+            case null -> setNull(row);
+            case Long number -> setPacked(row, number);
+            case Double number -> setPacked(row, Double.doubleToRawLongBits(number));
+            case Boolean flag -> setPacked(row, flag ? 1 : 0);
+            case LocalDate date -> setPacked(row, date.toEpochDay());
+            case LocalTime time -> setPacked(row, time.toNanoOfDay());
+            case LocalDateTime time -> setMoment(row, time.toInstant(ZoneOffset.UTC));
+            case Instant time -> setMoment(row, time);
+            case BigDecimal number
+            when number.precision() <= PACKED_DIGITS ->
+                setPacked(row, number.scaleByPowerOfTen(number.scale()).longValue(), number.scale());
+            case Object other -> setObject(row, other);
+        }
+    }
+
+    /** A new vector of the first {@code count} of the given rows, in that order. */
+    public Vector select(int[] rows, int count) {
+        var selected = new Vector(type, count);
+        for (int to = 0; to < count; to++) {
+            int from = rows[to];
+            selected.forms[to] = forms[from];
+            if (forms[from] == OBJECT) {
+                selected.objects[to] = objects[from];
+            } else if (forms[from] == PACKED) {
+                selected.bits[to] = bits[from];
+                if (extras.length > 0) {
+                    selected.extras[to] = extras[from];
+                }
+            }
+        }
+        return selected;
+    }
+}

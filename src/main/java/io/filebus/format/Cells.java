@@ -1,0 +1,137 @@
+package io.filebus.format;
+
+import io.filebus.bus.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The raw cells of one record, in a buffer that is used again for the next. */
+public final class Cells {
+    /** What the file itself says of a cell. */
+    public enum Kind {
+        /** No cell: an absent or null node, or a gap in a sheet. */
+        ABSENT,
+        /** Text, spelled as the layout says. */
+        TEXT,
+        /** Text that stood in quotes. */
+        QUOTED,
+        /** A number of the format's own, spelled as in JSON whatever the layout's decimal mark is. */
+        NUMBER,
+        /** An object: a Boolean, LocalDate, LocalTime, LocalDateTime, Instant, String or byte array. */
+        VALUE,
+        /** A spreadsheet's error, such as {@code #DIV/0!}, as text. */
+        ERROR
+    }
+
+    private char[] chars = new char[1024];
+    private int[] ends = new int[32];
+    private Kind[] kinds = new Kind[32];
+    private @Nullable Object[] values = new Object[32];
+    private int size;
+    private int length;
+    private long line;
+    private @Nullable String fault;
+
+    /** Empties the buffer for a record that starts on the given line, from 1. */
+    public void begin(long startLine) {
+        size = 0;
+        length = 0;
+        line = startLine;
+        fault = null;
+    }
+
+    public void add(Kind kind, char[] text, int offset, int count) {
+        reserve(count);
+        System.arraycopy(text, offset, chars, length, count);
+        close(kind, count);
+    }
+
+    public void add(Kind kind, String text) {
+        reserve(text.length());
+        text.getChars(0, text.length(), chars, length);
+        close(kind, text.length());
+    }
+
+    public void addValue(Object value) {
+        close(Kind.VALUE, 0);
+        values[size - 1] = value;
+    }
+
+    public void addAbsent() {
+        close(Kind.ABSENT, 0);
+    }
+
+    /** Marks the record as a bad row, such as a line that ends inside a number. */
+    public void fault(String reason) {
+        fault = reason;
+    }
+
+    public @Nullable String fault() {
+        return fault;
+    }
+
+    public long line() {
+        return line;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public Kind kind(int cell) {
+        return cell < size ? kinds[cell] : Kind.ABSENT;
+    }
+
+    /** The buffer in which a cell's text lies, from {@link #start} to {@link #end}. */
+    public char[] chars() {
+        return chars;
+    }
+
+    public int start(int cell) {
+        return cell == 0 ? 0 : ends[cell - 1];
+    }
+
+    public int end(int cell) {
+        return ends[cell];
+    }
+
+    /** The object in a cell of kind {@link Kind#VALUE}, else null. */
+    public @Nullable Object value(int cell) {
+        return kind(cell) == Kind.VALUE ? values[cell] : null;
+    }
+
+    /** Any cell as text; "" if it is absent. */
+    public String text(int cell) {
+        Object value = value(cell);
+        if (value != null) {
+            return Values.text(value);
+        }
+        return cell < size ? new String(chars, start(cell), end(cell) - start(cell)) : "";
+    }
+
+    public List<String> texts() {
+        List<String> texts = new ArrayList<>(size);
+        for (int cell = 0; cell < size; cell++) {
+            texts.add(text(cell));
+        }
+        return texts;
+    }
+
+    private void reserve(int count) {
+        if (length + count > chars.length) {
+            chars = Arrays.copyOf(chars, Math.max(chars.length * 2, length + count));
+        }
+    }
+
+    private void close(Kind kind, int count) {
+        if (size == ends.length) {
+            ends = Arrays.copyOf(ends, size * 2);
+            kinds = Arrays.copyOf(kinds, size * 2);
+            values = Arrays.copyOf(values, size * 2);
+        }
+        length += count;
+        ends[size] = length;
+        kinds[size++] = kind;
+    }
+}

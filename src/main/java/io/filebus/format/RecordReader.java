@@ -1,0 +1,16 @@
+package io.filebus.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/**
+ * Cuts one source into records of raw cells, as a complete format says, and detects nothing. A fault in the bytes is a
+ * {@link io.filebus.bus.RefusedException} that gives the line.
+ *
+ * <p>CSV and XLSX give every record by position, title, header and empty ones too. Fixed width gives every line cut by
+ * the columns asked for. XML, JSON, text and binary give data rows only, with a cell for each column asked for.
+ */
+public interface RecordReader extends Closeable {
+    /** Replaces the content of {@code cells} with the next record; false after the last. */
+    boolean next(Cells cells) throws IOException;
+}

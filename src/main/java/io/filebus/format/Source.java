@@ -1,0 +1,29 @@
+package io.filebus.format;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Bytes that can be read from their start any number of times: a file, or an entry of an archive. */
+public interface Source {
+    /** The file's name, and after a {@code !} the entry's if it is an archive. */
+    String name();
+
+    /** The file that holds the bytes, on any file system. For an entry, that is the archive. */
+    Path file();
+
+    InputStream open() throws IOException;
+
+    static Source of(Path file) {
+        return new Plain(String.valueOf(file.getFileName()), file);
+    }
+
+    /** A file as it is, which a reader may therefore also open for random access. */
+    record Plain(String name, Path file) implements Source {
+        @Override
+        public InputStream open() throws IOException {
+            return Files.newInputStream(file);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.filebus.layout;
+
+import io.filebus.bus.Word;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a file is cut into records and cells. Any key may be left out, the type too, and is then detected; that is why
+ * this is one record and not one a type. {@code docs/formats.md} says what each key means.
+ */
+@RecordBuilder
+public record Format(
+        @Nullable FormatType type,
+        @Nullable String encoding,
+        @Nullable String delimiter,
+        @Nullable String quote,
+        @Nullable String escape,
+        @Nullable Boolean header,
+        @Nullable Integer headerRow,
+        @Nullable Integer skipRows,
+        @Nullable Integer footerRows,
+        @Nullable String decimalSeparator,
+        @Nullable String sheet,
+        @Nullable WidthUnit widthUnit,
+        @Nullable Boolean lineFeeds,
+        @Nullable Integer lineWidth,
+        @Nullable String rowPath,
+        @Nullable Limits limits)
+        implements FormatBuilder.With {
+
+    /** Leaves everything to detection. */
+    public static final Format UNKNOWN = FormatBuilder.builder().build();
+
+    /** What the widths of a fixed-width file count. */
+    public enum WidthUnit implements Word {
+        CHARACTERS,
+        BYTES
+    }
+}
