@@ -1,0 +1,27 @@
+package io.filebus.project;
+
+import io.filebus.bus.Values;
+
+/** One value cannot be worked out or stored. It is thrown for each bad row, so it has no stack trace. */
+public final class BadValue extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private static final int SHOWN_LENGTH = 60;
+
+    private final String reason;
+
+    public BadValue(String reason) {
+        super(reason, null, false, false);
+        this.reason = reason;
+    }
+
+    public static BadValue expected(String expected, Object found) {
+        String text = Values.text(found);
+        String shown = text.length() > SHOWN_LENGTH ? text.substring(0, SHOWN_LENGTH) + "…" : text;
+        return new BadValue(
+                "expected " + expected + ", found " + (found instanceof String ? '"' + shown + '"' : shown));
+    }
+
+    public String reason() {
+        return reason;
+    }
+}
