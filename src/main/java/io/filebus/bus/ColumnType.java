@@ -36,4 +36,13 @@ public enum ColumnType implements Word {
     public Class<?> valueClass() {
         return valueClass;
     }
+
+    public boolean isNumber() {
+        return this == INTEGER || this == DECIMAL || this == DOUBLE;
+    }
+
+    /** Whether the values are dates, times of day or both. */
+    public boolean isTime() {
+        return this == DATE || this == TIME || this == DATE_TIME || this == INSTANT;
+    }
 }

@@ -3,9 +3,13 @@ package io.filebus.layout;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Word;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where a column is in a file and how its text becomes a value. All but the name may be left out. */
+/**
+ * Where a column is in a file, how its text becomes a value, and the rules that the value must keep. All but the name
+ * may be left out. {@code min}, {@code max} and {@code allowed} hold JSON numbers or text, by the column's type.
+ */
 @RecordBuilder
 public record Column(
         String name,
@@ -18,11 +22,45 @@ public record Column(
         @Nullable Integer width,
         @Nullable Align align,
         @Nullable String pad,
-        @Nullable Integer scale)
+        @Nullable Integer scale,
+        @Nullable String recordType,
+        @Nullable Origin origin,
+        @Nullable String decimalSeparator,
+        @Nullable String thousandsSeparator,
+        @Nullable List<String> trueWords,
+        @Nullable List<String> falseWords,
+        @Nullable List<String> nullWords,
+        @Nullable Boolean trim,
+        @Nullable String locale,
+        @Nullable String zone,
+        @Nullable Object min,
+        @Nullable Object max,
+        @Nullable String regex,
+        @Nullable List<Object> allowed,
+        @Nullable Boolean unique)
         implements ColumnBuilder.With {
 
     public static Column of(String name, ColumnType type) {
         return ColumnBuilder.builder().name(name).type(type).build();
+    }
+
+    /** What a column holds that is not read from the record, but tells where the record came from. */
+    public enum Origin implements Word {
+        FILE(ColumnType.STRING),
+        PATH(ColumnType.STRING),
+        LINE(ColumnType.INTEGER),
+        SHEET(ColumnType.STRING),
+        LOAD_TIME(ColumnType.INSTANT);
+
+        private final ColumnType type;
+
+        Origin(ColumnType type) {
+            this.type = type;
+        }
+
+        public ColumnType type() {
+            return type;
+        }
     }
 
     /** The side of a fixed-width field that the value touches. */

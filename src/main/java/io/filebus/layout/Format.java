@@ -2,6 +2,9 @@ package io.filebus.layout;
 
 import io.filebus.bus.Word;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,16 +23,30 @@ public record Format(
         @Nullable Integer skipRows,
         @Nullable Integer footerRows,
         @Nullable String decimalSeparator,
+        @Nullable String thousandsSeparator,
+        @Nullable List<String> nullWords,
+        @Nullable Boolean trim,
         @Nullable String sheet,
         @Nullable WidthUnit widthUnit,
         @Nullable Boolean lineFeeds,
         @Nullable Integer lineWidth,
+        @Nullable Integer bufferSize,
+        @Nullable List<RecordType> recordTypes,
         @Nullable String rowPath,
         @Nullable Limits limits)
         implements FormatBuilder.With {
 
     /** Leaves everything to detection. */
     public static final Format UNKNOWN = FormatBuilder.builder().build();
+
+    /** The encoding, or UTF-8 if there is none. */
+    public Charset charset() {
+        return encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding);
+    }
+
+    public Limits limitsInForce() {
+        return limits == null ? Limits.DEFAULT : limits;
+    }
 
     /** What the widths of a fixed-width file count. */
     public enum WidthUnit implements Word {

@@ -1,0 +1,113 @@
+package io.filebus.bus;
+
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way from text to a value. It is strict: nothing is rounded, rolled over or swapped. Text that is no value of
+ * the type gives false, not an exception. Immutable, so threads may share one.
+ */
+public final class Conversion {
+    private final ColumnType type;
+    private final Spelling spelling;
+    private final Words nullWords;
+    private final Words trueWords;
+    private final Words falseWords;
+    private final Numbers numbers;
+    private final Times times;
+
+    /** Throws {@link IllegalArgumentException} if the pattern is none for the type. */
+    public Conversion(ColumnType type, Spelling spelling) {
+        this.type = type;
+        this.spelling = spelling;
+        this.nullWords = new Words(spelling.nullWords());
+        this.trueWords = new Words(type == ColumnType.BOOLEAN ? spelling.trueWords() : List.of());
+        this.falseWords = new Words(type == ColumnType.BOOLEAN ? spelling.falseWords() : List.of());
+        this.numbers = new Numbers(type, type.isNumber() ? spelling : Spelling.PLAIN);
+        this.times = new Times(type, type.isTime() ? spelling : Spelling.PLAIN);
+    }
+
+    /** Sets a row to the value of the text from {@code start} to {@code end}. Blank text and null words are null. */
+    public boolean read(char[] text, int start, int end, Vector vector, int row) {
+        int from = start;
+        int to = end;
+        if (type != ColumnType.STRING || spelling.trim()) {
+            while (from < to && isSpace(text[from])) {
+                from++;
+            }
+            while (from < to && isSpace(text[to - 1])) {
+                to--;
+            }
+        }
+        if (from == to || nullWords.has(text, from, to)) {
+            vector.setNull(row);
+            return true;
+        }
+        return switch (type) {
+            case STRING -> string(text, from, to, vector, row);
+            case INTEGER, DECIMAL, DOUBLE -> numbers.read(text, from, to, vector, row);
+            case DATE, TIME, DATE_TIME, INSTANT -> times.read(text, from, to, vector, row);
+            case BOOLEAN -> flag(text, from, to, vector, row);
+            case BLOB -> blob(new String(text, from, to - from), vector, row);
+        };
+    }
+
+    /** As {@link #read}, but a String keeps the space around it. */
+    public boolean readQuoted(char[] text, int start, int end, Vector vector, int row) {
+        return (type == ColumnType.STRING && start < end && !nullWords.has(text, start, end))
+                ? string(text, start, end, vector, row)
+                : read(text, start, end, vector, row);
+    }
+
+    public boolean read(String text, Vector vector, int row) {
+        return read(text.toCharArray(), 0, text.length(), vector, row);
+    }
+
+    /** The value of a text, or null if it is blank or no value of the type. */
+    public @Nullable Object value(String text) {
+        var vector = new Vector(type, 1);
+        return read(text, vector, 0) ? vector.get(0) : null;
+    }
+
+    /** What the text must be, to follow the word "expected". */
+    public String expected() {
+        return switch (type) {
+            case STRING -> "text";
+            case INTEGER, DECIMAL, DOUBLE -> numbers.expected();
+            case DATE, TIME, DATE_TIME, INSTANT -> times.expected();
+            case BOOLEAN ->
+                "a Boolean (" + String.join(", ", spelling.trueWords()) + " or "
+                        + String.join(", ", spelling.falseWords()) + ")";
+            case BLOB -> "a Blob in base64";
+        };
+    }
+
+    /** Whether trimming drops this character. */
+    public static boolean isSpace(char c) {
+        return c <= ' ' ? (c == ' ' || (c >= '\t' && c <= '\r')) : c == '\u00A0';
+    }
+
+    private static boolean string(char[] text, int from, int to, Vector vector, int row) {
+        vector.setString(row, new String(text, from, to - from));
+        return true;
+    }
+
+    private boolean flag(char[] text, int from, int to, Vector vector, int row) {
+        boolean yes = trueWords.has(text, from, to);
+        if (!yes && !falseWords.has(text, from, to)) {
+            return false;
+        }
+        vector.setPacked(row, yes ? 1 : 0);
+        return true;
+    }
+
+    private static boolean blob(String text, Vector vector, int row) {
+        try {
+            vector.set(row, Base64.getDecoder().decode(text.replace("\r", "").replace("\n", "")));
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+}

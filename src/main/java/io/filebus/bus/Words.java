@@ -1,0 +1,53 @@
+package io.filebus.bus;
+
+import java.util.List;
+
+/** A few words, found in text whatever their letter case and without making a String of it. */
+final class Words {
+    private final char[][] words;
+
+    Words(List<String> words) {
+        this.words = new char[words.size()][];
+        for (int i = 0; i < this.words.length; i++) {
+            char[] word = words.get(i).toCharArray();
+            for (int at = 0; at < word.length; at++) {
+                word[at] = Character.toLowerCase(word[at]);
+            }
+            this.words[i] = word;
+        }
+    }
+
+    boolean has(char[] text, int from, int to) {
+        for (char[] word : words) {
+            if (word.length == to - from && startsAt(word, text, from)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The index of the longest word that the text starts with, or -1. */
+    int longest(char[] text, int from, int to) {
+        int found = -1;
+        for (int i = 0; i < words.length; i++) {
+            int length = words[i].length;
+            if (length <= to - from && (found < 0 || length > length(found)) && startsAt(words[i], text, from)) {
+                found = i;
+            }
+        }
+        return found;
+    }
+
+    int length(int word) {
+        return words[word].length;
+    }
+
+    private static boolean startsAt(char[] word, char[] text, int from) {
+        for (int i = 0; i < word.length; i++) {
+            if (word[i] != text[from + i] && word[i] != Character.toLowerCase(text[from + i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,125 @@
+package io.filebus.format;
+
+import io.filebus.bus.RefusedException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.util.HexFormat;
+
+/**
+ * The characters of a source, without a byte order mark at the start or Ctrl-Z at the end. A byte that the charset does
+ * not allow is a {@link RefusedException} that gives its line, thrown once all the text before it has been read.
+ */
+public final class Text extends Reader {
+    public static final char END_OF_FILE = '\u001A';
+
+    private static final int BUFFER_SIZE = 16 << 10;
+
+    private final Source source;
+    private final InputStream in;
+    private final CharsetDecoder decoder;
+    private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE).flip();
+    private final CharBuffer spare = CharBuffer.allocate(2).flip();
+    private long decoded;
+    private boolean ended;
+
+    public Text(Source source, Charset charset) throws IOException {
+        this.source = source;
+        this.decoder = charset.newDecoder();
+        this.in = source.open();
+    }
+
+    @Override
+    public int read(char[] chars, int offset, int length) throws IOException {
+        if (length == 0) {
+            return 0;
+        }
+        if (length > 1 && !spare.hasRemaining()) {
+            return decode(chars, offset, length);
+        }
+        // A surrogate pair needs room for two.
+        if (!spare.hasRemaining()) {
+            spare.limit(Math.max(0, decode(spare.clear().array(), 0, 2)));
+        }
+        if (!spare.hasRemaining()) {
+            return -1;
+        }
+        chars[offset] = spare.get();
+        return 1;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    /** The refusal for bytes that are no text. */
+    public static RefusedException badBytes(long line, Charset charset, ByteBuffer bytes, int count) {
+        int from = bytes.arrayOffset() + bytes.position();
+        String shown = HexFormat.ofDelimiter(" ")
+                .withUpperCase()
+                .withPrefix("0x")
+                .formatHex(bytes.array(), from, from + count);
+        return new RefusedException("Line " + line + ": " + shown + " is not valid in the encoding " + charset.name()
+                + ". The file is damaged or mixes encodings; if it has another one, set format.encoding.");
+    }
+
+    private int decode(char[] chars, int offset, int length) throws IOException {
+        while (true) {
+            CharBuffer out = CharBuffer.wrap(chars, offset, length);
+            CoderResult result = decoder.decode(bytes, out, ended);
+            int count = out.position() - offset;
+            boolean first = decoded == 0;
+            decoded += count;
+            if (count == 0 && result.isError()) {
+                throw badBytes(line(), decoder.charset(), bytes, result.length());
+            }
+            if (count == 0 && ended) {
+                return -1;
+            }
+            if (!ended && result.isUnderflow()) {
+                fill();
+            }
+            if (first && count > 0 && chars[offset] == '\uFEFF') {
+                System.arraycopy(chars, offset + 1, chars, offset, --count);
+            }
+            while (count > 0 && chars[offset + count - 1] == END_OF_FILE && ended && !bytes.hasRemaining()) {
+                count--;
+            }
+            if (count > 0) {
+                return count;
+            }
+        }
+    }
+
+    private void fill() throws IOException {
+        bytes.compact();
+        int count = in.read(bytes.array(), bytes.position(), bytes.remaining());
+        ended = count < 0;
+        bytes.position(bytes.position() + Math.max(count, 0)).flip();
+    }
+
+    /** Counts lines by reading the text again, so that a good file pays nothing for it. */
+    private long line() throws IOException {
+        long line = 1;
+        try (var again = new InputStreamReader(source.open(), decoder.charset())) {
+            char[] chars = new char[BUFFER_SIZE];
+            char last = 0;
+            long left = decoded;
+            for (int count; left > 0 && (count = again.read(chars, 0, (int) Math.min(left, chars.length))) > 0; ) {
+                for (int i = 0; i < count; i++) {
+                    line += chars[i] == '\r' || (chars[i] == '\n' && last != '\r') ? 1 : 0;
+                    last = chars[i];
+                }
+                left -= count;
+            }
+        }
+        return line;
+    }
+}

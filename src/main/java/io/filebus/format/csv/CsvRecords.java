@@ -1,0 +1,215 @@
+package io.filebus.format.csv;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.RecordType;
+import io.filebus.bus.RefusedException;
+import io.filebus.format.Cells;
+import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
+import io.filebus.format.Text;
+import io.filebus.layout.Format;
+import io.filebus.layout.Limits;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of a CSV file. An empty line has no cells. Text after a closing quote makes a {@link Cells#fault() bad
+ * row}. RFC 4180 goes straight to FastCSV; at the first record that is not, the text is read again through {@link
+ * Masking}.
+ */
+public final class CsvRecords implements RecordReader {
+    /** FastCSV's buffer holds a field as it is written, with its quotes doubled, and the read after it. */
+    private static final int BUFFER_SLACK = 32 << 10;
+
+    /** Never written to: {@link #next} gives the handler the caller's cells first. */
+    private static final Cells UNSET = new Cells();
+
+    private final Dialect dialect;
+    private final Limits limits;
+    private final Input input;
+    private final @Nullable String whole;
+    private final Handler handler = new Handler();
+    private CsvReader<Cells> parser;
+    private boolean masked;
+
+    private interface Input {
+        Reader open() throws IOException;
+    }
+
+    private CsvRecords(Format format, Input input, @Nullable String whole) throws IOException {
+        this.dialect = Dialect.of(format);
+        this.limits = format.limitsInForce();
+        this.input = input;
+        this.whole = whole;
+        this.masked = !dialect.doubles();
+        this.parser = parser();
+    }
+
+    public static CsvRecords open(Source source, Format format) throws IOException {
+        return new CsvRecords(format, () -> new Text(source, format.charset()), null);
+    }
+
+    /** The records of a text that is already in memory. Cheap enough to call for each row. */
+    public static CsvRecords of(String text, Format format) throws IOException {
+        return new CsvRecords(format, () -> new StringReader(text), text);
+    }
+
+    @Override
+    public boolean next(Cells cells) throws IOException {
+        handler.cells = cells;
+        boolean found = advance(cells);
+        if (handler.irregular) {
+            long line = cells.line();
+            handler.irregular = false;
+            masked = true;
+            parser.close();
+            parser = parser();
+            do {
+                found = advance(cells);
+            } while (found && cells.line() < line);
+        }
+        return found;
+    }
+
+    @Override
+    public void close() throws IOException {
+        parser.close();
+    }
+
+    private CsvReader<Cells> parser() throws IOException {
+        var builder = CsvReader.builder()
+                .fieldSeparator(dialect.delimiter().isEmpty() ? "\uDC04\uDC04" : dialect.delimiter())
+                .quoteCharacter(dialect.quoteChar())
+                .skipEmptyLines(false)
+                .allowUnclosedQuote(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .maxBufferSize((int) Math.min(Integer.MAX_VALUE - 8, 2L * limits.maxFieldSize() + BUFFER_SLACK));
+        if (masked) {
+            return builder.build(handler, new Masking(input.open(), dialect));
+        }
+        return whole == null ? builder.build(handler, input.open()) : builder.build(handler, whole);
+    }
+
+    private boolean advance(Cells cells) throws IOException {
+        try {
+            var records = parser.iterator();
+            return records.hasNext() && records.next() != null;
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } catch (CsvParseException e) {
+            switch (e.getCause()) {
+                case null -> {}
+                case RuntimeException cause -> throw cause;
+                case Error cause -> throw cause;
+                default -> throw e;
+            }
+            String message = String.valueOf(e.getMessage());
+            if (!masked && (handler.irregular || message.startsWith("Unexpected character"))) {
+                handler.irregular = true;
+                return false;
+            }
+            if (message.startsWith("Unclosed")) {
+                throw new RefusedException(
+                        "Line " + fieldLine(cells) + ": the quote " + dialect.quote()
+                                + " that opens here is never closed, so the file is cut off. If the quote is data,"
+                                + " set format.quote to \"\".",
+                        e);
+            }
+            throw fieldTooLong(cells);
+        }
+    }
+
+    private RefusedException fieldTooLong(Cells cells) {
+        return new RefusedException(
+                "Line " + fieldLine(cells) + ": a field is longer than " + limits.maxFieldSize()
+                        + " characters. Either a quote opens here that is never closed, or format.limits.fieldSize is too low.");
+    }
+
+    /** The line on which the field after the last whole one starts. */
+    private static long fieldLine(Cells cells) {
+        long line = cells.line();
+        for (String text : cells.texts()) {
+            line += (text + ".").lines().count() - 1;
+        }
+        return line;
+    }
+
+    private final class Handler extends CsvCallbackHandler<Cells> {
+        private Cells cells = UNSET;
+        private boolean irregular;
+        private int room;
+
+        @Override
+        protected void beginRecord(long line) {
+            cells.begin(line);
+            room = limits.maxRecordSize();
+        }
+
+        @Override
+        protected void addField(char[] text, int offset, int written, boolean quoted) {
+            int length = written;
+            if (masked) {
+                length = Masking.unmask(text, offset, written, dialect);
+                if (length < written) {
+                    cells.fault("field " + (cells.size() + 1) + " has text after its closing quote; a quote within"
+                            + " quotes must be escaped, or format.escape set to \"\"");
+                }
+            } else if (length > 1 && text[offset] == ' ' && !quoted) {
+                irregular |= opensQuote(text, offset, offset + length);
+            }
+            room -= length;
+            if (room < 0 || length > limits.maxFieldSize() || cells.size() == limits.maxColumns()) {
+                throw pastLimit(length);
+            }
+            cells.add(quoted ? Cells.Kind.QUOTED : Cells.Kind.TEXT, text, offset, length);
+        }
+
+        private boolean opensQuote(char[] text, int from, int to) {
+            int at = from;
+            while (at < to - 1 && text[at] == ' ') {
+                at++;
+            }
+            return dialect.spaced() && text[at] == dialect.quoteChar();
+        }
+
+        private RefusedException pastLimit(int length) {
+            if (length > limits.maxFieldSize()) {
+                return fieldTooLong(cells);
+            }
+            String excess = room < 0
+                    ? limits.maxRecordSize() + " characters, the limit format.limits.recordSize"
+                    : limits.maxColumns() + " fields, the limit format.limits.columns";
+            return new RefusedException("Line " + cells.line() + ": the record has more than " + excess + ".");
+        }
+
+        @Override
+        protected void setComment(char[] text, int offset, int length) {
+            throw new IllegalStateException("Comments are off");
+        }
+
+        @Override
+        protected void setEmpty() {}
+
+        @Override
+        protected RecordType getRecordType() {
+            return RecordType.DATA;
+        }
+
+        @Override
+        protected int getFieldCount() {
+            return cells.size();
+        }
+
+        @Override
+        protected Cells buildRecord() {
+            return cells;
+        }
+    }
+}

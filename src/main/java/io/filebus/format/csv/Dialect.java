@@ -1,0 +1,76 @@
+package io.filebus.format.csv;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.filebus.format.Cells;
+import io.filebus.layout.Format;
+
+/**
+ * The characters that give a CSV file its structure.
+ *
+ * @param quote one character, or "" for none
+ * @param escape what makes a quote data: the quote itself, another character, or "" for nothing
+ * @param spaced whether spaces may stand around a quoted field
+ */
+public record Dialect(String delimiter, String quote, String escape, boolean spaced) {
+    /** Stands for a character that the dialect lacks: half of a surrogate pair, which starts no decoded text. */
+    static final char ABSENT = '\uDC00';
+
+    /** What the format leaves out is as in RFC 4180. */
+    public static Dialect of(Format format) {
+        String quote = requireNonNullElse(format.quote(), "\"");
+        return new Dialect(
+                requireNonNullElse(format.delimiter(), ","),
+                quote,
+                requireNonNullElse(format.escape(), quote),
+                !Boolean.FALSE.equals(format.trim()));
+    }
+
+    char quoteChar() {
+        return quote.isEmpty() ? ABSENT : quote.charAt(0);
+    }
+
+    /** Whether a quote within quotes is written twice. */
+    boolean doubles() {
+        return escape.equals(quote);
+    }
+
+    /** Whether a character other than the quote takes the meaning from the next. */
+    boolean escapes() {
+        return !escape.isEmpty() && !doubles();
+    }
+
+    /** A record as this dialect writes it, without a line end. */
+    public String text(Cells cells) {
+        var text = new StringBuilder();
+        for (int cell = 0; cell < cells.size(); cell++) {
+            text.append(cell == 0 ? "" : delimiter);
+            text.append(cells.kind(cell) == Cells.Kind.QUOTED ? quoted(cells.text(cell)) : bare(cells.text(cell)));
+        }
+        return text.toString();
+    }
+
+    String quoted(String field) {
+        return quote
+                + (escapes() ? field.replace(escape, escape + escape) : field).replace(quote, escape + quote)
+                + quote;
+    }
+
+    String bare(String field) {
+        if (!escapes()) {
+            return field;
+        }
+        var text = new StringBuilder();
+        for (int i = 0; i < field.length(); i++) {
+            text.append(isEscapable(field.charAt(i)) ? escape : "").append(field.charAt(i));
+        }
+        return text.toString();
+    }
+
+    /** Before any other character the escape is data, as in {@code C:\new}. */
+    boolean isEscapable(int c) {
+        return c == escape.charAt(0)
+                || (!quote.isEmpty() && c == quote.charAt(0))
+                || (!delimiter.isEmpty() && c == delimiter.charAt(0));
+    }
+}
