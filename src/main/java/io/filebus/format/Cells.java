@@ -1,5 +1,6 @@
 package io.filebus.format;
 
+import io.filebus.bus.Conversion;
 import io.filebus.bus.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +33,7 @@ public final class Cells {
     private int length;
     private long line;
     private @Nullable String fault;
+    private @Nullable String raw;
 
     /** Empties the buffer for a record that starts on the given line, from 1. */
     public void begin(long startLine) {
@@ -39,6 +41,7 @@ public final class Cells {
         length = 0;
         line = startLine;
         fault = null;
+        raw = null;
     }
 
     public void add(Kind kind, char[] text, int offset, int count) {
@@ -65,6 +68,42 @@ public final class Cells {
     /** Marks the record as a bad row, such as a line that ends inside a number. */
     public void fault(String reason) {
         fault = reason;
+    }
+
+    /** Keeps the record as it was written, where the cells do not show all of it. */
+    public void raw(String text) {
+        raw = text;
+    }
+
+    public @Nullable String raw() {
+        return raw;
+    }
+
+    /** The characters in all cells. */
+    public int length() {
+        return length;
+    }
+
+    /** Whether a cell is absent or holds only space. */
+    public boolean isBlank(int cell) {
+        if (cell >= size || kinds[cell] == Kind.VALUE) {
+            return cell >= size || (values[cell] instanceof String text && text.isBlank());
+        }
+        for (int at = start(cell); at < ends[cell]; at++) {
+            if (!Conversion.isSpace(chars[at]) && chars[at] != Text.END_OF_FILE) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The number of cells up to the last that is not blank. */
+    public int filled() {
+        int count = size;
+        while (count > 0 && isBlank(count - 1)) {
+            count--;
+        }
+        return count;
     }
 
     public @Nullable String fault() {

@@ -2,6 +2,7 @@ package io.filebus.format;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Cuts one source into records of raw cells, as a complete format says, and detects nothing. A fault in the bytes is a
@@ -13,4 +14,9 @@ import java.io.IOException;
 public interface RecordReader extends Closeable {
     /** Replaces the content of {@code cells} with the next record; false after the last. */
     boolean next(Cells cells) throws IOException;
+
+    /** Sentences on what the source held that no cell shows. Complete after the last record. */
+    default List<String> notes() {
+        return List.of();
+    }
 }

@@ -19,17 +19,25 @@ import java.util.HexFormat;
 public final class Text extends Reader {
     public static final char END_OF_FILE = '\u001A';
 
-    private static final int BUFFER_SIZE = 16 << 10;
+    public static final int BUFFER_SIZE = 16 << 10;
 
     private final Source source;
     private final InputStream in;
     private final CharsetDecoder decoder;
-    private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE).flip();
+    private final long firstLine;
+    private final ByteBuffer bytes;
     private final CharBuffer spare = CharBuffer.allocate(2).flip();
     private long decoded;
     private boolean ended;
 
     public Text(Source source, Charset charset) throws IOException {
+        this(source, charset, 1, BUFFER_SIZE);
+    }
+
+    /** The text of a part of a file that starts on {@code firstLine}, read {@code bufferSize} bytes at a time. */
+    public Text(Source source, Charset charset, long firstLine, int bufferSize) throws IOException {
+        this.firstLine = firstLine;
+        this.bytes = ByteBuffer.allocate(bufferSize).flip();
         this.source = source;
         this.decoder = charset.newDecoder();
         this.in = source.open();
@@ -59,14 +67,14 @@ public final class Text extends Reader {
         in.close();
     }
 
-    /** The refusal for bytes that are no text. */
-    public static RefusedException badBytes(long line, Charset charset, ByteBuffer bytes, int count) {
+    private RefusedException badBytes(int count) throws IOException {
         int from = bytes.arrayOffset() + bytes.position();
         String shown = HexFormat.ofDelimiter(" ")
                 .withUpperCase()
                 .withPrefix("0x")
                 .formatHex(bytes.array(), from, from + count);
-        return new RefusedException("Line " + line + ": " + shown + " is not valid in the encoding " + charset.name()
+        return new RefusedException("Line " + line() + ": " + shown + " is not valid in the encoding "
+                + decoder.charset().name()
                 + ". The file is damaged or mixes encodings; if it has another one, set format.encoding.");
     }
 
@@ -78,7 +86,7 @@ public final class Text extends Reader {
             boolean first = decoded == 0;
             decoded += count;
             if (count == 0 && result.isError()) {
-                throw badBytes(line(), decoder.charset(), bytes, result.length());
+                throw badBytes(result.length());
             }
             if (count == 0 && ended) {
                 return -1;
@@ -107,7 +115,7 @@ public final class Text extends Reader {
 
     /** Counts lines by reading the text again, so that a good file pays nothing for it. */
     private long line() throws IOException {
-        long line = 1;
+        long line = firstLine;
         try (var again = new InputStreamReader(source.open(), decoder.charset())) {
             char[] chars = new char[BUFFER_SIZE];
             char last = 0;

@@ -1,0 +1,136 @@
+package io.filebus.format.fixed;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.filebus.format.Cells;
+import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
+import io.filebus.format.Text;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.RecordType;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lines of a fixed-width file, with a cell for each column and without padding. A blank line has no cells, nor has a
+ * header, trailer or filler record of a file that mixes record types.
+ */
+public final class FixedRecords implements RecordReader {
+    private static final String BYTE_ORDER_MARK_AS_BYTES = "\u00EF\u00BB\u00BF";
+
+    private final Format format;
+    private final Field[] fields;
+    private final int end;
+    private final Cutter cutter;
+    private final @Nullable MixedRecords mixed;
+    private Lines lines;
+    private long firstOverlong;
+
+    private FixedRecords(Format format, List<Column> columns) {
+        List<Field> placed = Field.of(columns);
+        List<RecordType> types = requireNonNullElse(format.recordTypes(), List.of());
+        this.format = format;
+        this.fields = placed.toArray(new Field[0]);
+        this.end = placed.stream().mapToInt(Field::end).max().orElse(0);
+        this.cutter = new Cutter(format);
+        this.mixed = types.isEmpty() ? null : new MixedRecords(types, placed, cutter);
+        this.lines = lines(Reader.nullReader(), 0, 0, 1);
+    }
+
+    /** With no columns, each line is one cell, as it is. */
+    public static FixedRecords open(Source source, Format format, List<Column> columns) throws IOException {
+        return open(source, format, columns, 1);
+    }
+
+    /** The records of a part of a file, which starts on {@code firstLine}. */
+    public static FixedRecords open(Source source, Format format, List<Column> columns, long firstLine)
+            throws IOException {
+        var records = new FixedRecords(format, columns);
+        int size = requireNonNullElse(format.bufferSize(), Text.BUFFER_SIZE);
+        Charset charset = records.cutter.countsBytes() ? StandardCharsets.ISO_8859_1 : format.charset();
+        int width = Boolean.FALSE.equals(format.lineFeeds()) ? requireNonNullElse(format.lineWidth(), records.end) : 0;
+        records.lines = records.lines(new Text(source, charset, firstLine, size), size, width, firstLine);
+        return records;
+    }
+
+    /** A reader with no records until it is {@link #feed fed}. */
+    public static FixedRecords unfed(Format format, List<Column> columns) {
+        return new FixedRecords(format, columns);
+    }
+
+    /** Makes a text the next record. The values of earlier header records still repeat. */
+    public void feed(String text) {
+        String units =
+                cutter.countsBytes() ? new String(text.getBytes(format.charset()), StandardCharsets.ISO_8859_1) : text;
+        lines = lines(new StringReader(units + "\n"), units.length() + 2, 0, 1);
+    }
+
+    @Override
+    public boolean next(Cells cells) throws IOException {
+        if (!lines.next()) {
+            return false;
+        }
+        cells.begin(lines.number());
+        if (lines.number() == 1 && cutter.countsBytes() && lines.has(BYTE_ORDER_MARK_AS_BYTES, 0)) {
+            lines.skip(BYTE_ORDER_MARK_AS_BYTES.length());
+        }
+        if (lines.isBlankFrom(0)) {
+            return true;
+        }
+        if (fields.length == 0) {
+            cells.add(Cells.Kind.QUOTED, cutter.text(lines));
+        } else if (mixed != null) {
+            mixed.read(lines, cells);
+        } else {
+            for (Field field : fields) {
+                cutter.cut(lines, field, cells);
+            }
+        }
+        checkLength(cells);
+        if (cells.fault() != null) {
+            cells.raw(cutter.text(lines));
+        }
+        return true;
+    }
+
+    /** The cells of the trailer records so far. */
+    public List<List<String>> trailers() {
+        return mixed == null ? List.of() : mixed.trailers();
+    }
+
+    @Override
+    public List<String> notes() {
+        return firstOverlong == 0
+                ? List.of()
+                : List.of("Text after position " + end + " is in no column and was not read, first on line "
+                        + firstOverlong + ".");
+    }
+
+    @Override
+    public void close() throws IOException {
+        lines.close();
+    }
+
+    private Lines lines(Reader text, int bufferSize, int width, long firstLine) {
+        char extraLineEnd = Lines.extraLineEnd(format.charset());
+        return new Lines(text, bufferSize, width, format.limitsInForce().maxRecordSize(), extraLineEnd, firstLine);
+    }
+
+    private void checkLength(Cells cells) {
+        Integer width = format.lineWidth();
+        if (Boolean.FALSE.equals(format.lineFeeds()) && !lines.isTerminated()) {
+            cells.fault("the last record has a length of " + lines.length() + ", not " + requireNonNullElse(width, end)
+                    + ", so it is cut off");
+        } else if (width != null && lines.length() > width && !lines.isBlankFrom(width)) {
+            cells.fault("the line has a length of " + lines.length() + ", more than format.lineWidth " + width);
+        } else if (lines.length() > end && firstOverlong == 0 && end > 0 && mixed == null && !lines.isBlankFrom(end)) {
+            firstOverlong = lines.number();
+        }
+    }
+}
