@@ -1,0 +1,72 @@
+package io.filebus.format.archive;
+
+import io.filebus.bus.RefusedException;
+import io.filebus.format.Source;
+import io.filebus.layout.Limits;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.zip.GZIPInputStream;
+
+/** Looks into gzip and zip files, which are known by their content and never unpacked to disk. */
+public final class Archives {
+    private static final Set<String> LITTER = Set.of("Thumbs.db", "desktop.ini", "__MACOSX");
+
+    private Archives() {}
+
+    /**
+     * What a file holds: a gzip file's content, a zip file's entries in their order, or else the file itself. A workbook
+     * or other office document is no archive. Folders, hidden files and what operating systems leave behind are skipped.
+     */
+    public static List<Source> entries(Path file, Limits limits) throws IOException {
+        Source whole = Source.of(file);
+        byte[] head;
+        try (InputStream in = whole.open()) {
+            head = in.readNBytes(4);
+        }
+        if (head.length == 4 && head[0] == 0x1F && head[1] == (byte) 0x8B && head[2] == 8) {
+            return List.of(
+                    new Gzip(whole.name() + "!" + whole.name().replaceFirst("(?i)\\.gz(ip)?$", ""), file, limits));
+        }
+        if (!Zip.startsWith(head)) {
+            return List.of(whole);
+        }
+        Zip zip = Zip.of(file, limits);
+        if (zip.isDocument()) {
+            return List.of(whole);
+        }
+        List<Source> entries = zip.entries().stream()
+                .filter(entry -> !entry.isDirectory() && !isLitter(entry.getName()))
+                .map(zip::source)
+                .toList();
+        if (entries.isEmpty()) {
+            throw new RefusedException("The zip archive holds no file to read.");
+        }
+        return entries;
+    }
+
+    private static boolean isLitter(String entry) {
+        for (String part : entry.split("[/\\\\]", -1)) {
+            if (LITTER.contains(part) || part.startsWith("~$") || part.matches("(?s)\\.[^.].*")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private record Gzip(String name, Path file, Limits limits) implements Source {
+        @Override
+        public InputStream open() throws IOException {
+            return new Unpacked(
+                    name,
+                    Files.size(file),
+                    limits,
+                    new BufferedInputStream(Files.newInputStream(file)),
+                    packed -> new GZIPInputStream(packed, Unpacked.BUFFER));
+        }
+    }
+}

@@ -1,0 +1,242 @@
+package io.filebus.format.tree;
+
+import io.filebus.format.Cells;
+import io.filebus.format.RecordReader;
+import io.filebus.format.tree.Cursor.Scalar;
+import io.filebus.format.tree.Cursor.Shape;
+import io.filebus.format.tree.Plan.Node;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Limits;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * Flattens XML or JSON: a row for each node at the row path, with the values of the levels above it.
+ *
+ * <p>A value may come after the rows that it goes on. So rows wait until the end of the outermost node of the row path
+ * that has columns, called a group here. The steps above it are only walked through.
+ */
+public final class TreeReader implements RecordReader {
+    private final Cursor cursor;
+    private final Limits limits;
+    private final Plan plan;
+    private final Strays strays;
+    private final boolean byLine;
+    private final boolean isXml;
+    private final Node group;
+
+    /** The levels from the group's down to the row's. */
+    private final Level[] levels;
+
+    /** For each step down to the group's, the lists that are open at it. */
+    private final int[] openLists;
+
+    private int step;
+    private long waiting;
+    private boolean ended;
+    private List<String> notes = List.of();
+
+    /** Takes over the cursor, and closes it. */
+    public TreeReader(Cursor cursor, Format format, List<Column> columns) {
+        FormatType type = Objects.requireNonNull(format.type());
+        this.cursor = cursor;
+        this.limits = format.limitsInForce();
+        this.plan = new Plan(type, Objects.requireNonNullElse(format.rowPath(), "/"), columns, limits);
+        this.strays = new Strays(plan);
+        this.isXml = type == FormatType.XML;
+        this.byLine = type == FormatType.JSONL;
+        this.group = plan.rowPath.stream()
+                .filter(node -> byLine || node.level.hasSlots())
+                .findFirst()
+                .orElse(plan.row());
+        this.levels =
+                plan.rowPath.stream().skip(group.step).map(node -> node.level).toArray(Level[]::new);
+        this.openLists = new int[group.step + 1];
+    }
+
+    @Override
+    public boolean next(Cells cells) throws IOException {
+        while (waiting == 0) {
+            for (Level level : levels) {
+                level.clear();
+            }
+            try {
+                if (ended || !(byLine ? readLine() : readGroup())) {
+                    ended = true;
+                    notes = strays.judge();
+                    return false;
+                }
+            } catch (Cursor.BadLine bad) {
+                bad.fill(cells);
+                return true;
+            }
+        }
+        waiting--;
+        long line = 0;
+        for (Level level : levels) {
+            level.nextRow();
+            line = Math.max(line, level.line());
+        }
+        cells.begin(line);
+        for (Level.Slot slot : plan.slots) {
+            slot.addTo(cells);
+        }
+        return true;
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
+    }
+
+    private boolean readLine() throws IOException {
+        if (!cursor.nextDocument()) {
+            return false;
+        }
+        long rows = readStep(group);
+        cursor.endDocument();
+        waiting = rows;
+        return true;
+    }
+
+    private boolean readGroup() throws IOException {
+        while (nextOnPath()) {
+            Node node = plan.rowPath.get(step);
+            long line = cursor.line();
+            Shape shape = cursor.shape();
+            see(node);
+            if (shape == Shape.LIST) {
+                openLists[step]++;
+            } else if (node == group) {
+                waiting = readOccurrence(node, shape, line);
+                return true;
+            } else if (shape != Shape.VALUE) {
+                step++;
+            }
+        }
+        return false;
+    }
+
+    /** Moves to the next node of the row path at the current step, or at one above it. */
+    private boolean nextOnPath() throws IOException {
+        while (true) {
+            if (openLists[step] > 0) {
+                if (cursor.nextItem()) {
+                    return true;
+                }
+                openLists[step]--;
+            } else if (step == 0) {
+                return cursor.nextDocument();
+            } else {
+                Node parent = plan.rowPath.get(step - 1);
+                String name = cursor.nextChild();
+                if (name == null) {
+                    step--;
+                } else if (parent.children.containsKey(name)) {
+                    return true;
+                } else {
+                    skip(parent, name);
+                }
+            }
+        }
+    }
+
+    /** Reads a node of the row path, or a list of them, and gives the number of rows. */
+    private long readStep(Node node) throws IOException {
+        long line = cursor.line();
+        Shape shape = cursor.shape();
+        see(node);
+        if (shape != Shape.LIST) {
+            return readOccurrence(node, shape, line);
+        }
+        long rows = 0;
+        while (cursor.nextItem()) {
+            rows += readStep(node);
+        }
+        return rows;
+    }
+
+    private static void see(Node node) {
+        node.seen = true;
+        node.lastStray = null;
+    }
+
+    private long readOccurrence(Node node, Shape shape, long line) throws IOException {
+        if (shape == Shape.VALUE && cursor.scalar() == Scalar.NULL && node.slot == null) {
+            return 0;
+        }
+        node.level.begin(line);
+        long rows = readContent(node, shape);
+        if (rows == 0 && (node == plan.row() || node.level.entryHasValues())) {
+            rows = 1;
+            for (Node below : plan.rowPath.subList(node.step + 1, plan.rowPath.size())) {
+                below.level.begin(0);
+                below.level.end(1);
+            }
+        }
+        if (rows > 0) {
+            node.level.end(rows);
+        }
+        return rows;
+    }
+
+    /** Puts the values in and under a node into their slots, and gives the number of rows under it. */
+    private long readContent(Node node, Shape shape) throws IOException {
+        if (shape == Shape.VALUE) {
+            readValue(node);
+        } else if (node.takesAsJson(shape)) {
+            JsonText.take(cursor, node, limits);
+        } else if (shape == Shape.LIST) {
+            while (cursor.nextItem()) {
+                readContent(node, cursor.shape());
+            }
+        } else {
+            return readChildren(node);
+        }
+        return 0;
+    }
+
+    private void readValue(Node node) throws IOException {
+        if (node.slot != null) {
+            node.slot.put(cursor);
+        } else if (cursor.scalar() != Scalar.NULL) {
+            strays.add(node, Cursor.TEXT, cursor);
+        }
+    }
+
+    private long readChildren(Node node) throws IOException {
+        long rows = 0;
+        for (String name = cursor.nextChild(); name != null; name = cursor.nextChild()) {
+            Node child = node.children.get(name);
+            if (child == null) {
+                if (isXml && name.equals(Cursor.TEXT)) {
+                    readValue(node);
+                } else {
+                    skip(node, name);
+                }
+            } else if (child.step >= 0) {
+                rows += readStep(child);
+            } else {
+                child.seen = true;
+                readContent(child, cursor.shape());
+            }
+        }
+        return rows;
+    }
+
+    private void skip(Node parent, String name) throws IOException {
+        strays.add(parent, name, cursor);
+        cursor.skip();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (cursor) {
+            IOUtils.close(levels);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package io.filebus.format.whole;
+
+import io.filebus.bus.ColumnType;
+import io.filebus.bus.RefusedException;
+import io.filebus.bus.Word;
+import io.filebus.format.Cells;
+import io.filebus.format.Limit;
+import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
+import io.filebus.format.Text;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * A file as one row: its metadata and its content. An entry of an archive has its own name, size and content, and the
+ * archive's folder and times.
+ */
+public final class WholeReader implements RecordReader {
+    private enum Part implements Word {
+        FILE_NAME(ColumnType.STRING),
+        EXTENSION(ColumnType.STRING),
+        DIRECTORY(ColumnType.STRING),
+        FULL_PATH(ColumnType.STRING),
+        SIZE(ColumnType.INTEGER),
+        CREATED_AT(ColumnType.INSTANT),
+        MODIFIED_AT(ColumnType.INSTANT),
+        SHA256(ColumnType.STRING),
+        TEXT_DATA(ColumnType.STRING),
+        DATA(ColumnType.BLOB);
+
+        private final ColumnType type;
+
+        Part(ColumnType type) {
+            this.type = type;
+        }
+    }
+
+    private final Source source;
+    private final Format format;
+    private final List<Part> parts;
+    private boolean given;
+
+    /** Each column names one of the {@link #columns} of either kind, by its source or else its name. */
+    public WholeReader(Source source, Format format, List<Column> columns) {
+        this.source = source;
+        this.format = format;
+        this.parts = columns.stream().map(WholeReader::part).toList();
+    }
+
+    /** The metadata, and {@code data} for a binary file or workbook or else {@code textData}. */
+    public static List<Column> columns(FormatType type) {
+        Part other = type == FormatType.BINARY || type == FormatType.XLSX ? Part.TEXT_DATA : Part.DATA;
+        return Arrays.stream(Part.values())
+                .filter(part -> part != other)
+                .map(part -> Column.of(part.word(), part.type))
+                .toList();
+    }
+
+    /** The column with the type of what it names, unless it states one. */
+    public static Column typed(Column column) {
+        return column.type() == null ? column.withType(part(column).type) : column;
+    }
+
+    private static Part part(Column column) {
+        String name = Objects.requireNonNullElse(column.source(), column.name());
+        return Arrays.stream(Part.values())
+                .filter(part -> part.word().equalsIgnoreCase(name.strip()))
+                .findFirst()
+                .orElseThrow(() -> new RefusedException("A file that is read whole has no column \"" + name
+                        + "\". It has "
+                        + String.join(
+                                ", ",
+                                Arrays.stream(Part.values()).map(Part::word).toList()) + "."));
+    }
+
+    @Override
+    public boolean next(Cells cells) throws IOException {
+        if (given) {
+            return false;
+        }
+        given = true;
+        MessageDigest digest = DigestUtils.getSha256Digest();
+        byte[] content = {};
+        long size;
+        try (InputStream in = new DigestInputStream(source.open(), digest)) {
+            if (parts.contains(Part.DATA) || parts.contains(Part.TEXT_DATA)) {
+                content = in.readNBytes(format.limitsInForce().maxFileValueSize());
+                Limit.FILE_VALUE_SIZE.check(content.length + (in.read() < 0 ? 0L : 1L), format.limitsInForce(), 0);
+            }
+            size = content.length + in.transferTo(OutputStream.nullOutputStream());
+        }
+        String sha256 = HexFormat.of().formatHex(digest.digest());
+        BasicFileAttributes attributes = Files.readAttributes(source.file(), BasicFileAttributes.class);
+        Path directory = Objects.requireNonNull(
+                source.file().toAbsolutePath().normalize().getParent());
+        cells.begin(1);
+        for (Part part : parts) {
+            cells.addValue(
+                    switch (part) {
+                        case FILE_NAME -> source.name();
+                        case EXTENSION ->
+                            source.name().replaceFirst("(?s).*[!/]", "").replaceFirst("(?s)^(.+\\.|.*)", "");
+                        case DIRECTORY -> directory.toString();
+                        case FULL_PATH ->
+                            directory
+                                    + (directory.getParent() == null
+                                            ? ""
+                                            : directory.getFileSystem().getSeparator())
+                                    + source.name();
+                        case SIZE -> size;
+                        case CREATED_AT -> attributes.creationTime().toInstant();
+                        case MODIFIED_AT -> attributes.lastModifiedTime().toInstant();
+                        case SHA256 -> sha256;
+                        case TEXT_DATA -> text();
+                        case DATA -> content;
+                    });
+        }
+        return true;
+    }
+
+    private String text() throws IOException {
+        try (var text = new Text(source, format.charset())) {
+            return IOUtils.toString(text);
+        }
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,223 @@
+package io.filebus.format.xlsx;
+
+import io.filebus.bus.RefusedException;
+import io.filebus.format.Source;
+import io.filebus.format.archive.Zip;
+import io.filebus.format.xml.XmlEvents;
+import io.filebus.layout.Limits;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
+import org.apache.poi.ooxml.POIXMLException;
+import org.apache.poi.openxml4j.exceptions.OpenXML4JException;
+import org.apache.poi.openxml4j.exceptions.OpenXML4JRuntimeException;
+import org.apache.poi.openxml4j.opc.OPCComplianceFlags;
+import org.apache.poi.openxml4j.opc.OPCPackage;
+import org.apache.poi.openxml4j.opc.PackagePart;
+import org.apache.poi.openxml4j.opc.PackageRelationship;
+import org.apache.poi.openxml4j.opc.PackagingURIHelper;
+import org.apache.poi.openxml4j.opc.TargetMode;
+import org.jspecify.annotations.Nullable;
+
+/** An open XLSX package, transitional or strict: its worksheets, and the parts that their cells refer to. */
+public final class Workbook implements Closeable {
+    /** A worksheet. Chart sheets have no cells and are not listed. */
+    public record Sheet(String name, boolean hidden, String partId) {}
+
+    private final Limits limits;
+    private final List<Closeable> resources = new ArrayList<>();
+    private final List<Sheet> sheets = new ArrayList<>();
+
+    /** The workbook's parts by relationship id, and by the last word of the relationship's type. */
+    private final Map<String, PackagePart> byId = new HashMap<>();
+
+    private final Map<String, PackagePart> byKind = new HashMap<>();
+    private final Set<String> withoutCells = new HashSet<>();
+    private boolean from1904;
+
+    private Workbook(Limits limits) {
+        this.limits = limits;
+    }
+
+    public static Workbook open(Source source, Limits limits) throws IOException {
+        var workbook = new Workbook(limits);
+        try {
+            workbook.load(source);
+            return workbook;
+        } catch (IOException | RuntimeException e) {
+            workbook.close();
+            throw e;
+        }
+    }
+
+    private void load(Source source) throws IOException {
+        OtherSpreadsheets.refuseUnlessZip(source);
+        Zip zip = Zip.of(source instanceof Source.Plain ? source.file() : copy(source), limits);
+        OtherSpreadsheets.refuseUnlessXlsx(zip);
+        PackagePart main;
+        try {
+            OPCPackage pack = OPCPackage.open(new ZipParts(zip), OPCComplianceFlags.disableAll());
+            main = mainPart(pack);
+            for (PackageRelationship link : main.getRelationships()) {
+                String kind = link.getRelationshipType().replaceFirst(".*/", "");
+                if (kind.matches("(?i)(chart|dialog|xl.*macro)sheet")) {
+                    withoutCells.add(link.getId());
+                }
+                part(pack, link).ifPresent(part -> {
+                    byKind.put(kind, part);
+                    byId.put(link.getId(), part);
+                });
+            }
+        } catch (OpenXML4JException | OpenXML4JRuntimeException | POIXMLException | IllegalArgumentException e) {
+            throw damaged(String.valueOf(e.getMessage()));
+        }
+        try (XmlEvents xml = events(main)) {
+            readSheets(xml);
+        }
+    }
+
+    /** A zip's directory is at its end, so a workbook inside an archive must be on disk to be opened. */
+    private Path copy(Source source) throws IOException {
+        Path copy = Files.createTempFile("filebus", ".xlsx");
+        resources.add(() -> Files.deleteIfExists(copy));
+        try (InputStream in = source.open();
+                var out = Files.newOutputStream(copy)) {
+            in.transferTo(out);
+        }
+        return copy;
+    }
+
+    private static PackagePart mainPart(OPCPackage pack) {
+        for (PackageRelationship link : pack.getRelationships()) {
+            if (link.getRelationshipType().endsWith("/officeDocument")) {
+                return part(pack, link).orElseThrow(() -> damaged("its main part is missing"));
+            }
+        }
+        throw damaged("it names no main part");
+    }
+
+    private static Optional<PackagePart> part(OPCPackage pack, PackageRelationship link) {
+        try {
+            return link.getTargetMode() == TargetMode.EXTERNAL
+                    ? Optional.empty()
+                    : Optional.ofNullable(pack.getPart(PackagingURIHelper.createPartName(link.getTargetURI())));
+        } catch (OpenXML4JException e) {
+            return Optional.empty();
+        }
+    }
+
+    private void readSheets(XmlEvents xml) throws IOException {
+        if (!xml.nextElement() || !xml.name().equals("workbook")) {
+            throw new RefusedException("The file is an office document but not a workbook. Ask for it as XLSX or CSV.");
+        }
+        while (xml.nextElement()) {
+            if (xml.name().equals("sheets")) {
+                while (xml.nextElement()) {
+                    addSheet(xml);
+                    xml.skip();
+                }
+            } else {
+                String system = xml.name().equals("workbookPr") ? xml.attribute("date1904") : null;
+                from1904 |= "1".equals(system) || "true".equalsIgnoreCase(system);
+                xml.skip();
+            }
+        }
+    }
+
+    private void addSheet(XmlEvents xml) {
+        String name = xml.attribute("name");
+        String id = xml.attribute("id");
+        String state = xml.attribute("state");
+        if (name != null && id != null && !id.isEmpty() && !withoutCells.contains(id)) {
+            sheets.add(new Sheet(Escapes.decode(name), state != null && !state.equals("visible"), id));
+        }
+    }
+
+    public List<Sheet> sheets() {
+        return List.copyOf(sheets);
+    }
+
+    /** The sheet of that name, in any letter case, or else at that position from 1. Null asks for the first. */
+    public Sheet sheet(@Nullable String wanted) {
+        if (sheets.isEmpty()) {
+            throw new RefusedException("The workbook has no worksheet.");
+        }
+        String name = wanted == null ? sheets.getFirst().name() : wanted;
+        int position = name.matches("[0-9]{1,6}") ? Integer.parseInt(name) : 0;
+        return sheets.stream()
+                .filter(sheet -> sheet.name().equals(name))
+                .findFirst()
+                .or(() -> sheets.stream()
+                        .filter(sheet -> sheet.name().strip().equalsIgnoreCase(name.strip()))
+                        .findFirst())
+                .or(() -> position == 0
+                        ? Optional.empty()
+                        : sheets.stream().skip(position - 1L).findFirst())
+                .orElseThrow(() -> new RefusedException("The workbook has no sheet \"" + name + "\". Its sheets are "
+                        + sheets.stream().map(sheet -> '"' + sheet.name() + '"').collect(Collectors.joining(", "))
+                        + ". Set sheet to one of them."));
+    }
+
+    /** The sheet's XML, which is closed with the workbook. */
+    XmlEvents cellsOf(Sheet sheet) throws IOException {
+        PackagePart part = byId.get(sheet.partId());
+        if (part == null) {
+            throw damaged("the cells of its sheet \"" + sheet.name() + "\" are missing");
+        }
+        XmlEvents xml = events(part);
+        resources.add(xml);
+        return xml;
+    }
+
+    Styles styles() throws IOException {
+        var styles = new Styles(from1904);
+        PackagePart part = byKind.get("styles");
+        if (part != null) {
+            try (XmlEvents xml = events(part)) {
+                styles.read(xml);
+            }
+        }
+        return styles;
+    }
+
+    /** The shared strings, which are closed with the workbook. */
+    SharedStrings strings() throws IOException {
+        var strings = new SharedStrings(limits);
+        resources.add(strings);
+        PackagePart part = byKind.get("sharedStrings");
+        if (part != null) {
+            try (XmlEvents xml = events(part)) {
+                strings.read(xml);
+            }
+        }
+        return strings;
+    }
+
+    private XmlEvents events(PackagePart part) throws IOException {
+        return new XmlEvents(
+                part.getInputStream(),
+                limits,
+                "the workbook's part " + part.getPartName().getName());
+    }
+
+    static RefusedException damaged(String detail) {
+        return new RefusedException(
+                "The workbook is damaged: " + detail + ". Open it in a spreadsheet and save it again.");
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(resources.reversed().toArray(Closeable[]::new));
+    }
+}

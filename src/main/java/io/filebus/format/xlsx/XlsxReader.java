@@ -1,0 +1,257 @@
+package io.filebus.format.xlsx;
+
+import io.filebus.format.Cells;
+import io.filebus.format.Cells.Kind;
+import io.filebus.format.Limit;
+import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
+import io.filebus.format.xlsx.Styles.Shown;
+import io.filebus.format.xml.XmlEvents;
+import io.filebus.layout.Format;
+import io.filebus.layout.Limits;
+import java.io.IOException;
+import java.util.List;
+import org.apache.poi.ss.util.CellReference;
+import org.codehaus.stax2.XMLStreamReader2;
+
+/**
+ * The rows of one worksheet from A1, each up to its last value, with the row's number as its line. Formulas give the
+ * result that was saved with them. An empty row has no cells; those after the last value are not given.
+ */
+public final class XlsxReader implements RecordReader {
+    /** Well above any spreadsheet's own limit, and few enough to count through at once. */
+    private static final int LAST_ROW = 1 << 24;
+
+    private final Workbook workbook;
+    private final Limits limits;
+    private final Styles styles;
+    private final SharedStrings strings;
+    private final XmlEvents xml;
+    private boolean inRows;
+
+    /** The numbers of the last row given and of the last row found. */
+    private int given;
+
+    private int found;
+
+    /** The row found, where empty rows must be given before it. */
+    private final Cells afterGap = new Cells();
+
+    private int column;
+    private long uncalculated;
+    private String firstUncalculated = "";
+
+    private XlsxReader(Workbook workbook, Format format, Limits limits) throws IOException {
+        this.workbook = workbook;
+        this.limits = limits;
+        this.xml = workbook.cellsOf(workbook.sheet(format.sheet()));
+        this.styles = workbook.styles();
+        this.strings = workbook.strings();
+        xml.nextElement();
+        while (!inRows && xml.nextElement()) {
+            inRows = xml.name().equals("sheetData");
+            if (!inRows) {
+                xml.skip();
+            }
+        }
+    }
+
+    public static RecordReader open(Source source, Format format) throws IOException {
+        Limits limits = format.limitsInForce();
+        Workbook workbook = Workbook.open(source, limits);
+        try {
+            return new XlsxReader(workbook, format, limits);
+        } catch (IOException | RuntimeException e) {
+            workbook.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean next(Cells cells) throws IOException {
+        if (given < found) {
+            if (++given < found) {
+                cells.begin(given);
+            } else {
+                copy(afterGap, cells);
+            }
+            return true;
+        }
+        if (!findRow(cells)) {
+            given = found;
+            return false;
+        }
+        if (++given < found) {
+            copy(cells, afterGap);
+            cells.begin(given);
+        }
+        return true;
+    }
+
+    private static void copy(Cells from, Cells to) {
+        to.begin(from.line());
+        for (int cell = 0; cell < from.size(); cell++) {
+            Object value = from.value(cell);
+            if (value == null) {
+                to.add(from.kind(cell), from.chars(), from.start(cell), from.end(cell) - from.start(cell));
+            } else {
+                to.addValue(value);
+            }
+        }
+    }
+
+    /** Reads on to the next row that has a value. */
+    private boolean findRow(Cells cells) throws IOException {
+        while (inRows) {
+            inRows = xml.nextElement();
+            if (!inRows) {
+                xml.finish();
+            } else if (!xml.name().equals("row")) {
+                xml.skip();
+            } else if (readRow(cells)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean readRow(Cells cells) throws IOException {
+        String stated = xml.attribute("r");
+        int number = stated == null ? found + 1 : whole(stated);
+        if (number <= found || number > LAST_ROW) {
+            throw Workbook.damaged("after row " + found + " comes row " + stated);
+        }
+        found = number;
+        cells.begin(number);
+        column = -1;
+        while (xml.nextElement()) {
+            if (xml.name().equals("c")) {
+                readCell(cells);
+            } else {
+                xml.skip();
+            }
+        }
+        return cells.size() > 0;
+    }
+
+    private void readCell(Cells cells) throws IOException {
+        XMLStreamReader2 cell = xml.element();
+        String type = "n";
+        Shown shown = Shown.NUMBER;
+        int before = column++;
+        for (int i = cell.getAttributeCount() - 1; i >= 0; i--) {
+            switch (cell.getAttributeLocalName(i)) {
+                case "r" -> column = columnOf(cell.getAttributeValue(i));
+                case "t" -> type = cell.getAttributeValue(i);
+                case "s" -> shown = styles.shownBy(whole(cell.getAttributeValue(i)));
+                default -> {}
+            }
+        }
+        if (column <= before) {
+            throw Workbook.damaged("the cells of row " + found + " are out of order");
+        }
+        boolean formula = false;
+        boolean inline = false;
+        int length = 0;
+        while (xml.nextElement()) {
+            String name = xml.name();
+            if (name.equals("v") && !inline) {
+                xml.cutText(0);
+                xml.readText();
+                length = xml.length();
+            } else if (name.equals("is")) {
+                inline = true;
+                length = SharedStrings.readText(xml);
+            } else {
+                formula |= name.equals("f");
+                xml.skip();
+            }
+        }
+        if (length > 0) {
+            addValue(cells, inline ? "inlineStr" : type, shown, length);
+        } else if (formula && !type.equals("str") && uncalculated++ == 0) {
+            firstUncalculated = place();
+        }
+    }
+
+    private void addValue(Cells cells, String type, Shown shown, int length) throws IOException {
+        char[] text = xml.text();
+        if (type.equals("s")) {
+            int number = whole(text, length);
+            if (number < 0 || number >= strings.size()) {
+                throw Workbook.damaged("cell " + place() + " refers to a text that the workbook does not have");
+            }
+            strings.find(number);
+            if (strings.length() > 0) {
+                reach(cells).add(Kind.TEXT, strings.chars(), strings.start(), strings.length());
+            }
+        } else {
+            switch (type) {
+                case "n" -> Numbers.add(reach(cells), text, length, shown, styles);
+                case "b" -> reach(cells).addValue(text[0] == '1' || text[0] == 't' || text[0] == 'T');
+                case "e" -> reach(cells).add(Kind.ERROR, text, 0, length);
+                case "d" -> Numbers.addIsoDate(reach(cells), new String(text, 0, length), shown);
+                case "str" -> reach(cells).add(Kind.TEXT, text, 0, Escapes.decode(text, length));
+                default -> reach(cells).add(Kind.TEXT, text, 0, length);
+            }
+        }
+        Limit.RECORD_SIZE.check(cells.start(cells.size()), limits, found);
+    }
+
+    /** Fills the gap before the current column. */
+    private Cells reach(Cells cells) {
+        Limit.COLUMNS.check(column + 1, limits, found);
+        while (cells.size() < column) {
+            cells.addAbsent();
+        }
+        return cells;
+    }
+
+    private int columnOf(String reference) {
+        int number = 0;
+        for (int at = 0; at < reference.length() && at < 5; at++) {
+            int letter = (reference.charAt(at) | ' ') - 'a';
+            if (letter >= 0 && letter < 26) {
+                number = number * 26 + letter + 1;
+            }
+        }
+        return number == 0 ? column : number - 1;
+    }
+
+    private static int whole(String digits) {
+        return whole(digits.toCharArray(), digits.length());
+    }
+
+    /** A whole number that is not negative, or -1. */
+    private static int whole(char[] digits, int length) {
+        long number = 0;
+        for (int at = 0; at < length; at++) {
+            char digit = digits[at];
+            if (digit > ' ') {
+                number = number * 10 + digit - '0';
+                if (digit < '0' || digit > '9' || number > Integer.MAX_VALUE) {
+                    return -1;
+                }
+            }
+        }
+        return (int) number;
+    }
+
+    private String place() {
+        return CellReference.convertNumToColString(column) + found;
+    }
+
+    @Override
+    public List<String> notes() {
+        return uncalculated == 0
+                ? List.of()
+                : List.of("Formulas that were saved without a result are read as empty: " + uncalculated
+                        + ", the first in " + firstUncalculated
+                        + ". Open the workbook in a spreadsheet and save it to have them calculated.");
+    }
+
+    @Override
+    public void close() throws IOException {
+        workbook.close();
+    }
+}

@@ -1,0 +1,67 @@
+package io.filebus.format.xlsx;
+
+import io.filebus.format.archive.Zip;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.poi.openxml4j.util.ZipEntrySource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives POI a workbook's parts under Filebus's limits, from any file system. Document properties are withheld: no cell
+ * depends on them, and POI gives up on a workbook over a fault in one.
+ */
+final class ZipParts implements ZipEntrySource {
+    /** Bytes in a part that POI reads whole: the content types, or a list of relationships. */
+    private static final int INDEX_SIZE = 8 << 20;
+
+    private final Zip zip;
+    private final List<ZipArchiveEntry> entries;
+
+    ZipParts(Zip zip) {
+        this.zip = zip;
+        this.entries = zip.entries().stream()
+                .filter(entry -> !entry.isDirectory()
+                        && !name(entry).startsWith("docprops/")
+                        && !name(entry).endsWith(".psmdcp"))
+                .toList();
+    }
+
+    private static String name(ZipArchiveEntry entry) {
+        return entry.getName().replace('\\', '/').toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public Enumeration<? extends ZipArchiveEntry> getEntries() {
+        return Collections.enumeration(entries);
+    }
+
+    @Override
+    public @Nullable ZipArchiveEntry getEntry(String path) {
+        return entries.stream()
+                .filter(entry -> name(entry).equalsIgnoreCase(path))
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public InputStream getInputStream(ZipArchiveEntry entry) throws IOException {
+        if (entry.getSize() > INDEX_SIZE
+                && (name(entry).endsWith(".rels") || name(entry).startsWith("["))) {
+            throw Workbook.damaged("its index " + entry.getName() + " is over 8 MB");
+        }
+        return zip.source(entry).open();
+    }
+
+    @Override
+    public void close() {}
+
+    @Override
+    public boolean isClosed() {
+        return false;
+    }
+}
