@@ -3,11 +3,25 @@ package io.filebus.detect;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
+import io.filebus.layout.Layout;
 import java.util.List;
 
 /**
  * What a file was found to be.
  *
  * @param notes the evidence for each answer, a sentence each, with the runner-up where it was close
+ * @param warnings those of the notes that a reading must pass on: what is skipped or taken as null, and close calls
+ * @param asciiOnly whether the encoding is only a default, because nothing but ASCII was seen
  */
-public record Detection(Format format, List<Column> columns, Emission emission, List<String> notes) {}
+public record Detection(
+        Format format,
+        List<Column> columns,
+        Emission emission,
+        List<String> notes,
+        List<String> warnings,
+        boolean asciiOnly) {
+
+    public Layout layout() {
+        return new Layout(format, columns);
+    }
+}

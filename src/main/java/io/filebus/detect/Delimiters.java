@@ -1,0 +1,206 @@
+package io.filebus.detect;
+
+import io.filebus.layout.Format;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The delimiter, quote and escape that cut a sample best.
+ *
+ * @param score from 0 to 1, how much the text looks like a table of several columns in this dialect
+ */
+record Delimiters(Trial trial, double score, String evidence) {
+    /** Excel's way to declare the delimiter, on a line of its own. */
+    static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([^\r\n])\"?[,;\t]*(?:\r\n|\r|\n|\\z)");
+
+    private static final List<String> USUAL = List.of(",", ";", "\t", "|");
+    private static final List<String> OTHERS = List.of("\u001f", "\u0001", "¦", "^", "~", "§", "#", ":", " ");
+    private static final Pattern TIME_OR_ADDRESS = Pattern.compile("\\b\\d\\d?:\\d\\d\\b|://|:\\\\|: ");
+    private static final Pattern COMMA_NUMBER =
+            Pattern.compile("[-+−(]?(\\d{1,3}(,\\d{3}){1,9}(\\.\\d+)?|\\d[\\d. \u00a0]*(,\\d+)?)[-)]?");
+
+    /** What a file must score to be several columns rather than one. */
+    private static final double ONE_COLUMN = 0.42;
+
+    private static final double CLOSE = 0.85;
+
+    static Delimiters of(String text, Format given) {
+        Matcher declared = DECLARATION.matcher(text);
+        String body = declared.lookingAt() ? text.substring(declared.end()) : text;
+        if (given.delimiter() != null) {
+            return new Delimiters(quoting(body, given.delimiter(), given), 1, "");
+        }
+        if (declared.lookingAt()) {
+            String evidence = "The delimiter is " + Notes.mark(declared.group(1)) + ", as line 1 declares.";
+            return new Delimiters(quoting(body, declared.group(1), given), 1, evidence);
+        }
+        List<Delimiters> tried = new ArrayList<>();
+        USUAL.forEach(delimiter -> attempt(text, delimiter, given, tried));
+        if (tried.stream().noneMatch(each -> each.score > 0.8)) {
+            OTHERS.forEach(delimiter -> attempt(text, delimiter, given, tried));
+        }
+        tried.sort(Comparator.comparingDouble(Delimiters::score).reversed());
+        Trial whole = tried.isEmpty() || tried.getFirst().score < ONE_COLUMN ? quoting(text, "", given) : null;
+        if (whole != null && (tried.isEmpty() || tried.getFirst().score <= ONE_COLUMN * whole.tidiness())) {
+            return oneColumn(text, given);
+        }
+        Trial best = widened(text, tried.getFirst().trial, given);
+        if (isOneColumnWithCommas(text, best)) {
+            return oneColumn(text, given);
+        }
+        String evidence = "The delimiter is " + Notes.mark(best.delimiter) + ": " + cuts(best);
+        if (tried.size() > 1 && tried.get(1).score > CLOSE * tried.getFirst().score) {
+            Trial next = tried.get(1).trial;
+            evidence += "; " + Notes.mark(next.delimiter) + " is close: " + cuts(next);
+        }
+        return new Delimiters(best, tried.getFirst().score, evidence + ".");
+    }
+
+    /** Fills in what the format leaves out, and says why. */
+    Format complete(Format given, Notes notes) {
+        if (!evidence.isEmpty()) {
+            notes.add(evidence);
+        }
+        if (given.quote() == null && trial.quoted > 0) {
+            notes.add("The quote is " + Notes.mark(trial.quote) + ": it encloses " + Notes.count(trial.quoted, "field")
+                    + ".");
+        } else if (given.quote() == null && trial.quote.isEmpty()) {
+            notes.add("There is no quote: fields start with a double quote that does not enclose them.");
+        }
+        if (given.escape() == null && trial.escape.equals("\\")) {
+            notes.add("The escape is a backslash: it stands before quotes or delimiters inside fields.");
+        }
+        return given.withDelimiter(trial.delimiter).withQuote(trial.quote).withEscape(trial.escape);
+    }
+
+    /** Whether the delimiter explains lines better than their padding does. Commas may be those of numbers and names. */
+    boolean beatsAlignment() {
+        return score > 0
+                && !trial.delimiter.equals(" ")
+                && trial.widths.getFirst() == trial.width
+                && trial.agreeing() >= 0.9 * trial.widths.size()
+                && (trial.quoted > 0 || !trial.delimiter.equals(",") || trial.tidiness() > 0.7);
+    }
+
+    private static String cuts(Trial trial) {
+        return "it cuts " + trial.agreeing() + " of " + Notes.count(trial.widths.size(), "record") + " into "
+                + trial.width + " fields";
+    }
+
+    private static void attempt(String text, String delimiter, Format given, List<Delimiters> tried) {
+        if (text.contains(delimiter)) {
+            Trial trial = quoting(text, delimiter, given);
+            tried.add(new Delimiters(trial, trial.score() * weight(text, trial), ""));
+        }
+    }
+
+    /** An unusual delimiter also occurs in ordinary values, so it needs more than agreeing widths. */
+    private static double weight(String text, Trial trial) {
+        if (USUAL.contains(trial.delimiter) || trial.delimiter.charAt(0) < ' ') {
+            return 1;
+        }
+        boolean even = trial.agreeing() >= 0.9 * trial.widths.size() && trial.widths.size() > 1;
+        boolean quotes = trial.quoted > trial.widths.size() / 2 && trial.quoted > 4 * trial.misquoted;
+        boolean hasNumbers = trial.numbers >= (trial.widths.size() - 1) * 0.9 && trial.numbers > 0;
+        return switch (trial.delimiter) {
+            case " " -> quotes ? 0.8 : even && hasNumbers && trial.widths.getFirst() == trial.width ? 0.6 : 0;
+            case ":" -> {
+                long inValues = TIME_OR_ADDRESS
+                        .matcher(text)
+                        .results()
+                        .limit(trial.fields)
+                        .count();
+                yield even && (quotes || inValues * 3 < trial.fields - trial.widths.size()) ? 0.7 : 0;
+            }
+            default -> even && trial.widths.getFirst() == trial.width ? 0.8 : trial.width > 2 ? 0.6 : 0;
+        };
+    }
+
+    /** The trial of a delimiter with the quote and escape that suit it best. */
+    private static Trial quoting(String text, String delimiter, Format given) {
+        Trial best = escaping(text, delimiter, Objects.requireNonNullElse(given.quote(), "\""), given.escape());
+        if (given.quote() != null) {
+            return best;
+        }
+        if (text.indexOf('\'') >= 0) {
+            // An apostrophe may start a value, as in 's-Hertogenbosch or '007, so the single quote has to earn its
+            // place.
+            Trial single = escaping(text, delimiter, "'", given.escape());
+            if (single.quoted > best.quoted
+                    && single.quoted > 2 * single.misquoted
+                    && single.widths.size() * 4 > best.widths.size() * 3 - 8
+                    && (single.score() > best.score() || (single.score() == best.score() && single.quoted > 1))) {
+                return single;
+            }
+        }
+        // One open quote is a file cut off or a bad row, which reading reports. Several, and none closed, are data.
+        return best.quoted == 0 && best.misquoted > 1 ? escaping(text, delimiter, "", given.escape()) : best;
+    }
+
+    private static Trial escaping(String text, String delimiter, String quote, @Nullable String escape) {
+        var doubled = new Trial(text, delimiter, quote, escape == null ? quote : escape);
+        if (escape != null || text.indexOf('\\') < 0) {
+            return doubled;
+        }
+        var backslash = new Trial(text, delimiter, quote, "\\");
+        boolean mendsWidths = backslash.agreeing() == backslash.widths.size()
+                && doubled.agreeing() < doubled.widths.size()
+                && backslash.misquoted <= doubled.misquoted;
+        return backslash.misquoted < doubled.misquoted || mendsWidths ? backslash : doubled;
+    }
+
+    /** Takes in what always comes with the delimiter, as in {@code ||} and {@code ~|~}, or a space before quotes. */
+    private static Trial widened(String text, Trial trial, Format given) {
+        String mark = trial.delimiter;
+        List<String> longer = new ArrayList<>();
+        if (trial.tight == 0 && trial.spacedQuotes > 0 && !mark.equals(" ")) {
+            longer.add(mark + " ");
+        }
+        if (!",;\t ".contains(mark)) {
+            longer.addAll(
+                    List.of(mark.repeat(3), mark.repeat(2), "~|~", "|~|", "^|^", "|^|", "*|*", "#|#", "~|", "|~"));
+        }
+        for (String delimiter : longer) {
+            if (delimiter.contains(mark) && text.contains(delimiter)) {
+                Trial wide = quoting(text, delimiter, given);
+                long marks = delimiter.chars().filter(c -> c == mark.charAt(0)).count();
+                if (wide.agreeing() >= trial.agreeing() && (wide.width - 1) * marks == trial.width - 1) {
+                    return wide;
+                }
+            }
+        }
+        return trial;
+    }
+
+    /** A heading without a comma above values such as {@code 2,50} or {@code Smith, Ann}. */
+    private static boolean isOneColumnWithCommas(String text, Trial trial) {
+        if (!trial.delimiter.equals(",") || trial.widths.getFirst() > 1 || trial.quoted > 0) {
+            return false;
+        }
+        List<String> values = text.strip().lines().skip(1).limit(200).toList();
+        boolean prose = trial.tight == 0
+                && trial.numbers == 0
+                && trial.width == 2
+                && !values.getFirst().isBlank();
+        return prose
+                || values.stream()
+                        .allMatch(line -> line.isBlank()
+                                || COMMA_NUMBER.matcher(line.strip()).matches());
+    }
+
+    /** Takes a delimiter that cuts nothing. */
+    private static Delimiters oneColumn(String text, Format given) {
+        Trial trial = quoting(text, USUAL.getFirst(), given);
+        for (String delimiter : List.of(";", "\t", "|", "\u001f")) {
+            if (trial.width > 1) {
+                trial = quoting(text, delimiter, given);
+            }
+        }
+        return new Delimiters(trial, 0, "There is one column: no delimiter cuts the lines alike.");
+    }
+}

@@ -1,0 +1,178 @@
+package io.filebus.detect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.filebus.bus.RefusedException;
+import io.filebus.detect.Survey.Reach;
+import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
+import io.filebus.layout.Column;
+import io.filebus.layout.Emission;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Completes a layout from a file's content. Every key that is given is kept. The answer depends on nothing but the
+ * bytes, the layout and the hint, so never on the file's name.
+ */
+public final class Detector {
+    /** How far a sample goes for a byte beyond ASCII. */
+    private static final long ACCENT_SEARCH = 32 << 20;
+
+    /** A dialect that scores this is a table, even if its lines also happen to be aligned. */
+    private static final double SURELY_DELIMITED = 0.9;
+
+    private final Source source;
+    private final Sample sample;
+    private final List<Column> given;
+    private final Reach reach;
+    private final Notes notes = new Notes();
+    private Format format;
+    private boolean asciiOnly;
+
+    private Detector(Source source, Layout layout, Reach reach) throws IOException {
+        this.source = source;
+        this.sample = Sample.of(source);
+        this.given = requireNonNullElse(layout.columns(), List.of());
+        this.reach = reach;
+        this.format = requireNonNullElse(layout.format(), Format.UNKNOWN);
+    }
+
+    /**
+     * Answers from a bounded sample. What the sample leaves ambiguous stays out of the layout, and a note says so.
+     *
+     * @param encodingHint the legacy charset to prefer when the bytes allow several
+     */
+    public static Detection detect(Source source, Layout given, @Nullable String encodingHint) throws IOException {
+        return new Detector(source, given, Reach.SAMPLE).run(encodingHint);
+    }
+
+    /**
+     * As {@link #detect}, but reads on for as long as the rest of the file could change the answer, in bounded memory.
+     *
+     * @throws RefusedException for what is ambiguous even so, with the line, the value and the setting to choose
+     */
+    public static Detection settle(Source source, Layout given, @Nullable String encodingHint) throws IOException {
+        var detector = new Detector(source, given, Reach.PROOF);
+        Detection detection = detector.run(encodingHint);
+        List<String> doubts = detector.notes.doubts;
+        if (!doubts.isEmpty()) {
+            throw new RefusedException(String.join(" ", doubts.subList(0, Math.min(doubts.size(), 3))));
+        }
+        return detection;
+    }
+
+    private Detection run(@Nullable String hint) throws IOException {
+        FormatType type = Kinds.implied(format, given);
+        if (type == null) {
+            type = Kinds.ofBytes(sample, format, notes);
+        }
+        format = format.withType(type);
+        if (type != FormatType.XLSX && type != FormatType.BINARY) {
+            text(hint);
+        }
+        Layout layout = switch (requireNonNull(format.type())) {
+            case CSV, XLSX -> grid(List.of(), UnaryOperator.identity());
+            case FIXED -> fixed();
+            case JSON, JSONL, XML -> data(given);
+            case TEXT, BINARY -> new Layout(format, given);
+        };
+        return new Detection(
+                requireNonNull(layout.format()),
+                requireNonNull(layout.columns()),
+                emission(),
+                List.copyOf(notes.all),
+                List.copyOf(notes.warnings),
+                asciiOnly);
+    }
+
+    /** Finds the encoding, the type and the dialect. */
+    private void text(@Nullable String hint) throws IOException {
+        if (format.encoding() == null) {
+            Encodings.Found found =
+                    Encodings.find(sample, reach == Reach.SAMPLE ? ACCENT_SEARCH : Long.MAX_VALUE, hint);
+            found.tell(notes);
+            asciiOnly = found.proof() == Encodings.Proof.NONE;
+            format = format.withEncoding(found.charset().name());
+        }
+        String text = sample.text(Encodings.named(requireNonNull(format.encoding())));
+        if (format.type() == null) {
+            format = format.withType(Kinds.ofMarkup(text, notes));
+        }
+        if (format.type() == null || format.type() == FormatType.CSV) {
+            Delimiters delimiters = Delimiters.of(text, format);
+            if (format.type() == null) {
+                format = format.withType(delimiters.score() >= SURELY_DELIMITED ? csv() : ofLines(text, delimiters));
+            }
+            if (format.type() == FormatType.CSV) {
+                format = delimiters.complete(format, notes);
+            }
+        }
+    }
+
+    private FormatType ofLines(String text, Delimiters delimiters) {
+        List<String> lines = text.lines().toList();
+        FixedColumns columns = FixedColumns.of(lines);
+        if (given.isEmpty() && columns.areAligned() && !delimiters.beatsAlignment()) {
+            notes.add("The file has fixed widths: its lines are padded so that their blanks line up.");
+            return FormatType.FIXED;
+        }
+        if (!given.isEmpty() || (delimiters.score() > 0 && !Kinds.isProse(lines, delimiters.trial()))) {
+            return csv();
+        }
+        if (columns.areEven()) {
+            notes.add("The file has fixed widths: its lines are all as long, and no delimiter cuts them.");
+            return FormatType.FIXED;
+        }
+        if (delimiters.score() > 0 || Kinds.isProse(lines)) {
+            notes.add("The file is text: its lines are sentences, which neither a delimiter nor blanks cut alike.");
+            return FormatType.TEXT;
+        }
+        return csv();
+    }
+
+    private FormatType csv() {
+        notes.add("The file is CSV: it is text with a record on each line.");
+        return FormatType.CSV;
+    }
+
+    private Layout fixed() throws IOException {
+        if (format.recordTypes() != null) {
+            format = format.withHeader(requireNonNullElse(format.header(), false));
+            return data(given);
+        }
+        if (!given.isEmpty()) {
+            return grid(given, UnaryOperator.identity());
+        }
+        FixedLines lines = FixedLines.of(source, format, reach, notes);
+        format = lines.format();
+        return lines.aligned(grid(lines.columns(), lines::view));
+    }
+
+    private Layout grid(List<Column> cut, UnaryOperator<Row> view) throws IOException {
+        try (RecordReader reader = Readers.open(source, format, cut)) {
+            return new Survey(reader, format, reach, notes).ofGrid(given, cut, view);
+        }
+    }
+
+    /** Types the columns of a reader that gives data rows only. */
+    private Layout data(List<Column> columns) throws IOException {
+        try (RecordReader reader = Readers.open(source, format, columns)) {
+            return new Survey(reader, format, reach, notes).ofData(columns);
+        }
+    }
+
+    private Emission emission() {
+        if (format.type() == FormatType.TEXT && Kinds.isLog(sample.text(format.charset()))) {
+            notes.add("Each line is a message: the lines start with a date or a time, as in a log.");
+            return Emission.LINE;
+        }
+        return format.type() == FormatType.TEXT || format.type() == FormatType.BINARY ? Emission.FILE : Emission.ROWS;
+    }
+}

@@ -1,0 +1,186 @@
+package io.filebus.detect;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.filebus.bus.RefusedException;
+import io.filebus.detect.LegacyCharsets.Ranked;
+import io.filebus.format.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the charset of a file's text. */
+public final class Encodings {
+    private static final Charset UTF_32LE = Charset.forName("UTF-32LE");
+    private static final Charset UTF_32BE = Charset.forName("UTF-32BE");
+
+    /** In the order to try: the mark of UTF-32LE starts with that of UTF-16LE. */
+    private static final List<Charset> UNICODE = List.of(UTF_8, UTF_32LE, UTF_32BE, UTF_16LE, UTF_16BE);
+
+    /** A runner-up whose chance is within this natural logarithm of the winner's is named. */
+    private static final double CLOSE = 5;
+
+    /** What a charset rests on. */
+    enum Proof {
+        /** A byte order mark, or bytes that only a form of Unicode explains. */
+        UNICODE,
+        /** The likeliest of several. */
+        LIKELY,
+        /** The likeliest, but not by much. */
+        CLOSE,
+        /** Only ASCII was seen. */
+        NONE
+    }
+
+    record Found(Charset charset, Proof proof, String evidence) {
+        void tell(Notes notes) {
+            String note = "The encoding is " + charset.name() + ": " + evidence + ".";
+            if (proof == Proof.CLOSE) {
+                notes.warn(note);
+            } else {
+                notes.add(note);
+            }
+        }
+    }
+
+    private Encodings() {}
+
+    /** The form of Unicode that a byte order mark or valid multibyte UTF-8 anywhere in the file proves, or null. */
+    public static @Nullable String provenUnicode(Source source) throws IOException {
+        Sample sample = Sample.of(source);
+        Found wide = markedOrWide(sample);
+        if (wide != null) {
+            return wide.charset().name();
+        }
+        return accents(sample, Long.MAX_VALUE).areUtf8() ? UTF_8.name() : null;
+    }
+
+    /** Looks at no more than about {@code limit} bytes. Bytes that are no text at all still get an answer. */
+    static Found find(Sample sample, long limit, @Nullable String hint) throws IOException {
+        Found wide = markedOrWide(sample);
+        if (wide != null) {
+            return wide;
+        }
+        if (isEbcdic(sample.bytes())) {
+            boolean hinted = hint != null && new String(new byte[] {0x40}, named(hint)).equals(" ");
+            Charset charset = named(hinted && hint != null ? hint : "IBM037");
+            return new Found(charset, Proof.LIKELY, "its spaces, digits and letters are those of EBCDIC");
+        }
+        Accents accents = accents(sample, limit);
+        if (accents.isEmpty()) {
+            return new Found(UTF_8, Proof.NONE, "only ASCII was seen, which settles no encoding");
+        }
+        if (accents.areUtf8()) {
+            return new Found(UTF_8, Proof.UNICODE, "its bytes beyond ASCII form UTF-8 characters");
+        }
+        return legacy(LegacyCharsets.rank(accents.bytes(), hint == null ? null : named(hint)));
+    }
+
+    static Charset named(String name) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new RefusedException(
+                    "\"" + name + "\" is not an encoding. Use a Java charset name, such as UTF-8 or windows-1250.", e);
+        }
+    }
+
+    /** Whether the bytes hold a null or many other controls, and are no wide form of Unicode. */
+    static boolean isBinary(Sample sample) {
+        byte[] bytes = sample.bytes();
+        int end = bytes.length;
+        while (end > 0 && bytes[end - 1] == 0) {
+            end--;
+        }
+        int controls = 0;
+        boolean nulls = end == 0 && bytes.length > 0;
+        for (int i = 0; i < end; i++) {
+            nulls |= bytes[i] == 0;
+            controls += isControl(bytes[i]) ? 1 : 0;
+        }
+        return (nulls || controls > 2 + end / 20) && markedOrWide(sample) == null && !isEbcdic(bytes);
+    }
+
+    /** The controls that text has no use for; the others end lines and files, or separate fields. */
+    private static boolean isControl(int c) {
+        return c == 0 || (c >= 2 && c < '\t') || (c > '\r' && c < 0x1a);
+    }
+
+    private static Accents accents(Sample sample, long limit) throws IOException {
+        try (InputStream in = sample.source().open()) {
+            return Accents.in(in, limit);
+        }
+    }
+
+    private static @Nullable Found markedOrWide(Sample sample) {
+        for (Charset charset : UNICODE) {
+            if (sample.startsWith("\ufeff".getBytes(charset))) {
+                return new Found(charset, Proof.UNICODE, "it starts with that byte order mark");
+            }
+        }
+        byte[] bytes = sample.bytes();
+        int[] nulls = new int[2];
+        for (int i = 0; i < bytes.length; i++) {
+            nulls[i & 1] += bytes[i] == 0 ? 1 : 0;
+        }
+        if (nulls[0] + nulls[1] > 1) {
+            for (Charset charset : List.of(UTF_32LE, UTF_32BE, nulls[1] > nulls[0] ? UTF_16LE : UTF_16BE)) {
+                if (isWideText(new String(bytes, charset))) {
+                    return new Found(charset, Proof.UNICODE, "its null bytes alternate as in that form of Unicode");
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Any two bytes are some ideograph, so it takes a share of ASCII as well as nothing odd. */
+    private static boolean isWideText(String text) {
+        long odd = text.codePoints()
+                .limit(Math.max(0, text.length() - 1))
+                .filter(c -> isControl(c) || c == 0xfffd || !Character.isDefined(c))
+                .count();
+        long ascii = text.chars().filter(c -> c >= '\t' && c < 0x7f).count();
+        return odd <= text.length() / 200 && ascii > 1 && ascii * 50 >= text.length();
+    }
+
+    private static boolean isEbcdic(byte[] bytes) {
+        int spacesAndDigits = 0;
+        int letters = 0;
+        for (byte b : bytes) {
+            int c = b & 0xff;
+            if (c == ' ' || c == '\n' || c == ',' || c == ';') {
+                return false;
+            }
+            spacesAndDigits += c == 0x40 || (c >= 0xf0 && c <= 0xf9) ? 1 : 0;
+            letters += c > 0x80 && c < 0xf0 && (c & 0xf) >= 1 && (c & 0xf) <= 9 ? 1 : 0;
+        }
+        return bytes.length >= 16
+                && spacesAndDigits * 3 > bytes.length
+                && (spacesAndDigits + letters) * 4 > bytes.length * 3;
+    }
+
+    private static Found legacy(List<Ranked> ranked) {
+        Ranked best = ranked.getFirst();
+        List<String> words = List.of(best.text().split(" "));
+        String evidence = "it is not UTF-8, and this charset spells the likeliest words, such as "
+                + Notes.quote(words.getFirst());
+        for (Ranked other : ranked) {
+            if (best.score() - other.score() < CLOSE && !other.text().equals(best.text())) {
+                List<String> others = List.of(other.text().split(" "));
+                int at = 0;
+                while (at < Math.min(words.size(), others.size()) - 1
+                        && words.get(at).equals(others.get(at))) {
+                    at++;
+                }
+                evidence += "; " + other.charset().name() + " is close, and reads " + Notes.quote(words.get(at))
+                        + " as " + Notes.quote(others.get(at));
+                return new Found(best.charset(), Proof.CLOSE, evidence);
+            }
+        }
+        return new Found(best.charset(), Proof.LIKELY, evidence);
+    }
+}

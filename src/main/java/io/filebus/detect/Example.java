@@ -1,0 +1,14 @@
+package io.filebus.detect;
+
+import io.filebus.format.Cells;
+
+/** A cell that a note points to. */
+record Example(long line, String text) {
+    static Example of(Cells cells, int cell) {
+        return new Example(cells.line(), cells.text(cell).strip());
+    }
+
+    String shown() {
+        return Notes.quote(text) + " on line " + line;
+    }
+}

@@ -1,0 +1,205 @@
+package io.filebus.detect;
+
+import io.filebus.layout.Column;
+import io.filebus.layout.ColumnBuilder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the columns of fixed-width lines from the positions that are blank in all of them. */
+final class FixedColumns {
+    /** The most lines at either end that may be a title or a footer, and so cross the gaps. */
+    private static final int MARGIN = 5;
+
+    /** Positions from 0, the end exclusive. */
+    private record Span(int start, int end) {}
+
+    private final List<String> lines;
+    private final Set<String> prose = new HashSet<>();
+    private final int length;
+    private final List<Span> spans = new ArrayList<>();
+
+    private FixedColumns(List<String> lines) {
+        this.lines = lines;
+        length = lines.stream().mapToInt(String::length).max().orElse(0);
+        boolean[] used = new boolean[length + 1];
+        for (String line : lines) {
+            for (int i = 0; i < line.length(); i++) {
+                used[i] |= line.charAt(i) != ' ';
+            }
+        }
+        int start = 0;
+        for (int i = 0; i <= length; i++) {
+            if (!used[i]) {
+                if (i > start) {
+                    add(new Span(start, i));
+                }
+                start = i + 1;
+            }
+        }
+    }
+
+    static FixedColumns of(List<String> text) {
+        List<String> lines = text.stream()
+                .filter(line -> !line.isBlank() && !Shapes.isRule(line))
+                .map(FixedColumns::onePositionACharacter)
+                .toList();
+        var all = new FixedColumns(lines);
+        int margin = Math.min(MARGIN, lines.size() / 3);
+        var core = new FixedColumns(lines.subList(margin, lines.size() - margin));
+        if (core.spans.size() < 2 || core.spans.size() < all.spans.size()) {
+            return all;
+        }
+        int first = margin;
+        while (first > 0 && !core.isProse(lines.get(first - 1))) {
+            first--;
+        }
+        int last = lines.size() - margin;
+        while (last < lines.size() && !core.isProse(lines.get(last))) {
+            last++;
+        }
+        var table = new FixedColumns(lines.subList(first, last));
+        table.prose.addAll(lines.subList(0, first));
+        table.prose.addAll(lines.subList(last, lines.size()));
+        return table;
+    }
+
+    /** Columns that cover every position, so that a longer value further down loses nothing. */
+    List<Column> columns() {
+        List<Column> columns = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i < spans.size(); i++) {
+            int end = i + 1 == spans.size() ? length : boundary(spans.get(i), spans.get(i + 1));
+            columns.add(ColumnBuilder.builder()
+                    .name(Names.positional(i))
+                    .start(start + 1)
+                    .width(end - start)
+                    .align(endsFlush(end) ? Column.Align.RIGHT : null)
+                    .build());
+            start = end;
+        }
+        return columns;
+    }
+
+    /** Whether a line stands above or below the table, and so is one text however the columns cut it. */
+    boolean isOutside(String line) {
+        return prose.contains(onePositionACharacter(line));
+    }
+
+    /** The number of positions that some line fills: the fewer, the better the lines are aligned. */
+    int filled() {
+        return spans.stream().mapToInt(span -> span.end() - span.start()).sum();
+    }
+
+    int count() {
+        return spans.size();
+    }
+
+    /** Whether the lines are padded into columns, which words that merely happen to line up are not. */
+    boolean areAligned() {
+        long padded = lines.stream().filter(line -> line.strip().contains("  ")).count();
+        return spans.size() > 1 && lines.size() > 1 && (padded * 3 >= lines.size() || (lines.size() > 4 && isRagged()));
+    }
+
+    /** Whether the lines are long and all as long, as records whose fields touch are. */
+    boolean areEven() {
+        return lines.size() > 2 && length >= 40 && lines.stream().allMatch(line -> line.length() == length);
+    }
+
+    /** A code, and a text of any number of words: no single delimiter explains that. */
+    private boolean isRagged() {
+        Span first = spans.getFirst();
+        return lines.stream().allMatch(line -> line.length() > first.end() && isCode(line, first))
+                && lines.stream().map(line -> line.split(" ").length).distinct().count() > 1
+                && spans.size() == 2;
+    }
+
+    private static boolean isCode(String line, Span span) {
+        return line.substring(span.start(), span.end())
+                .chars()
+                .allMatch(c -> Character.isUpperCase(c) || Character.isDigit(c));
+    }
+
+    /** Joins what is only the next word of the text before it: one space on, and never there without it. */
+    private void add(Span span) {
+        if (!spans.isEmpty() && spans.getLast().end() + 1 == span.start() && continues(span)) {
+            spans.add(new Span(spans.removeLast().start(), span.end()));
+        } else {
+            spans.add(span);
+        }
+    }
+
+    private boolean continues(Span span) {
+        int filled = 0;
+        int joined = 0;
+        for (String line : lines) {
+            if (hasText(line, span.start(), span.end())) {
+                filled++;
+                joined += hasText(line, span.start() - 2, span.start() - 1)
+                                && hasText(line, span.start(), span.start() + 1)
+                        ? 1
+                        : 0;
+            }
+        }
+        Span before = spans.getLast();
+        boolean dateAndTime = lines.getLast().length() >= span.end()
+                && Shapes.isDateAndTime(
+                        lines.getLast().substring(before.start(), span.end()).strip());
+        return dateAndTime || (joined == filled && filled * 2 <= lines.size());
+    }
+
+    /** The gap goes to the side whose values grow into it: to the right one only if that is aligned right. */
+    private int boundary(Span left, Span right) {
+        int starts = 0;
+        int ends = 0;
+        int numbers = 0;
+        for (String line : lines) {
+            starts += hasText(line, right.start(), right.start() + 1) ? 1 : 0;
+            if (hasText(line, right.end() - 1, right.end())) {
+                ends++;
+                numbers += Character.isDigit(line.charAt(right.end() - 1)) ? 1 : 0;
+            }
+        }
+        if (ends <= starts) {
+            return right.start();
+        }
+        long flush = lines.stream()
+                .filter(line -> hasText(line, left.end() - 1, left.end()))
+                .count();
+        boolean leftIsFull = flush * 10 >= lines.size() * 9L || numbers == 0;
+        return leftIsFull ? left.end() : (left.end() + right.start()) / 2;
+    }
+
+    /** Whether the values of the column that ends here all touch its end. */
+    private boolean endsFlush(int end) {
+        return lines.stream().skip(1).allMatch(line -> hasText(line, end - 1, end));
+    }
+
+    /** A line without padding that runs through a gap. */
+    private boolean isProse(String line) {
+        for (int i = 1; i < spans.size(); i++) {
+            int from = spans.get(i - 1).end();
+            int to = spans.get(i).start();
+            if (line.length() > to && !line.substring(from - 1, to + 1).contains("  ") && hasText(line, from, to)) {
+                return !line.strip().contains("  ") || line.length() < length * 2 / 3;
+            }
+        }
+        return !line.strip().contains("  ") && line.length() < spans.getLast().start();
+    }
+
+    private static boolean hasText(String line, int from, int to) {
+        for (int i = from; i < Math.min(to, line.length()); i++) {
+            if (line.charAt(i) != ' ') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String onePositionACharacter(String line) {
+        var narrow = new StringBuilder(line.length());
+        line.codePoints().forEach(c -> narrow.append(Character.isBmpCodePoint(c) ? (char) c : 'x'));
+        return narrow.toString();
+    }
+}

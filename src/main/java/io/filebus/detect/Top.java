@@ -1,0 +1,344 @@
+package io.filebus.detect;
+
+import io.filebus.detect.Shapes.Shape;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what stands above the data of a grid: titles, the header, and units or a second header under it. */
+final class Top {
+    /** The most rows above a header. */
+    private static final int TITLES = 40;
+
+    private static final Pattern UNIT = Pattern.compile("[(\\[].{1,20}[)\\]]|(?i:in )?(\\p{Sc}|%|°[CF]?|[A-Z]{3}"
+            + "|(?i:[kmcµnd]?(g|m|l|s|wh?|v|a|pa|hz|j|n)[23²³]?|t|h|min|sec|pcs?|ea|units?|days?|years?|hours?|lbs?|oz|ft|bar|ppm))"
+            + "(/\\p{L}{1,4}[23²³]?)?|(?i:[ymdh]{2,4}([-/.:][ymdhs]{2,4}){1,2})");
+
+    /**
+     * Where the data starts.
+     *
+     * @param skipped the records between the header, or the start if there is none, and the data
+     */
+    record Found(@Nullable Row header, int headerRow, int skipped) {
+        long firstData() {
+            return headerRow + skipped + 1L;
+        }
+    }
+
+    private final List<Row> rows;
+    private final Body body;
+    private final Format given;
+    private final List<Column> expected;
+    private final Notes notes;
+
+    /** Takes the first rows that are not blank. */
+    Top(List<Row> rows, Body body, Format given, List<Column> expected, Notes notes) {
+        this.rows = rows;
+        this.body = body;
+        this.given = given;
+        this.expected = expected;
+        this.notes = notes;
+    }
+
+    Found find() {
+        if (Boolean.FALSE.equals(given.header()) || (rows.isEmpty() && given.header() == null)) {
+            return withoutHeader();
+        }
+        Integer stated = given.headerRow();
+        if (stated != null || rows.isEmpty()) {
+            int position = stated == null ? 1 : stated;
+            int index =
+                    (int) rows.stream().filter(row -> row.position() < position).count();
+            return index < rows.size() && rows.get(index).position() == position
+                    ? withHeader(index)
+                    : new Found(null, position, Objects.requireNonNullElse(given.skipRows(), 0));
+        }
+        int index = named();
+        String evidence = "it has the names of the layout's columns";
+        if (index < 0) {
+            index = likeliest();
+            evidence = given.header() != null ? "it is the first row as wide as the data" : headerEvidence(index);
+        }
+        if (evidence == null) {
+            notes.add("There is no header: line " + rows.get(index).line() + " is like the lines below it.");
+            return withoutHeader();
+        }
+        titles(index);
+        if (given.header() == null || index > 0) {
+            notes.add("The header is line " + rows.get(index).line() + ": " + evidence + ".");
+        }
+        return withHeader(index);
+    }
+
+    /** The first row with the most of the expected names, if it has half of them or more; else -1. */
+    private int named() {
+        Set<String> names = expected.stream().map(Names::key).collect(Collectors.toSet());
+        int best = -1;
+        long most = (names.size() - 1) / 2;
+        for (int i = 0; i < Math.min(rows.size(), TITLES) && most < names.size(); i++) {
+            Row row = rows.get(i);
+            long found = row.texts().stream()
+                    .map(Names::key)
+                    .distinct()
+                    .filter(names::contains)
+                    .count();
+            if (found > most && (found > 1 || body.isWide(row) || i == 0) && body.values(row) < found) {
+                best = i;
+                most = found;
+            }
+        }
+        return best;
+    }
+
+    /** The row that is the header if any is: the top of the last run of labels before the data. */
+    private int likeliest() {
+        int best = -1;
+        for (int i = 0; i < Math.min(rows.size(), TITLES); i++) {
+            Row row = rows.get(i);
+            if (isData(row) && !isPreamble(i)) {
+                break;
+            }
+            if (isLabels(row) && (best < 0 || supersedes(i, best))) {
+                best = i;
+            }
+        }
+        if (best >= 0 && onlyTitlesAbove(best)) {
+            return best;
+        }
+        int first = 0;
+        while (first < Math.min(rows.size() - 1, TITLES) && isTitle(first)) {
+            first++;
+        }
+        return isTitle(first) ? 0 : first;
+    }
+
+    /** Rows of text alone are data, not a preamble, when there are many before the labels. */
+    private boolean onlyTitlesAbove(int index) {
+        return followsBlank(index)
+                || rows.subList(0, index).stream()
+                                .filter(row -> isFull(row) && row.filled() > 2)
+                                .count()
+                        < 2;
+    }
+
+    private boolean supersedes(int index, int earlier) {
+        Row row = rows.get(index);
+        Row above = rows.get(earlier);
+        if (isUnits(row) || new HashSet<>(row.words()).size() * 2 <= row.filled()) {
+            return false;
+        }
+        // A header may leave its first column unnamed, and the row under it is then data with a word for a number.
+        int unnamedIndex = above.text(0).isEmpty() && body.labels(row) < 2 ? 1 : 0;
+        return (followsBlank(index) && row.filled() >= above.filled() && body.labels(row) >= body.labels(above))
+                || new HashSet<>(row.words()).size() > new HashSet<>(above.words()).size() + unnamedIndex;
+    }
+
+    /** A few lines such as "Account;4711" that a blank line parts from a row of labels. */
+    private boolean isPreamble(int index) {
+        for (int i = index + 1; i < Math.min(rows.size() - 1, 8); i++) {
+            if (followsBlank(i)) {
+                return rows.get(index).filled() <= 2
+                        && isLabels(rows.get(i))
+                        && isData(rows.get(i + 1))
+                        && !isLabels(rows.getFirst());
+            }
+        }
+        return false;
+    }
+
+    private boolean isData(Row row) {
+        return body.isWide(row) && row.filled() > Math.min(2, body.filled() - 1) && body.values(row) > body.labels(row);
+    }
+
+    private boolean isLabels(Row row) {
+        return body.isWide(row) && !row.isRule() && body.labels(row) > body.values(row);
+    }
+
+    private boolean isFull(Row row) {
+        return row.filled() >= body.filled() && row.size() >= body.size();
+    }
+
+    /** A rule, a lone cell, or a line too short to be a record of the table. */
+    private boolean isTitle(int index) {
+        Row row = rows.get(index);
+        if (body.filled() < 2) {
+            return index == 0
+                    && rows.size() > 2
+                    && followsBlank(1)
+                    && !followsBlank(2)
+                    && row.text(0).contains(" ");
+        }
+        return row.isRule()
+                || (row.filled() == 1 && (row.size() < body.size() || row.reach() < body.filled()))
+                || (!body.isWide(row) && (row.size() < body.size() || body.filled() > 4))
+                || (row.size() < body.size() && index + 1 < rows.size() && followsBlank(index + 1));
+    }
+
+    private boolean followsBlank(int index) {
+        return index > 0 && rows.get(index).position() > rows.get(index - 1).position() + 1;
+    }
+
+    /** Why the row is a header, or null if it is data. */
+    private @Nullable String headerEvidence(int index) {
+        Row row = rows.get(index);
+        List<Row> below = rows.stream()
+                .skip(index + 1L)
+                .filter(other -> !other.texts().equals(row.texts()))
+                .toList();
+        int labels = body.labels(row);
+        int values = body.values(row);
+        if (given.type() == FormatType.FIXED && !expected.isEmpty()) {
+            return labels > 1 && values == 0 ? "it has words above columns of numbers or dates" : null;
+        }
+        if (labels > 0 && labels >= values) {
+            return "it has words above columns of numbers or dates";
+        }
+        if (!below.isEmpty() && isSeries(row) && !isSeries(below.getFirst())) {
+            return "it has a series of years or dates, and the lines below it do not";
+        }
+        if (!expected.isEmpty() && expected.stream().allMatch(Names::isPositional)) {
+            return null;
+        }
+        int unlike = labels;
+        int alike = values;
+        for (int column = 0; column < row.size(); column++) {
+            if (row.shape(column) == Shape.TEXT && !body.shape(column).isValue()) {
+                int vote = vote(row.text(column), column, below);
+                unlike += Math.max(vote, 0);
+                alike += Math.max(-vote, 0);
+            }
+        }
+        if (alike > unlike || (values > 0 && labels == 0)) {
+            return null;
+        }
+        if (unlike > 0) {
+            return "its words are unlike the values below them";
+        }
+        if (given.type() == FormatType.FIXED) {
+            return null;
+        }
+        notes.warn(row.shown() + " is taken for the header; set format.header to false if it is data.");
+        return "it has only words, and none of them comes again below";
+    }
+
+    /** 1 if the text is unlike the others in its column, -1 if it is one of them, 0 if that cannot be told. */
+    private static int vote(String text, int column, List<Row> below) {
+        List<String> others = below.stream()
+                .map(row -> row.text(column))
+                .filter(other -> !other.isEmpty())
+                .toList();
+        if (others.contains(text)) {
+            return -1;
+        }
+        String mask = Shapes.mask(text);
+        long same = others.stream().map(Shapes::mask).filter(mask::equals).count();
+        boolean telling = mask.contains("9") || mask.contains("@") || mask.contains("://");
+        if (telling && same * 2 > others.size()) {
+            return -1;
+        }
+        return same == 0 && !others.isEmpty() ? 1 : 0;
+    }
+
+    /** Headings such as 2024, 2025, 2026. */
+    private static boolean isSeries(Row row) {
+        List<String> words = row.words();
+        List<String> years = words.stream()
+                .filter(word -> word.length() == 4 && word.matches("(19|20)\\d\\d"))
+                .toList();
+        long moments = row.shapes().stream().filter(Shape.MOMENT::equals).count();
+        long numbers = row.shapes().stream().filter(Shape.NUMBER::equals).count();
+        return (years.size() > 1 && years.size() == numbers && new HashSet<>(years).size() == years.size())
+                || (moments > 1 && numbers == 0);
+    }
+
+    private boolean isUnits(Row row) {
+        long units = row.words().stream()
+                .filter(word -> UNIT.matcher(word).matches())
+                .count();
+        int underValues = 0;
+        for (int column = 0; column < row.size(); column++) {
+            underValues += body.shape(column).isValue()
+                            && UNIT.matcher(row.text(column)).matches()
+                    ? 1
+                    : 0;
+        }
+        boolean unlikeData =
+                units == row.filled() || underValues > 1 || row.text(0).matches("(?i)units?");
+        return body.values(row) == 0 && underValues > 0 && unlikeData;
+    }
+
+    private Found withHeader(int index) {
+        Row header = rows.get(index);
+        Integer stated = given.skipRows();
+        long last = header.position();
+        for (int i = index + 1; stated == null && i < Math.min(index + 4, rows.size()); i++) {
+            String kind = underHeader(i, header);
+            if (kind == null) {
+                break;
+            }
+            notes.warn(
+                    rows.get(i).shown() + " is " + kind + ", and is skipped; set format.skipRows to 0 if it is data.");
+            last = rows.get(i).position();
+        }
+        return new Found(header, (int) header.position(), stated != null ? stated : (int) (last - header.position()));
+    }
+
+    private @Nullable String underHeader(int index, Row header) {
+        Row row = rows.get(index);
+        if (row.isRule()) {
+            return "a rule";
+        }
+        if (index + 1 == rows.size() || body.values(row) > 0) {
+            return null;
+        }
+        if (isUnits(row)) {
+            return "a row of units";
+        }
+        if (row.texts().equals(rows.get(index - 1).texts()) && body.labels(row) > 0) {
+            return "the header again";
+        }
+        long typed = body.shapes().stream().filter(Shape::isValue).count();
+        boolean distinct = new HashSet<>(row.words()).size() == row.filled();
+        boolean headings = body.labels(row) > 1 && (distinct || row.text(0).isEmpty()) && body.labels(row) * 2L > typed;
+        // Where the types are given, reading rejects the row by itself.
+        if (headings && expected.stream().allMatch(column -> column.type() == null)) {
+            notes.doubt(row.shown() + " has words where the lines below it have numbers or dates, so it may be a second"
+                    + " header row. Set format.skipRows to " + (row.position() - header.position())
+                    + " to skip it, or to 0 if it is data.");
+        }
+        return null;
+    }
+
+    /** With no header to vouch for it, only a line that cannot be a record is a title. */
+    private Found withoutHeader() {
+        Integer stated = given.skipRows();
+        if (stated != null || rows.isEmpty() || (given.type() == FormatType.FIXED && !expected.isEmpty())) {
+            return new Found(null, 0, stated == null ? 0 : stated);
+        }
+        int first = 0;
+        while (first < Math.min(rows.size() - 1, TITLES) && isTitle(first) && cannotBeData(rows.get(first))) {
+            first++;
+        }
+        titles(first);
+        return new Found(null, 0, (int) rows.get(first).position() - 1);
+    }
+
+    private boolean cannotBeData(Row row) {
+        boolean sentence = row.words().getFirst().contains(" ");
+        return row.isRule()
+                || (body.values(row) == 0 && sentence && (row.size() < body.size() || body.labels(row) > 0));
+    }
+
+    private void titles(int count) {
+        for (Row row : rows.subList(0, count)) {
+            notes.warn(row.shown() + " is a title or heading above the table, and is skipped.");
+        }
+    }
+}
