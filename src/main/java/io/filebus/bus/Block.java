@@ -1,7 +1,9 @@
 package io.filebus.bus;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +74,23 @@ public final class Block {
 
     public List<List<@Nullable Object>> rows() {
         return IntStream.range(0, size).mapToObj(this::row).toList();
+    }
+
+    /** The text of each value that a row has, by column name, in order. */
+    public Map<String, String> texts(int row) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (int column = 0; column < columns.size(); column++) {
+            Object value = vectors.get(column).get(row);
+            if (value != null) {
+                texts.put(columns.get(column).name(), Values.text(value));
+            }
+        }
+        return texts;
+    }
+
+    /** A block of the rows from one, up to but without another. */
+    public Block slice(int from, int to) {
+        return select(IntStream.range(from, to).toArray(), to - from);
     }
 
     /** The same rows under other columns. */

@@ -50,9 +50,17 @@ public final class Parameters {
         project.declaredParameters().forEach(parameter -> all.add(new Declared(parameter, null)));
         for (InputFile input : project.operatorsOf(InputFile.class)) {
             var path = new Parameter(input.pathParameter(), ParameterType.STRING, false, null, "The file to read");
+            var files =
+                    new Parameter(filesOf(input), ParameterType.ARRAY_STRING, false, null, "The files that were read");
             all.add(new Declared(path, input.name()));
+            all.add(new Declared(files, input.name()));
         }
         return all;
+    }
+
+    /** The name of the parameter that a run sets to the names of the files that the input has read. */
+    public static String filesOf(InputFile input) {
+        return input.name() + ".files";
     }
 
     /** The project's parameters with no values at all, as they are known on save. */

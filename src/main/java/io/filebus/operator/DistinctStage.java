@@ -1,0 +1,74 @@
+package io.filebus.operator;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.Values;
+import io.filebus.project.Distinct;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Lets the first row of each key through. Null is a value like any other, and 1.0 is the same key as 1.00. */
+final class DistinctStage implements Stage {
+    private final Distinct settings;
+    private final int[] key;
+    private final int[] kept;
+    private final List<BusColumn> columns;
+    private final Keys seen;
+    private final Set<String> tentative = new HashSet<>();
+
+    DistinctStage(Distinct settings, List<BusColumn> incoming, Supplier<Path> scratch) {
+        this.settings = settings;
+        this.kept = Columns.positions(incoming, settings.columns());
+        this.key = settings.key() == null ? kept : Columns.positions(incoming, settings.key());
+        this.columns = Columns.pick(incoming, kept);
+        this.seen = new Keys(settings.memoryAllowed(), scratch);
+        Columns.requireDistinct("columns", Columns.names(columns));
+    }
+
+    @Override
+    public List<BusColumn> columns() {
+        return columns;
+    }
+
+    @Override
+    public void run(Rows rows, Pass pass) {
+        tentative.clear();
+        pass.emit(settings.name(), rows.only(kept).where(row -> {
+            String text = key(rows.block, row);
+            return !tentative.contains(text) && !seen.contains(text) && tentative.add(text);
+        }));
+    }
+
+    @Override
+    public void accept() {
+        seen.addAll(tentative);
+    }
+
+    @Override
+    public void close() {
+        seen.close();
+    }
+
+    /** Each value follows its length, so that no two keys run together into one text. */
+    private String key(Block block, int row) {
+        var text = new StringBuilder();
+        for (int column : key) {
+            String value = switch (block.vector(column).get(row)) {
+                case null -> null;
+                case BigDecimal number -> number.stripTrailingZeros().toString();
+                case Double number -> Double.toString(number + 0.0);
+                case Object other -> Values.text(other);
+            };
+            if (value == null) {
+                text.append('-');
+            } else {
+                text.append(value.length()).append(':').append(value);
+            }
+        }
+        return text.toString();
+    }
+}

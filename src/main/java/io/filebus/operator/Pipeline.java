@@ -1,0 +1,178 @@
+package io.filebus.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.Portion;
+import io.filebus.bus.RefusedException;
+import io.filebus.bus.Reject;
+import io.filebus.operator.table.Targets;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Operator;
+import io.filebus.project.OutputTable;
+import io.filebus.project.Parameters;
+import jakarta.json.JsonValue;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/**
+ * A flow's operators at work on one load. It writes nothing, and once open it leaves the {@link Targets} alone, so it may
+ * run on another thread than the writing. One thread uses it at a time.
+ *
+ * <p>A bad row must leave no trace, not even as the first of its key in a {@code distinct}. So when a pass finds bad
+ * rows, it is forgotten and the other rows are taken through again.
+ */
+public final class Pipeline implements AutoCloseable {
+    /** Each pass may uncover one more bad row of a key. Halving after a few keeps the work near to linear. */
+    private static final int PASSES = 3;
+
+    private final Flow flow;
+    private final Map<Operator.Step, Stage> stages = new LinkedHashMap<>();
+    private final Map<String, Long> counts = new LinkedHashMap<>();
+
+    private Pipeline(Flow flow, List<BusColumn> inputColumns, Stage.Context context) {
+        this.flow = flow;
+        Map<String, List<BusColumn>> buses = new HashMap<>(Map.of(flow.input().name(), inputColumns));
+        counts.put(flow.input().name(), 0L);
+        for (Operator.Step step : flow.steps()) {
+            try {
+                Stage stage = Stage.bind(step, requireNonNull(buses.get(step.from())), context);
+                stages.put(step, stage);
+                counts.put(step.name(), 0L);
+                Wiring.buses(step).forEach(bus -> buses.put(bus, stage.columns()));
+            } catch (InvalidException e) {
+                throw new RefusedException(
+                        "The rows do not go with the operator " + step.name() + ": " + e.getMessage(), e);
+            }
+        }
+    }
+
+    /**
+     * Binds the operators to a load's columns, and begins its tables.
+     *
+     * @param header the file's own header record, for a transformer of lines; else empty
+     * @throws RefusedException if the operators do not go with these columns
+     */
+    public static Pipeline open(
+            Flow flow,
+            List<BusColumn> inputColumns,
+            List<String> header,
+            Parameters parameters,
+            LoadId load,
+            Targets targets)
+            throws SQLException {
+        var context = new Stage.Context(flow.project(), parameters, header, targets.surroundings()::scratch);
+        var pipeline = new Pipeline(flow, inputColumns, context);
+        for (Map.Entry<Operator.Step, Stage> entry : pipeline.stages.entrySet()) {
+            if (entry.getKey() instanceof OutputTable table) {
+                List<BusColumn> columns = entry.getValue().columns();
+                entry.setValue(new OutputStage(table, columns, targets.begin(load, table, columns, parameters)::fit));
+            }
+        }
+        return pipeline;
+    }
+
+    /** The same without any database, for previews and dry runs: rows are not held against tables. */
+    public static Pipeline apart(Flow flow, List<BusColumn> inputColumns, List<String> header, Parameters parameters) {
+        return new Pipeline(flow, inputColumns, Stage.Context.apart(flow.project(), parameters, header));
+    }
+
+    public Processed process(Portion portion) {
+        return process(portion, (bus, block) -> {});
+    }
+
+    /** Also shows a watcher the accepted rows on each bus, and those into each output, by its name. */
+    public Processed process(Portion portion, BiConsumer<String, Block> watcher) {
+        List<Delivery> deliveries = new ArrayList<>();
+        List<Reject> rejects = new ArrayList<>(portion.rejects());
+        run(portion.block(), rejects, pass -> {
+            deliveries.addAll(pass.deliveries);
+            pass.buses.forEach((bus, rows) -> watcher.accept(bus, rows.block));
+        });
+        int rejected = rejects.size() - portion.rejects().size();
+        if (rejected > 0) {
+            rejects.sort(Comparator.comparingLong(Reject::line));
+        }
+        return new Processed(deliveries, rejects, portion.block().size() - rejected);
+    }
+
+    private void run(Block input, List<Reject> rejects, Consumer<Pass> accepted) {
+        Block block = input;
+        for (int tries = 0; tries < PASSES; tries++) {
+            Rows rows = Rows.of(block);
+            Pass pass = pass(rows);
+            if (pass.faults.isEmpty()) {
+                accept(pass);
+                accepted.accept(pass);
+                return;
+            }
+            pass.faults.forEach((row, fault) -> rejects.add(reject(rows.block, row, fault)));
+            block = rows.where(row -> !pass.faults.containsKey(row)).block;
+        }
+        run(block.slice(0, block.size() / 2), rejects, accepted);
+        run(block.slice(block.size() / 2, block.size()), rejects, accepted);
+    }
+
+    private Pass pass(Rows input) {
+        var pass = new Pass();
+        pass.emit(flow.input().name(), input);
+        stages.forEach((step, stage) -> stage.run(requireNonNull(pass.buses.get(step.from())), pass));
+        return pass;
+    }
+
+    private void accept(Pass pass) {
+        stages.values().forEach(Stage::accept);
+        pass.buses.forEach((bus, rows) -> {
+            counts.merge(bus, (long) rows.size(), Long::sum);
+            if (bus.contains(".")) {
+                counts.merge(bus.substring(0, bus.indexOf('.')), (long) rows.size(), Long::sum);
+            }
+        });
+    }
+
+    private static Reject reject(Block input, int row, Pass.Fault fault) {
+        Map<String, String> cells = input.texts(row);
+        String raw = fault.raw() == null ? String.join(",", cells.values()) : fault.raw();
+        return new Reject(input.file(), input.line(row), fault.column(), raw, fault.reason(), cells);
+    }
+
+    /** The columns that reach each output, by its name. */
+    public Map<String, List<BusColumn>> outputColumns() {
+        Map<String, List<BusColumn>> columns = new LinkedHashMap<>();
+        stages.forEach((step, stage) -> {
+            if (step instanceof Operator.Output) {
+                columns.put(step.name(), stage.columns());
+            }
+        });
+        return columns;
+    }
+
+    /** The accepted rows so far out of each operator and each case of a switch, and into each output. */
+    public Map<String, Long> counts() {
+        return new LinkedHashMap<>(counts);
+    }
+
+    /** The parameters that the load has set. One that its value does not fit refuses the load. */
+    public Map<String, JsonValue> finish() {
+        Map<String, JsonValue> values = new LinkedHashMap<>();
+        for (Stage stage : stages.values()) {
+            if (stage instanceof ParametersStage measured) {
+                values.putAll(measured.values());
+            }
+        }
+        return values;
+    }
+
+    @Override
+    public void close() {
+        stages.values().forEach(Stage::close);
+    }
+}

@@ -1,0 +1,65 @@
+package io.filebus.operator;
+
+import io.filebus.bus.BusColumn;
+import io.filebus.project.Computing;
+import io.filebus.project.Distinct;
+import io.filebus.project.Filter;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Operator;
+import io.filebus.project.OutputBus;
+import io.filebus.project.OutputFile;
+import io.filebus.project.OutputParameters;
+import io.filebus.project.OutputQueue;
+import io.filebus.project.OutputTable;
+import io.filebus.project.Parameters;
+import io.filebus.project.Project;
+import io.filebus.project.Switch;
+import io.filebus.project.Transformer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** An operator bound to the columns that reach it, for one load. */
+interface Stage extends AutoCloseable {
+    /** The columns that leave it, or that an output takes in. */
+    List<BusColumn> columns();
+
+    /** Emits, delivers or rejects the rows. Whatever it learns from them is tentative until {@link #accept}. */
+    void run(Rows rows, Pass pass);
+
+    /** The last pass found no bad row, so it counts. */
+    default void accept() {}
+
+    @Override
+    default void close() {}
+
+    /**
+     * What stages are bound with. On save the parameters have no values.
+     *
+     * @param header the header record of the file, where its lines travel in envelopes
+     * @param scratch gives the folder for what spills to disk
+     */
+    record Context(Project project, Parameters parameters, List<String> header, Supplier<Path> scratch) {
+        static Context apart(Project project, Parameters parameters, List<String> header) {
+            return new Context(project, parameters, header, () -> Path.of(System.getProperty("java.io.tmpdir")));
+        }
+    }
+
+    /** Throws an {@link InvalidException}, with fields within the operator, if it does not go with the columns. */
+    static Stage bind(Operator.Step step, List<BusColumn> columns, Context context) {
+        Columns.require(Uses.of(step, context.project()).columns(), Columns.names(columns));
+        Parameters parameters = context.parameters();
+        return switch (step) {
+            case Computing computing -> new ComputingStage(computing, columns, parameters);
+            case Filter filter -> BranchStage.of(filter, columns, parameters);
+            case Switch branches -> BranchStage.of(branches, columns, parameters);
+            case Distinct distinct -> new DistinctStage(distinct, columns, context.scratch());
+            case Transformer transformer -> throw new InvalidException("type", "is not available");
+            case OutputParameters output -> new ParametersStage(output, columns, parameters);
+            case OutputBus output -> OutputStage.unchecked(output, columns);
+            case OutputTable output -> OutputStage.unchecked(output, columns);
+            case OutputFile output -> throw new InvalidException("type", "is not available");
+            case OutputQueue output -> OutputStage.unchecked(output, columns);
+        };
+    }
+}
