@@ -7,18 +7,21 @@ import io.filebus.bus.RefusedException;
 import io.filebus.detect.Survey.Reach;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
+import io.filebus.format.whole.WholeReader;
+import io.filebus.format.xml.Declaration;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes a layout from a file's content. Every key that is given is kept. The answer depends on nothing but the
+ * Completes a layout from a file's content. Every key that is given is kept, but for an encoding that XML itself declares. The answer depends on nothing but the
  * bytes, the layout and the hint, so never on the file's name.
  */
 public final class Detector {
@@ -78,10 +81,11 @@ public final class Detector {
             text(hint);
         }
         Layout layout = switch (requireNonNull(format.type())) {
-            case CSV, XLSX -> grid(List.of(), UnaryOperator.identity());
+            case CSV -> grid(List.of(), UnaryOperator.identity());
+            case XLSX -> sheet();
             case FIXED -> fixed();
-            case JSON, JSONL, XML -> data(given);
-            case TEXT, BINARY -> new Layout(format, given);
+            case JSON, JSONL, XML -> tree();
+            case TEXT, BINARY -> new Layout(format, WholeReader.complete(given, requireNonNull(format.type())));
         };
         return new Detection(
                 requireNonNull(layout.format()),
@@ -94,6 +98,12 @@ public final class Detector {
 
     /** Finds the encoding, the type and the dialect. */
     private void text(@Nullable String hint) throws IOException {
+        Charset declared =
+                format.type() == null || format.type() == FormatType.XML ? Declaration.legacyCharset(source) : null;
+        if (declared != null && Encodings.provenUnicode(source) == null) {
+            notes.add("The encoding is " + declared.name() + ": the XML declares it.");
+            format = format.withEncoding(declared.name());
+        }
         if (format.encoding() == null) {
             Encodings.Found found =
                     Encodings.find(sample, reach == Reach.SAMPLE ? ACCENT_SEARCH : Long.MAX_VALUE, hint);
@@ -140,6 +150,18 @@ public final class Detector {
     private FormatType csv() {
         notes.add("The file is CSV: it is text with a record on each line.");
         return FormatType.CSV;
+    }
+
+    private Layout sheet() throws IOException {
+        format = Sheets.choose(source, format, notes);
+        return grid(List.of(), UnaryOperator.identity());
+    }
+
+    private Layout tree() throws IOException {
+
+        Layout layout = Trees.complete(source, format, given, reach, notes);
+        format = requireNonNull(layout.format());
+        return data(requireNonNull(layout.columns()));
     }
 
     private Layout fixed() throws IOException {

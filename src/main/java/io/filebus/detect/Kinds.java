@@ -68,16 +68,33 @@ final class Kinds {
         if (!JSON_START.matcher(text).lookingAt()) {
             return null;
         }
-        String rest = text.substring(firstValueEnd(text)).stripLeading();
+        int end = firstValueEnd(text);
+        String rest = text.substring(end).stripLeading();
+        if (areObjects(text.lines().filter(line -> !line.isBlank()).toList())) {
+            notes.add("The file is JSON Lines: most of its lines are an object each.");
+            return FormatType.JSONL;
+        }
         if (rest.isEmpty()) {
             notes.add("The file is JSON: it is one object or array.");
             return FormatType.JSON;
         }
         if (rest.startsWith("{") || rest.startsWith("[")) {
+            if (text.substring(0, end).strip().lines().count() > 1) {
+                notes.add("The file is JSON: one document of several lines follows another.");
+                return FormatType.JSON;
+            }
             notes.add("The file is JSON Lines: one object or array follows another.");
             return FormatType.JSONL;
         }
         return text.stripLeading().startsWith("{") && ",;\t|".indexOf(rest.charAt(0)) < 0 ? FormatType.JSON : null;
+    }
+
+    /** Whether several lines are whole objects, so that a broken first line does not hide what the file is. */
+    private static boolean areObjects(List<String> lines) {
+        long whole = lines.stream()
+                .filter(line -> line.startsWith("{") && line.stripTrailing().endsWith("}"))
+                .count();
+        return whole > 1 && whole * 2 > lines.size();
     }
 
     /** Whether lines that are no table are sentences, rather than the values of one column. */

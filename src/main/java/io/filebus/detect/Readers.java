@@ -1,10 +1,14 @@
 package io.filebus.detect;
 
-import io.filebus.bus.RefusedException;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.format.csv.CsvRecords;
 import io.filebus.format.fixed.FixedRecords;
+import io.filebus.format.json.JsonCursor;
+import io.filebus.format.tree.TreeReader;
+import io.filebus.format.whole.WholeReader;
+import io.filebus.format.xlsx.XlsxReader;
+import io.filebus.format.xml.XmlCursor;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
@@ -22,8 +26,10 @@ public final class Readers {
         return switch (type) {
             case CSV -> CsvRecords.open(source, format);
             case FIXED -> FixedRecords.open(source, format, columns);
-            case XLSX, JSON, JSONL, XML, TEXT, BINARY ->
-                throw new RefusedException("There is no reader for " + type.word() + " files.");
+            case XLSX -> XlsxReader.open(source, format);
+            case JSON, JSONL -> new TreeReader(JsonCursor.open(source, format), format, columns);
+            case XML -> new TreeReader(XmlCursor.open(source, format), format, columns);
+            case TEXT, BINARY -> new WholeReader(source, format, columns);
         };
     }
 }

@@ -71,9 +71,13 @@ public final class WholeReader implements RecordReader {
                 .toList();
     }
 
-    /** The column with the type of what it names, unless it states one. */
-    public static Column typed(Column column) {
-        return column.type() == null ? column.withType(part(column).type) : column;
+    /** The given columns, each with the type of what it names unless it states one; or all, if none is given. */
+    public static List<Column> complete(List<Column> given, FormatType type) {
+        return given.isEmpty()
+                ? columns(type)
+                : given.stream()
+                        .map(column -> column.type() == null ? column.withType(part(column).type) : column)
+                        .toList();
     }
 
     private static Part part(Column column) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The texts that cells refer to by number. They are kept in chunks, each the ends of its texts and then their
@@ -27,13 +28,19 @@ final class SharedStrings implements Closeable {
     private final char[][] cache = new char[CACHED_CHUNKS][];
     private final int[] cached = new int[CACHED_CHUNKS];
     private long characters;
+    private final @Nullable XmlEvents xml;
+    private char[] filling = new char[4096];
+    private boolean ended;
     private int size;
     private char[] chars = {};
     private int start;
     private int length;
 
-    SharedStrings(Limits limits) {
+    /** A workbook with no such part has none. The part is read only as far as cells ask, so a sample is quick. */
+    SharedStrings(@Nullable XmlEvents xml, Limits limits) throws IOException {
+        this.xml = xml;
         this.limits = limits;
+        this.ended = xml == null || !xml.nextElement();
     }
 
     /** Gathers the text of a shared or inline string: plain or in runs, without its phonetic reading. Gives its length. */
@@ -53,33 +60,35 @@ final class SharedStrings implements Closeable {
         }
     }
 
-    void read(XmlEvents xml) throws IOException {
-        char[] chunk = new char[4096];
+    private void readChunk(XmlEvents part) throws IOException {
         int end = HEAD;
-        xml.nextElement();
-        while (xml.nextElement()) {
-            if (!xml.name().equals("si")) {
-                xml.skip();
-                continue;
-            }
-            int length = readText(xml);
-            Limit.RECORD_SIZE.check(
-                    (long) end - HEAD + length - PER_CHUNK * XlsxWriter.CELL_LENGTH, limits, xml.line());
-            if (end + length > chunk.length) {
-                chunk = Arrays.copyOf(chunk, Math.max(2 * end, end + length));
-            }
-            System.arraycopy(xml.text(), 0, chunk, end, length);
-            end += length;
-            int place = size++ % PER_CHUNK;
-            chunk[2 * place] = (char) (end >> 16);
-            chunk[2 * place + 1] = (char) end;
-            if (place == PER_CHUNK - 1) {
-                keep(chunk, end);
-                end = HEAD;
+        for (int place = 0; place < PER_CHUNK && !ended; ) {
+            ended = !part.nextElement();
+            if (ended) {
+                part.finish();
+            } else if (part.name().equals("si")) {
+                int count = readText(part);
+                if (end + count > filling.length) {
+                    Limit.RECORD_SIZE.check((long) end + count - PER_CHUNK * XlsxWriter.CELL_LENGTH, limits, 0);
+                    filling = Arrays.copyOf(filling, Math.max(end + end / 2, end + count));
+                }
+                System.arraycopy(part.text(), 0, filling, end, count);
+                end += count;
+                filling[2 * place] = (char) (end >> 16);
+                filling[2 * place++ + 1] = (char) end;
+                size++;
+            } else {
+                part.skip();
             }
         }
-        keep(chunk, end);
-        xml.nextElement();
+        keep(filling, end);
+    }
+
+    /** Reads the rest of the part, whose checksum is at its end. */
+    void finish() throws IOException {
+        if (xml != null) {
+            xml.finish();
+        }
     }
 
     private void keep(char[] chunk, int length) throws IOException {
@@ -91,8 +100,12 @@ final class SharedStrings implements Closeable {
         }
     }
 
-    int size() {
-        return size;
+    /** Whether there is a text of that number, from 0. */
+    boolean has(int number) throws IOException {
+        while (number >= size && !ended && xml != null) {
+            readChunk(xml);
+        }
+        return number >= 0 && number < size;
     }
 
     /** Makes the text of that number, from 0, the one that {@link #chars}, {@link #start} and {@link #length} give. */

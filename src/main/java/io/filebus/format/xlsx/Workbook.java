@@ -175,9 +175,7 @@ public final class Workbook implements Closeable {
         if (part == null) {
             throw damaged("the cells of its sheet \"" + sheet.name() + "\" are missing");
         }
-        XmlEvents xml = events(part);
-        resources.add(xml);
-        return xml;
+        return keep(events(part));
     }
 
     Styles styles() throws IOException {
@@ -193,15 +191,13 @@ public final class Workbook implements Closeable {
 
     /** The shared strings, which are closed with the workbook. */
     SharedStrings strings() throws IOException {
-        var strings = new SharedStrings(limits);
-        resources.add(strings);
         PackagePart part = byKind.get("sharedStrings");
-        if (part != null) {
-            try (XmlEvents xml = events(part)) {
-                strings.read(xml);
-            }
-        }
-        return strings;
+        return keep(new SharedStrings(part == null ? null : keep(events(part)), limits));
+    }
+
+    private <T extends Closeable> T keep(T resource) {
+        resources.add(resource);
+        return resource;
     }
 
     private XmlEvents events(PackagePart part) throws IOException {

@@ -106,6 +106,7 @@ public final class XlsxReader implements RecordReader {
             inRows = xml.nextElement();
             if (!inRows) {
                 xml.finish();
+                strings.finish();
             } else if (!xml.name().equals("row")) {
                 xml.skip();
             } else if (readRow(cells)) {
@@ -178,7 +179,7 @@ public final class XlsxReader implements RecordReader {
         char[] text = xml.text();
         if (type.equals("s")) {
             int number = whole(text, length);
-            if (number < 0 || number >= strings.size()) {
+            if (!strings.has(number)) {
                 throw Workbook.damaged("cell " + place() + " refers to a text that the workbook does not have");
             }
             strings.find(number);

@@ -1,0 +1,113 @@
+package io.filebus.detect;
+
+import io.filebus.bus.RefusedException;
+import io.filebus.detect.Survey.Reach;
+import io.filebus.format.Source;
+import io.filebus.format.tree.NodePath;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Completes the layout of XML or JSON with its row path, and with its columns' names and sources. */
+final class Trees {
+    private Trees() {}
+
+    /** With no columns given and a reach of proof, the whole file is scanned, so that no late field is missed. */
+    static Layout complete(Source source, Format format, List<Column> given, Reach reach, Notes notes)
+            throws IOException {
+        if (format.rowPath() != null && haveSources(given)) {
+            return new Layout(format, given);
+        }
+        Structure top = reach == Reach.PROOF ? Structure.ofWhole(source, format) : Structure.ofSample(source, format);
+        if (top.isPartial()) {
+            notes.warn("Only the start of the file was scanned. A node that first occurs later has no column here.");
+        }
+        FormatType type = Objects.requireNonNull(format.type());
+        NodePath rowPath = format.rowPath() == null
+                ? RowPath.choose(top, type, sources(given, top, type), notes).path()
+                : NodePath.TOP.resolve(format.rowPath(), type);
+        Format complete = format.rowPath() == null ? format.withRowPath(rowPath.toString()) : format;
+        if (given.isEmpty()) {
+            checkOccurs(rowPath, top);
+            return new Layout(complete, TreeColumns.of(top, rowPath, format, notes::warn));
+        }
+        if (haveSources(given)) {
+            return new Layout(complete, given);
+        }
+        List<Column> found = TreeColumns.of(top, rowPath, format, note -> {});
+        return new Layout(
+                complete,
+                given.stream().map(column -> withSource(column, found, rowPath)).toList());
+    }
+
+    private static boolean haveSources(List<Column> columns) {
+        return !columns.isEmpty() && columns.stream().allMatch(column -> column.source() != null);
+    }
+
+    /** The nodes that columns take one by one: by source, or else by a name that only one node has. */
+    private static List<NodePath> sources(List<Column> columns, Structure top, FormatType type) {
+        List<NodePath> sources = new ArrayList<>();
+        for (Column column : columns) {
+            if (column.source() == null) {
+                List<Structure> named =
+                        top.all().filter(node -> isNamed(node.name(), column)).toList();
+                if (named.size() == 1) {
+                    sources.add(named.getFirst().path());
+                }
+            } else if (!column.source().endsWith(NodePath.LIST_MARK)) {
+                sources.add(NodePath.TOP.resolve(column.source(), type));
+            }
+        }
+        return sources;
+    }
+
+    private static boolean isNamed(String name, Column column) {
+        return Names.key(name.replace("@", "")).equals(Names.key(column.name().replace("@", "")));
+    }
+
+    /** A column without a source is the detected column of its name, or else the only one whose node has that name. */
+    private static Column withSource(Column column, List<Column> found, NodePath rowPath) {
+        if (column.source() != null) {
+            return column;
+        }
+        List<Column> byNode = found.stream()
+                .filter(other -> isNamed(String.valueOf(other.source()).replaceFirst(".*/", ""), column))
+                .toList();
+        return column.withSource(found.stream()
+                .filter(other -> other.name().equals(column.name()))
+                .findFirst()
+                .or(() -> found.stream()
+                        .filter(other -> isNamed(other.name(), column))
+                        .findFirst())
+                .or(() -> byNode.size() == 1 ? byNode.stream().findFirst() : Optional.empty())
+                .map(Column::source)
+                .orElse(rowPath.child(column.name()).toString()));
+    }
+
+    /** A row path may end under a node that is empty. Anywhere else, one that matches nothing is a mistake. */
+    private static void checkOccurs(NodePath rowPath, Structure top) {
+        Structure last = top;
+        for (String name : rowPath.names()) {
+            Structure next = last.find(NodePath.TOP.child(name));
+            if (next == null) {
+                if (last.elements().isEmpty()) {
+                    return;
+                }
+                throw new RefusedException("The row path " + rowPath + " matches nothing in this file, which has "
+                        + last.elements().stream()
+                                .limit(12)
+                                .map(node -> node.path().toString())
+                                .collect(Collectors.joining(", "))
+                        + ". Set rowPath to the node that makes a row, or leave it out.");
+            }
+            last = next;
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package io.filebus.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
+import io.filebus.bus.RefusedException;
+import io.filebus.bus.Values;
+import io.filebus.bus.Vector;
+import io.filebus.format.json.JsonCursor;
+import io.filebus.format.json.JsonWriter;
+import io.filebus.format.tree.TreeReader;
+import io.filebus.format.xlsx.XlsxReader;
+import io.filebus.format.xlsx.XlsxWriter;
+import io.filebus.format.xml.XmlCursor;
+import io.filebus.format.xml.XmlWriter;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
+class StructuredRoundTripTest {
+    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+
+    @Provide
+    Arbitrary<FormatType> types() {
+        return Arbitraries.of(FormatType.JSON, FormatType.JSONL, FormatType.XML, FormatType.XLSX);
+    }
+
+    /** The first column is an id, as a sheet cannot tell a last row of nulls from no row. */
+    @Provide
+    Arbitrary<Block> tables() {
+        return Arbitraries.of(ColumnType.class).list().ofMaxSize(6).flatMap(others -> {
+            List<BusColumn> columns = new ArrayList<>(List.of(new BusColumn("id", ColumnType.INTEGER)));
+            List<Arbitrary<Object>> cells = new ArrayList<>(List.of(values(ColumnType.INTEGER)));
+            for (ColumnType type : others) {
+                columns.add(new BusColumn("c" + columns.size(), type));
+                cells.add(values(type).injectNull(0.15));
+            }
+            return Combinators.combine(cells)
+                    .as(row -> row)
+                    .list()
+                    .ofMaxSize(8)
+                    .map(rows -> Block.of(columns, "", 1, rows));
+        });
+    }
+
+    private static Arbitrary<Object> values(ColumnType type) {
+        Arbitrary<LocalDate> dates = Arbitraries.oneOf(
+                        Arbitraries.longs().between(FIRST_DAY, LAST_DAY),
+                        Arbitraries.longs().between(-25_600, 30_000))
+                .map(LocalDate::ofEpochDay);
+        Arbitrary<LocalTime> times = Combinators.combine(
+                        Arbitraries.longs().between(0, 86_399_999_999_999L),
+                        Arbitraries.of(1L, 1_000_000L, 1_000_000_000L))
+                .as((nano, unit) -> LocalTime.ofNanoOfDay(nano / unit * unit));
+        Arbitrary<LocalDateTime> moments = Combinators.combine(dates, times).as(LocalDateTime::of);
+        Arbitrary<?> values = switch (type) {
+            case STRING ->
+                Arbitraries.oneOf(
+                                Arbitraries.of(
+                                        "=1+1", " ", "\r", "\n", "\t", "]]>", "<&\"'", "_x0041_", "😀", "007", "null",
+                                        "\\", "\u0085"),
+                                Arbitraries.strings()
+                                        .ofMinLength(1)
+                                        .ofMaxLength(5)
+                                        .filter(text -> XmlWriter.misfit(text) == null))
+                        .list()
+                        .ofMinSize(1)
+                        .ofMaxSize(3)
+                        .map(pieces -> String.join("", pieces));
+            case INTEGER -> Arbitraries.longs();
+            case DECIMAL ->
+                Combinators.combine(
+                                Arbitraries.bigIntegers()
+                                        .between(BigInteger.TEN.pow(25).negate(), BigInteger.TEN.pow(25)),
+                                Arbitraries.integers().between(0, 20))
+                        .as(BigDecimal::new);
+            case DOUBLE ->
+                Arbitraries.oneOf(Arbitraries.doubles(), Arbitraries.longs().map(Double::longBitsToDouble))
+                        .filter(number -> Double.isFinite(number) && !number.equals(-0.0));
+            case BOOLEAN -> Arbitraries.of(true, false);
+            case DATE -> dates;
+            case TIME -> times;
+            case DATE_TIME -> moments;
+            case INSTANT -> moments.map(time -> Instant.from(time.atOffset(ZoneOffset.UTC)));
+            case BLOB -> Arbitraries.bytes().array(byte[].class).ofMinSize(1).ofMaxSize(9);
+        };
+        return values.asGeneric();
+    }
+
+    @Property(seed = "1", tries = 250)
+    void aTableComesBackEqual(@ForAll("types") FormatType type, @ForAll("tables") Block table) throws IOException {
+        assertThat(texts(read(type, write(type, table), table.columns()), type)).isEqualTo(texts(table.rows(), type));
+    }
+
+    @Property(seed = "2", tries = 100)
+    void packedValuesAreSpelledAsAllOthers(@ForAll("tables") Block table) {
+        var text = new ValueText();
+        for (Vector vector : table.vectors()) {
+            IntStream.range(0, table.size()).filter(row -> !vector.isNull(row)).forEach(row -> {
+                int length = text.spell(vector, row);
+                assertThat(new String(text.chars(), 0, length)).isEqualTo(Values.text(vector.get(row)));
+            });
+        }
+    }
+
+    @Property(seed = "3", tries = 500)
+    void aMutatedFileIsReadOrRefusedInWords(
+            @ForAll("types") FormatType type, @ForAll("tables") Block table, @ForAll long seed) throws IOException {
+        byte[] file = write(type, table);
+        try {
+            read(type, Mutations.of(file, seed), table.columns());
+        } catch (RefusedException e) {
+            assertThat(e.getMessage()).hasSizeGreaterThan(20).doesNotContain("Exception", "`");
+        }
+    }
+
+    private static byte[] write(FormatType type, Block table) throws IOException {
+        var out = new ByteArrayOutputStream();
+        try (BlockWriter writer = switch (type) {
+            case JSON -> JsonWriter.array(out, table.columns());
+            case JSONL -> JsonWriter.lines(out, table.columns());
+            case XML -> new XmlWriter(out, table.columns());
+            default -> new XlsxWriter(out, table.columns());
+        }) {
+            writer.write(table);
+        }
+        return out.toByteArray();
+    }
+
+    private static List<List<Object>> read(FormatType type, byte[] file, List<BusColumn> busColumns)
+            throws IOException {
+        Source source = Samples.source(file);
+        Format format = Format.UNKNOWN
+                .withType(type)
+                .withRowPath(type == FormatType.XML ? "/rows/row" : "/")
+                .withTrim(type != FormatType.XLSX);
+        List<Column> columns = busColumns.stream()
+                .map(column -> Column.of(column.name(), column.type()))
+                .toList();
+        List<List<Object>> rows = new ArrayList<>();
+        try (RecordReader reader = switch (type) {
+            case XLSX -> XlsxReader.open(source, format);
+            case XML -> new TreeReader(XmlCursor.open(source, format), format, columns);
+            default -> new TreeReader(JsonCursor.open(source, format), format, columns);
+        }) {
+            for (var cells = new Cells(); reader.next(cells); ) {
+                if (type != FormatType.XLSX || (cells.line() > 1 && cells.size() > 0)) {
+                    rows.add(typed(cells, format, columns));
+                }
+            }
+        }
+        return rows;
+    }
+
+    private static List<Object> typed(Cells cells, Format format, List<Column> columns) {
+        List<Object> row = new ArrayList<>();
+        for (Column column : columns) {
+            var vector = new Vector(column.type(), 1);
+            row.add(
+                    new Typing(format, column).read(cells, row.size(), vector, 0)
+                            ? vector.get(0)
+                            : "bad: " + cells.text(row.size()));
+        }
+        return row;
+    }
+
+    /** A spreadsheet's number has no scale of its own. */
+    private static List<List<String>> texts(List<List<Object>> rows, FormatType type) {
+        return rows.stream()
+                .map(row -> row.stream()
+                        .map(value -> type == FormatType.XLSX && value instanceof BigDecimal number
+                                ? number.stripTrailingZeros()
+                                : value)
+                        .map(value -> value == null ? null : Values.text(value))
+                        .toList())
+                .toList();
+    }
+}
