@@ -153,7 +153,10 @@ public final class Detector {
     }
 
     private Layout sheet() throws IOException {
-        format = Sheets.choose(source, format, notes);
+        // Where columns are expected, an empty first sheet is a day without rows, and no reason to read another.
+if (given.isEmpty()) {
+format = Sheets.choose(source, format, notes);
+}
         return grid(List.of(), UnaryOperator.identity());
     }
 

@@ -83,7 +83,11 @@ public final class Structure {
 
     /** The path, whose text is what {@code rowPath} and a column's {@code source} take. */
     public NodePath path() {
-        return parent == null ? NodePath.TOP : parent.path().child(name);
+        List<String> names = new ArrayList<>();
+        for (Structure node = this; node.parent != null; node = node.parent) {
+            names.add(node.name);
+        }
+        return new NodePath(List.copyOf(names.reversed()));
     }
 
     /** In the order of their first appearance. */

@@ -49,7 +49,7 @@ public final class TreeColumns {
     public static List<Column> of(Structure top, NodePath rowPath, Format format, Consumer<String> notes) {
         var columns = new TreeColumns(top, rowPath, format, notes);
         columns.alongRowPath(top, 0);
-        Limit.COLUMNS.check(columns.found.size(), format.limitsInForce(), 0);
+
         return columns.named();
     }
 
@@ -106,6 +106,7 @@ public final class TreeColumns {
     }
 
     private void add(Structure node, int level, ColumnBuilder column) {
+        Limit.COLUMNS.check(found.size() + 1L, format.limitsInForce(), 0);
         found.add(new Found(node, level, column.name("").build()));
     }
 

@@ -35,6 +35,7 @@ public final class JsonCursor implements Cursor {
     private final Limits limits;
     private final JsonFactory factory;
     private final @Nullable Lines lines;
+    private final Keys keys = new Keys();
     private JsonParser parser;
     private Shape shape = Shape.VALUE;
 
@@ -42,6 +43,7 @@ public final class JsonCursor implements Cursor {
     private final BitSet tuples = new BitSet();
 
     private int depth;
+    private boolean started;
 
     /** The parser is one token ahead, on the first thing inside the array that the cursor stands on. */
     private boolean ahead;
@@ -77,7 +79,13 @@ public final class JsonCursor implements Cursor {
         depth = 0;
         ahead = false;
         if (lines == null) {
-            return arrive(advance());
+            boolean found = arrive(advance());
+            if (!found && !started) {
+                throw new RefusedException(
+                        "Line 1: the file is empty, where JSON was expected. A list of no rows is [].");
+            }
+            started = true;
+            return found;
         }
         while (lines.next()) {
             parser.close();
@@ -112,7 +120,7 @@ public final class JsonCursor implements Cursor {
             return Integer.toString(array.getCurrentIndex() + 1);
         }
         try {
-            String name = parser.nextName();
+            String name = keys.next(parser);
             if (name == null) {
                 depth--;
             } else {

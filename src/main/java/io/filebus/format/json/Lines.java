@@ -4,11 +4,16 @@ import io.filebus.format.Limit;
 import io.filebus.layout.Limits;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The lines of UTF-8 bytes, each in place in a buffer. A line ends at LF, CR or CRLF. */
 final class Lines {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
     private final InputStream in;
     private final Limits limits;
     private byte[] bytes = new byte[1 << 16];
@@ -40,15 +45,22 @@ final class Lines {
     }
 
     private int lineEnd(int from) {
-        byte[] buffer = bytes;
-        int limit = filled;
-        for (int at = from; at < limit; at++) {
-            int b = buffer[at] & 0xFF;
-            if (b <= '\r' && (b == '\n' || b == '\r')) {
-                return at;
+        int at = from;
+        while (at < filled) {
+            if (at + Long.BYTES <= filled && !hasControl((long) WORDS.get(bytes, at))) {
+                at += Long.BYTES;
+            } else if (bytes[at] == '\n' || bytes[at] == '\r') {
+                break;
+            } else {
+                at++;
             }
         }
-        return limit;
+        return at;
+    }
+
+    /** Whether any of eight bytes is a carriage return or less. */
+    private static boolean hasControl(long word) {
+        return ((word - 0x0E0E0E0E0E0E0E0EL) & ~word & 0x8080808080808080L) != 0;
     }
 
     /** Reads on, keeping the bytes from the line's start. */

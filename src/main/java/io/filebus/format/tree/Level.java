@@ -93,16 +93,15 @@ final class Level implements Closeable {
             if (entry != entriesRead) {
                 cells.addAbsent();
             } else if (count > 1 || alwaysList) {
-                cells.addValue("[" + list + "]");
+                cells.add(Cells.Kind.QUOTED, "[" + list + "]");
             } else {
                 int length = intAt(at + 3);
                 switch (SCALARS[head[at + 2]]) {
                     case NULL -> cells.addAbsent();
                     case TEXT -> cells.add(Cells.Kind.TEXT, head, at + VALUE_HEAD, length);
-                    case QUOTED -> cells.add(Cells.Kind.QUOTED, head, at + VALUE_HEAD, length);
+                    case QUOTED, JSON -> cells.add(Cells.Kind.QUOTED, head, at + VALUE_HEAD, length);
                     case NUMBER -> cells.add(Cells.Kind.NUMBER, head, at + VALUE_HEAD, length);
                     case BOOLEAN -> cells.addValue(head[at + VALUE_HEAD] == 't');
-                    case JSON -> cells.addValue(new String(head, at + VALUE_HEAD, length));
                 }
             }
         }

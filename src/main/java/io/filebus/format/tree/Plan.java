@@ -39,10 +39,34 @@ final class Plan {
         /** Whether the slot takes all that is under the node, and not only its own text. */
         boolean takesAll;
 
+        /** The parser's own string for the name, which is the quickest to compare. */
+        private String name = "";
+
+        private @Nullable Node lastChild;
+        private @Nullable Node follower;
+
         Node(NodePath path, Level level, int step) {
             this.path = path;
             this.level = level;
             this.step = step;
+        }
+
+        /** The child of that name. Children mostly come in one order, so the follower of the last is tried first. */
+        @Nullable
+        Node child(String childName) {
+            Node child = lastChild == null ? null : lastChild.follower;
+            if (child == null || !childName.equals(child.name)) {
+                child = children.get(childName);
+                if (child == null) {
+                    return null;
+                }
+                child.name = childName;
+                if (lastChild != null) {
+                    lastChild.follower = child;
+                }
+            }
+            lastChild = child;
+            return child;
         }
 
         /** Whether a node of that shape goes into the slot as JSON text. */

@@ -114,7 +114,9 @@ public final class TreeReader implements RecordReader {
             } else if (node == group) {
                 waiting = readOccurrence(node, shape, line);
                 return true;
-            } else if (shape != Shape.VALUE) {
+            } else if (shape == Shape.VALUE) {
+                readValue(node);
+            } else {
                 step++;
             }
         }
@@ -211,7 +213,7 @@ public final class TreeReader implements RecordReader {
     private long readChildren(Node node) throws IOException {
         long rows = 0;
         for (String name = cursor.nextChild(); name != null; name = cursor.nextChild()) {
-            Node child = node.children.get(name);
+            Node child = node.child(name);
             if (child == null) {
                 if (isXml && name.equals(Cursor.TEXT)) {
                     readValue(node);

@@ -25,18 +25,23 @@ final class Numbers {
     private Numbers() {}
 
     /** Adds a date or time if the style shows one, and else the shortest decimal that is the same binary number. */
-    static void add(Cells cells, char[] text, int length, Shown shown, Styles styles) {
+    static void add(Cells cells, char[] text, int written, Shown shown, Styles styles) {
+        // Java programs write every whole number as 12.0.
+        int length = written > 2 && text[written - 2] == '.' && text[written - 1] == '0' ? written - 2 : written;
         boolean plain = isPlain(text, length);
         if (plain && shown == Shown.NUMBER && length <= EXACT_DIGITS) {
             cells.add(Kind.NUMBER, text, 0, length);
             return;
         }
-        String stored = new String(text, 0, length).strip();
-        double value = plain || NUMBER.matcher(stored).matches() ? NumberInput.parseDouble(stored, true) : Double.NaN;
+        double value =
+                plain ? NumberInput.parseDouble(text, 0, length, true) : parse(new String(text, 0, written).strip());
         Object moment = shown == Shown.NUMBER ? null : styles.moment(value, shown);
         if (moment != null) {
             cells.addValue(moment);
-        } else if (!Double.isFinite(value)) {
+            return;
+        }
+        String stored = new String(text, 0, written).strip();
+        if (!Double.isFinite(value)) {
             cells.add(Kind.TEXT, stored);
         } else if (stored.indexOf('.') < 0 && WHOLE.matcher(stored).matches()) {
             cells.add(Kind.NUMBER, stored);
@@ -46,6 +51,10 @@ final class Numbers {
                     Kind.NUMBER,
                     Math.abs(shortest.scale()) <= PLAIN_SCALE ? shortest.toPlainString() : shortest.toString());
         }
+    }
+
+    private static double parse(String text) {
+        return NUMBER.matcher(text).matches() ? NumberInput.parseDouble(text, true) : Double.NaN;
     }
 
     /** Whether the text is digits with at most a minus and a point, and no zero that could be left out. */
@@ -61,6 +70,21 @@ final class Numbers {
         }
         int wholeDigits = (point < 0 ? length : point) - start;
         return wholeDigits > 0 && (wholeDigits == 1 || text[start] != '0') && (point < 0 || text[length - 1] > '0');
+    }
+
+    /** A whole number that is not negative, or -1. */
+    static int whole(char[] digits, int start, int end) {
+        long number = -1;
+        for (int at = start; at < end; at++) {
+            char digit = digits[at];
+            if (digit > ' ') {
+                number = Math.max(0, number) * 10 + digit - '0';
+                if (digit < '0' || digit > '9' || number > Integer.MAX_VALUE) {
+                    return -1;
+                }
+            }
+        }
+        return (int) number;
     }
 
     /** Adds a cell of a strict workbook, which stores dates as ISO 8601 text. */

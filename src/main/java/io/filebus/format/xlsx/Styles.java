@@ -36,7 +36,7 @@ final class Styles {
     private static final int MOST_STYLES = 1 << 20;
     private static final int LONGEST_CODE = 1024;
     private static final Pattern LITERALS =
-            Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm|a/p");
+            Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|standard|am/pm|a/p");
 
     private final boolean from1904;
     private final List<Shown> byStyle = new ArrayList<>();

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.apache.poi.ooxml.POIXMLException;
@@ -78,6 +79,11 @@ public final class Workbook implements Closeable {
                     byKind.put(kind, part);
                     byId.put(link.getId(), part);
                 });
+            }
+            // Some programs leave these two out of the relationships, and spreadsheets find them all the same.
+            for (String kind : List.of("styles", "sharedStrings")) {
+                pack.getPartsByName(Pattern.compile("(?i).*/" + kind + "\\.xml"))
+                        .forEach(part -> byKind.putIfAbsent(kind, part));
             }
         } catch (OpenXML4JException | OpenXML4JRuntimeException | POIXMLException | IllegalArgumentException e) {
             throw damaged(String.valueOf(e.getMessage()));

@@ -5,14 +5,12 @@ import io.filebus.format.Cells.Kind;
 import io.filebus.format.Limit;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
-import io.filebus.format.xlsx.Styles.Shown;
 import io.filebus.format.xml.XmlEvents;
 import io.filebus.layout.Format;
 import io.filebus.layout.Limits;
 import java.io.IOException;
 import java.util.List;
 import org.apache.poi.ss.util.CellReference;
-import org.codehaus.stax2.XMLStreamReader2;
 
 /**
  * The rows of one worksheet from A1, each up to its last value, with the row's number as its line. Formulas give the
@@ -37,7 +35,7 @@ public final class XlsxReader implements RecordReader {
     /** The row found, where empty rows must be given before it. */
     private final Cells afterGap = new Cells();
 
-    private int column;
+    private final CellTag tag = new CellTag();
     private long uncalculated;
     private String firstUncalculated = "";
 
@@ -118,13 +116,13 @@ public final class XlsxReader implements RecordReader {
 
     private boolean readRow(Cells cells) throws IOException {
         String stated = xml.attribute("r");
-        int number = stated == null ? found + 1 : whole(stated);
+        int number = stated == null ? found + 1 : Numbers.whole(stated.toCharArray(), 0, stated.length());
         if (number <= found || number > LAST_ROW) {
             throw Workbook.damaged("after row " + found + " comes row " + stated);
         }
         found = number;
         cells.begin(number);
-        column = -1;
+        tag.column = -1;
         while (xml.nextElement()) {
             if (xml.name().equals("c")) {
                 readCell(cells);
@@ -136,19 +134,9 @@ public final class XlsxReader implements RecordReader {
     }
 
     private void readCell(Cells cells) throws IOException {
-        XMLStreamReader2 cell = xml.element();
-        String type = "n";
-        Shown shown = Shown.NUMBER;
-        int before = column++;
-        for (int i = cell.getAttributeCount() - 1; i >= 0; i--) {
-            switch (cell.getAttributeLocalName(i)) {
-                case "r" -> column = columnOf(cell.getAttributeValue(i));
-                case "t" -> type = cell.getAttributeValue(i);
-                case "s" -> shown = styles.shownBy(whole(cell.getAttributeValue(i)));
-                default -> {}
-            }
-        }
-        if (column <= before) {
+        int before = tag.column;
+        tag.read(xml.element());
+        if (tag.column <= before) {
             throw Workbook.damaged("the cells of row " + found + " are out of order");
         }
         boolean formula = false;
@@ -169,77 +157,49 @@ public final class XlsxReader implements RecordReader {
             }
         }
         if (length > 0) {
-            addValue(cells, inline ? "inlineStr" : type, shown, length);
-        } else if (formula && !type.equals("str") && uncalculated++ == 0) {
+            if (inline) {
+                reach(cells).add(Kind.TEXT, xml.text(), 0, length);
+            } else {
+                addValue(cells, xml.text(), length);
+            }
+            Limit.RECORD_SIZE.check(cells.start(cells.size()), limits, found);
+        } else if (formula && tag.stored != CellTag.Stored.TEXT && uncalculated++ == 0) {
             firstUncalculated = place();
         }
     }
 
-    private void addValue(Cells cells, String type, Shown shown, int length) throws IOException {
-        char[] text = xml.text();
-        if (type.equals("s")) {
-            int number = whole(text, length);
-            if (!strings.has(number)) {
-                throw Workbook.damaged("cell " + place() + " refers to a text that the workbook does not have");
-            }
-            strings.find(number);
-            if (strings.length() > 0) {
-                reach(cells).add(Kind.TEXT, strings.chars(), strings.start(), strings.length());
-            }
-        } else {
-            switch (type) {
-                case "n" -> Numbers.add(reach(cells), text, length, shown, styles);
-                case "b" -> reach(cells).addValue(text[0] == '1' || text[0] == 't' || text[0] == 'T');
-                case "e" -> reach(cells).add(Kind.ERROR, text, 0, length);
-                case "d" -> Numbers.addIsoDate(reach(cells), new String(text, 0, length), shown);
-                case "str" -> reach(cells).add(Kind.TEXT, text, 0, Escapes.decode(text, length));
-                default -> reach(cells).add(Kind.TEXT, text, 0, length);
-            }
+    private void addValue(Cells cells, char[] text, int length) throws IOException {
+        switch (tag.stored) {
+            case SHARED -> addShared(cells, Numbers.whole(text, 0, length));
+            case NUMBER -> Numbers.add(reach(cells), text, length, styles.shownBy(tag.style), styles);
+            case BOOLEAN -> reach(cells).addValue(text[0] == '1' || text[0] == 't' || text[0] == 'T');
+            case ERROR -> reach(cells).add(Kind.ERROR, text, 0, length);
+            case DATE -> Numbers.addIsoDate(reach(cells), new String(text, 0, length), styles.shownBy(tag.style));
+            case TEXT -> reach(cells).add(Kind.TEXT, text, 0, Escapes.decode(text, length));
         }
-        Limit.RECORD_SIZE.check(cells.start(cells.size()), limits, found);
+    }
+
+    private void addShared(Cells cells, int number) throws IOException {
+        if (!strings.has(number)) {
+            throw Workbook.damaged("cell " + place() + " refers to a text that the workbook does not have");
+        }
+        strings.find(number);
+        if (strings.length() > 0) {
+            reach(cells).add(Kind.TEXT, strings.chars(), strings.start(), strings.length());
+        }
     }
 
     /** Fills the gap before the current column. */
     private Cells reach(Cells cells) {
-        Limit.COLUMNS.check(column + 1, limits, found);
-        while (cells.size() < column) {
+        Limit.COLUMNS.check(tag.column + 1, limits, found);
+        while (cells.size() < tag.column) {
             cells.addAbsent();
         }
         return cells;
     }
 
-    private int columnOf(String reference) {
-        int number = 0;
-        for (int at = 0; at < reference.length() && at < 5; at++) {
-            int letter = (reference.charAt(at) | ' ') - 'a';
-            if (letter >= 0 && letter < 26) {
-                number = number * 26 + letter + 1;
-            }
-        }
-        return number == 0 ? column : number - 1;
-    }
-
-    private static int whole(String digits) {
-        return whole(digits.toCharArray(), digits.length());
-    }
-
-    /** A whole number that is not negative, or -1. */
-    private static int whole(char[] digits, int length) {
-        long number = 0;
-        for (int at = 0; at < length; at++) {
-            char digit = digits[at];
-            if (digit > ' ') {
-                number = number * 10 + digit - '0';
-                if (digit < '0' || digit > '9' || number > Integer.MAX_VALUE) {
-                    return -1;
-                }
-            }
-        }
-        return (int) number;
-    }
-
     private String place() {
-        return CellReference.convertNumToColString(column) + found;
+        return CellReference.convertNumToColString(tag.column) + found;
     }
 
     @Override

@@ -7,17 +7,21 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.poi.openxml4j.util.ZipEntrySource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives POI a workbook's parts under Filebus's limits, from any file system. Document properties are withheld: no cell
- * depends on them, and POI gives up on a workbook over a fault in one.
+ * Gives POI a workbook's parts under Filebus's limits, from any file system. Parts that no cell depends on are
+ * withheld, since POI would load some of them whole, and give up on the workbook over a fault in one.
  */
 final class ZipParts implements ZipEntrySource {
     /** Bytes in a part that POI reads whole: the content types, or a list of relationships. */
     private static final int INDEX_SIZE = 8 << 20;
+
+    /** XML parts but for document properties, and the relationships of the package and the workbook. */
+    private static final Pattern NEEDED = Pattern.compile("(?!docprops/).*\\.xml|([^/]*/)?_rels/[^/]*\\.rels");
 
     private final Zip zip;
     private final List<ZipArchiveEntry> entries;
@@ -25,9 +29,7 @@ final class ZipParts implements ZipEntrySource {
     ZipParts(Zip zip) {
         this.zip = zip;
         this.entries = zip.entries().stream()
-                .filter(entry -> !entry.isDirectory()
-                        && !name(entry).startsWith("docprops/")
-                        && !name(entry).endsWith(".psmdcp"))
+                .filter(entry -> NEEDED.matcher(name(entry)).matches())
                 .toList();
     }
 
