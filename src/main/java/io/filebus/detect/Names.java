@@ -10,10 +10,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The names of a header's columns, and how they are compared. */
 public final class Names {
-    private static final Pattern POSITIONAL = Pattern.compile("field\\d+");
+    private static final Pattern POSITIONAL = Pattern.compile("field[1-9]\\d{0,5}");
 
     private Names() {}
 
@@ -54,6 +55,15 @@ public final class Names {
         return columns.stream()
                 .mapToInt(column -> cells.getOrDefault(key(column), -1))
                 .toArray();
+    }
+
+    /** For each column the index of its cell without a header: that which each names, as {@code field3}, or else in order. */
+    public static int[] positions(List<Column> columns) {
+        return columns.stream().allMatch(Names::isPositional)
+                ? columns.stream()
+                        .mapToInt(column -> Integer.parseInt(key(column).substring("field".length())) - 1)
+                        .toArray()
+                : IntStream.range(0, columns.size()).toArray();
     }
 
     /** The name of a column that has none, by its index from 0. */

@@ -5,10 +5,10 @@ import io.filebus.bus.Conversion;
 import io.filebus.detect.NumberTally.Marked;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
-import io.filebus.format.Typing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Layouts;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -45,7 +45,7 @@ final class Profile {
         this.cell = cell;
         this.numbers = new NumberTally(format, given);
         this.times = new TimeTally(format, given);
-        this.statedNulls = Typing.spelling(format, given).nullWords();
+        this.statedNulls = Layouts.spelling(format, given).nullWords();
         this.closed = cell < 0 || (type != null && !type.isNumber() && !(type.isTime() && given.pattern() == null));
     }
 
@@ -205,7 +205,7 @@ final class Profile {
                 || format.decimalSeparator() != null
                 || given.thousandsSeparator() != null
                 || format.thousandsSeparator() != null;
-        return stated ? Typing.spelling(format, given).decimalMark() : null;
+        return stated ? Layouts.spelling(format, given).decimalMark() : null;
     }
 
     private boolean isCode() {

@@ -157,10 +157,10 @@ final class Survey {
     }
 
     private List<Profile> bound(List<Column> given, List<String> names) {
-        if (header == null || format.type() == FormatType.FIXED) {
+        if (format.type() == FormatType.FIXED) {
             return byPosition(given);
         }
-        int[] cells = Names.positions(given, names);
+        int[] cells = header == null ? Names.positions(given) : Names.positions(given, names);
         return IntStream.range(0, cells.length)
                 .mapToObj(i -> new Profile(format, given.get(i), cells[i]))
                 .toList();

@@ -81,7 +81,7 @@ final class Top {
     private int named() {
         Set<String> names = expected.stream().map(Names::key).collect(Collectors.toSet());
         int best = -1;
-        long most = (names.size() - 1) / 2;
+        long most = (names.size() - 1L) / 2;
         for (int i = 0; i < Math.min(rows.size(), TITLES) && most < names.size(); i++) {
             Row row = rows.get(i);
             long found = row.texts().stream()

@@ -25,15 +25,26 @@ public final class Cells {
         ERROR
     }
 
-    private char[] chars = new char[1024];
-    private int[] ends = new int[32];
-    private Kind[] kinds = new Kind[32];
-    private @Nullable Object[] values = new Object[32];
+    private char[] chars;
+    private int[] ends;
+    private Kind[] kinds;
+    private @Nullable Object[] values;
     private int size;
     private int length;
     private long line;
     private @Nullable String fault;
     private @Nullable String raw;
+
+    public Cells() {
+        this(new char[256], 16);
+    }
+
+    private Cells(char[] chars, int capacity) {
+        this.chars = chars;
+        this.ends = new int[capacity];
+        this.kinds = new Kind[capacity];
+        this.values = new Object[capacity];
+    }
 
     /** Empties the buffer for a record that starts on the given line, from 1. */
     public void begin(long startLine) {
@@ -42,6 +53,25 @@ public final class Cells {
         line = startLine;
         fault = null;
         raw = null;
+    }
+
+    /** Says that the record starts on another line. */
+    public void moveTo(long startLine) {
+        line = startLine;
+    }
+
+    /** The record in a buffer of its own. */
+    public Cells copy() {
+        var copy = new Cells(Arrays.copyOf(chars, length), Math.max(1, size));
+        System.arraycopy(ends, 0, copy.ends, 0, size);
+        System.arraycopy(kinds, 0, copy.kinds, 0, size);
+        System.arraycopy(values, 0, copy.values, 0, size);
+        copy.size = size;
+        copy.length = length;
+        copy.line = line;
+        copy.fault = fault;
+        copy.raw = raw;
+        return copy;
     }
 
     public void add(Kind kind, char[] text, int offset, int count) {

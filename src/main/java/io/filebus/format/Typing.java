@@ -1,7 +1,5 @@
 package io.filebus.format;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
 import io.filebus.bus.Spelling;
@@ -9,55 +7,27 @@ import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import io.filebus.layout.Layouts;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneId;
-import java.util.Locale;
 import java.util.Objects;
 
 /** Turns a cell of any kind into a value of one column. Immutable. */
 public final class Typing {
     private final ColumnType type;
+    private final Spelling spelling;
     private final Conversion written;
     private final Conversion plain;
 
     /** A column without a type is text. Throws {@link IllegalArgumentException} for a pattern that is none. */
     public Typing(Format format, Column column) {
-        Spelling spelling = spelling(format, column);
-        this.type = requireNonNullElse(column.type(), ColumnType.STRING);
+        this.spelling = Layouts.spelling(format, column);
+        this.type = Layouts.type(column);
         this.written = new Conversion(type, spelling);
         this.plain = new Conversion(
                 type,
                 spelling.with(own ->
                         own.pattern(null).decimalMark(".").thousandsMarks("").scale(0)));
-    }
-
-    /**
-     * A column's own keys come before the format's. Where neither states a decimal mark it is the point, and no comma
-     * is taken for a thousands mark.
-     */
-    public static Spelling spelling(Format format, Column column) {
-        String decimal = column.decimalSeparator() != null ? column.decimalSeparator() : format.decimalSeparator();
-        String thousands =
-                column.thousandsSeparator() != null ? column.thousandsSeparator() : format.thousandsSeparator();
-        if (decimal == null && ".".equals(thousands)) {
-            decimal = ",";
-        }
-        if (thousands == null) {
-            thousands = decimal == null || decimal.isEmpty() ? Spelling.SPACING_MARKS : Spelling.ALL_MARKS;
-        }
-        return new Spelling(
-                column.pattern(),
-                requireNonNullElse(decimal, "."),
-                thousands.equals(" ") ? Spelling.SPACING_MARKS : thousands,
-                requireNonNullElse(column.scale(), 0),
-                requireNonNullElse(column.trueWords(), Spelling.PLAIN.trueWords()),
-                requireNonNullElse(column.falseWords(), Spelling.PLAIN.falseWords()),
-                requireNonNullElse(
-                        column.nullWords(), requireNonNullElse(format.nullWords(), Spelling.PLAIN.nullWords())),
-                requireNonNullElse(column.trim(), requireNonNullElse(format.trim(), true)),
-                column.locale() == null ? Locale.ENGLISH : Locale.forLanguageTag(column.locale()),
-                column.zone() == null ? null : ZoneId.of(column.zone()));
     }
 
     /** Sets the row to the cell's value; false if the cell holds no value of the column's type. */
@@ -75,6 +45,17 @@ public final class Typing {
                 written.read(cells.text(cell), vector, row) && (type == ColumnType.STRING || vector.isNull(row));
             case VALUE -> value(Objects.requireNonNull(cells.value(cell)), vector, row);
         };
+    }
+
+    /** The cell as a text that reads as the same value when it stands in quotes. */
+    public String text(Cells cells, int cell) {
+        String text = cells.text(cell);
+        Cells.Kind kind = cells.kind(cell);
+        if (kind == Cells.Kind.NUMBER && type.isNumber()) {
+            boolean implied = spelling.scale() > 0 && !text.contains(".");
+            return (implied ? text.replaceFirst("(?=[eE])|$", ".0") : text).replace(".", spelling.decimalMark());
+        }
+        return kind == Cells.Kind.TEXT && spelling.trim() ? text.strip() : text;
     }
 
     /** What a cell must hold, to follow the word "expected". */

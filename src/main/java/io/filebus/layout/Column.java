@@ -44,6 +44,11 @@ public record Column(
         return ColumnBuilder.builder().name(name).type(type).build();
     }
 
+    /** What a file calls the column: its source, or else its name. */
+    public String heading() {
+        return source == null ? name : source;
+    }
+
     /** What a column holds that is not read from the record, but tells where the record came from. */
     public enum Origin implements Word {
         FILE(ColumnType.STRING),

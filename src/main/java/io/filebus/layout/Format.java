@@ -32,6 +32,8 @@ public record Format(
         @Nullable Integer lineWidth,
         @Nullable Integer bufferSize,
         @Nullable List<RecordType> recordTypes,
+        @Nullable String lineEnd,
+        @Nullable Boolean guardFormulas,
         @Nullable String rowPath,
         @Nullable Limits limits)
         implements FormatBuilder.With {
@@ -42,6 +44,11 @@ public record Format(
     /** The encoding, or UTF-8 if there is none. */
     public Charset charset() {
         return encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding);
+    }
+
+    /** Whether a record names the columns. */
+    public boolean hasHeader() {
+        return header == null ? headerRow != null : header;
     }
 
     public Limits limitsInForce() {

@@ -11,5 +11,10 @@ public enum FormatType implements Word {
     JSONL,
     XML,
     TEXT,
-    BINARY
+    BINARY;
+
+    /** Whether a file is a table of records, which may have titles, a header and a footer. */
+    public boolean isGrid() {
+        return this == CSV || this == FIXED || this == XLSX;
+    }
 }

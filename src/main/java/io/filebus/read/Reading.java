@@ -5,6 +5,7 @@ import io.filebus.bus.Portions;
 import io.filebus.layout.Layout;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file being read: the one way to rows for runs, previews and the command line. {@code Readings.open} starts one.
@@ -25,6 +26,13 @@ public interface Reading extends Portions {
 
     /** The cells of the footer rows or trailer records, as text. Complete after the last portion. */
     List<List<String>> footer();
+
+    /**
+     * The header record, as written, of the file or entry that gave the last portion (before any, the first), or null if
+     * it has none. A {@link Splitter} binds by it.
+     */
+    @Nullable
+    String header();
 
     /** Roughly how much of the file has been read, from 0 to 1. Any thread may ask. */
     double progress();

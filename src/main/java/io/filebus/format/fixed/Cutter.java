@@ -24,8 +24,11 @@ final class Cutter {
 
     Cutter(Format format) {
         Charset charset = format.charset();
-        boolean multibyte = !charset.canEncode() || charset.newEncoder().maxBytesPerChar() > 1;
-        this.decoder = format.widthUnit() == WidthUnit.BYTES && multibyte ? charset.newDecoder() : null;
+        this.decoder = format.widthUnit() == WidthUnit.BYTES && !isSingleByte(charset) ? charset.newDecoder() : null;
+    }
+
+    static boolean isSingleByte(Charset charset) {
+        return charset.canEncode() && charset.newEncoder().maxBytesPerChar() == 1;
     }
 
     /** Whether lines must be read a character a byte, to be decoded field by field. */

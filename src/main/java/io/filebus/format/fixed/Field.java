@@ -41,6 +41,11 @@ record Field(Column column, ColumnType type, int start, int end, Align align, ch
         return fields;
     }
 
+    /** Where the last of the fields ends. */
+    static int end(List<Field> fields) {
+        return fields.stream().mapToInt(Field::end).max().orElse(0);
+    }
+
     int width() {
         return end - start;
     }

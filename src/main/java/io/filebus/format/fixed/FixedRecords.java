@@ -9,6 +9,7 @@ import io.filebus.format.Text;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.RecordType;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -37,7 +38,7 @@ public final class FixedRecords implements RecordReader {
         List<RecordType> types = requireNonNullElse(format.recordTypes(), List.of());
         this.format = format;
         this.fields = placed.toArray(new Field[0]);
-        this.end = placed.stream().mapToInt(Field::end).max().orElse(0);
+        this.end = Field.end(placed);
         this.cutter = new Cutter(format);
         this.mixed = types.isEmpty() ? null : new MixedRecords(types, placed, cutter);
         this.lines = lines(Reader.nullReader(), 0, 0, 1);
@@ -55,8 +56,19 @@ public final class FixedRecords implements RecordReader {
         int size = requireNonNullElse(format.bufferSize(), Text.BUFFER_SIZE);
         Charset charset = records.cutter.countsBytes() ? StandardCharsets.ISO_8859_1 : format.charset();
         int width = Boolean.FALSE.equals(format.lineFeeds()) ? requireNonNullElse(format.lineWidth(), records.end) : 0;
-        records.lines = records.lines(new Text(source, charset, firstLine, size), size, width, firstLine);
+        Reader text = new Text(source, charset, firstLine, size);
+        records.lines = records.lines(records.cutter.countsBytes() ? unmarked(text) : text, size, width, firstLine);
         return records;
+    }
+
+    private static Reader unmarked(Reader bytes) throws IOException {
+        var text = new BufferedReader(bytes);
+        char[] head = new char[BYTE_ORDER_MARK_AS_BYTES.length()];
+        text.mark(head.length);
+        if (text.read(head) < 0 || !new String(head).equals(BYTE_ORDER_MARK_AS_BYTES)) {
+            text.reset();
+        }
+        return text;
     }
 
     /** A reader with no records until it is {@link #feed fed}. */
@@ -77,9 +89,6 @@ public final class FixedRecords implements RecordReader {
             return false;
         }
         cells.begin(lines.number());
-        if (lines.number() == 1 && cutter.countsBytes() && lines.has(BYTE_ORDER_MARK_AS_BYTES, 0)) {
-            lines.skip(BYTE_ORDER_MARK_AS_BYTES.length());
-        }
         if (lines.isBlankFrom(0)) {
             return true;
         }

@@ -80,12 +80,6 @@ final class Lines implements Closeable {
                 : Character.offsetByCodePoints(chars, start, end - start, start, position);
     }
 
-    /** Drops the first characters of the line. */
-    void skip(int count) {
-        start += count;
-        length -= count;
-    }
-
     boolean has(String text, int position) {
         int from = index(position);
         for (int i = 0; i < text.length(); i++) {

@@ -1,0 +1,60 @@
+package io.filebus.format;
+
+import io.filebus.bus.ColumnType;
+import io.filebus.bus.Spelling;
+import io.filebus.bus.Vector;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.Layouts;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Spells the values of one column as its layout says, so that {@link Typing} reads them back. For one thread. */
+public final class Printing {
+    private final ColumnType type;
+    private final Spelling spelling;
+    private final @Nullable DateTimeFormatter pattern;
+    private final ValueText plain = new ValueText();
+
+    public Printing(Format format, Column column) {
+        this.type = Layouts.type(column);
+        this.spelling = Layouts.spelling(format, column);
+        String written = type.isTime() ? column.pattern() : null;
+        var zone = type == ColumnType.INSTANT ? Objects.requireNonNullElse(spelling.zone(), ZoneOffset.UTC) : null;
+        this.pattern = written == null
+                ? null
+                : DateTimeFormatter.ofPattern(written, spelling.locale()).withZone(zone);
+    }
+
+    /** A number with more decimals than are implied keeps its decimal mark, and so its value. */
+    public String text(Vector vector, int row) {
+        if (vector.isNull(row)) {
+            return spelling.nullWords().isEmpty() ? "" : spelling.nullWords().getFirst();
+        }
+        if (type == ColumnType.STRING) {
+            return (String) vector.object(row);
+        }
+        if (type == ColumnType.BOOLEAN) {
+            var words = vector.bits(row) == 0 ? spelling.falseWords() : spelling.trueWords();
+            return words.isEmpty() ? "" : words.getFirst();
+        }
+        if (pattern != null) {
+            return pattern.format((TemporalAccessor) Objects.requireNonNull(vector.get(row)));
+        }
+        int length = plain.spell(vector, row);
+        String text = new String(plain.chars(), 0, length);
+        if (!type.isNumber()) {
+            return text;
+        }
+        if (spelling.scale() > 0 && Character.isDigit(text.charAt(length - 1))) {
+            BigDecimal moved =
+                    new BigDecimal(text).movePointRight(spelling.scale()).stripTrailingZeros();
+            text = moved.scale() <= 0 ? moved.toPlainString() : text;
+        }
+        return text.replace(".", spelling.decimalMark());
+    }
+}

@@ -1,0 +1,208 @@
+package io.filebus.read;
+
+import io.filebus.bus.RefusedException;
+import io.filebus.detect.Detection;
+import io.filebus.detect.Detector;
+import io.filebus.detect.Names;
+import io.filebus.format.Cells;
+import io.filebus.format.Source;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for the expected columns of a table in another dialect. Only a header can vouch for one. */
+final class Drift {
+    private final Source source;
+    private final Layout given;
+    private final Format format;
+    private final @Nullable FormatType statedType;
+    private final @Nullable String hint;
+
+    /** A type that was only learned may drift too, from CSV to XLSX for one. */
+    Drift(Source source, Layout given, @Nullable FormatType statedType, @Nullable String hint) {
+        this.source = source;
+        this.given = given;
+        this.format = Layouts.format(given);
+        this.statedType = statedType;
+        this.hint = hint;
+    }
+
+    static boolean isPossible(Format format) {
+        boolean placed = format.delimiter() != null || format.quote() != null || format.headerRow() != null;
+        return !Boolean.FALSE.equals(format.header())
+                && (placed || (format.type() == FormatType.FIXED && format.hasHeader()));
+    }
+
+    /** A sentence for each key that is not what was expected. */
+    static List<String> differences(Layout expected, Layout found) {
+        List<String> differences = new ArrayList<>();
+        Format was = Layouts.format(expected);
+        Format is = Layouts.format(found);
+        differ(
+                "type",
+                was,
+                is,
+                format -> format.type() == null ? null : format.type().word(),
+                differences);
+        differ("delimiter", was, is, Format::delimiter, differences);
+        differ("quote", was, is, Format::quote, differences);
+        differ("escape", was, is, format -> format.escape() == null ? format.quote() : format.escape(), differences);
+        differ("headerRow", was, is, Format::headerRow, differences);
+        if (is.type() == FormatType.FIXED && !places(expected).equals(places(found))) {
+            differences.add("The columns stand at other positions than in the layout, as the header shows.");
+        }
+        return differences;
+    }
+
+    /** The layout of another dialect that explains a refusal, or null. Other quoting alone would hide a cut-off file. */
+    @Nullable
+    Layout afterRefusal() throws IOException {
+        Layout other = format.type() == FormatType.FIXED ? null : detected();
+        if (other == null || !hasColumns(other)) {
+            return null;
+        }
+        Format found = Layouts.format(other);
+        boolean recoded = format.encoding() != null && found.encoding() == null;
+        Layout requoted = new Layout(found.withQuote(format.quote()).withEscape(format.escape()), other.columns());
+        return recoded || !differences(given, requoted).isEmpty() ? other : null;
+    }
+
+    /** The layout of another dialect if the trial calls for one, or null. Refuses a file without the expected columns. */
+    @Nullable
+    Layout after(Layout complete, Trial trial) throws IOException {
+        if (format.type() == FormatType.FIXED) {
+            return moved(complete, trial.header());
+        }
+        boolean lacking = !trial.binding().missing().isEmpty();
+        if (!lacking && trial.header() != null && trial.malformed() == 0) {
+            return null;
+        }
+        Layout other = detected();
+        Trial second = other == null ? null : tried(other);
+        if (other != null && second != null && second.header() != null) {
+            boolean better = lacking || trial.header() == null || (second.malformed() == 0 && !isQuoteLost(other));
+            if (second.binding().missing().isEmpty()
+                    && better
+                    && !Layouts.format(other).equals(format)) {
+                return other;
+            }
+            if (lacking
+                    && second.binding().missing().size()
+                            < trial.binding().missing().size()) {
+                throw second.binding().refusal(" " + String.join(" ", differences(given, other)));
+            }
+        }
+        if (lacking) {
+            throw trial.binding().refusal("");
+        }
+        return null;
+    }
+
+    /** Without quotes or their escape, a row with a stray quote would pass. */
+    private boolean isQuoteLost(Layout other) {
+        return "".equals(Layouts.format(other).quote())
+                || "".equals(Layouts.format(other).escape());
+    }
+
+    /** The given layout with the dialect that detection finds by itself, or null if that is no table. */
+    private @Nullable Layout detected() throws IOException {
+        boolean wide =
+                format.encoding() != null && Fitting.isWide(format.charset().name());
+        Format open = format.with(keys -> keys.type(statedType)
+                .encoding(wide ? null : format.encoding())
+                .delimiter(null)
+                .quote(null)
+                .escape(null)
+                .headerRow(null));
+        try {
+            Format found = Detector.detect(source, new Layout(open, given.columns()), hint)
+                    .format();
+            if (found.type() != FormatType.CSV && found.type() != FormatType.XLSX) {
+                return null;
+            }
+            return new Layout(
+                    open.with(keys -> keys.type(found.type())
+                            .delimiter(found.delimiter())
+                            .quote(found.quote())
+                            .escape(found.escape())
+                            .header(found.header())
+                            .headerRow(found.headerRow())),
+                    given.columns());
+        } catch (RefusedException e) {
+            return null;
+        }
+    }
+
+    private boolean hasColumns(Layout other) throws IOException {
+        Trial trial = tried(other);
+        return trial != null
+                && trial.header() != null
+                && trial.binding().missing().isEmpty();
+    }
+
+    private @Nullable Trial tried(Layout other) throws IOException {
+        try {
+            return Trial.of(source, Detector.detect(source, other, hint).layout());
+        } catch (RefusedException e) {
+            return null;
+        }
+    }
+
+    /** The columns at their new places, if the header has their names but not where the layout expects them. */
+    private @Nullable Layout moved(Layout complete, @Nullable Cells header) throws IOException {
+        List<Column> columns = Layouts.columns(given);
+        List<String> names = columns.stream().map(Names::key).toList();
+        if (header == null
+                || Names.of(header.texts()).stream().map(Names::key).toList().equals(names)) {
+            return null;
+        }
+        Format open = format.withHeaderRow(null)
+                .withLineWidth(null)
+                .withEncoding(Layouts.format(complete).encoding());
+        Detection found;
+        try {
+            found = Detector.detect(source, new Layout(open, null), hint);
+        } catch (RefusedException e) {
+            return null;
+        }
+        int[] places = Names.positions(
+                columns, found.columns().stream().map(Column::name).toList());
+        if (Arrays.stream(places).anyMatch(place -> place < 0)) {
+            return null;
+        }
+        List<Column> placed = new ArrayList<>();
+        for (Column column : columns) {
+            Column at = found.columns().get(places[placed.size()]);
+            placed.add(
+                    column.with(keys -> keys.start(at.start()).width(at.width()).align(at.align())));
+        }
+        return new Layout(open.withHeaderRow(found.format().headerRow()), placed);
+    }
+
+    private static List<String> places(Layout layout) {
+        return Layouts.columns(layout).stream()
+                .map(column -> column.start() + "+" + column.width())
+                .toList();
+    }
+
+    private static void differ(
+            String key, Format was, Format is, Function<Format, @Nullable Object> value, List<String> into) {
+        Object before = value.apply(was);
+        Object after = value.apply(is);
+        if (before != null && after != null && !before.equals(after)) {
+            into.add("The file's " + key + " is " + shown(after) + ", not " + shown(before) + ".");
+        }
+    }
+
+    private static String shown(Object value) {
+        return value instanceof String text ? Sentences.quote(text) : value.toString();
+    }
+}

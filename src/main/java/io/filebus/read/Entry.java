@@ -1,0 +1,100 @@
+package io.filebus.read;
+
+import io.filebus.bus.Portion;
+import io.filebus.bus.Portions;
+import io.filebus.detect.Readers;
+import io.filebus.format.Cells;
+import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
+import io.filebus.format.fixed.FixedRecords;
+import io.filebus.layout.Column;
+import io.filebus.layout.Emission;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The reading of one source under a complete layout: a file, or an entry of an archive. */
+final class Entry implements Portions {
+    private final Format format;
+    private final Grid grid;
+    private final Rows.Records records;
+    private final Binding binding;
+    private final Keys keys = new Keys();
+    private final Rows rows;
+    private final Origins origins;
+
+    Entry(Source source, Layout layout, ReadSettings settings) throws IOException {
+        this.format = Layouts.format(layout);
+        boolean inLines = settings.emission() == Emission.LINE;
+        List<Column> columns = Layouts.fileColumns(layout);
+        RecordReader reader = inLines && format.type() != FormatType.CSV
+                ? FixedRecords.open(source, format, List.of())
+                : Readers.open(source, format, columns);
+        this.grid = Grid.of(reader, format);
+        try {
+            this.binding = inLines ? Binding.ofWholeRecords(columns) : Binding.of(layout, grid.header(), grid.first());
+            if (!binding.missing().isEmpty()) {
+                throw binding.refusal("");
+            }
+            this.records = inLines && format.type() == FormatType.CSV ? this::joined : grid;
+            this.rows = new Rows(layout, binding, settings.used(), keys);
+            this.origins = Origins.of(source.name(), source.file(), format.sheet(), settings.loadTime());
+        } catch (RuntimeException e) {
+            grid.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable Portion next() throws IOException {
+        return rows.portion(records, origins);
+    }
+
+    /** The next record as one cell. */
+    private @Nullable Cells joined() throws IOException {
+        Cells cells = grid.next();
+        if (cells != null && cells.fault() == null) {
+            String text = Grid.text(format, cells);
+            cells.begin(cells.line());
+            cells.add(Cells.Kind.QUOTED, text);
+        }
+        return cells;
+    }
+
+    Rows rows() {
+        return rows;
+    }
+
+    Origins origins() {
+        return origins;
+    }
+
+    @Nullable
+    String header() {
+        Cells header = grid.header();
+        return header == null ? null : Grid.text(format, header);
+    }
+
+    /** To be asked after the last portion. */
+    List<List<String>> footer() {
+        return grid.footer();
+    }
+
+    List<String> notes() {
+        List<String> notes = new ArrayList<>(binding.notes());
+        notes.addAll(grid.notes());
+        return notes;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (grid) {
+            keys.close();
+        }
+    }
+}

@@ -1,0 +1,231 @@
+package io.filebus.read;
+
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
+import io.filebus.bus.Portion;
+import io.filebus.bus.Portions;
+import io.filebus.bus.RefusedException;
+import io.filebus.format.Source;
+import io.filebus.layout.Column;
+import io.filebus.layout.Emission;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import io.filebus.read.Fitting.Fit;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the sources of one file in turn. The first gives the columns, which the others must have too. */
+final class FileReading implements Reading {
+    private static final int MOST_NOTES = 200;
+
+    private final List<Source> sources;
+    private final ReadSettings settings;
+    private final ReadSettings later;
+    private final Fit fit;
+    private final Set<String> notes = new LinkedHashSet<>();
+    private final List<List<String>> footer = new ArrayList<>();
+    private Entry entry;
+    private @Nullable Parts parts;
+    private int index;
+    private boolean ended;
+    private boolean hadRows;
+    private volatile double progress;
+
+    FileReading(List<Source> sources, ReadSettings settings) throws IOException {
+        this.sources = sources;
+        this.settings = settings;
+        this.fit = first();
+        this.later = settings.withLearned(withProvedEncoding(Expectation.lasting(fit.layout())));
+        this.entry = open(fit);
+    }
+
+    @Override
+    public @Nullable Portion next() throws IOException {
+        try {
+            while (!ended) {
+                Portion portion = entry.next();
+                if (portion != null) {
+                    hadRows = true;
+                    return portion;
+                }
+                note(entry.notes());
+                footer.addAll(entry.footer());
+                progress = (index + 1.0) / sources.size();
+                ended = index + 1 == sources.size();
+                if (!ended) {
+                    entry.close();
+                    entry = open(Plans.of(sources.get(++index), later));
+                }
+            }
+            return null;
+        } catch (RefusedException e) {
+            throw named(sources.get(index), e);
+        }
+    }
+
+    @Override
+    public List<BusColumn> columns() {
+        return Layouts.busColumns(fit.layout());
+    }
+
+    @Override
+    public Layout layout() {
+        return fit.layout();
+    }
+
+    /** What was learned before stays. A file without rows shows no types. */
+    @Override
+    public Layout learned() {
+        Layout before = Objects.requireNonNullElse(settings.learned(), Layout.UNKNOWN);
+        boolean showsNothing = (ended && !hadRows) || fit.lasting().equals(Layout.UNKNOWN);
+        return showsNothing ? before : fit.lasting();
+    }
+
+    @Override
+    public List<String> notes() {
+        Set<String> all = new LinkedHashSet<>(notes);
+        all.addAll(parts != null ? parts.notes() : sources.size() == 1 ? entry.notes() : List.of());
+        return List.copyOf(all);
+    }
+
+    @Override
+    public List<List<String>> footer() {
+        return parts == null ? List.copyOf(footer) : parts.footer();
+    }
+
+    @Override
+    public @Nullable String header() {
+        return entry.header();
+    }
+
+    @Override
+    public double progress() {
+        return progress;
+    }
+
+    @Override
+    public List<Portions> split(int ways) throws IOException {
+        if (ways > 1 && settings.emission() == Emission.ROWS && sources.getFirst() instanceof Source.Plain plain) {
+            parts = Parts.of(plain, fit.layout(), entry, done -> progress = done);
+        }
+        return parts == null ? List.of(this) : parts.streams(ways);
+    }
+
+    @Override
+    public void close() throws IOException {
+        entry.close();
+    }
+
+    /** The first source's fit, with each detected type wide enough for the other sources too. */
+    private Fit first() throws IOException {
+        Source source = sources.getFirst();
+        try {
+            Fit first = Plans.of(source, settings);
+            List<Column> expected = Layouts.columns(Expectation.of(settings.layout(), settings.learned()));
+            boolean typed = !expected.isEmpty() && expected.stream().allMatch(column -> column.type() != null);
+            if (sources.size() == 1 || typed || settings.emission() != Emission.ROWS) {
+                return first;
+            }
+            List<Column> columns = new ArrayList<>(Layouts.fileColumns(first.layout()));
+            for (Source other : sources.subList(1, sources.size())) {
+                source = other;
+                List<Column> theirs = Layouts.columns(Plans.of(other, settings).layout());
+                columns.replaceAll(column -> widened(column, theirs));
+            }
+            source = sources.getFirst();
+            return Plans.of(
+                    source, settings.withLearned(new Layout(first.lasting().format(), columns)));
+        } catch (RefusedException e) {
+            throw named(source, e);
+        }
+    }
+
+    private static Column widened(Column column, List<Column> others) {
+        ColumnType own = Layouts.type(column);
+        ColumnType other = others.stream()
+                .filter(candidate -> candidate.name().equalsIgnoreCase(column.name()))
+                .map(Layouts::type)
+                .findFirst()
+                .orElse(own);
+        if (own == other) {
+            return column;
+        }
+        if (own.isNumber() && other.isNumber()) {
+            return column.withType(own.compareTo(other) > 0 ? own : other);
+        }
+        return column.with(keys -> keys.type(ColumnType.STRING).pattern(null).nullWords(null));
+    }
+
+    /** An entry that is all ASCII settles no encoding for the others. */
+    private Layout withProvedEncoding(Layout layout) {
+        String encoding = Layouts.format(fit.lasting()).encoding();
+        return new Layout(Layouts.format(layout).withEncoding(encoding), layout.columns());
+    }
+
+    private Entry open(Fit next) throws IOException {
+        Source source = sources.get(index);
+        if (!Layouts.busColumns(next.layout()).equals(columns())) {
+            throw new RefusedException(
+                    "Its columns are not those of " + sources.getFirst().name() + ".");
+        }
+        note(next.notes());
+        boolean streamed =
+                source instanceof Source.Plain && Layouts.format(next.layout()).type() != FormatType.XLSX;
+        return new Entry(streamed ? new Metered(source) : source, next.layout(), settings);
+    }
+
+    private void note(Collection<String> more) {
+        String prefix = sources.size() == 1 ? "" : sources.get(index).name() + ": ";
+        more.stream().limit(Math.max(0, MOST_NOTES - notes.size())).forEach(note -> notes.add(prefix + note));
+    }
+
+    private RefusedException named(Source source, RefusedException refusal) {
+        return sources.size() == 1
+                ? refusal
+                : new RefusedException(source.name() + ": " + refusal.getMessage(), refusal);
+    }
+
+    /** A file that reports how far it has been read. */
+    private final class Metered implements Source {
+        private final Source source;
+
+        Metered(Source source) {
+            this.source = source;
+        }
+
+        @Override
+        public String name() {
+            return source.name();
+        }
+
+        @Override
+        public Path file() {
+            return source.file();
+        }
+
+        @Override
+        public InputStream open() throws IOException {
+            double size = Math.max(1, Files.size(file()));
+            return new ProxyInputStream(source.open()) {
+                private long count;
+
+                @Override
+                protected void afterRead(int read) {
+                    count += Math.max(0, read);
+                    progress = Math.clamp(count / size, progress, 1);
+                }
+            };
+        }
+    }
+}

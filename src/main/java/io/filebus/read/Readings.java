@@ -1,0 +1,66 @@
+package io.filebus.read;
+
+import io.filebus.bus.ColumnType;
+import io.filebus.bus.RefusedException;
+import io.filebus.format.Source;
+import io.filebus.format.archive.Archives;
+import io.filebus.layout.Column;
+import io.filebus.layout.Column.Origin;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Starts readings. */
+public final class Readings {
+    private static final List<String> ENVELOPE = List.of("file", "path", "line", "content");
+
+    private Readings() {}
+
+    /** Completes the layout, which must have no {@link Layouts#problems problems}, and reads up to the first row. */
+    public static Reading open(Path file, ReadSettings settings) throws IOException {
+        return new FileReading(sources(file, settings.layout()), settings);
+    }
+
+    /** The entries of an archive, or else the file. A file that is stated to be binary is taken as it is. */
+    public static List<Source> sources(Path file, Layout layout) throws IOException {
+        Format format = Layouts.format(layout);
+        return format.type() == FormatType.BINARY
+                ? List.of(Source.of(file))
+                : Archives.entries(file, format.limitsInForce());
+    }
+
+    /**
+     * The columns of the emission {@code line}. Each stated column is an origin column, or says by its source or name which
+     * of {@code file}, {@code path}, {@code line} and {@code content} it is; any other is a {@link RefusedException}.
+     */
+    public static List<Column> envelope(@Nullable List<Column> stated) {
+        Stream<Column> columns = stated == null || stated.isEmpty()
+                ? ENVELOPE.stream().map(name -> Column.of(name, ColumnType.STRING))
+                : stated.stream();
+        return columns.map(Readings::enveloped).toList();
+    }
+
+    private static Column enveloped(Column column) {
+        String part = column.heading();
+        Origin origin = column.origin() != null
+                ? column.origin()
+                : switch (part) {
+                    case "file" -> Origin.FILE;
+                    case "path" -> Origin.PATH;
+                    case "line" -> Origin.LINE;
+                    case "content" -> null;
+                    default ->
+                        throw new RefusedException("With the emission line there is no column " + Sentences.quote(part)
+                                + ", only " + Sentences.list(ENVELOPE) + ". A transformer splits the content.");
+                };
+        return origin == null
+                ? column.withType(ColumnType.STRING).withNullWords(List.of())
+                : column.with(keys -> keys.origin(origin).type(origin.type()).source(null));
+    }
+}

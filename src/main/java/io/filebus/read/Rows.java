@@ -1,0 +1,181 @@
+package io.filebus.read;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.Portion;
+import io.filebus.bus.Reject;
+import io.filebus.bus.Vector;
+import io.filebus.format.Cells;
+import io.filebus.format.Typing;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Makes typed rows or rejects of records. Threads may share one unless a column is unique. */
+final class Rows {
+    private static final int MOST_ROWS = 4096;
+    private static final int MOST_CELLS = 128 << 10;
+    private static final int MOST_CHARACTERS = 1 << 20;
+
+    /** Gives the next record, or null after the last. */
+    interface Records {
+        @Nullable
+        Cells next() throws IOException;
+    }
+
+    /** One column: its vector, its cell (unless it is an origin column), and how to fill and check it. */
+    private record Slot(Column column, int index, int cell, Typing typing, Rules rules) {
+        boolean isUnique() {
+            return Boolean.TRUE.equals(column.unique());
+        }
+    }
+
+    private final Format format;
+    private final Binding binding;
+    private final Keys keys;
+    private final List<BusColumn> columns;
+    private final List<Slot> slots = new ArrayList<>();
+    private final Slot[] converted;
+    private final Slot[] originated;
+    private final Slot[] ruled;
+    private final Slot[] unique;
+
+    /** Columns that are not {@code used} stay null, unless they have rules. */
+    Rows(Layout layout, Binding binding, @Nullable Set<String> used, Keys keys) {
+        this.format = Layouts.format(layout);
+        this.binding = binding;
+        this.keys = keys;
+        this.columns = Layouts.busColumns(layout);
+        for (Column column : Layouts.rowColumns(layout)) {
+            int cell = column.origin() == null ? binding.position(column) : -1;
+            slots.add(new Slot(column, slots.size(), cell, new Typing(format, column), new Rules(column)));
+        }
+        Predicate<Slot> needed = slot -> used == null
+                || used.contains(slot.column().name())
+                || slot.rules().areAny()
+                || slot.isUnique();
+        this.converted = slots(needed.and(slot -> slot.column().origin() == null));
+        this.originated = slots(needed.and(slot -> slot.column().origin() != null));
+        this.ruled = slots(slot -> slot.rules().areAny());
+        this.unique = slots(Slot::isUnique);
+    }
+
+    List<BusColumn> columns() {
+        return columns;
+    }
+
+    /** The most records in a portion. */
+    int capacity() {
+        return Math.clamp(MOST_CELLS / Math.max(1, columns.size()), 16, MOST_ROWS);
+    }
+
+    Vector[] vectors(int capacity) {
+        return columns.stream()
+                .map(column -> new Vector(column.type(), capacity))
+                .toArray(Vector[]::new);
+    }
+
+    /** The next records, or null if there are none. */
+    @Nullable
+    Portion portion(Records records, Origins origins) throws IOException {
+        Portion portion = portion(records, origins, capacity(), MOST_CHARACTERS);
+        return portion.block().size() == 0 && portion.rejects().isEmpty() ? null : portion;
+    }
+
+    /** At most {@code most} records, and no more once they have had {@code characters}. */
+    Portion portion(Records records, Origins origins, int most, long characters) throws IOException {
+        Cells cells = records.next();
+        int capacity = cells == null ? 0 : most;
+        Vector[] vectors = vectors(capacity);
+        long[] lines = new long[capacity];
+        List<Reject> rejects = new ArrayList<>();
+        int size = 0;
+        long room = characters;
+        while (cells != null) {
+            Reject reject = read(cells, origins, vectors, size);
+            if (reject == null) {
+                lines[size++] = cells.line();
+            } else {
+                rejects.add(reject);
+            }
+            room -= cells.length();
+            cells = size + rejects.size() < capacity && room > 0 ? records.next() : null;
+        }
+        return new Portion(new Block(columns, Arrays.asList(vectors), origins.file(), lines, size), rejects);
+    }
+
+    /** Fills a row of the vectors and gives null, or says why the record is a bad row. */
+    @Nullable
+    Reject read(Cells cells, Origins origins, Vector[] vectors, int row) throws IOException {
+        String fault = binding.fault(cells);
+        if (fault != null) {
+            return new Reject(origins.file(), cells.line(), null, Grid.text(format, cells), fault, texts(cells));
+        }
+        for (Slot slot : converted) {
+            if (!slot.typing().read(cells, slot.cell(), vectors[slot.index()], row)) {
+                return reject(cells, origins, slot, slot.typing().expected());
+            }
+        }
+        for (Slot slot : originated) {
+            Column.Origin origin = slot.column().origin();
+            vectors[slot.index()].set(row, origin == null ? null : origins.value(origin, cells.line()));
+        }
+        for (Slot slot : ruled) {
+            String expected = slot.rules().expected(vectors[slot.index()], row);
+            if (expected != null) {
+                return reject(cells, origins, slot, expected);
+            }
+        }
+        return unique.length == 0 ? null : claim(cells, origins, vectors, row);
+    }
+
+    /** Only a row that is accepted uses its values up. */
+    private @Nullable Reject claim(Cells cells, Origins origins, Vector[] vectors, int row) throws IOException {
+        List<String> claimed = new ArrayList<>(unique.length);
+        for (Slot slot : unique) {
+            Object value = vectors[slot.index()].get(row);
+            if (value != null) {
+                claimed.add(slot.index() + " " + Rules.key(value));
+                Long earlier = keys.line(claimed.getLast());
+                if (earlier != null) {
+                    return reject(cells, origins, slot, "a unique value, not that of line " + earlier);
+                }
+            }
+        }
+        for (String key : claimed) {
+            keys.add(key, cells.line());
+        }
+        return null;
+    }
+
+    private Reject reject(Cells cells, Origins origins, Slot slot, String expected) {
+        String raw = slot.cell() < 0 ? "" : cells.text(slot.cell());
+        String reason =
+                "expected " + expected + ", found " + (raw.isBlank() ? "nothing" : Sentences.quote(raw.strip()));
+        return new Reject(origins.file(), cells.line(), slot.column().name(), raw, reason, texts(cells));
+    }
+
+    private Map<String, String> texts(Cells cells) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (Slot slot : slots) {
+            if (slot.cell() >= 0 && !cells.isBlank(slot.cell())) {
+                texts.put(slot.column().name(), slot.typing().text(cells, slot.cell()));
+            }
+        }
+        return texts;
+    }
+
+    private Slot[] slots(Predicate<Slot> chosen) {
+        return slots.stream().filter(chosen).toArray(Slot[]::new);
+    }
+}
