@@ -70,7 +70,7 @@ final class Accents {
                 good++;
             }
         }
-        return good > 0 && good * 2 >= words.size();
+        return good * 2 > words.size();
     }
 
     /** The words, with a space between them. */
@@ -112,7 +112,10 @@ final class Accents {
                 end++;
             }
             int stop = end < length && inWord(buffer[end]) ? characterStart(buffer, end) : end;
-            if (words.add(new String(buffer, start, stop - start, ISO_8859_1))) {
+            // A digit beside a byte speaks for a sign such as £ or °, and against a letter.
+            String before = start > 0 && isDigit(buffer[start - 1]) ? "0" : "";
+            String after = stop < length && isDigit(buffer[stop]) ? "0" : "";
+            if (words.add(before + new String(buffer, start, stop - start, ISO_8859_1) + after)) {
                 size += stop - start;
             }
             next = stop;
@@ -129,6 +132,10 @@ final class Accents {
             i++;
         }
         return i;
+    }
+
+    private static boolean isDigit(byte b) {
+        return b >= '0' && b <= '9';
     }
 
     /** The second byte of an East Asian character can be anything from {@code @} up. */

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Delimiters(Trial trial, double score, String evidence) {
     /** Excel's way to declare the delimiter, on a line of its own. */
-    static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([^\r\n])\"?[,;\t]*(?:\r\n|\r|\n|\\z)");
+    static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?[,;\t]*(?:\r\n|\r|\n|\\z)");
 
     private static final List<String> USUAL = List.of(",", ";", "\t", "|");
     private static final List<String> OTHERS = List.of("\u001f", "\u0001", "¦", "^", "~", "§", "#", ":", " ");
-    private static final Pattern TIME_OR_ADDRESS = Pattern.compile("\\b\\d\\d?:\\d\\d\\b|://|:\\\\|: ");
+    private static final Pattern TIME_OR_ADDRESS = Pattern.compile("(?<!\\d)\\d\\d?:\\d\\d(?!\\d)|://|:\\\\|: ");
     private static final Pattern COMMA_NUMBER =
             Pattern.compile("[-+−(]?(\\d{1,3}(,\\d{3}){1,9}(\\.\\d+)?|\\d[\\d. \u00a0]*(,\\d+)?)[-)]?");
 
@@ -80,11 +80,13 @@ record Delimiters(Trial trial, double score, String evidence) {
 
     /** Whether the delimiter explains lines better than their padding does. Commas may be those of numbers and names. */
     boolean beatsAlignment() {
-        return score > 0
-                && !trial.delimiter.equals(" ")
-                && trial.widths.getFirst() == trial.width
-                && trial.agreeing() >= 0.9 * trial.widths.size()
-                && (trial.quoted > 0 || !trial.delimiter.equals(",") || trial.tidiness() > 0.7);
+        if (trial.delimiter.equals(" ")) {
+            return score > 0 && trial.quoted > 0;
+        }
+        boolean even =
+                score > 0 && trial.widths.getFirst() == trial.width && trial.agreeing() >= 0.9 * trial.widths.size();
+        return (score > 0 && trial.tidiness() > 0.8)
+                || (even && (trial.quoted > 0 || !",:#".contains(trial.delimiter)));
     }
 
     private static String cuts(Trial trial) {
@@ -108,17 +110,34 @@ record Delimiters(Trial trial, double score, String evidence) {
         boolean quotes = trial.quoted > trial.widths.size() / 2 && trial.quoted > 4 * trial.misquoted;
         boolean hasNumbers = trial.numbers >= (trial.widths.size() - 1) * 0.9 && trial.numbers > 0;
         return switch (trial.delimiter) {
-            case " " -> quotes ? 0.8 : even && hasNumbers && trial.widths.getFirst() == trial.width ? 0.6 : 0;
+            case " " ->
+                quotes || (even && trial.quoted > 1 && trial.misquoted == 0)
+                        ? 0.8
+                        : even
+                                        && hasNumbers
+                                        && trial.widths.getFirst() == trial.width
+                                        && Shapes.of(lastLine(text)) != Shapes.Shape.MOMENT
+                                ? 0.6
+                                : 0;
             case ":" -> {
                 long inValues = TIME_OR_ADDRESS
                         .matcher(text)
                         .results()
                         .limit(trial.fields)
                         .count();
-                yield even && (quotes || inValues * 3 < trial.fields - trial.widths.size()) ? 0.7 : 0;
+                boolean headed = trial.width > 2
+                        && trial.widths.getFirst() == trial.width
+                        && trial.widths.size() > 2
+                        && text.lines().findFirst().orElse("").chars().noneMatch(c -> c == '/' || Character.isDigit(c));
+                yield even && (quotes || headed || inValues * 2 < trial.widths.size()) ? 0.7 : 0;
             }
             default -> even && trial.widths.getFirst() == trial.width ? 0.8 : trial.width > 2 ? 0.6 : 0;
         };
+    }
+
+    private static String lastLine(String text) {
+        String lines = text.strip();
+        return lines.substring(Math.max(lines.lastIndexOf('\n'), lines.lastIndexOf('\r')) + 1);
     }
 
     /** The trial of a delimiter with the quote and escape that suit it best. */
@@ -131,10 +150,10 @@ record Delimiters(Trial trial, double score, String evidence) {
             // An apostrophe may start a value, as in 's-Hertogenbosch or '007, so the single quote has to earn its
             // place.
             Trial single = escaping(text, delimiter, "'", given.escape());
-            if (single.quoted > best.quoted
+            if ((single.quoted > best.quoted || (single.misquoted == 0 && best.misquoted > 0))
                     && single.quoted > 2 * single.misquoted
-                    && single.widths.size() * 4 > best.widths.size() * 3 - 8
-                    && (single.score() > best.score() || (single.score() == best.score() && single.quoted > 1))) {
+                    && (single.misquoted == 0 || single.widths.size() * 4 > best.widths.size() * 3 - 8)
+                    && (single.score() > best.score() || (single.score() > 0.95 * best.score() && single.quoted > 1))) {
                 return single;
             }
         }

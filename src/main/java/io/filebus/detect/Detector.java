@@ -21,8 +21,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes a layout from a file's content. Every key that is given is kept, but for an encoding that XML itself declares. The answer depends on nothing but the
- * bytes, the layout and the hint, so never on the file's name.
+ * Completes a layout from a file's content. Every key that is given is kept, but for an encoding that XML itself
+ * declares. The answer depends on nothing but the bytes, the layout and the hint, so never on the file's name.
  */
 public final class Detector {
     /** How far a sample goes for a byte beyond ASCII. */
@@ -118,7 +118,7 @@ public final class Detector {
         if (format.type() == null || format.type() == FormatType.CSV) {
             Delimiters delimiters = Delimiters.of(text, format);
             if (format.type() == null) {
-                format = format.withType(delimiters.score() >= SURELY_DELIMITED ? csv() : ofLines(text, delimiters));
+                format = format.withType(ofLines(text, delimiters));
             }
             if (format.type() == FormatType.CSV) {
                 format = delimiters.complete(format, notes);
@@ -127,20 +127,23 @@ public final class Detector {
     }
 
     private FormatType ofLines(String text, Delimiters delimiters) {
-        List<String> lines = text.lines().toList();
-        FixedColumns columns = FixedColumns.of(lines);
-        if (given.isEmpty() && columns.areAligned() && !delimiters.beatsAlignment()) {
+        boolean delimited = delimiters.score() > 0 && !Prose.is(text, delimiters.trial());
+        if (!given.isEmpty() || (delimited && delimiters.score() >= SURELY_DELIMITED)) {
+            return csv();
+        }
+        FixedColumns columns = FixedColumns.of(text.lines().toList());
+        if (columns.areAligned() && !delimiters.beatsAlignment()) {
             notes.add("The file has fixed widths: its lines are padded so that their blanks line up.");
             return FormatType.FIXED;
         }
-        if (!given.isEmpty() || (delimiters.score() > 0 && !Kinds.isProse(lines, delimiters.trial()))) {
+        if (delimited) {
             return csv();
         }
         if (columns.areEven()) {
             notes.add("The file has fixed widths: its lines are all as long, and no delimiter cuts them.");
             return FormatType.FIXED;
         }
-        if (delimiters.score() > 0 || Kinds.isProse(lines)) {
+        if (delimiters.score() > 0 || Prose.is(text)) {
             notes.add("The file is text: its lines are sentences, which neither a delimiter nor blanks cut alike.");
             return FormatType.TEXT;
         }
@@ -154,14 +157,13 @@ public final class Detector {
 
     private Layout sheet() throws IOException {
         // Where columns are expected, an empty first sheet is a day without rows, and no reason to read another.
-if (given.isEmpty()) {
-format = Sheets.choose(source, format, notes);
-}
+        if (given.isEmpty()) {
+            format = Sheets.choose(source, format, notes);
+        }
         return grid(List.of(), UnaryOperator.identity());
     }
 
     private Layout tree() throws IOException {
-
         Layout layout = Trees.complete(source, format, given, reach, notes);
         format = requireNonNull(layout.format());
         return data(requireNonNull(layout.columns()));
@@ -194,7 +196,7 @@ format = Sheets.choose(source, format, notes);
     }
 
     private Emission emission() {
-        if (format.type() == FormatType.TEXT && Kinds.isLog(sample.text(format.charset()))) {
+        if (format.type() == FormatType.TEXT && Prose.isLog(sample.text(format.charset()))) {
             notes.add("Each line is a message: the lines start with a date or a time, as in a log.");
             return Emission.LINE;
         }

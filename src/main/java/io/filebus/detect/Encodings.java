@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,6 +12,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the charset of a file's text. */
@@ -21,8 +24,11 @@ public final class Encodings {
     /** In the order to try: the mark of UTF-32LE starts with that of UTF-16LE. */
     private static final List<Charset> UNICODE = List.of(UTF_8, UTF_32LE, UTF_32BE, UTF_16LE, UTF_16BE);
 
+    private static final Pattern PLAIN_WORD =
+            Pattern.compile("(?<![A-Za-z\\x80-\\xff])[A-Za-z]{4,20}+(?![A-Za-z\\x80-\\xff])");
+
     /** A runner-up whose chance is within this natural logarithm of the winner's is named. */
-    private static final double CLOSE = 5;
+    private static final double CLOSE = 3;
 
     /** What a charset rests on. */
     enum Proof {
@@ -77,7 +83,7 @@ public final class Encodings {
         if (accents.areUtf8()) {
             return new Found(UTF_8, Proof.UNICODE, "its bytes beyond ASCII form UTF-8 characters");
         }
-        return legacy(LegacyCharsets.rank(accents.bytes(), hint == null ? null : named(hint)));
+        return legacy(LegacyCharsets.rank(accents.bytes(), plainWords(sample), hint == null ? null : named(hint)));
     }
 
     static Charset named(String name) {
@@ -163,14 +169,24 @@ public final class Encodings {
                 && (spacesAndDigits + letters) * 4 > bytes.length * 3;
     }
 
+    private static List<String> plainWords(Sample sample) {
+        return PLAIN_WORD
+                .matcher(new String(sample.bytes(), 0, Math.min(sample.bytes().length, 8192), ISO_8859_1))
+                .results()
+                .map(MatchResult::group)
+                .distinct()
+                .limit(60)
+                .toList();
+    }
+
     private static Found legacy(List<Ranked> ranked) {
         Ranked best = ranked.getFirst();
-        List<String> words = List.of(best.text().split(" "));
+        List<String> words = best.words();
         String evidence = "it is not UTF-8, and this charset spells the likeliest words, such as "
                 + Notes.quote(words.getFirst());
         for (Ranked other : ranked) {
             if (best.score() - other.score() < CLOSE && !other.text().equals(best.text())) {
-                List<String> others = List.of(other.text().split(" "));
+                List<String> others = other.words();
                 int at = 0;
                 while (at < Math.min(words.size(), others.size()) - 1
                         && words.get(at).equals(others.get(at))) {

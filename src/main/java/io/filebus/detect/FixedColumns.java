@@ -3,6 +3,7 @@ package io.filebus.detect;
 import io.filebus.layout.Column;
 import io.filebus.layout.ColumnBuilder;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -87,9 +88,18 @@ final class FixedColumns {
         return prose.contains(onePositionACharacter(line));
     }
 
-    /** The number of positions that some line fills: the fewer, the better the lines are aligned. */
-    int filled() {
-        return spans.stream().mapToInt(span -> span.end() - span.start()).sum();
+    /** The number of positions at which some line's padding ends, or the line does: the fewer, the better aligned. */
+    int edges() {
+        var edges = new BitSet();
+        for (String line : lines) {
+            for (int at = line.indexOf("  "); at >= 0; at = line.indexOf("  ", at + 1)) {
+                if (hasText(line, at + 2, at + 3)) {
+                    edges.set(at + 2);
+                }
+            }
+        }
+        return edges.cardinality()
+                + (int) lines.stream().map(String::length).distinct().count();
     }
 
     int count() {
@@ -102,9 +112,16 @@ final class FixedColumns {
         return spans.size() > 1 && lines.size() > 1 && (padded * 3 >= lines.size() || (lines.size() > 4 && isRagged()));
     }
 
-    /** Whether the lines are long and all as long, as records whose fields touch are. */
+    /** Whether the lines are long, and all as long or mostly so and full of digits, as records whose fields touch are. */
     boolean areEven() {
-        return lines.size() > 2 && length >= 40 && lines.stream().allMatch(line -> line.length() == length);
+        long full = lines.stream().filter(line -> line.length() == length).count();
+        long coded = lines.stream()
+                .filter(line -> line.chars().filter(Character::isDigit).count() * 4
+                        > line.strip().length())
+                .count();
+        return lines.size() > 2
+                && length >= 40
+                && (full == lines.size() || (full * 2 > lines.size() && coded * 2 > lines.size()));
     }
 
     /** A code, and a text of any number of words: no single delimiter explains that. */
@@ -146,7 +163,14 @@ final class FixedColumns {
         boolean dateAndTime = lines.getLast().length() >= span.end()
                 && Shapes.isDateAndTime(
                         lines.getLast().substring(before.start(), span.end()).strip());
-        return dateAndTime || (joined == filled && filled * 2 <= lines.size());
+        boolean words = lines.stream()
+                .allMatch(line -> line.length() <= span.start() || !Character.isDigit(line.charAt(span.start())));
+        boolean byChance = lines.size() < 6
+                && lines.stream()
+                        .allMatch(line ->
+                                line.length() <= span.start() || Character.isLowerCase(line.charAt(span.start() - 2)))
+                && before.end() - before.start() > 5;
+        return dateAndTime || (joined == filled && words && (filled * 2 <= lines.size() || byChance));
     }
 
     /** The gap goes to the side whose values grow into it: to the right one only if that is aligned right. */

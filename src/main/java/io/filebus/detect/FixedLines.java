@@ -43,7 +43,7 @@ final class FixedLines {
         var chosen = new FixedLines(lines, format);
         if (format.widthUnit() == null && format.charset().equals(UTF_8)) {
             var inBytes = new FixedLines(lines, format.withWidthUnit(WidthUnit.BYTES));
-            if (inBytes.found.filled() < chosen.found.filled()) {
+            if (inBytes.found.edges() < chosen.found.edges()) {
                 notes.add("The widths count bytes: lines with accents line up only so.");
                 chosen = inBytes;
             }
@@ -65,9 +65,7 @@ final class FixedLines {
     /** A title or a remark as one cell, however the columns cut it. */
     Row view(Row row) {
         String line = lines.get(row.line());
-        return line != null && found.isOutside(inUnits(line))
-                ? Row.of(row.position(), row.line(), List.of(line.strip()))
-                : row;
+        return line != null && found.isOutside(inUnits(line)) ? Row.of(row.position(), row.line(), List.of(line)) : row;
     }
 
     /** Keeps the alignment only of numbers, where it shows a line that is cut off. */

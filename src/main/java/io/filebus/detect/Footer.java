@@ -63,7 +63,8 @@ public final class Footer {
             Row row = rows.get(i);
             apart |= row.position() > (i == 0 ? previous : rows.get(i - 1).position()) + 1;
             boolean sums = dataRows > 0 && isTotals(row, records.get(i), dataRows);
-            boolean remark = isRemark(row) || ((apart || totals) && isAside(row));
+            boolean remark =
+                    isRemark(row) || (rows.size() == 1 && isLoneSentence(row)) || ((apart || totals) && isAside(row));
             if (!sums && !remark && !(dataRows > 0 && isTrailer(row, dataRows))) {
                 if (rows.size() == 1 && dataRows > 0 && looksLikeTotals(row)) {
                     notes.doubt(doubt(row));
@@ -149,7 +150,7 @@ public final class Footer {
                         || row.text(0).length() > 5);
     }
 
-    /** A line that says what it is, or a sentence alone in a column of numbers. */
+    /** A line that says what it is. */
     private boolean isRemark(Row row) {
         if (row.isRule()) {
             return body.filled() > 1;
@@ -158,12 +159,15 @@ public final class Footer {
             return false;
         }
         String text = String.join(" ", row.words());
-        if (text.length() < 300 && REMARK.matcher(text).matches() && !looksLikeTotals(row)) {
-            return true;
-        }
-        return row.reach() == 1
+        return text.length() < 300 && REMARK.matcher(text).matches() && !looksLikeTotals(row);
+    }
+
+    /** A sentence alone in a column of numbers or dates. Where the types are given, it is a bad row. */
+    private boolean isLoneSentence(Row row) {
+        return body.filled() > 1
+                && row.reach() == 1
                 && body.labels(row) == 1
-                && text.contains(" ")
+                && row.text(0).contains(" ")
                 && profiles.stream().noneMatch(Profile::isTypeGiven);
     }
 

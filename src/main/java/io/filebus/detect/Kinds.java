@@ -20,8 +20,6 @@ final class Kinds {
     private static final Pattern JSON_START = Pattern.compile(
             "\\s*+(\\{\\s*+[\"}]|\\[\\s*+([\\[{\"\\]]|(-?\\d[\\d.eE+-]*+|true|false|null)\\s*+[,\\]]))");
 
-    private static final Pattern LOG_LINE = Pattern.compile(".{0,24}?(\\d\\d:\\d\\d:\\d\\d|\\d{4}-\\d\\d-\\d\\d)");
-
     private Kinds() {}
 
     /** The type that the keys of a format leave, or null if they leave several. */
@@ -95,45 +93,6 @@ final class Kinds {
                 .filter(line -> line.startsWith("{") && line.stripTrailing().endsWith("}"))
                 .count();
         return whole > 1 && whole * 2 > lines.size();
-    }
-
-    /** Whether lines that are no table are sentences, rather than the values of one column. */
-    static boolean isProse(List<String> lines) {
-        List<String> filled = lines.stream().filter(line -> !line.isBlank()).toList();
-        long spaces = filled.stream().mapToLong(Kinds::spaces).sum();
-        long length = filled.stream().mapToLong(String::length).sum();
-        boolean headed = filled.size() > 1
-                && spaces(filled.getFirst()) < 3
-                && filled.getFirst().length() < 30
-                && !lines.get(1).isBlank();
-        boolean quoted = filled.stream().allMatch(line -> line.startsWith("\""));
-        boolean sentences = filled.stream()
-                                .filter(line -> spaces(line) > 0 && ".!?".indexOf(line.charAt(line.length() - 1)) >= 0)
-                                .count()
-                        * 2
-                > filled.size();
-        return !headed && !quoted && (sentences || spaces >= filled.size() * 4L || length > filled.size() * 80L);
-    }
-
-    /** Whether commas that cut the lines unevenly are only the punctuation of sentences. */
-    static boolean isProse(List<String> lines, Trial trial) {
-        boolean uneven = trial.agreeing() < trial.widths.size() * 0.8 || trial.widths.size() == 1;
-        return trial.tight * 4 < trial.fields - trial.widths.size() && trial.quoted == 0 && uneven && isProse(lines);
-    }
-
-    static boolean isLog(String text) {
-        List<String> lines =
-                text.lines().filter(line -> !line.isBlank()).limit(100).toList();
-        return lines.size() > 1
-                && lines.stream()
-                                        .filter(line -> LOG_LINE.matcher(line).lookingAt())
-                                        .count()
-                                * 2
-                        > lines.size();
-    }
-
-    private static long spaces(String line) {
-        return line.strip().chars().filter(c -> c == ' ').count();
     }
 
     private static boolean isWorkbook(String bytes) {

@@ -6,6 +6,7 @@ import com.ibm.icu.util.LocaleData;
 import com.ibm.icu.util.ULocale;
 import com.ibm.icu.util.UResourceBundle;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ final class Language {
     private static final int GAP = 0;
 
     private final UnicodeSet letters;
+    private final BitSet common = new BitSet();
     private final char[] alphabet;
     private final double[] single;
     private final double[][] pairs;
@@ -40,9 +42,6 @@ final class Language {
     private Language(String tag) {
         var locale = new ULocale(tag);
         letters = new UnicodeSet(LocaleData.getExemplarSet(locale, 0, LocaleData.ES_STANDARD)).removeAllStrings();
-        if (letters.contains('ș')) {
-            letters.addAll("şţ"); // older charsets have only the forms with a cedilla
-        }
         if (letters.containsSome('a', 'z')) {
             letters.add('a', 'z');
         }
@@ -54,11 +53,13 @@ final class Language {
         }
         single = new double[size + 1];
         pairs = new double[size + 1][size + 1];
+        Set<String> words = new HashSet<>();
+        VOCABULARIES.forEach(name -> collect(UResourceBundle.getBundleInstance(name, locale), words));
         if (size > 0) {
-            Set<String> words = new HashSet<>();
-            VOCABULARIES.forEach(name -> collect(UResourceBundle.getBundleInstance(name, locale), words));
             words.forEach(this::count);
             normalise();
+        } else {
+            words.forEach(word -> word.chars().forEach(common::set));
         }
     }
 
@@ -83,12 +84,16 @@ final class Language {
         if (!letters.contains(letter)) {
             return alphabet.length == 0 ? FOREIGN_LETTER - 2 : FOREIGN_LETTER;
         }
-        return letter >= 'ぁ' && letter <= 'ヿ' ? -5 : -Math.log(Math.min(letters.size(), 1500));
+        return letter >= 'ぁ' && letter <= 'ヿ' ? -5 : common.get(letter) ? -6.5 : -Math.log(letters.size()) - 1;
     }
 
     /** From 1, or negative for a letter that is not in the alphabet. */
     private int indexOf(char letter) {
         int index = Arrays.binarySearch(alphabet, letter);
+        if (index < 0 && (letter == 'ş' || letter == 'ţ')) {
+            // Older charsets have Romanian's letters only with a cedilla.
+            index = Arrays.binarySearch(alphabet, letter == 'ş' ? 'ș' : 'ț');
+        }
         return index < 0 ? -1 : index + 1;
     }
 
@@ -134,7 +139,7 @@ final class Language {
         for (double[] next : pairs) {
             double seen = Arrays.stream(next).sum();
             for (int i = 0; i < next.length; i++) {
-                next[i] = Math.log(0.8 * (next[i] + 10 * single[i]) / (seen + 10) + 0.2 * single[i]);
+                next[i] = Math.log(0.9 * (next[i] + 10 * single[i]) / (seen + 10) + 0.1 * single[i]);
             }
         }
         Arrays.setAll(single, i -> Math.log(single[i]));

@@ -24,7 +24,7 @@ final class LegacyCharsets {
 
     private static final List<Candidate> CANDIDATES = List.of(
             new Candidate("windows-1252", 0, WESTERN),
-            new Candidate("windows-1250", 2.5, CENTRAL),
+            new Candidate("windows-1250", 2, CENTRAL),
             new Candidate("windows-1251", 2.5, CYRILLIC),
             new Candidate("ISO-8859-2", 3.5, CENTRAL),
             new Candidate("ISO-8859-15", 4, WESTERN),
@@ -57,6 +57,9 @@ final class LegacyCharsets {
             new Candidate("x-MacCentralEurope", 8, "pl cs sk hu sl " + BALTIC),
             new Candidate("x-MacCyrillic", 8, CYRILLIC));
 
+    /** A charset's languages are listed commonest first. */
+    private static final double LATER_LANGUAGE = 0.15;
+
     private static final double HINT = 20;
     private static final double ICU_CERTAIN = 3;
 
@@ -66,12 +69,22 @@ final class LegacyCharsets {
     private record Candidate(String charset, double rarity, String languages) {}
 
     /** A charset with the words as it spells them. */
-    record Ranked(Charset charset, String text, double score) {}
+    record Ranked(Charset charset, String text, double score) {
+        /** Without the zeros that stand for digits beside them. */
+        List<String> words() {
+            return List.of(text.replace("0", "").split(" "));
+        }
+    }
 
     private LegacyCharsets() {}
 
-    /** The charsets that are worth a look, likeliest first; never none. */
-    static List<Ranked> rank(byte[] words, @Nullable Charset hint) {
+    /**
+     * The charsets that are worth a look, likeliest first; never none.
+     *
+     * @param words those with bytes beyond ASCII
+     * @param plainWords some of the others, which tell the language
+     */
+    static List<Ranked> rank(byte[] words, List<String> plainWords, @Nullable Charset hint) {
         record Tried(Candidate candidate, Charset charset, String text, Lettering lettering) {}
         String hinted = hint == null ? "" : new String(words, hint);
         List<Tried> tried = new ArrayList<>();
@@ -102,7 +115,7 @@ final class LegacyCharsets {
         for (Tried t : tried) {
             boolean preferred = t.text().equals(hinted);
             if (preferred || t.lettering().oddness() <= cutOff) {
-                double score = likelihood(t.lettering().words(), t.candidate().languages())
+                double score = likelihood(t.lettering().words(), t.candidate().languages(), plainWords)
                         - t.lettering().oddness()
                         - t.candidate().rarity()
                         + votes.getOrDefault(t.text(), 0.0)
@@ -126,10 +139,20 @@ final class LegacyCharsets {
         return votes;
     }
 
-    private static double likelihood(List<String> words, String tags) {
+    /** How much the words without accents speak for a language. English ones, as in many headers, speak for none. */
+    private static double familiarity(Language language, List<String> plainWords) {
+        Language english = Language.of("en");
+        double lead = plainWords.stream()
+                .mapToDouble(word -> language.likelihood(word) - english.likelihood(word))
+                .sum();
+        return Math.clamp(2 * lead / (plainWords.size() + 3), 0, 6);
+    }
+
+    private static double likelihood(List<String> words, String tags, List<String> plainWords) {
         List<Language> languages =
                 Arrays.stream(tags.split(" ")).map(Language::of).toList();
         double[] sums = new double[languages.size()];
+        Arrays.setAll(sums, i -> familiarity(languages.get(i), plainWords) - i * LATER_LANGUAGE);
         double[] own = new double[languages.size()];
         for (String word : words) {
             Arrays.setAll(own, i -> languages.get(i).likelihood(word));

@@ -11,26 +11,27 @@ import java.util.List;
  * @param oddness what is unlikely apart from the choice of letters, as a negative logarithm of its chance
  */
 record Lettering(List<String> words, double oddness) {
-    private static final String USUAL_SYMBOLS = "£€°’‘“”„–—…©®™«»§µ±²³½¼¾•·ºª×¿¡№¥¢´\u00a0、。，・「」（）：\u3000،؟";
-    private static final String INSIDE_WORDS = "’´–—…·\u00a0、。，・「」（）：\u3000";
+    private static final String PUNCTUATION = "’´–—…·\u00a0、。，・「」（）：\u3000،؟׳״־";
+    private static final String BESIDE_WORDS = "‘“”„«»¿¡©®™°µºª•";
+    private static final String BESIDE_NUMBERS = "£€°§µ±½¼¾×‰²³№¥¢ºª\u00a0–";
 
     static Lettering of(String text) {
         List<String> words = new ArrayList<>();
+        String padded = " " + text + " ";
         double oddness = 0;
-        int start = 0;
-        for (int i = 0; i <= text.length(); i++) {
-            if (i < text.length() && isLetter(text.charAt(i))) {
+        int start = 1;
+        for (int i = 1; i < padded.length(); i++) {
+            char c = padded.charAt(i);
+            if (isLetter(c)) {
                 continue;
             }
             if (i > start) {
-                words.add(text.substring(start, i));
-                oddness += oddness(words.getLast());
+                String word = padded.substring(start, i);
+                boolean byDigit = padded.charAt(start - 1) == '0' || c == '0';
+                words.add(word);
+                oddness += word.length() == 1 ? loneOddness(word.charAt(0)) + (byDigit ? 2 : 0) : oddness(word);
             }
-            if (i < text.length()) {
-                boolean inside = i > start && i + 1 < text.length() && isLetter(text.charAt(i + 1));
-                char symbol = text.charAt(i);
-                oddness += oddness(symbol) + (inside && symbol >= 0x80 && INSIDE_WORDS.indexOf(symbol) < 0 ? 5 : 0);
-            }
+            oddness += c < '@' ? 0 : oddness(padded.charAt(i - 1), c, padded.charAt(i + 1));
             start = i + 1;
         }
         return new Lettering(words, oddness);
@@ -40,16 +41,31 @@ record Lettering(List<String> words, double oddness) {
         return (Character.isLetter(c) && "µºªˇˆƒ".indexOf(c) < 0) || Character.getType(c) == Character.NON_SPACING_MARK;
     }
 
-    private static double oddness(char symbol) {
-        if (symbol < 0x80) {
-            return symbol < '@' ? 0 : 6;
-        }
+    private static double oddness(char before, char symbol, char after) {
         if (symbol == '\ufffd'
                 || Character.isISOControl(symbol)
                 || Character.getType(symbol) == Character.PRIVATE_USE) {
             return 25;
         }
-        return USUAL_SYMBOLS.indexOf(symbol) >= 0 ? 6 : 13;
+        if (symbol == before) {
+            return symbol < 0x80 || symbol == '\u00a0' ? 0.5 : 5;
+        }
+        if (symbol < 0x80 || PUNCTUATION.indexOf(symbol) >= 0) {
+            return symbol != '’' ? 6 : isLetter(before) || before == '0' ? 4.5 : 10;
+        }
+        int letters = (isLetter(before) ? 1 : 0) + (isLetter(after) ? 1 : 0);
+        if (BESIDE_NUMBERS.indexOf(symbol) >= 0 && (letters == 0 || before == '0' || after == '0')) {
+            return before == '0' || after == '0' ? 4 : 6;
+        }
+        if (BESIDE_WORDS.indexOf(symbol) >= 0 || (before == 'm' && (symbol == '²' || symbol == '³'))) {
+            return letters == 2 ? 12 : 6;
+        }
+        return (BESIDE_NUMBERS.indexOf(symbol) < 0 ? 12.5 : symbol == '£' || symbol == '€' ? 5 : 9) + 3 * letters;
+    }
+
+    /** Few accented letters are words by themselves. */
+    private static double loneOddness(char letter) {
+        return letter < 0x80 || letter >= 0x3000 || "àèéåøÀØ".indexOf(letter) >= 0 ? 0 : 3;
     }
 
     private static double oddness(String word) {
@@ -58,7 +74,7 @@ record Lettering(List<String> words, double oddness) {
             char before = word.charAt(i - 1);
             char letter = word.charAt(i);
             if (Character.isUpperCase(letter)) {
-                oddness += Character.isLowerCase(before) ? 6 : i == 1 ? 1.5 : 0;
+                oddness += Character.isLowerCase(before) ? 6 : i == 1 ? 0.7 : 0;
             } else if (i > 1 && Character.isUpperCase(before) && Character.isUpperCase(word.charAt(i - 2))) {
                 oddness += letter == 'ß' ? 1 : 5;
             }

@@ -1,8 +1,8 @@
 package io.filebus.detect;
 
+import io.filebus.bus.Conversion;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -13,17 +13,24 @@ import java.util.List;
  */
 record Row(long position, long line, List<String> texts, List<Shape> shapes) {
     static Row of(long position, Cells cells) {
-        List<String> texts = new ArrayList<>(cells.size());
-        for (int cell = 0; cell < cells.size(); cell++) {
-            texts.add(cells.text(cell).strip());
-        }
-        return of(position, cells.line(), texts);
+        return of(position, cells.line(), cells.texts());
     }
 
-    static Row of(long position, long line, List<String> texts) {
-        List<Shape> shapes = new ArrayList<>(texts.size());
-        texts.forEach(text -> shapes.add(Shapes.of(text)));
-        return new Row(position, line, texts, shapes);
+    static Row of(long position, long line, List<String> cells) {
+        List<String> texts = cells.stream().map(Row::trimmed).toList();
+        return new Row(position, line, texts, texts.stream().map(Shapes::of).toList());
+    }
+
+    private static String trimmed(String text) {
+        int from = 0;
+        int to = text.length();
+        while (from < to && Conversion.isSpace(text.charAt(from))) {
+            from++;
+        }
+        while (from < to && Conversion.isSpace(text.charAt(to - 1))) {
+            to--;
+        }
+        return text.substring(from, to);
     }
 
     int size() {

@@ -50,6 +50,10 @@ final class Survey {
     private long cellsRead;
     private long charactersRead;
     private long charactersHeld;
+
+    /** Whether a cell beyond the known columns is a new column, as in a sheet, and not a fault. */
+    private boolean growing;
+
     private boolean ended;
     private boolean broken;
 
@@ -91,6 +95,7 @@ final class Survey {
         List<String> names = names(found.isEmpty() ? width(data, body) : found.size());
         profiles = given.isEmpty() ? byPosition(named(names, found)) : bound(given, names);
         width = format.type() == FormatType.CSV && header != null ? header.size() : Integer.MAX_VALUE;
+        growing = given.isEmpty() && format.type() == FormatType.XLSX;
         Integer footerRows = format.footerRows();
         stream(footerRows == null ? TAIL : Math.min(footerRows, 1000));
         if (footerRows == null && ended && !broken) {
@@ -109,6 +114,9 @@ final class Survey {
             if (!next(cells)) {
                 break;
             }
+            if (declaresDelimiter(cells)) {
+                continue;
+            }
             if (position > stated
                     || position == Objects.requireNonNullElse(format.headerRow(), 0)
                     || isHeaderUnplaced()) {
@@ -118,6 +126,15 @@ final class Survey {
             }
         }
         return head;
+    }
+
+    private boolean declaresDelimiter(Cells cells) {
+        return position == 1
+                && format.type() == FormatType.CSV
+                && format.headerRow() == null
+                && Delimiters.DECLARATION
+                        .matcher(String.join(",", cells.texts()))
+                        .matches();
     }
 
     private boolean isHeaderUnplaced() {
@@ -192,7 +209,7 @@ final class Survey {
     }
 
     private boolean hasSeenEnough() {
-        boolean settled = profiles.stream().noneMatch(Profile::isOpen);
+        boolean settled = !growing && profiles.stream().noneMatch(Profile::isOpen);
         if (cellsRead < SAMPLE_CELLS && charactersRead < SAMPLE_CHARACTERS) {
             return settled && (format.footerRows() != null || format.header() == null);
         }
@@ -201,6 +218,12 @@ final class Survey {
 
     private void profile(Held record) {
         Cells cells = record.cells();
+        if (growing && cells.filled() > profiles.size()) {
+            List<Column> columns = named(names(cells.filled()), List.of());
+            while (profiles.size() < columns.size()) {
+                profiles.add(new Profile(format, columns.get(profiles.size()), profiles.size()));
+            }
+        }
         lastData = record.position();
         dataRows++;
         // A row that reading will reject says nothing of the types.

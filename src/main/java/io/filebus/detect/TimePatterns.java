@@ -59,6 +59,28 @@ final class TimePatterns {
         return pattern == null ? List.of() : List.of(new Guess(type, pattern));
     }
 
+    /** One pattern for two of which one only leaves out the other's time or seconds, as some exports do; else null. */
+    static @Nullable Guess joined(Guess one, Guess other) {
+        String first = one.pattern();
+        String second = other.pattern();
+        if (first == null || second == null || first.length() == second.length()) {
+            return null;
+        }
+        if (first.length() > second.length()) {
+            return joined(other, one);
+        }
+        if (other.type() != ColumnType.DATE_TIME
+                || !second.startsWith(first)
+                || !first.contains("yyyy")
+                || first.contains("MMM")) {
+            return null;
+        }
+        // With an optional part, a doubled letter insists on two digits.
+        String pattern = first + "[" + second.substring(first.length()) + "]";
+        return new Guess(
+                other.type(), pattern.replace("dd", "d").replace("MM", "M").replace("HH", "H"));
+    }
+
     private static String clock(Matcher time) {
         String fraction = time.group("fraction");
         String half = time.group("half");

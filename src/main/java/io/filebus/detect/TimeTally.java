@@ -149,6 +149,14 @@ final class TimeTally {
                 return;
             }
         }
+        for (Candidate earlier : List.copyOf(candidates)) {
+            Guess both = TimePatterns.joined(earlier.guess, guess);
+            if (both != null && earlier.hits > 0) {
+                var joined = new Candidate(both, earlier.column.locale());
+                joined.hits = earlier.hits;
+                candidates.add(joined);
+            }
+        }
         enter(candidate);
     }
 
@@ -179,7 +187,7 @@ final class TimeTally {
     /** The other order of day and month, if it reads as many cells. Nobody puts the month first with dots. */
     private @Nullable Candidate rival(Candidate best) {
         String pattern = best.guess.pattern();
-        if (pattern == null || pattern.startsWith("dd.") || (ambiguous == null && best.hits == count)) {
+        if (pattern == null || pattern.matches("d+\\..*") || (ambiguous == null && best.hits == count)) {
             return null;
         }
         return candidates.stream()
@@ -191,7 +199,7 @@ final class TimeTally {
     private static boolean isSwapped(Candidate dayFirst, Candidate monthFirst) {
         String one = dayFirst.guess.pattern();
         String other = monthFirst.guess.pattern();
-        return one != null && other != null && one.startsWith("dd") && other.matches("MM[^M].*");
+        return one != null && other != null && one.startsWith("d") && other.matches("MM?[^M].*");
     }
 
     private static boolean isNamed(Guess guess) {

@@ -218,7 +218,9 @@ final class Top {
         if (alike > unlike || (values > 0 && labels == 0)) {
             return null;
         }
-        if (unlike > 0) {
+        boolean wordy = row.size() > 1
+                && row.words().stream().noneMatch(word -> Shapes.mask(word).contains("9"));
+        if (unlike > 0 && (wordy || given.type() != FormatType.FIXED)) {
             return "its words are unlike the values below them";
         }
         if (given.type() == FormatType.FIXED) {
@@ -337,8 +339,11 @@ final class Top {
     }
 
     private void titles(int count) {
-        for (Row row : rows.subList(0, count)) {
-            notes.warn(row.shown() + " is a title or heading above the table, and is skipped.");
+        if (count == 1) {
+            notes.warn(rows.getFirst().shown() + " is a title or heading above the table, and is skipped.");
+        } else if (count > 1) {
+            notes.warn(rows.getFirst().shown() + " to line "
+                    + rows.get(count - 1).line() + " are titles or headings above the table, and are skipped.");
         }
     }
 }
