@@ -4,6 +4,9 @@ import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.Values;
 import io.filebus.project.Distinct;
+import io.filebus.read.Keys;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -39,18 +42,32 @@ final class DistinctStage implements Stage {
         tentative.clear();
         pass.emit(settings.name(), rows.only(kept).where(row -> {
             String text = key(rows.block, row);
-            return !tentative.contains(text) && !seen.contains(text) && tentative.add(text);
+            return !tentative.contains(text) && !seen(text) && tentative.add(text);
         }));
     }
 
     @Override
     public void accept() {
-        seen.addAll(tentative);
+        try {
+            for (String text : tentative) {
+                seen.add(text, 0);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         seen.close();
+    }
+
+    private boolean seen(String text) {
+        try {
+            return seen.line(text) != null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Each value follows its length, so that no two keys run together into one text. */

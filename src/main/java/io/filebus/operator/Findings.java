@@ -1,5 +1,6 @@
 package io.filebus.operator;
 
+import io.filebus.bus.RefusedException;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Operator;
 import io.filebus.project.Problem;
@@ -22,17 +23,28 @@ final class Findings {
     }
 
     void add(Operator operator, String key, String message) {
-        int at = project.operators().indexOf(operator);
-        add("operators[" + at + "]" + (key.isEmpty() ? "" : "." + key), message);
+        add(field(operator) + (key.isEmpty() ? "" : "." + key), message);
     }
 
-    /** Runs a check whose {@link InvalidException} names fields within an operator. */
+    /** Runs a check whose {@link InvalidException} names fields within an operator, or which refuses its columns. */
     void within(Operator operator, Runnable check) {
         try {
             check.run();
+        } catch (RefusedException e) {
+            add(operator, "columns", String.valueOf(e.getMessage()));
         } catch (InvalidException e) {
             e.problems().forEach(problem -> add(operator, problem.field(), problem.message()));
         }
+    }
+
+    /** Whether nothing is wrong with an operator's own keys. */
+    boolean sound(Operator operator) {
+        String within = field(operator) + ".";
+        return problems.keySet().stream().noneMatch(field -> field.startsWith(within));
+    }
+
+    String field(Operator operator) {
+        return "operators[" + project.operators().indexOf(operator) + "]";
     }
 
     List<Problem> all() {

@@ -26,7 +26,10 @@ public final class Graph {
         var wiring = new Wiring(project, findings);
         new Settings(project, findings).check();
         var context = Stage.Context.apart(project, Parameters.unset(project), List.of());
-        wiring.joined.forEach(operator -> findings.within(operator, () -> derive(operator, context)));
+        var untyped = new Untyped(project);
+        wiring.joined.stream()
+                .filter(findings::sound)
+                .forEach(operator -> findings.within(operator, () -> derive(operator, context, untyped)));
         flows = new Schedule(project, wiring, columns, findings).flows();
         problems = findings.all();
     }
@@ -61,7 +64,7 @@ public final class Graph {
         return flows;
     }
 
-    private void derive(Operator operator, Stage.Context context) {
+    private void derive(Operator operator, Stage.Context context, Untyped untyped) {
         if (!(operator instanceof Operator.Step step)) {
             Inputs.declaredColumns(operator, context.project()).ifPresent(known -> {
                 columns.put(operator.name(), known);
@@ -71,10 +74,11 @@ public final class Graph {
         }
         List<BusColumn> incoming = columns.get(step.from());
         if (incoming != null) {
-            try (Stage stage = Stage.bind(step, incoming, context)) {
-                List<String> buses = step instanceof Operator.Output ? List.of(step.name()) : Wiring.buses(step);
-                buses.forEach(bus -> columns.put(bus, stage.columns()));
-            }
+            Stage stage = Stage.bind(step, incoming, context);
+            List<String> buses = step instanceof Operator.Output ? List.of(step.name()) : Wiring.buses(step);
+            buses.forEach(bus -> columns.put(bus, stage.columns()));
+        } else {
+            untyped.check(step);
         }
     }
 

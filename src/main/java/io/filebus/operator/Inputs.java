@@ -1,14 +1,15 @@
 package io.filebus.operator;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
+import io.filebus.format.whole.WholeReader;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFolder;
 import io.filebus.project.InputParameters;
@@ -18,6 +19,7 @@ import io.filebus.project.Operator;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
+import io.filebus.read.Readings;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,15 +62,20 @@ public final class Inputs {
     }
 
     private static Optional<List<BusColumn>> declaredColumns(InputFile file) {
-        List<Column> given = requireNonNullElse(file.columns(), List.of());
-        if (file.emissionInForce() != Emission.ROWS
-                || given.isEmpty()
-                || given.stream().anyMatch(column -> column.type() == null)) {
-            return Optional.empty();
+        FormatType type = Layouts.format(file.layout()).type();
+        List<Column> given = Layouts.rowColumns(file.layout());
+        if (file.emissionInForce() == Emission.LINE) {
+            given = Readings.envelope(given);
+        } else if (type == FormatType.TEXT
+                || type == FormatType.BINARY
+                || (file.emissionInForce() == Emission.FILE && type != null)) {
+            given = given.stream().anyMatch(column -> column.origin() != null)
+                    ? given
+                    : WholeReader.complete(given, type);
         }
-        return Optional.of(given.stream()
-                .map(column -> new BusColumn(column.name(), requireNonNull(column.type())))
-                .toList());
+        boolean known = given.stream().anyMatch(column -> column.origin() == null)
+                && given.stream().allMatch(column -> column.type() != null || column.origin() != null);
+        return known ? Optional.of(Layouts.busColumns(new Layout(null, given))) : Optional.empty();
     }
 
     /** An array is a String column that holds it as JSON. */

@@ -10,9 +10,13 @@ import io.filebus.bus.Reject;
 import io.filebus.operator.table.Targets;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Operator;
+import io.filebus.project.OutputFile;
+import io.filebus.project.OutputQueue;
 import io.filebus.project.OutputTable;
 import io.filebus.project.Parameters;
 import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,7 +62,7 @@ public final class Pipeline implements AutoCloseable {
     /**
      * Binds the operators to a load's columns, and begins its tables.
      *
-     * @param header the file's own header record, for a transformer of lines; else empty
+     * @param header the text of the file's own header record as its one element, for a transformer of lines; else empty
      * @throws RefusedException if the operators do not go with these columns
      */
     public static Pipeline open(
@@ -68,13 +72,18 @@ public final class Pipeline implements AutoCloseable {
             Parameters parameters,
             LoadId load,
             Targets targets)
-            throws SQLException {
+            throws SQLException, IOException {
         var context = new Stage.Context(flow.project(), parameters, header, targets.surroundings()::scratch);
         var pipeline = new Pipeline(flow, inputColumns, context);
         for (Map.Entry<Operator.Step, Stage> entry : pipeline.stages.entrySet()) {
             if (entry.getKey() instanceof OutputTable table) {
                 List<BusColumn> columns = entry.getValue().columns();
                 entry.setValue(new OutputStage(table, columns, targets.begin(load, table, columns, parameters)::fit));
+            } else if (entry.getKey() instanceof OutputFile file) {
+                FileOutput.checkPlace(file, parameters, targets.surroundings());
+            } else if (entry.getKey() instanceof OutputQueue queue) {
+                // A parameter without a value must fail the load now, and not after its commit.
+                Uses.of(queue, flow.project()).templates().values().forEach(parameters::fill);
             }
         }
         return pipeline;
@@ -93,7 +102,8 @@ public final class Pipeline implements AutoCloseable {
     public Processed process(Portion portion, BiConsumer<String, Block> watcher) {
         List<Delivery> deliveries = new ArrayList<>();
         List<Reject> rejects = new ArrayList<>(portion.rejects());
-        run(portion.block(), rejects, pass -> {
+        stages.values().forEach(stage -> stage.begin(portion.block().size()));
+        run(Rows.of(portion.block()), (row, fault) -> rejects.add(reject(portion.block(), row, fault)), pass -> {
             deliveries.addAll(pass.deliveries);
             pass.buses.forEach((bus, rows) -> watcher.accept(bus, rows.block));
         });
@@ -104,21 +114,21 @@ public final class Pipeline implements AutoCloseable {
         return new Processed(deliveries, rejects, portion.block().size() - rejected);
     }
 
-    private void run(Block input, List<Reject> rejects, Consumer<Pass> accepted) {
-        Block block = input;
+    private void run(Rows input, BiConsumer<Integer, Pass.Fault> rejected, Consumer<Pass> accepted) {
+        Rows rows = input;
         for (int tries = 0; tries < PASSES; tries++) {
-            Rows rows = Rows.of(block);
             Pass pass = pass(rows);
             if (pass.faults.isEmpty()) {
                 accept(pass);
                 accepted.accept(pass);
                 return;
             }
-            pass.faults.forEach((row, fault) -> rejects.add(reject(rows.block, row, fault)));
-            block = rows.where(row -> !pass.faults.containsKey(row)).block;
+            pass.faults.forEach(rejected);
+            rows = rows.without(pass.faults.keySet());
         }
-        run(block.slice(0, block.size() / 2), rejects, accepted);
-        run(block.slice(block.size() / 2, block.size()), rejects, accepted);
+        int half = rows.size() / 2;
+        run(rows.where(row -> row < half), rejected, accepted);
+        run(rows.where(row -> row >= half), rejected, accepted);
     }
 
     private Pass pass(Rows input) {
@@ -173,6 +183,12 @@ public final class Pipeline implements AutoCloseable {
 
     @Override
     public void close() {
-        stages.values().forEach(Stage::close);
+        try {
+            for (Stage stage : stages.values()) {
+                stage.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -5,6 +5,7 @@ import io.filebus.bus.BusColumn;
 import io.filebus.bus.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
 
 /** A block on some bus, which knows for each of its rows the row of the input that it came from. */
@@ -51,7 +52,11 @@ final class Rows {
         return count == size() ? this : select(passed, count);
     }
 
-    Rows select(int[] rows, int count) {
+    Rows without(Set<Integer> inputRows) {
+        return where(row -> !inputRows.contains(origins[row]));
+    }
+
+    private Rows select(int[] rows, int count) {
         int[] selected = new int[count];
         Arrays.setAll(selected, at -> origins[rows[at]]);
         return new Rows(block.select(rows, count), selected);

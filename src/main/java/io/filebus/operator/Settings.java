@@ -2,6 +2,9 @@ package io.filebus.operator;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
 import io.filebus.operator.table.Mapping;
 import io.filebus.project.BadValue;
 import io.filebus.project.Check;
@@ -13,14 +16,17 @@ import io.filebus.project.InputSql;
 import io.filebus.project.InvalidException;
 import io.filebus.project.JsonValues;
 import io.filebus.project.Operator;
+import io.filebus.project.OutputFile;
 import io.filebus.project.OutputParameters;
 import io.filebus.project.OutputQueue;
 import io.filebus.project.OutputTable;
 import io.filebus.project.Parameter;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
+import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Switch;
+import io.filebus.project.Transformer;
 import io.filebus.project.Trigger;
 import jakarta.json.JsonValue;
 import java.time.DateTimeException;
@@ -123,6 +129,12 @@ final class Settings {
                 }
             }
             case Switch step -> checkCases(step);
+            case Transformer step -> checkTransformer(step);
+            case OutputFile output -> {
+                expect(output, "fileName", !output.fileName().isBlank(), "is empty");
+                filled(output, "columns", output.columns());
+                findings.within(output, () -> requireValid(new Layout(FileShape.format(output), null)));
+            }
             case Distinct step -> {
                 filled(step, "key", step.key());
                 filled(step, "columns", step.columns());
@@ -148,7 +160,22 @@ final class Settings {
         });
     }
 
+    static void requireValid(Layout layout) {
+        InvalidException.throwIfAny(Layouts.problems(layout).stream()
+                .map(problem -> new Problem(problem.field(), problem.message()))
+                .toList());
+    }
+
+    private void checkTransformer(Transformer step) {
+        FormatType type = Layouts.format(step.layout()).type();
+        boolean whole = type == FormatType.XLSX || type == FormatType.TEXT || type == FormatType.BINARY;
+        expect(step, "format.type", !whole, "expected csv, fixed, json, jsonl or xml");
+        filled(step, "columns", step.columns());
+        findings.within(step, () -> requireValid(step.layout()));
+    }
+
     private void checkInput(InputFile input) {
+        findings.within(input, () -> requireValid(input.layout()));
         boolean template = input.recognition() == InputFile.Recognition.TEMPLATE;
         expect(
                 input,
@@ -185,7 +212,7 @@ final class Settings {
         for (int at = 0; at < step.cases().size(); at++) {
             String name = step.cases().get(at).name();
             String field = "cases[" + at + "].name";
-            Wiring.checkName("operators[" + project.operators().indexOf(step) + "]." + field, name, findings);
+            Wiring.checkName(findings.field(step) + "." + field, name, findings);
             expect(step, field, names.add(name), "the bus " + step.bus(name) + " is there already");
         }
     }

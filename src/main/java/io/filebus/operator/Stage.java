@@ -15,14 +15,18 @@ import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.project.Switch;
 import io.filebus.project.Transformer;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** An operator bound to the columns that reach it, for one load. */
-interface Stage extends AutoCloseable {
+interface Stage {
     /** The columns that leave it, or that an output takes in. */
     List<BusColumn> columns();
+
+    /** A portion of so many rows comes next, in one or more passes. */
+    default void begin(int rows) {}
 
     /** Emits, delivers or rejects the rows. Whatever it learns from them is tentative until {@link #accept}. */
     void run(Rows rows, Pass pass);
@@ -30,13 +34,13 @@ interface Stage extends AutoCloseable {
     /** The last pass found no bad row, so it counts. */
     default void accept() {}
 
-    @Override
-    default void close() {}
+    /** Frees what has spilled to disk, which only running can bring about. */
+    default void close() throws IOException {}
 
     /**
      * What stages are bound with. On save the parameters have no values.
      *
-     * @param header the header record of the file, where its lines travel in envelopes
+     * @param header the header record of the file, as its one element, where lines travel in envelopes
      * @param scratch gives the folder for what spills to disk
      */
     record Context(Project project, Parameters parameters, List<String> header, Supplier<Path> scratch) {
@@ -54,11 +58,11 @@ interface Stage extends AutoCloseable {
             case Filter filter -> BranchStage.of(filter, columns, parameters);
             case Switch branches -> BranchStage.of(branches, columns, parameters);
             case Distinct distinct -> new DistinctStage(distinct, columns, context.scratch());
-            case Transformer transformer -> throw new InvalidException("type", "is not available");
+            case Transformer transformer -> new TransformerStage(transformer, columns, context.header());
             case OutputParameters output -> new ParametersStage(output, columns, parameters);
             case OutputBus output -> OutputStage.unchecked(output, columns);
             case OutputTable output -> OutputStage.unchecked(output, columns);
-            case OutputFile output -> throw new InvalidException("type", "is not available");
+            case OutputFile output -> new OutputStage(output, columns, FileShape.of(output, columns));
             case OutputQueue output -> OutputStage.unchecked(output, columns);
         };
     }

@@ -58,12 +58,22 @@ public final class JsonValues {
         }
     }
 
+    /** Programs print a double with all sorts of digits, and mean the nearest one. */
+    private static Double nearest(Object number) {
+        double nearest = ((BigDecimal) Casts.exact(number, ColumnType.DECIMAL)).doubleValue();
+        if (Double.isInfinite(nearest)) {
+            throw BadValue.expected("a number in the range of a Double", number);
+        }
+        return nearest;
+    }
+
     private static Object scalar(JsonValue json, ColumnType type) {
         if (json instanceof JsonString text) {
-            return Casts.exact(text.getString(), type);
+            return type == ColumnType.DOUBLE ? nearest(text.getString()) : Casts.exact(text.getString(), type);
         }
         if (json instanceof JsonNumber number && Casts.numeric(type)) {
-            return Casts.exact(Casts.bounded(number.bigDecimalValue()), type);
+            BigDecimal decimal = Casts.bounded(number.bigDecimalValue());
+            return type == ColumnType.DOUBLE ? nearest(decimal) : Casts.exact(decimal, type);
         }
         if (type == ColumnType.BOOLEAN && (json.equals(JsonValue.TRUE) || json.equals(JsonValue.FALSE))) {
             return json.equals(JsonValue.TRUE);

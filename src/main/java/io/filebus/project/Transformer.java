@@ -2,6 +2,7 @@ package io.filebus.project;
 
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import io.filebus.layout.Layout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,14 @@ public record Transformer(
         @Nullable List<String> keep)
         implements Operator.Step {
 
+    /** The text column of a line envelope. */
+    public static final String CONTENT = "content";
+
     public String textColumn() {
-        return column == null ? "content" : column;
+        return column == null ? CONTENT : column;
+    }
+
+    public Layout layout() {
+        return new Layout(format, columns);
     }
 }

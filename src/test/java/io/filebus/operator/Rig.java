@@ -13,6 +13,7 @@ import io.filebus.project.OutputTable;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.testing.Database;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -105,7 +106,7 @@ public final class Rig implements Surroundings {
     }
 
     /** Loads and commits the good rows, and returns the bad ones. */
-    public List<Reject> load(Project project, Block... blocks) throws SQLException {
+    public List<Reject> load(Project project, Block... blocks) throws SQLException, IOException {
         try (var targets = new Targets(this, "test")) {
             List<Reject> rejects = write(targets, newLoad(), project, blocks);
             commit(targets, 1);
@@ -114,7 +115,7 @@ public final class Rig implements Surroundings {
     }
 
     public static List<Reject> write(Targets targets, LoadId load, Project project, Block... blocks)
-            throws SQLException {
+            throws SQLException, IOException {
         Flow flow = Graph.of(project).flows().getFirst();
         List<Reject> rejects = new ArrayList<>();
         try (var pipeline = Pipeline.open(

@@ -28,11 +28,12 @@ import org.apache.commons.jexl3.parser.Parser;
  * octal and a column called {@code size} as an operator.
  */
 final class Parsing {
-    private static final int MAX_TOKENS = 2000;
-    private static final int MAX_DEPTH = 200;
+    private static final int MAX_SIGNS = 300;
+    private static final int MAX_DEPTH = 50;
     private static final JexlFeatures FEATURES =
             JexlFeatures.createNone().structuredLiteral(true).methodCall(true);
     private static final Set<String> SIGN_WORDS = Set.of("and", "or", "not");
+    private static final Pattern COLON = Pattern.compile("\\s*:");
     private static final Pattern PLACEHOLDER = Pattern.compile("_(\\d+)");
     private static final Pattern TOKEN = Pattern.compile("""
             (?<text>(?:'[^']*+')++|(?:"[^"]*+")++)
@@ -79,7 +80,7 @@ final class Parsing {
             throw new BadValue("expected an expression, found nothing");
         }
         try {
-            return parsing.syntax(new Parser(";").parse(new JexlInfo("", 1, 1), FEATURES, masked, null), 0);
+            return parsing.syntax(new Parser(";").parse(new JexlInfo("", 1, 1), FEATURES, masked, null));
         } catch (JexlException e) {
             String near = PLACEHOLDER
                     .matcher(e.getDetail())
@@ -93,20 +94,27 @@ final class Parsing {
         var masked = new StringJoiner(" ");
         Matcher token = TOKEN.matcher(source);
         int depth = 0;
-        for (int count = 1; token.find(); count++) {
+        int signs = 0;
+        while (token.find()) {
             String spelling = token.group();
             depth += spelling.equals("(") || spelling.equals("[") ? 1 : 0;
             depth -= spelling.equals(")") || spelling.equals("]") ? 1 : 0;
-            if (count > MAX_TOKENS || depth > MAX_DEPTH / 4) {
+            boolean sign = token.group("sign") != null || SIGN_WORDS.contains(spelling.toLowerCase(Locale.ROOT));
+            signs += sign && !spelling.equals(",") ? 1 : 0;
+            if (signs > MAX_SIGNS || depth > MAX_DEPTH) {
                 throw tooLarge();
             }
             if (token.group("stray") != null) {
                 throw new BadValue("unexpected " + spelling + " at character " + (token.start() + 1) + hint(spelling));
             }
-            if (token.group("sign") != null || SIGN_WORDS.contains(spelling.toLowerCase(Locale.ROOT))) {
+            if (sign) {
                 masked.add(spelling.toLowerCase(Locale.ROOT));
             } else {
-                masked.add("_" + leaves.size());
+                // Without the parentheses, JEXL takes the end of "a ? b : f(c)" for a call in a namespace.
+                boolean beforeColon = COLON.matcher(source)
+                        .region(token.end(), source.length())
+                        .lookingAt();
+                masked.add(beforeColon ? "(_" + leaves.size() + ")" : "_" + leaves.size());
                 leaves.add(leaf(token));
                 spellings.add(spelling);
             }
@@ -147,18 +155,15 @@ final class Parsing {
         };
     }
 
-    private Syntax syntax(JexlNode node, int depth) {
-        if (depth > MAX_DEPTH) {
-            throw tooLarge();
-        }
+    private Syntax syntax(JexlNode node) {
         if (node instanceof ASTIdentifier placeholder) {
             return leaves.get(Integer.parseInt(placeholder.getName().substring(1)));
         }
         String kind = node.getClass().getSimpleName();
-        if (kind.equals("ASTFunctionNode") && syntax(node.jjtGetChild(0), depth + 1) instanceof Syntax.Name function) {
-            return new Syntax.Call(function.name(), children(node.jjtGetChild(1), depth));
+        if (kind.equals("ASTFunctionNode") && syntax(node.jjtGetChild(0)) instanceof Syntax.Name function) {
+            return new Syntax.Call(function.name(), children(node.jjtGetChild(1)));
         }
-        List<Syntax> children = children(node, depth);
+        List<Syntax> children = children(node);
         if (Set.of("ASTJexlScript", "ASTReferenceExpression").contains(kind) && children.size() == 1) {
             return children.getFirst();
         }
@@ -173,10 +178,10 @@ final class Parsing {
         return new Syntax.Call(sign.equals("if") && children.size() == 2 ? "coalesce" : sign, children);
     }
 
-    private List<Syntax> children(JexlNode node, int depth) {
+    private List<Syntax> children(JexlNode node) {
         List<Syntax> children = new ArrayList<>();
         for (int child = 0; child < node.jjtGetNumChildren(); child++) {
-            children.add(syntax(node.jjtGetChild(child), depth + 1));
+            children.add(syntax(node.jjtGetChild(child)));
         }
         return children;
     }

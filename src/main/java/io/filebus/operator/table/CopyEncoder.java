@@ -4,29 +4,46 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes fitted rows in PostgreSQL's binary COPY format, straight from their packed form. */
+/**
+ * Writes fitted rows in PostgreSQL's binary COPY format, straight from their packed form. Each method that writes a
+ * value takes the position in the buffer and returns the next, which is much faster than a ByteBuffer's field.
+ */
 final class CopyEncoder {
-    private static final byte[] SIGNATURE = {'P', 'G', 'C', 'O', 'P', 'Y', '\n', (byte) 0xFF, '\r', '\n', 0};
+    private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    /** The signature, no flags and no extension. */
+    private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
+
     private static final int SEND_SIZE = 64 << 10;
 
     /** The most that a value of fixed size, or a packed decimal, takes with its length. */
     private static final int FIXED_ROOM = 32;
 
+    /** Longer text is left to the JDK, which is faster for it but allocates. */
+    private static final int SHORT_TEXT = 40;
+
     private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
     private static final long EPOCH_SECOND = EPOCH_DAY * 86_400;
     private static final int GROUP_DIGITS = 4;
     private static final int GROUP = 10_000;
-    private static final short NEGATIVE = 0x4000;
+    private static final int DECIMAL_HEAD = 12;
+    private static final long NEGATIVE = 0x4000;
 
     /** Where the bytes go. */
     interface Sink {
@@ -38,91 +55,103 @@ final class CopyEncoder {
     private final @Nullable TableColumn loadColumn;
     private final int rowRoom;
     private final short[] groups = new short[8];
-    private ByteBuffer buffer;
+    private byte[] buffer;
+    private int filled = HEADER.length;
 
     CopyEncoder(List<TableColumn> columns, @Nullable TableColumn loadColumn, Sink sink) {
         this.sink = sink;
         this.columns = columns.toArray(TableColumn[]::new);
         this.loadColumn = loadColumn;
         this.rowRoom = (columns.size() + 2) * FIXED_ROOM;
-        this.buffer = ByteBuffer.allocate(SEND_SIZE + 2 * rowRoom);
-        buffer.put(SIGNATURE).putInt(0).putInt(0);
+        this.buffer = Arrays.copyOf(HEADER, SEND_SIZE + 2 * rowRoom);
     }
 
     void write(Block block, UUID load) throws SQLException {
         Vector[] vectors = block.vectors().toArray(Vector[]::new);
-        byte[] loadBytes = loadColumn == null ? null : text(loadColumn, load.toString());
+        byte[] loadBytes = loadColumn == null ? null : encoded(loadColumn, load.toString());
         short fields = (short) (columns.length + (loadBytes == null ? 0 : 1));
         for (int row = 0; row < block.size(); row++) {
-            buffer.putShort(fields);
-            for (int column = 0; column < vectors.length; column++) {
-                value(columns[column], vectors[column], row);
-            }
-            if (loadBytes != null) {
-                bytes(loadBytes);
-            }
-            if (buffer.position() >= SEND_SIZE) {
-                send();
+            SHORTS.set(buffer, filled, fields);
+            int at = row(vectors, row, filled + 2);
+            filled = loadBytes == null ? at : bytes(at, loadBytes);
+            if (filled >= SEND_SIZE) {
+                sink.send(buffer, filled);
+                filled = 0;
             }
         }
     }
 
     void end() throws SQLException {
-        buffer.putShort((short) -1);
-        send();
+        SHORTS.set(buffer, filled, (short) -1);
+        sink.send(buffer, filled + 2);
     }
 
-    private void send() throws SQLException {
-        sink.send(buffer.array(), buffer.position());
-        buffer.clear();
-    }
-
-    private void value(TableColumn column, Vector values, int row) {
-        ByteBuffer out = buffer;
-        if (!values.isPacked(row)) {
-            if (values.isNull(row)) {
-                out.putInt(-1);
+    private int row(Vector[] vectors, int row, int start) {
+        int at = start;
+        for (int column = 0; column < vectors.length; column++) {
+            Vector values = vectors[column];
+            if (values.isPacked(row)) {
+                at = packed(at, columns[column], values, row);
+            } else if (values.isNull(row)) {
+                INTS.set(buffer, at, -1);
+                at += 4;
             } else {
-                object(column, values.object(row));
+                at = object(at, columns[column], values.object(row));
             }
-            return;
         }
+        return at;
+    }
+
+    private int packed(int at, TableColumn column, Vector values, int row) {
         long bits = values.bits(row);
-        switch (column.kind()) {
-            case WHOLE -> whole(out, column.size(), bits);
-            case DECIMAL -> decimal(bits, values.extra(row));
-            case REAL -> out.putInt(4).putFloat((float) Double.longBitsToDouble(bits));
-            case DOUBLE -> out.putInt(8).putLong(bits);
-            case BOOLEAN -> out.putInt(1).put((byte) bits);
-            case DATE -> out.putInt(4).putInt((int) (bits - EPOCH_DAY));
-            case TIME -> out.putInt(8).putLong(bits / 1000);
-            case TIMESTAMP, TIMESTAMPTZ ->
-                out.putInt(8).putLong((bits - EPOCH_SECOND) * 1_000_000 + values.extra(row) / 1000);
+        return switch (column.kind()) {
+            case WHOLE -> fixed(at, column.size() / Byte.SIZE, bits);
+            case DECIMAL -> decimal(at, bits, values.extra(row));
+            case REAL -> fixed(at, 4, Float.floatToRawIntBits((float) Double.longBitsToDouble(bits)));
+            case DOUBLE -> fixed(at, 8, bits);
+            case BOOLEAN -> fixed(at, 1, bits);
+            case DATE -> fixed(at, 4, bits - EPOCH_DAY);
+            case TIME -> fixed(at, 8, bits / 1000);
+            case TIMESTAMP, TIMESTAMPTZ -> fixed(at, 8, (bits - EPOCH_SECOND) * 1_000_000 + values.extra(row) / 1000);
             default -> throw new IllegalArgumentException("The block was not fitted to " + column.name());
-        }
+        };
     }
 
-    private static void whole(ByteBuffer out, int size, long value) {
-        if (size == Long.SIZE) {
-            out.putInt(8).putLong(value);
-        } else if (size == Integer.SIZE) {
-            out.putInt(4).putInt((int) value);
-        } else {
-            out.putInt(2).putShort((short) value);
-        }
+    /** Always writes eight bytes; what lies past the length is written over next. */
+    private int fixed(int at, int length, long value) {
+        INTS.set(buffer, at, length);
+        LONGS.set(buffer, at + 4, value << (Long.SIZE - length * Byte.SIZE));
+        return at + 4 + length;
     }
 
-    private void object(TableColumn column, Object value) {
+    private int object(int at, TableColumn column, Object value) {
         if (value instanceof String text) {
-            bytes(text(column, text));
-        } else if (value instanceof BigDecimal number) {
-            wideDecimal(number);
-        } else {
-            bytes((byte[]) value);
+            boolean plain = column.kind() == TableColumn.Kind.TEXT && text.length() <= SHORT_TEXT;
+            return plain ? shortText(at, text) : bytes(at, encoded(column, text));
         }
+        return value instanceof BigDecimal number ? wideDecimal(at, number) : bytes(at, (byte[]) value);
     }
 
-    private static byte[] text(TableColumn column, String text) {
+    /** UTF-8 for the characters that take one or two bytes, which most are. */
+    private int shortText(int at, String text) {
+        byte[] out = reserve(at, 2 * text.length());
+        int end = at + 4;
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next < 0x80) {
+                out[end++] = (byte) next;
+            } else if (next < 0x800) {
+                out[end++] = (byte) (0xC0 | (next >> 6));
+                out[end++] = (byte) (0x80 | (next & 0x3F));
+            } else {
+                return bytes(at, text.getBytes(UTF_8));
+            }
+        }
+        INTS.set(out, at, end - at - 4);
+        return end;
+    }
+
+    private static byte[] encoded(TableColumn column, String text) {
         return switch (column.kind()) {
             case UUID -> HexFormat.of().parseHex(text.replace("-", ""));
             // A jsonb starts with the version of its format.
@@ -131,24 +160,24 @@ final class CopyEncoder {
         };
     }
 
-    private void bytes(byte[] bytes) {
-        reserve(bytes.length);
-        buffer.putInt(bytes.length).put(bytes);
+    private int bytes(int at, byte[] bytes) {
+        INTS.set(reserve(at, bytes.length), at, bytes.length);
+        System.arraycopy(bytes, 0, buffer, at + 4, bytes.length);
+        return at + 4 + bytes.length;
     }
 
     /** Makes room for a value of any size, and for the rest of its row. */
-    private void reserve(int length) {
-        if (buffer.remaining() < length + rowRoom) {
-            int capacity = buffer.capacity() + Math.max(length + rowRoom, buffer.capacity() / 2);
-            buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
+    private byte[] reserve(int at, int length) {
+        if (buffer.length - at < length + rowRoom) {
+            buffer = Arrays.copyOf(buffer, buffer.length + Math.max(length + rowRoom, buffer.length / 2));
         }
+        return buffer;
     }
 
     /** A numeric is groups of four digits on either side of the point, the highest first. */
-    private void decimal(long unscaled, int scale) {
+    private int decimal(int at, long unscaled, int scale) {
         if (scale < 0) {
-            wideDecimal(BigDecimal.valueOf(unscaled, scale));
-            return;
+            return wideDecimal(at, BigDecimal.valueOf(unscaled, scale));
         }
         long rest = Math.abs(unscaled);
         int count = 0;
@@ -161,13 +190,14 @@ final class CopyEncoder {
         for (; rest != 0; rest /= GROUP) {
             groups[count++] = (short) (rest % GROUP);
         }
-        decimalHead(count, Long.signum(unscaled), scale);
-        while (count > 0) {
-            buffer.putShort(groups[--count]);
+        int end = decimalHead(at, count, Long.signum(unscaled), scale);
+        for (; count > 0; end += 2) {
+            SHORTS.set(buffer, end, groups[--count]);
         }
+        return end;
     }
 
-    private void wideDecimal(BigDecimal number) {
+    private int wideDecimal(int at, BigDecimal number) {
         int scale = Math.max(0, number.scale());
         int places = Math.ceilDiv(scale, GROUP_DIGITS) * GROUP_DIGITS;
         String digits = number.abs()
@@ -175,19 +205,21 @@ final class CopyEncoder {
                 .unscaledValue()
                 .toString();
         int count = Math.ceilDiv(digits.length(), GROUP_DIGITS);
-        reserve(2 * count);
-        decimalHead(count, number.signum(), scale);
-        for (int end = digits.length() - (count - 1) * GROUP_DIGITS; end <= digits.length(); end += GROUP_DIGITS) {
-            buffer.putShort((short) Integer.parseInt(digits, Math.max(0, end - GROUP_DIGITS), end, 10));
+        reserve(at, 2 * count);
+        int end = decimalHead(at, count, number.signum(), scale);
+        for (int to = digits.length() - (count - 1) * GROUP_DIGITS;
+                to <= digits.length();
+                to += GROUP_DIGITS, end += 2) {
+            SHORTS.set(buffer, end, (short) Integer.parseInt(digits, Math.max(0, to - GROUP_DIGITS), to, 10));
         }
+        return end;
     }
 
-    private void decimalHead(int count, int sign, int scale) {
-        int weight = count - 1 - Math.ceilDiv(scale, GROUP_DIGITS);
-        buffer.putInt(8 + 2 * count)
-                .putShort((short) count)
-                .putShort((short) weight)
-                .putShort(sign < 0 ? NEGATIVE : 0)
-                .putShort((short) scale);
+    /** The length, then 16 bits each for the count of groups, the weight of the first, the sign and the scale. */
+    private int decimalHead(int at, int count, int sign, int scale) {
+        long weight = (count - 1L - (scale + GROUP_DIGITS - 1) / GROUP_DIGITS) & 0xFFFF;
+        INTS.set(buffer, at, 8 + 2 * count);
+        LONGS.set(buffer, at + 4, ((long) count << 48) | (weight << 32) | (sign < 0 ? NEGATIVE << 16 : 0) | scale);
+        return at + DECIMAL_HEAD;
     }
 }

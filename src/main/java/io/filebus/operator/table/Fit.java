@@ -49,6 +49,9 @@ final class Fit {
     Vector apply(Vector values, int size, Misfits misfits) {
         ColumnType carrier = column.kind().carrier;
         boolean converts = values.type() != carrier;
+        if (!converts && allPlain(values, size)) {
+            return values;
+        }
         Vector fitted = converts ? new Vector(carrier, size) : values;
         for (int row = 0; row < size; row++) {
             if (values.isNull(row)) {
@@ -69,6 +72,56 @@ final class Fit {
             }
         }
         return fitted;
+    }
+
+    /** A quick look, in one tight loop, that clears most columns. False only means that each value must be checked. */
+    private boolean allPlain(Vector values, int size) {
+        for (int row = 0; !nullable && row < size; row++) {
+            if (values.isNull(row)) {
+                return false;
+            }
+        }
+        return switch (column.kind()) {
+            case DOUBLE, BOOLEAN -> true;
+            case WHOLE ->
+                column.size() == Long.SIZE
+                        || allWithin(values, size, -1L << (column.size() - 1), ~(-1L << (column.size() - 1)));
+            case DATE -> allWithin(values, size, FIRST_DAY, LAST_DAY);
+            case TEXT -> allPlainText(values, size);
+            default -> false;
+        };
+    }
+
+    private static boolean allWithin(Vector values, int size, long least, long most) {
+        for (int row = 0; row < size; row++) {
+            if ((values.bits(row) < least || values.bits(row) > most) && !values.isNull(row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean allPlainText(Vector values, int size) {
+        int most = column.size() == 0 ? Integer.MAX_VALUE : column.size();
+        for (int row = 0; row < size; row++) {
+            if (!values.isNull(row)
+                    && values.object(row) instanceof String text
+                    && (text.length() > most || unusual(text))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether the text holds U+0000 or a surrogate. */
+    private static boolean unusual(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next == 0 || Character.isSurrogate(next)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean fits(Vector values, int row) {
@@ -162,16 +215,14 @@ final class Fit {
     }
 
     private void requireStorable(String text) {
+        if (!unusual(text)) {
+            return;
+        }
         if (dialect == Dialect.POSTGRESQL && text.indexOf(0) >= 0) {
             throw new BadValue("PostgreSQL cannot store the character U+0000 in text");
         }
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i))) {
-                if (!UTF_8.newEncoder().canEncode(text)) {
-                    throw new BadValue("the text holds half of a surrogate pair, which is no character");
-                }
-                return;
-            }
+        if (!UTF_8.newEncoder().canEncode(text)) {
+            throw new BadValue("the text holds half of a surrogate pair, which is no character");
         }
     }
 

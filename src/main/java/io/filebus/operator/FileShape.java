@@ -1,0 +1,58 @@
+package io.filebus.operator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.BusColumn;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.project.InvalidException;
+import io.filebus.project.OutputFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** How an {@code outputFile} turns rows into files: which values it cannot write, and the files that the rest make. */
+sealed interface FileShape extends OutputStage.Fitting permits FileOfRows, FilePerRow {
+    /** Writes one file's bytes. */
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** Hears of each file: the variables that its rows give for its name, and its content. */
+    interface Visitor {
+        void file(Map<String, Object> variables, Content content) throws IOException;
+    }
+
+    /** The same blocks always give the same files, in the same order. */
+    void files(Iterable<Block> blocks, Visitor visitor) throws IOException;
+
+    /** Throws an {@link InvalidException} if the settings do not go with the columns. */
+    static FileShape of(OutputFile output, List<BusColumn> columns) {
+        Format format = format(output);
+        return format.type() == FormatType.TEXT || format.type() == FormatType.BINARY
+                ? new FilePerRow(output, format, columns)
+                : new FileOfRows(output, format, columns);
+    }
+
+    /** The format with its type, which the name's extension may give. */
+    static Format format(OutputFile output) {
+        Format given = requireNonNullElse(output.format(), Format.UNKNOWN);
+        if (given.type() != null) {
+            return given;
+        }
+        String name = output.fileName().toLowerCase(Locale.ROOT);
+        return switch (name.substring(name.lastIndexOf('.') + 1)) {
+            case "csv" -> given.withType(FormatType.CSV);
+            case "tsv" -> given.withType(FormatType.CSV).withDelimiter(requireNonNullElse(given.delimiter(), "\t"));
+            case "xlsx" -> given.withType(FormatType.XLSX);
+            case "json" -> given.withType(FormatType.JSON);
+            case "jsonl", "ndjson" -> given.withType(FormatType.JSONL);
+            case "xml" -> given.withType(FormatType.XML);
+            default ->
+                throw new InvalidException("format.type", "is required, since the name's extension does not tell it");
+        };
+    }
+}
