@@ -112,7 +112,7 @@ public final class Encodings {
     }
 
     /** The controls that text has no use for; the others end lines and files, or separate fields. */
-    private static boolean isControl(int c) {
+    static boolean isControl(int c) {
         return c == 0 || (c >= 2 && c < '\t') || (c > '\r' && c < 0x1a);
     }
 

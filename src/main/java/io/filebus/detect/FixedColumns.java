@@ -112,16 +112,17 @@ final class FixedColumns {
         return spans.size() > 1 && lines.size() > 1 && (padded * 3 >= lines.size() || (lines.size() > 4 && isRagged()));
     }
 
-    /** Whether the lines are long, and all as long or mostly so and full of digits, as records whose fields touch are. */
+    /** Whether the lines are long, and all as long or else padded and full of digits, as records whose fields touch are. */
     boolean areEven() {
         long full = lines.stream().filter(line -> line.length() == length).count();
+        long padded = lines.stream().filter(line -> line.contains("    ")).count();
         long coded = lines.stream()
                 .filter(line -> line.chars().filter(Character::isDigit).count() * 4
-                        > line.strip().length())
+                        > line.replace(" ", "").length())
                 .count();
         return lines.size() > 2
                 && length >= 40
-                && (full == lines.size() || (full * 2 > lines.size() && coded * 2 > lines.size()));
+                && (full == lines.size() || (Math.max(full, padded) * 2 > lines.size() && coded * 2 > lines.size()));
     }
 
     /** A code, and a text of any number of words: no single delimiter explains that. */

@@ -46,7 +46,7 @@ final class Kinds {
             return FormatType.XLSX;
         }
         if (SIGNATURES.stream().anyMatch(start::startsWith)
-                || (given.encoding() == null && Encodings.isBinary(sample))) {
+                || (given.encoding() == null && Encodings.isBinary(sample) && !isTable(sample, given))) {
             notes.add("The file is binary: it has a binary format's signature, null bytes or control bytes.");
             return FormatType.BINARY;
         }
@@ -93,6 +93,16 @@ final class Kinds {
                 .filter(line -> line.startsWith("{") && line.stripTrailing().endsWith("}"))
                 .count();
         return whole > 1 && whole * 2 > lines.size();
+    }
+
+    /** A table with a stray null, which exports from fixed-width fields leave, is still a table. */
+    private static boolean isTable(Sample sample, Format given) {
+        String text = sample.text(ISO_8859_1);
+        if (text.chars().anyMatch(c -> c != 0 && Encodings.isControl(c))) {
+            return false;
+        }
+        Delimiters delimiters = Delimiters.of(text, given);
+        return delimiters.score() > 0.8 && delimiters.trial().agreeing() > 2;
     }
 
     private static boolean isWorkbook(String bytes) {

@@ -57,6 +57,7 @@ final class NumberTally {
     private Column column;
     private double wholeSum;
     private long phones;
+    private boolean plain;
 
     NumberTally(Format format, Column column) {
         this.format = format;
@@ -75,6 +76,7 @@ final class NumberTally {
         }
         code |= !own && at - first > 1 && text[first] == '0';
         if (at == to && at > first && at - first <= LONG_DIGITS) {
+            plain = true;
             wholeSum += first > from ? -digits : digits;
             count++;
             return true;
@@ -103,6 +105,14 @@ final class NumberTally {
         return phones == count && count > 0;
     }
 
+    /** Whether a decimal mark is hard to believe of this column: who writes 2 beside it would write 1,2 for 1,200. */
+    boolean speaksAgainst(String mark) {
+        return plain
+                && ambiguous != null
+                && ambiguous.text().contains(mark)
+                && ambiguous.text().endsWith("0");
+    }
+
     double sum(Marked marked) {
         return wholeSum + marked.sum;
     }
@@ -116,6 +126,12 @@ final class NumberTally {
     private boolean marked(Cells cells, int cell) {
         boolean byPoint = read(point, cells, cell);
         boolean byComma = read(comma, cells, cell);
+        if (byPoint && byComma && hasExponent(cells, cell)) {
+            // Nobody groups the digits before an exponent.
+            String text = cells.text(cell);
+            byPoint = !text.contains(",");
+            byComma = !text.contains(".");
+        }
         if (byPoint && byComma) {
             if (ambiguous == null && !point.vector.isNull(0) && value(point).compareTo(value(comma)) != 0) {
                 ambiguous = Example.of(cells, cell);
@@ -130,6 +146,15 @@ final class NumberTally {
             count(comma);
         }
         return byPoint || byComma;
+    }
+
+    private static boolean hasExponent(Cells cells, int cell) {
+        for (int at = cells.start(cell); at < cells.end(cell); at++) {
+            if ((cells.chars()[at] | ' ') == 'e') {
+                return cells.kind(cell) != Cells.Kind.NUMBER && cells.chars()[Math.max(0, at - 1)] <= '9';
+            }
+        }
+        return false;
     }
 
     private void count(Marked marked) {

@@ -72,6 +72,8 @@ final class Profile {
         if (!closed && kind != Cells.Kind.ERROR && !addTyped(cells, from, to) && given.type() == null) {
             addWord(cells);
         }
+        // One word makes the column text. It is followed a little further only to tell whether that deserves a note.
+        closed |= firstText != null && numbers.count + times.count > 1;
     }
 
     boolean isEmpty() {
@@ -83,7 +85,7 @@ final class Profile {
     }
 
     boolean isNumeric() {
-        return !closed && numbers.count > 0 && times.count == 0;
+        return !closed && firstText == null && numbers.count > 0 && times.count == 0;
     }
 
     /** Whether the column has held only numbers, dates or the like. */
@@ -101,7 +103,7 @@ final class Profile {
     boolean isOpen() {
         ColumnType type = given.type();
         if (closed || type == null) {
-            return !closed;
+            return !closed && firstText == null;
         }
         if (type.isTime()) {
             return !times.isProved() && ownTypes.isEmpty();
@@ -128,7 +130,7 @@ final class Profile {
             Column timed = !closed && type.isTime() ? times.column(notes) : null;
             return timed != null ? timed : isNumeric() ? marked(given, fileMark, notes) : given;
         }
-        Column column = closed ? null : detected(fileMark, notes);
+        Column column = firstText != null || closed ? null : detected(fileMark, notes);
         if (column == null) {
             explainText(notes);
             return given.withType(ColumnType.STRING);
@@ -169,7 +171,8 @@ final class Profile {
         String mark = statedMark();
         Column marked = column;
         if (mark == null) {
-            mark = provedMark() != null ? provedMark() : fileMark;
+            boolean doubted = fileMark != null && isAmbiguous() && numbers.speaksAgainst(fileMark);
+            mark = provedMark() != null ? provedMark() : doubted ? null : fileMark;
             Example example = numbers.ambiguous;
             if (mark == null && example != null && isAmbiguous()) {
                 notes.doubt("Line " + example.line() + ": " + Notes.quote(example.text()) + " in the column "
@@ -257,8 +260,8 @@ final class Profile {
                 nullWords.add(word);
             }
         } else {
-            firstText = Example.of(cells, cell);
-            closed = true;
+            closed = firstText != null;
+            firstText = firstText == null ? Example.of(cells, cell) : firstText;
         }
     }
 
@@ -266,8 +269,7 @@ final class Profile {
     private void explainText(Notes notes) {
         String start = "The column " + Notes.quote(given.name()) + " is text: ";
         if (firstText != null && numbers.count + times.count > 1) {
-            notes.warn(start + firstText.shown() + " is unlike the " + (numbers.count > 0 ? "numbers" : "dates")
-                    + " above it.");
+            notes.warn(start + firstText.shown() + " is unlike its " + (numbers.count > 0 ? "numbers" : "dates") + ".");
         } else if (firstText == null && isCode()) {
             notes.add(start + "its digits are codes, with a leading zero or too long for a number.");
         } else if (firstText == null && numbers.count + times.count > 0) {

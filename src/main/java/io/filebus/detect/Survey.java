@@ -33,6 +33,7 @@ final class Survey {
     private static final int SAMPLE_CHARACTERS = 4 << 20;
     private static final int HEAD = 60;
     private static final int TAIL = 12;
+    private static final int HUGE = 256 << 10;
 
     private record Held(long position, Cells cells) {}
 
@@ -195,7 +196,11 @@ final class Survey {
     private void stream(int tail) throws IOException {
         var spare = new Cells();
         for (long read = 0; ; read++) {
-            while (held.size() > tail) {
+            // A footer that is still to be found is not looked for among huge records, lest a dozen be held.
+            boolean huge = format.footerRows() == null
+                    && !held.isEmpty()
+                    && held.getLast().cells().length() > HUGE;
+            while (held.size() > (huge ? 0 : tail)) {
                 Held oldest = held.removeFirst();
                 profile(oldest);
                 spare = oldest.cells();

@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class Top {
     /** The most rows above a header. */
     private static final int TITLES = 40;
-
-    private static final Pattern UNIT = Pattern.compile("[(\\[].{1,20}[)\\]]|(?i:in )?(\\p{Sc}|%|°[CF]?|[A-Z]{3}"
-            + "|(?i:[kmcµnd]?(g|m|l|s|wh?|v|a|pa|hz|j|n)[23²³]?|t|h|min|sec|pcs?|ea|units?|days?|years?|hours?|lbs?|oz|ft|bar|ppm))"
-            + "(/\\p{L}{1,4}[23²³]?)?|(?i:[ymdh]{2,4}([-/.:][ymdhs]{2,4}){1,2})");
 
     /**
      * Where the data starts.
@@ -131,7 +126,7 @@ final class Top {
     private boolean supersedes(int index, int earlier) {
         Row row = rows.get(index);
         Row above = rows.get(earlier);
-        if (isUnits(row) || new HashSet<>(row.words()).size() * 2 <= row.filled()) {
+        if (Headings.areUnits(row, body) || new HashSet<>(row.words()).size() * 2 <= row.filled()) {
             return false;
         }
         // A header may leave its first column unnamed, and the row under it is then data with a word for a number.
@@ -200,7 +195,7 @@ final class Top {
         if (labels > 0 && labels >= values) {
             return "it has words above columns of numbers or dates";
         }
-        if (!below.isEmpty() && isSeries(row) && !isSeries(below.getFirst())) {
+        if (!below.isEmpty() && Headings.isSeries(row) && !Headings.isSeries(below.getFirst())) {
             return "it has a series of years or dates, and the lines below it do not";
         }
         if (!expected.isEmpty() && expected.stream().allMatch(Names::isPositional)) {
@@ -210,7 +205,7 @@ final class Top {
         int alike = values;
         for (int column = 0; column < row.size(); column++) {
             if (row.shape(column) == Shape.TEXT && !body.shape(column).isValue()) {
-                int vote = vote(row.text(column), column, below);
+                int vote = Headings.vote(row.text(column), column, below);
                 unlike += Math.max(vote, 0);
                 alike += Math.max(-vote, 0);
             }
@@ -228,52 +223,6 @@ final class Top {
         }
         notes.warn(row.shown() + " is taken for the header; set format.header to false if it is data.");
         return "it has only words, and none of them comes again below";
-    }
-
-    /** 1 if the text is unlike the others in its column, -1 if it is one of them, 0 if that cannot be told. */
-    private static int vote(String text, int column, List<Row> below) {
-        List<String> others = below.stream()
-                .map(row -> row.text(column))
-                .filter(other -> !other.isEmpty())
-                .toList();
-        if (others.contains(text)) {
-            return -1;
-        }
-        String mask = Shapes.mask(text);
-        long same = others.stream().map(Shapes::mask).filter(mask::equals).count();
-        boolean telling = mask.contains("9") || mask.contains("@") || mask.contains("://");
-        if (telling && same * 2 > others.size()) {
-            return -1;
-        }
-        return same == 0 && !others.isEmpty() ? 1 : 0;
-    }
-
-    /** Headings such as 2024, 2025, 2026. */
-    private static boolean isSeries(Row row) {
-        List<String> words = row.words();
-        List<String> years = words.stream()
-                .filter(word -> word.length() == 4 && word.matches("(19|20)\\d\\d"))
-                .toList();
-        long moments = row.shapes().stream().filter(Shape.MOMENT::equals).count();
-        long numbers = row.shapes().stream().filter(Shape.NUMBER::equals).count();
-        return (years.size() > 1 && years.size() == numbers && new HashSet<>(years).size() == years.size())
-                || (moments > 1 && numbers == 0);
-    }
-
-    private boolean isUnits(Row row) {
-        long units = row.words().stream()
-                .filter(word -> UNIT.matcher(word).matches())
-                .count();
-        int underValues = 0;
-        for (int column = 0; column < row.size(); column++) {
-            underValues += body.shape(column).isValue()
-                            && UNIT.matcher(row.text(column)).matches()
-                    ? 1
-                    : 0;
-        }
-        boolean unlikeData =
-                units == row.filled() || underValues > 1 || row.text(0).matches("(?i)units?");
-        return body.values(row) == 0 && underValues > 0 && unlikeData;
     }
 
     private Found withHeader(int index) {
@@ -300,7 +249,7 @@ final class Top {
         if (index + 1 == rows.size() || body.values(row) > 0) {
             return null;
         }
-        if (isUnits(row)) {
+        if (Headings.areUnits(row, body)) {
             return "a row of units";
         }
         if (row.texts().equals(rows.get(index - 1).texts()) && body.labels(row) > 0) {

@@ -90,6 +90,7 @@ class DelimitersTest {
         assertThat(detect("<a><b>1</b></a>").format().type()).isEqualTo(FormatType.XML);
         assertThat(detect("[id],[name]\n1,a\n").format().type()).isEqualTo(FormatType.CSV);
         assertThat(detect("{\"a\":1};x\n{\"a\":2};y\n").format().type()).isEqualTo(FormatType.CSV);
+        assertThat(detect("id,t\n1,a\0\n2,b\n").format().type()).isEqualTo(FormatType.CSV);
         for (String bytes : List.of("%PDF-1.7\nplain so far", "ab\0cd\1\2\3\u00ff\u00fe more")) {
             Detection found = detect(bytes.getBytes(ISO_8859_1), null);
             assertThat(found.format().type()).isEqualTo(FormatType.BINARY);

@@ -38,6 +38,9 @@ class GridTest {
             name,city,qty/Ann,,/Bo,Rome,2                            => 1 0 0
             sku,qty/A,unknown/B,2/C,3/D,4                            => 1 0 0
             sku,mass,len/,kg,mm/A,1,2/B,3,4                          => 1 1 0
+            sku,qty,price/,-,$/A,1,2/B,3,4                           => 1 1 0
+            sku,qty,price/A,-,-/B,1,2/C,3,4                          => 1 0 0
+            item1,item2/value1,value2/value3,value4                  => 1 0 0
             sku,mass/,(kg)/A,1/B,3                                   => 1 1 0
             ,Sales,/sku,Q1,Q2/A,1,2/B,3,4                            => 2 0 0
             sku,qty/A,1/B,2/Total,3                                  => 1 0 1

@@ -96,6 +96,13 @@ class TypesTest {
     }
 
     @Test
+    void anotherColumnDoesNotOverruleAColumnsOwnHabits() {
+        assertThat(settle("n;m\n1.200E+03;2,5\n").columns().getFirst().decimalSeparator())
+                .isEqualTo(".");
+        assertThatThrownBy(() -> settle("n;m\n2;2,5\n1,200;3,5\n")).hasMessageContainingAll("Line 3", "1,200");
+    }
+
+    @Test
     void theWholeFileSettlesWhatTheSampleCannot() {
         String text = "n;code;due;sum\n" + "1;2;03/04/2026;1,234\n".repeat(MANY) + "2.6;02;25/04/2026;1,5\n";
         assertThat(columns(detect(text))).isEqualTo("n:Integer code:Integer due:Date sum:Decimal");

@@ -1,0 +1,69 @@
+package io.filebus.detect;
+
+import io.filebus.detect.Shapes.Shape;
+import java.util.HashSet;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Signs in a row's own words that it heads a table. */
+final class Headings {
+    private static final Pattern UNIT = Pattern.compile("[(\\[].{1,20}[)\\]]|(?i:in )?(\\p{Sc}|%|°[CF]?|[A-Z]{3}"
+            + "|(?i:[kmcµnd]?(g|m|l|s|wh?|v|a|pa|hz|j|n)[23²³]?|t|h|min|sec|pcs?|ea|units?|days?|years?|hours?|lbs?|oz|ft|bar|ppm))"
+            + "(/\\p{L}{1,4}[23²³]?)?|-|(?i:[ymdh]{2,4}([-/.:][ymdhs]{2,4}){1,2})");
+
+    private Headings() {}
+
+    /** 1 if the text is unlike the others in its column, -1 if it is one of them, 0 if that cannot be told. */
+    static int vote(String text, int column, List<Row> below) {
+        List<String> others = below.stream()
+                .map(row -> row.text(column))
+                .filter(other -> !other.isEmpty())
+                .toList();
+        if (others.contains(text)) {
+            return -1;
+        }
+        String mask = Shapes.mask(text);
+        long same = others.stream().map(Shapes::mask).filter(mask::equals).count();
+        // A numbered word is as likely a heading, such as "item1" above "value1", unless the word is the same.
+        boolean code = mask.contains("9")
+                && (!mask.contains("a")
+                        || others.stream().anyMatch(other -> stem(other).equals(stem(text))));
+        boolean telling = code || mask.contains("@") || mask.contains("://");
+        if (telling && same * 2 > others.size()) {
+            return -1;
+        }
+        return same == 0 && !others.isEmpty() ? 1 : 0;
+    }
+
+    private static String stem(String text) {
+        return text.replaceAll("\\d", "");
+    }
+
+    /** Headings such as 2024, 2025, 2026. */
+    static boolean isSeries(Row row) {
+        List<String> words = row.words();
+        List<String> years = words.stream()
+                .filter(word -> word.length() == 4 && word.matches("(19|20)\\d\\d"))
+                .toList();
+        long moments = row.shapes().stream().filter(Shape.MOMENT::equals).count();
+        long numbers = row.shapes().stream().filter(Shape.NUMBER::equals).count();
+        return (years.size() > 1 && years.size() == numbers && new HashSet<>(years).size() == years.size())
+                || (moments > 1 && numbers == 0);
+    }
+
+    /** Whether a row has units, such as kg, or dashes above the numbers, and no word that data would have. */
+    static boolean areUnits(Row row, Body body) {
+        int units = 0;
+        int words = 0;
+        for (int column = 0; column < row.size(); column++) {
+            String text = row.text(column);
+            if (body.shape(column).isValue() && UNIT.matcher(text).matches()) {
+                units++;
+            } else if (!text.isEmpty() && !text.matches("(?is)-|units?:?|[(\\[].*[)\\]]")) {
+                words++;
+            }
+        }
+        boolean unlikeData = words == 0 || (units > 1 && !row.shapes().contains(Shape.MISSING));
+        return units > 0 && unlikeData && body.values(row) == 0;
+    }
+}
