@@ -137,17 +137,21 @@ public final class Vector {
     public Vector select(int[] rows, int count) {
         var selected = new Vector(type, count);
         for (int to = 0; to < count; to++) {
-            int from = rows[to];
-            selected.forms[to] = forms[from];
-            if (forms[from] == OBJECT) {
-                selected.objects[to] = objects[from];
-            } else if (forms[from] == PACKED) {
-                selected.bits[to] = bits[from];
-                if (extras.length > 0) {
-                    selected.extras[to] = extras[from];
-                }
-            }
+            selected.copy(to, this, rows[to]);
         }
         return selected;
+    }
+
+    /** Sets a row to the value in a row of a vector of the same type, which may be this one. */
+    public void copy(int to, Vector source, int from) {
+        forms[to] = source.forms[from];
+        if (forms[to] == OBJECT) {
+            objects[to] = source.objects[from];
+        } else if (forms[to] == PACKED) {
+            bits[to] = source.bits[from];
+            if (extras.length > 0) {
+                extras[to] = source.extras[from];
+            }
+        }
     }
 }

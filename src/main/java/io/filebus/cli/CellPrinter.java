@@ -34,7 +34,7 @@ final class CellPrinter {
                         Detector.detect(source, new Layout(layout.format(), columns.isEmpty() ? null : columns), null);
                 // Under a stated delimiter, a space before a quote makes the quote data.
                 Format format = Layouts.format(layout).delimiter() == null
-                        ? found.format()
+                        ? found.format().withSheet(Layouts.format(layout).sheet())
                         : found.format().withTrim(false);
                 try (RecordReader reader = Readers.open(source, format, found.columns())) {
                     print(source, reader, format, json);

@@ -25,6 +25,8 @@ public final class Cells {
         ERROR
     }
 
+    private static final boolean[] NONE = {};
+
     private char[] chars;
     private int[] ends;
     private Kind[] kinds;
@@ -34,6 +36,7 @@ public final class Cells {
     private long line;
     private @Nullable String fault;
     private @Nullable String raw;
+    private boolean[] repeated = NONE;
 
     public Cells() {
         this(new char[256], 16);
@@ -53,6 +56,20 @@ public final class Cells {
         line = startLine;
         fault = null;
         raw = null;
+        repeated = NONE;
+    }
+
+    /** Says which cells are the very same as in the record before, so that they need not be converted again. */
+    public void repeat(boolean[] cells) {
+        repeated = cells;
+    }
+
+    public void repeatNone() {
+        repeated = NONE;
+    }
+
+    public boolean repeats(int cell) {
+        return cell < repeated.length && repeated[cell];
     }
 
     /** Says that the record starts on another line. */

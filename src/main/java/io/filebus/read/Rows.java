@@ -110,6 +110,9 @@ final class Rows {
             }
             room -= cells.length();
             cells = size + rejects.size() < capacity && room > 0 ? records.next() : null;
+            if (reject != null && cells != null) {
+                cells.repeatNone();
+            }
         }
         return new Portion(new Block(columns, Arrays.asList(vectors), origins.file(), lines, size), rejects);
     }
@@ -122,7 +125,10 @@ final class Rows {
             return new Reject(origins.file(), cells.line(), null, Grid.text(format, cells), fault, texts(cells));
         }
         for (Slot slot : converted) {
-            if (!slot.typing().read(cells, slot.cell(), vectors[slot.index()], row)) {
+            Vector vector = vectors[slot.index()];
+            if (cells.repeats(slot.cell()) && row > 0) {
+                vector.copy(row, vector, row - 1);
+            } else if (!slot.typing().read(cells, slot.cell(), vector, row)) {
                 return reject(cells, origins, slot, slot.typing().expected());
             }
         }

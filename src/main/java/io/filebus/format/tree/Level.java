@@ -7,9 +7,7 @@ import io.filebus.format.tree.Cursor.Scalar;
 import io.filebus.layout.Limits;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +24,20 @@ final class Level implements Closeable {
     private static final int VALUE_HEAD = 5;
     private static final Scalar[] SCALARS = Scalar.values();
 
+    private static final Cells.Kind[] KINDS = Arrays.stream(SCALARS)
+            .map(scalar -> switch (scalar) {
+                case NULL -> Cells.Kind.ABSENT;
+                case TEXT -> Cells.Kind.TEXT;
+                case QUOTED, JSON -> Cells.Kind.QUOTED;
+                case NUMBER -> Cells.Kind.NUMBER;
+                case BOOLEAN -> Cells.Kind.VALUE;
+            })
+            .toArray(Cells.Kind[]::new);
+
     private final Limits limits;
-    private final List<Slot> slots = new ArrayList<>();
+    private final int longestValue;
+    private final int longestEntry;
+    private Slot[] slots = {};
     private @Nullable Spill spill;
 
     private char[] tail = new char[1024];
@@ -46,16 +56,20 @@ final class Level implements Closeable {
 
     Level(Limits limits) {
         this.limits = limits;
+        this.longestValue = limits.maxFieldSize();
+        this.longestEntry = limits.maxRecordSize();
     }
 
     /** The place of one node's value in every entry. */
     final class Slot {
-        private final int number = slots.size();
+        private final int number = slots.length;
         private final boolean alwaysList;
         private final StringBuilder list = new StringBuilder();
         private long entry;
-        private int count;
+        private boolean listed;
         private int at;
+        private int length;
+        private int scalar;
 
         private Slot(Plan.Form form) {
             this.alwaysList = form == Plan.Form.LIST;
@@ -68,7 +82,8 @@ final class Level implements Closeable {
         /** Puts the value that the cursor stands on. */
         void put(Cursor cursor) throws IOException {
             char[] chars = cursor.chars();
-            put(cursor.scalar(), chars, cursor.offset(), cursor.length());
+            Scalar found = cursor.scalar();
+            put(found, chars, cursor.offset(), found == Scalar.NULL ? 0 : cursor.length());
         }
 
         void putJson(String json) {
@@ -77,50 +92,57 @@ final class Level implements Closeable {
 
         @SuppressWarnings("EnumOrdinal") // The number never outlives this queue.
         private void put(Scalar scalar, char[] chars, int offset, int length) {
-            Limit.FIELD_SIZE.check(length, limits, entryLine);
-            Limit.RECORD_SIZE.check((long) tailEnd - entryStart + length, limits, entryLine);
-
+            int at = tailEnd;
+            if (length > longestValue || length > longestEntry - (at - entryStart)) {
+                throw (length > longestValue ? Limit.FIELD_SIZE : Limit.RECORD_SIZE).exceeded(limits, entryLine);
+            }
             reserve(VALUE_HEAD + length);
-            putInt(number);
-            tail[tailEnd++] = (char) scalar.ordinal();
-            putInt(length);
-            System.arraycopy(chars, offset, tail, tailEnd, length);
-            tailEnd += length;
+            char[] into = tail;
+            into[at + 4] = (char) length;
+            into[at + 3] = (char) (length >> 16);
+            into[at + 2] = (char) scalar.ordinal();
+            into[at + 1] = (char) number;
+            into[at] = (char) (number >> 16);
+            System.arraycopy(chars, offset, into, at + VALUE_HEAD, length);
+            tailEnd = at + VALUE_HEAD + length;
         }
 
         /** Adds the value in the entry of the current row. */
         void addTo(Cells cells) {
             if (entry != entriesRead) {
                 cells.addAbsent();
-            } else if (count > 1 || alwaysList) {
+            } else if (listed) {
                 cells.add(Cells.Kind.QUOTED, "[" + list + "]");
+            } else if (KINDS[scalar] == Cells.Kind.VALUE) {
+                cells.addValue(head[at + VALUE_HEAD] == 't');
             } else {
-                int length = intAt(at + 3);
-                switch (SCALARS[head[at + 2]]) {
-                    case NULL -> cells.addAbsent();
-                    case TEXT -> cells.add(Cells.Kind.TEXT, head, at + VALUE_HEAD, length);
-                    case QUOTED, JSON -> cells.add(Cells.Kind.QUOTED, head, at + VALUE_HEAD, length);
-                    case NUMBER -> cells.add(Cells.Kind.NUMBER, head, at + VALUE_HEAD, length);
-                    case BOOLEAN -> cells.addValue(head[at + VALUE_HEAD] == 't');
-                }
+                cells.add(KINDS[scalar], head, at + VALUE_HEAD, length);
             }
         }
 
-        private void found(int position) {
-            if (entry != entriesRead) {
-                entry = entriesRead;
-                count = 0;
-                at = position;
-            }
-            count++;
-            if (count == (alwaysList ? 1 : 2)) {
-                list.setLength(0);
-                appendToList(at);
-            }
-            if (count > 1) {
+        private void found(int position, int characters) {
+            if (entry == entriesRead) {
+                if (!listed) {
+                    beginList();
+                }
                 list.append(',');
                 appendToList(position);
+                return;
             }
+            entry = entriesRead;
+            at = position;
+            length = characters;
+            scalar = head[position + 2];
+            listed = false;
+            if (alwaysList) {
+                beginList();
+            }
+        }
+
+        private void beginList() {
+            listed = true;
+            list.setLength(0);
+            appendToList(at);
         }
 
         private void appendToList(int position) {
@@ -130,12 +152,13 @@ final class Level implements Closeable {
 
     Slot newSlot(Plan.Form form) {
         var slot = new Slot(form);
-        slots.add(slot);
+        slots = Arrays.copyOf(slots, slots.length + 1);
+        slots[slots.length - 1] = slot;
         return slot;
     }
 
     boolean hasSlots() {
-        return !slots.isEmpty();
+        return slots.length > 0;
     }
 
     /** Starts an entry. Line 0 stands for a node that is missing under a parent that keeps its row. */
@@ -171,12 +194,14 @@ final class Level implements Closeable {
         entryStart = tailEnd;
     }
 
-    /** Moves on by one row, and so to the next entry if this one has had all its rows. */
-    void nextRow() throws IOException {
-        if (rowsLeft == 0) {
+    /** Moves on by one row, and so to the next entry if this one has had all its rows. True if it stays in its entry. */
+    boolean nextRow() throws IOException {
+        boolean stays = rowsLeft > 0;
+        if (!stays) {
             readEntry();
         }
         rowsLeft--;
+        return stays;
     }
 
     /** The line of the current row's entry, or 0 if the node did not occur. */
@@ -198,8 +223,9 @@ final class Level implements Closeable {
         entriesRead++;
         int at = headAt;
         for (int slot = intAt(at); slot != END; slot = intAt(at)) {
-            slots.get(slot).found(at);
-            at += VALUE_HEAD + intAt(at + 3);
+            int length = intAt(at + 3);
+            slots[slot].found(at, length);
+            at += VALUE_HEAD + length;
         }
         line = longAt(at + 2);
         rowsLeft = longAt(at + 6);

@@ -35,6 +35,9 @@ public final class TreeReader implements RecordReader {
     /** For each step down to the group's, the lists that are open at it. */
     private final int[] openLists;
 
+    /** By the number of levels that a row shares with the one before, the columns that it shares. */
+    private final boolean[][] repeated;
+
     private int step;
     private long waiting;
     private boolean ended;
@@ -56,6 +59,13 @@ public final class TreeReader implements RecordReader {
         this.levels =
                 plan.rowPath.stream().skip(group.step).map(node -> node.level).toArray(Level[]::new);
         this.openLists = new int[group.step + 1];
+        this.repeated = new boolean[levels.length][columns.size()];
+        for (int column = 0; column < columns.size(); column++) {
+            int level = List.of(levels).indexOf(plan.sources.get(column).level);
+            for (int shared = level + 1; shared < levels.length; shared++) {
+                repeated[shared][column] = true;
+            }
+        }
     }
 
     @Override
@@ -77,11 +87,13 @@ public final class TreeReader implements RecordReader {
         }
         waiting--;
         long line = 0;
+        int staying = 0;
         for (Level level : levels) {
-            level.nextRow();
+            staying += level.nextRow() ? 1 : 0;
             line = Math.max(line, level.line());
         }
         cells.begin(line);
+        cells.repeat(repeated[staying]);
         for (Level.Slot slot : plan.slots) {
             slot.addTo(cells);
         }
@@ -224,7 +236,12 @@ public final class TreeReader implements RecordReader {
                 rows += readStep(child);
             } else {
                 child.seen = true;
-                readContent(child, cursor.shape());
+                Shape shape = cursor.shape();
+                if (shape == Shape.VALUE) {
+                    readValue(child);
+                } else {
+                    readContent(child, shape);
+                }
             }
         }
         return rows;

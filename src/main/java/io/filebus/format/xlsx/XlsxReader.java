@@ -162,7 +162,7 @@ public final class XlsxReader implements RecordReader {
             } else {
                 addValue(cells, xml.text(), length);
             }
-            Limit.RECORD_SIZE.check(cells.start(cells.size()), limits, found);
+            Limit.RECORD_SIZE.check(cells.length(), limits, found);
         } else if (formula && tag.stored != CellTag.Stored.TEXT && uncalculated++ == 0) {
             firstUncalculated = place();
         }

@@ -30,6 +30,8 @@ public final class XmlEvents implements Closeable {
 
     private final InputStream in;
     private final Limits limits;
+    private final int deepest;
+    private final int longestText;
     private final String what;
     private final XMLStreamReader2 xml;
     private boolean parsing;
@@ -42,6 +44,8 @@ public final class XmlEvents implements Closeable {
     public XmlEvents(InputStream in, Limits limits, String what) throws IOException {
         this.in = in;
         this.limits = limits;
+        this.deepest = limits.maxNesting();
+        this.longestText = limits.maxFieldSize();
         this.what = what;
         var factory = new InputFactoryImpl();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
@@ -118,7 +122,7 @@ public final class XmlEvents implements Closeable {
                 int event = xml.next();
                 switch (event) {
                     case XMLStreamConstants.START_ELEMENT -> {
-                        if (++depth > limits.maxNesting()) {
+                        if (++depth > deepest) {
                             throw Limit.NESTING.exceeded(limits, line());
                         }
                     }
@@ -145,7 +149,7 @@ public final class XmlEvents implements Closeable {
     private void addText() throws IOException {
         try {
             int count = xml.getTextLength();
-            if (count > limits.maxFieldSize() - length) {
+            if (count > longestText - length) {
                 throw Limit.FIELD_SIZE.exceeded(limits, line());
             }
             if (length + count > text.length) {
@@ -235,7 +239,7 @@ public final class XmlEvents implements Closeable {
         public int read(byte[] into, int offset, int count) throws IOException {
             int read = super.read(into, offset, count);
             bytesInEvent += read;
-            if (bytesInEvent > (long) CHARACTER_BYTES * limits.maxFieldSize() + READ_AHEAD) {
+            if (bytesInEvent > (long) CHARACTER_BYTES * longestText + READ_AHEAD) {
                 throw Limit.FIELD_SIZE.exceeded(limits, parsing ? line() : 1);
             }
             return read;

@@ -1,0 +1,153 @@
+package io.filebus.bench;
+
+import io.filebus.bus.Values;
+import io.filebus.layout.FormatType;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.poi.ss.usermodel.Cell;
+import org.apache.poi.ss.usermodel.CellStyle;
+import org.apache.poi.ss.usermodel.Row;
+import org.apache.poi.ss.usermodel.Sheet;
+import org.apache.poi.xssf.streaming.SXSSFWorkbook;
+
+/** The same order lines in each structured format. In XML and JSON an order's five fields come before its five items. */
+final class Orders {
+    static final int ROWS = 50_000;
+    static final List<String> NAMES = List.of(
+            "customer", "day", "created", "name", "city", "qty", "price", "amount", "active", "sku", "note", "id");
+
+    private static final int ORDER_FIELDS = 5;
+    private static final int ITEMS = 5;
+    private static final List<String> WORDS =
+            List.of("Łucja Wrona", "Tom Reed", "Málaga", "Ghent", "back door", "keep dry");
+
+    private Orders() {}
+
+    static void check(int rows) {
+        if (rows != ROWS) {
+            throw new IllegalStateException("Read " + rows + " rows of " + ROWS);
+        }
+    }
+
+    static Path write(FormatType type) throws IOException {
+        Path file = Files.createTempFile("orders", "." + type.word());
+        List<List<Object>> rows = IntStream.range(0, ROWS).mapToObj(Orders::row).toList();
+        if (type == FormatType.XLSX) {
+            writeWorkbook(rows, file);
+            return file;
+        }
+        try (Writer out = Files.newBufferedWriter(file)) {
+            switch (type) {
+                case JSONL -> {
+                    for (List<Object> row : rows) {
+                        out.write("{" + fields(type, row, 0, NAMES.size()) + "}\n");
+                    }
+                }
+                case JSON -> nest(type, rows, out, "{\"orders\":[%s]}", "{%s,\"items\":[%s]}", "{%s}", ",\n");
+                default ->
+                    nest(
+                            type,
+                            rows,
+                            out,
+                            "<orders>%s</orders>",
+                            "<order>%s<items>%s</items></order>",
+                            "<item>%s</item>",
+                            "\n");
+            }
+        }
+        return file;
+    }
+
+    private static List<Object> row(int number) {
+        var order = new Random(number / ITEMS * 7919L);
+        var item = new Random(number * 104_729L);
+        LocalDateTime created = LocalDateTime.of(2020, 1, 1, 0, 0).plusSeconds(order.nextInt(200_000_000));
+        int qty = 1 + item.nextInt(200);
+        BigDecimal price = BigDecimal.valueOf(item.nextInt(100_000), 2);
+        return List.of(
+                order.nextInt(50_000),
+                created.toLocalDate(),
+                created,
+                word(order),
+                word(order),
+                qty,
+                price,
+                price.multiply(BigDecimal.valueOf(qty)),
+                item.nextBoolean(),
+                "P-" + item.nextInt(50_000),
+                word(item) + " " + item.nextInt(9999),
+                number);
+    }
+
+    private static String word(Random random) {
+        return WORDS.get(random.nextInt(WORDS.size()));
+    }
+
+    private static void nest(
+            FormatType type, List<List<Object>> rows, Writer out, String all, String order, String item, String between)
+            throws IOException {
+        List<String> orders = new ArrayList<>();
+        for (int first = 0; first < ROWS; first += ITEMS) {
+            String items = rows.subList(first, first + ITEMS).stream()
+                    .map(row -> item.formatted(fields(type, row, ORDER_FIELDS, NAMES.size())))
+                    .collect(Collectors.joining(between));
+            orders.add(order.formatted(fields(type, rows.get(first), 0, ORDER_FIELDS), items));
+        }
+        out.write(all.formatted(String.join(between, orders)));
+    }
+
+    private static String fields(FormatType type, List<Object> row, int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(field -> {
+                    Object value = row.get(field);
+                    String name = NAMES.get(field);
+                    String quote = value instanceof Number || value instanceof Boolean ? "" : "\"";
+                    return type == FormatType.XML
+                            ? "<" + name + ">" + Values.text(value) + "</" + name + ">"
+                            : "\"" + name + "\":" + quote + Values.text(value) + quote;
+                })
+                .collect(Collectors.joining(type == FormatType.XML ? "" : ","));
+    }
+
+    /** With shared strings, as a spreadsheet saves it. */
+    private static void writeWorkbook(List<List<Object>> rows, Path file) throws IOException {
+        try (var book = new SXSSFWorkbook(null, 100, false, true);
+                var out = Files.newOutputStream(file)) {
+            CellStyle day = book.createCellStyle();
+            day.setDataFormat(book.createDataFormat().getFormat("yyyy-mm-dd"));
+            CellStyle moment = book.createCellStyle();
+            moment.setDataFormat(book.createDataFormat().getFormat("yyyy-mm-dd hh:mm:ss"));
+            Sheet sheet = book.createSheet();
+            for (int number = 0; number <= ROWS; number++) {
+                Row row = sheet.createRow(number);
+                for (Object value : number == 0 ? NAMES : rows.get(number - 1)) {
+                    Cell cell = row.createCell(row.getPhysicalNumberOfCells());
+                    switch (value) {
+                        case Number amount -> cell.setCellValue(amount.doubleValue());
+                        case Boolean flag -> cell.setCellValue(flag);
+                        case LocalDate date -> {
+                            cell.setCellValue(date);
+                            cell.setCellStyle(day);
+                        }
+                        case LocalDateTime time -> {
+                            cell.setCellValue(time);
+                            cell.setCellStyle(moment);
+                        }
+                        default -> cell.setCellValue(value.toString());
+                    }
+                }
+            }
+            book.write(out);
+        }
+    }
+}
