@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Masking}.
  */
 public final class CsvRecords implements RecordReader {
-    /** FastCSV's buffer holds a field as it is written, with its quotes doubled, and the read after it. */
+    /** FastCSV's buffer holds a field and the read after it. It overruns a last size that is no power of two. */
     private static final int BUFFER_SLACK = 32 << 10;
 
     /** Never written to: {@link #next} gives the handler the caller's cells first. */
@@ -90,7 +90,7 @@ public final class CsvRecords implements RecordReader {
                 .allowUnclosedQuote(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .maxBufferSize((int) Math.min(Integer.MAX_VALUE - 8, 2L * limits.maxFieldSize() + BUFFER_SLACK));
+                .maxBufferSize(2 * Integer.highestOneBit(Math.min(limits.maxFieldSize(), 1 << 29) + BUFFER_SLACK));
         if (masked) {
             return builder.build(handler, new Masking(input.open(), dialect));
         }

@@ -1,0 +1,173 @@
+package io.filebus.read;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.filebus.bus.Portion;
+import io.filebus.bus.Portions;
+import io.filebus.bus.RefusedException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FixedReadingTest {
+    private static final String BATCHES = """
+            {`format`: {`type`: `fixed`, `recordTypes`: [
+               {`name`: `filler`, `role`: `filler`, `code`: `9999`}, {`name`: `file`, `role`: `header`, `code`: `1`},
+               {`name`: `batch`, `role`: `header`, `code`: `5`}, {`name`: `entry`, `role`: `detail`, `code`: `6`},
+               {`name`: `end`, `role`: `trailer`, `code`: `9`}]},
+             `columns`: [
+               {`name`: `bank`, `type`: `String`, `recordType`: `file`, `start`: 2, `width`: 4},
+               {`name`: `company`, `type`: `String`, `recordType`: `batch`, `start`: 2, `width`: 4},
+               {`name`: `amount`, `type`: `Decimal`, `recordType`: `entry`, `start`: 2, `width`: 4, `scale`: 2},
+               {`name`: `count`, `recordType`: `end`, `start`: 2, `width`: 1},
+               {`name`: `total`, `recordType`: `end`, `width`: 3}]}""";
+
+    @TempDir
+    Path folder;
+
+    /** A name of five positions, then a second column. */
+    private static String layout(String format, String second) {
+        return "{`format`: {`type`: `fixed`" + format + "}, `columns`: [{`name`: `name`, `type`: `String`, `width`: 5},"
+                + " {`name`: `n`, " + second + "}]}";
+    }
+
+    private static List<String> rows(String text, String second) throws IOException {
+        return Read.of(text, layout(", `header`: false", second)).cleanRows();
+    }
+
+    @Test
+    void widthsCountCharactersOrBytes() throws IOException {
+        String code = "`type`: `String`, `width`: 3";
+        String inBytes = layout(", `header`: false, `widthUnit`: `bytes`, `encoding`: `UTF-8`", code);
+        assertThat(rows("JOÃO 012\n😀    345\n", code)).containsExactly("JOÃO|012", "😀|345");
+        assertThat(Read.of("\uFEFFJOÃO012\n", inBytes).cleanRows()).containsExactly("JOÃO|012");
+        assertThat(Read.of("JOAOÃ12\n", inBytes).rejects().getFirst().reason()).contains("widthUnit");
+    }
+
+    @Test
+    void paddingIsDroppedOnItsOwnSideOnly() throws IOException {
+        assertThat(rows(
+                        "A    00000\nB    00100\nC    -0012\nD    00-12\n",
+                        "`type`: `Integer`, `width`: 5, `pad`: `0`"))
+                .containsExactly("A|0", "B|100", "C|-12", "D|-12");
+        assertThat(rows("A    100  \nB    100\n", "`type`: `Integer`, `width`: 5, `align`: `left`"))
+                .containsExactly("A|100", "B|100");
+        assertThat(rows("A    *x***\n", "`type`: `String`, `width`: 5, `pad`: `*`"))
+                .containsExactly("A|*x");
+        assertThat(rows("A    010226\nB    000000\n", "`type`: `Date`, `pattern`: `ddMMyy`, `width`: 6, `pad`: `0`"))
+                .containsExactly("A|2026-02-01", "B|");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"B     123", "B     123\n", "B    0123\n", "B    1234", "B      ", "B    ", "B"})
+    void aFileCutOffInItsLastAmountEndsInABadRow(String last) throws IOException {
+        Read read = Read.of(
+                "A     12345\n" + last, layout(", `header`: false", "`type`: `Decimal`, `width`: 6, `scale`: 2"));
+        assertThat(read.rows()).containsExactly("A|123.45");
+        assertThat(read.faults()).containsExactly("2 null " + last.replace("\n", ""));
+    }
+
+    @Test
+    void aLineMayLackItsPadding() throws IOException {
+        assertThat(rows("A    xy  \nB\n\nC    z", "`type`: `String`, `width`: 4"))
+                .containsExactly("A|xy", "B|", "C|z");
+        assertThat(rows("A\r\nB      12\r\nC", "`type`: `Integer`, `width`: 4")).containsExactly("A|", "B|12", "C|");
+    }
+
+    @Test
+    void textPastTheColumnsIsNotedAndPastTheLineWidthIsABadRow() throws IOException {
+        String number = "`type`: `Integer`, `width`: 2";
+        assertThat(Read.of("A    12\nB    345\n", layout(", `header`: false", number))
+                        .notes())
+                .contains("line 2");
+        assertThat(Read.of("A    12\nB    345\n", layout(", `header`: false, `lineWidth`: 7", number))
+                        .faults())
+                .containsExactly("2 null B    345");
+    }
+
+    @Test
+    void ebcdicIsReadWithOrWithoutLineFeeds() throws IOException {
+        String number = "`type`: `Integer`, `width`: 2";
+        String format = ", `header`: false, `bufferSize`: 16, `encoding`: `IBM1047`";
+        Charset ebcdic = Charset.forName("IBM1047");
+        ReadSettings unbroken = Read.settings(layout(format + ", `lineFeeds`: false, `lineWidth`: 8", number));
+        Read read = Read.of("Zoë  12 Bob  34 Cy   5".getBytes(ebcdic), unbroken);
+        assertThat(read.rows()).containsExactly("Zoë|12", "Bob|34");
+        assertThat(read.faults()).containsExactly("3 null Cy   5");
+        assertThat(Read.of("Zoë  12\u0085Bob  34\n".getBytes(ebcdic), Read.settings(layout(format, number)))
+                        .cleanRows())
+                .isEqualTo(read.rows());
+        assertThatThrownBy(() -> Read.of("Zoë  12 \nBob  34 \n".getBytes(ebcdic), unbroken))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("lineFeeds");
+    }
+
+    @Test
+    void headersRepeatOnTheirDetailsAndTrailersAreTheFooter() throws IOException {
+        Read read = Read.of("1BANK\n5ACME\n60150\n60200\n5BOLT\n60001\n7????\n1NEXT\n60009\n94360\n99999\n", BATCHES);
+        assertThat(read.rows()).containsExactly("BANK|ACME|1.50", "BANK|ACME|2.00", "BANK|BOLT|0.01", "NEXT||0.09");
+        assertThat(read.lines()).containsExactly(3L, 4L, 6L, 9L);
+        assertThat(read.faults()).containsExactly("7 null 7????");
+        assertThat(read.reading().footer()).containsExactly(List.of("4", "360"));
+    }
+
+    @Test
+    void aHeaderShowsThatTheWidthsHaveChanged() throws IOException {
+        String layout = layout(", `header`: true", "`type`: `Integer`, `width`: 3");
+        assertThat(Read.of("name   n\nAnna  12\nBob    3\n", layout).cleanRows())
+                .containsExactly("Anna|12", "Bob|3");
+        Read wider = Read.of("name        n\nAnnabel    12\nBob         3\n", layout);
+        assertThat(wider.cleanRows()).containsExactly("Annabel|12", "Bob|3");
+        assertThat(wider.notes()).contains("other positions");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n", "\r", ""})
+    void streamsTakenInTurnGiveTheSerialRead(String lineEnd) throws IOException {
+        var text = new StringBuilder("name      n" + lineEnd);
+        for (int i = 0; i < 20_481; i++) {
+            text.append(i % 1000 == 7 ? " ".repeat(11) : i % 999 == 5 ? "bad       x" : "Zoë  " + (100_000 + i))
+                    .append(lineEnd);
+        }
+        String encoding = lineEnd.isEmpty() ? "ISO-8859-1" : "UTF-8";
+        Path file = Files.writeString(folder.resolve("f"), text + "END   20481", Charset.forName(encoding));
+        String format =
+                ", `header`: true, `footerRows`: 1, `encoding`: `" + encoding + "`, `lineFeeds`: " + !lineEnd.isEmpty();
+        ReadSettings settings = Read.settings(layout(format, "`type`: `Integer`, `width`: 6"));
+        Read serial = Read.of(file, settings);
+        assertThat(serial.rows().size() + serial.rejects().size()).isEqualTo(20_460);
+        for (int ways : List.of(2, 3, 9)) {
+            try (Reading reading = Readings.open(file, settings)) {
+                List<Portions> streams = reading.split(ways);
+                assertThat(streams).hasSize(ways);
+                List<Portion> portions = new ArrayList<>();
+                for (Portion next; (next = streams.get(portions.size() % ways).next()) != null; ) {
+                    portions.add(next);
+                }
+                var parallel = new Read(portions, reading);
+                assertThat(parallel.rows()).isEqualTo(serial.rows());
+                assertThat(parallel.lines()).isEqualTo(serial.lines());
+                assertThat(parallel.rejects()).isEqualTo(serial.rejects());
+                assertThat(reading.footer()).containsExactly(List.of("END", "20481"));
+                assertThat(reading.progress()).isEqualTo(1);
+            }
+        }
+    }
+
+    @Test
+    void aFileWhoseRecordsMaySpanLinesIsNotSplit() throws IOException {
+        Path file = Files.writeString(folder.resolve("f"), "id,t\n" + "1,\"x\n9,y\"\n".repeat(9000));
+        try (Reading reading = Readings.open(file, Read.settings("{}"))) {
+            assertThat(reading.split(4)).containsExactly(reading);
+        }
+        assertThat(Read.of(file, Read.settings("{}")).cleanRows()).hasSize(9000).containsOnly("1|x\n9,y");
+    }
+}
