@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -50,6 +51,9 @@ public abstract class DatabaseServer implements AutoCloseable {
     /** Asks the server to end now, without waiting for its clients. */
     abstract void interrupt(Process server);
 
+    /** Ends the server without saving anything. */
+    abstract void abort(Process server);
+
     /** A database that exists from the start. */
     abstract Database first();
 
@@ -84,9 +88,13 @@ public abstract class DatabaseServer implements AutoCloseable {
                 });
     }
 
-    public synchronized void stop() {
+    public void stop() {
+        end(this::interrupt);
+    }
+
+    private synchronized void end(Consumer<Process> signal) {
         if (process != null) {
-            interrupt(process);
+            signal.accept(process);
             process.onExit().join();
             process = null;
         }
@@ -95,7 +103,7 @@ public abstract class DatabaseServer implements AutoCloseable {
     /** Stops the server and deletes its data. */
     @Override
     public synchronized void close() {
-        stop();
+        end(this::abort);
         if (Files.exists(folder)) {
             try (Stream<Path> files = Files.walk(folder)) {
                 files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);

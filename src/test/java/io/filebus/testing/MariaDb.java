@@ -43,6 +43,11 @@ public final class MariaDb extends DatabaseServer {
     }
 
     @Override
+    void abort(Process server) {
+        server.destroyForcibly();
+    }
+
+    @Override
     Database first() {
         return database("mysql");
     }

@@ -43,8 +43,17 @@ public final class Postgres extends DatabaseServer {
 
     @Override
     void interrupt(Process server) {
+        signal(server, "INT");
+    }
+
+    @Override
+    void abort(Process server) {
+        signal(server, "QUIT");
+    }
+
+    private void signal(Process server, String signal) {
         if (server.isAlive()) {
-            run(program("pg_ctl").toString(), "kill", "INT", "" + server.pid());
+            run(program("pg_ctl").toString(), "kill", signal, "" + server.pid());
         }
     }
 

@@ -3,12 +3,10 @@ package io.filebus.operator.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.filebus.bus.Block;
-import io.filebus.project.OutputTable;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,29 +27,24 @@ final class Batch {
         this.written = mapping.written();
         String table = mapping.table.sql();
         List<TableColumn> key = mapping.key;
-        List<TableColumn> rest =
-                written.stream().filter(column -> !key.contains(column)).toList();
-        boolean updates = mapping.output.mode() == OutputTable.Mode.UPSERT && !rest.isEmpty();
-        String insert = "INSERT INTO " + table + " (" + list(written, "%s", ", ") + ") "
+        List<TableColumn> rest = mapping.updated();
+        String insert = "INSERT INTO " + table + " (" + sql.list(written, "%s", ", ") + ") "
                 + (sql.dialect == Dialect.POSTGRESQL ? "OVERRIDING SYSTEM VALUE " : "");
         String marks = Sql.marks(written.size());
         if (!mapping.output.keyed()) {
             steps.add(new Step(insert + "VALUES (" + marks + ")", written));
         } else if (sql.dialect == Dialect.POSTGRESQL) {
-            String action = updates ? "UPDATE SET " + list(rest, "%s = excluded.%s", ", ") : "NOTHING";
-            steps.add(new Step(
-                    insert + "VALUES (" + marks + ") ON CONFLICT (" + list(key, "%s", ", ") + ") DO " + action,
-                    written));
+            steps.add(new Step(insert + "VALUES (" + marks + ")" + Merge.onConflict(sql, mapping), written));
         } else {
             // MariaDB's own upsert would also overwrite a row that clashes on any other unique key.
-            String match = " WHERE " + list(key, "%s = ?", " AND ");
+            String match = " WHERE " + sql.list(key, "%s = ?", " AND ");
             steps.add(new Step(
                     insert + "SELECT " + marks + " FROM (SELECT COUNT(*) AS n FROM " + table + match
                             + ") taken WHERE taken.n = 0",
                     Stream.concat(written.stream(), key.stream()).toList()));
-            if (updates) {
+            if (!rest.isEmpty()) {
                 steps.add(new Step(
-                        "UPDATE " + table + " SET " + list(rest, "%s = ?", ", ") + match,
+                        "UPDATE " + table + " SET " + sql.list(rest, "%s = ?", ", ") + match,
                         Stream.concat(rest.stream(), key.stream()).toList()));
             }
         }
@@ -94,13 +87,5 @@ final class Batch {
         } else {
             sql.dialect.setUntyped(statement, index, text);
         }
-    }
-
-    private String list(List<TableColumn> columns, String form, String separator) throws SQLException {
-        var list = new StringJoiner(separator);
-        for (TableColumn column : columns) {
-            list.add(form.replace("%s", sql.quote(column.name())));
-        }
-        return list.toString();
     }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,15 +42,13 @@ final class Copy {
         }
     }
 
-    Copy(Sql sql, Mapping mapping) throws SQLException {
-        var names = new StringJoiner(", ", " (", ")");
-        for (TableColumn column : mapping.written()) {
-            names.add(sql.quote(column.name()));
-        }
+    /** Into the mapping's own table, or into another with the same columns. */
+    Copy(Sql sql, Mapping mapping, String table) throws SQLException {
+        String names = sql.list(mapping.written(), "%s", ", ");
         CopyIn started = sql.connection
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyIn("COPY " + mapping.table.sql() + names + " FROM STDIN (FORMAT binary)");
+                .copyIn("COPY " + table + " (" + names + ") FROM STDIN (FORMAT binary)");
         this.mapping = mapping;
         this.in = started;
         this.encoder = new CopyEncoder(

@@ -94,8 +94,17 @@ public final class Mapping {
     }
 
     Table.Route route() {
-        boolean plain = !output.keyed() && written().stream().noneMatch(column -> column.kind() == Kind.OTHER);
-        return plain ? table.route() : Table.Route.BATCH;
+        if (table.route() == Table.Route.BATCH || columns.stream().anyMatch(column -> column.kind() == Kind.OTHER)) {
+            return Table.Route.BATCH;
+        }
+        return output.keyed() ? Table.Route.MERGE : table.route();
+    }
+
+    /** The columns that change in a row whose key is already there. */
+    List<TableColumn> updated() {
+        return output.mode() == OutputTable.Mode.UPSERT
+                ? written().stream().filter(column -> !key.contains(column)).toList()
+                : List.of();
     }
 
     /** The columns that get a value: those of a fitted block, then the load's if there is one. */

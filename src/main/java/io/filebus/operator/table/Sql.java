@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,15 @@ final class Sql implements AutoCloseable {
                 dialect.set(statement, i + 1, values.get(i));
             }
         }
+    }
+
+    /** The columns' quoted names, each in the place of {@code %s} in a form. */
+    String list(List<TableColumn> columns, String form, String separator) throws SQLException {
+        var list = new StringJoiner(separator);
+        for (TableColumn column : columns) {
+            list.add(form.replace("%s", quote(column.name())));
+        }
+        return list.toString();
     }
 
     static String marks(int count) {

@@ -18,6 +18,8 @@ record Table(String name, String sql, List<TableColumn> columns, Route route) {
         STREAM,
         /** A COPY a block, because foreign keys and triggers fail without naming the row. */
         COPY,
+        /** A COPY into a temporary table, and from there by key. */
+        MERGE,
         BATCH
     }
 

@@ -130,7 +130,7 @@ final class Transaction implements AutoCloseable {
             return;
         }
         if (copy == null) {
-            copy = new Copy(sql, mapping);
+            copy = new Copy(sql, mapping, mapping.table.sql());
         }
         copy.write(block, load);
     }
@@ -139,13 +139,14 @@ final class Transaction implements AutoCloseable {
     private void writeOrBlame(Mapping mapping, Block block, UUID load) throws SQLException {
         Savepoint before = sql.connection.setSavepoint();
         try {
-            if (mapping.route() == Table.Route.BATCH) {
-                new Batch(sql, mapping).write(block, load);
+            if (mapping.route() == Table.Route.COPY) {
+                copyWhole(mapping, mapping.table.sql(), block, load);
+            } else if (mapping.route() == Table.Route.MERGE && block.size() >= Merge.LEAST_ROWS && Merge.allowed(sql)) {
+                var merge = new Merge(sql, mapping);
+                copyWhole(mapping, merge.prepare(), block, load);
+                merge.finish();
             } else {
-                copy = new Copy(sql, mapping);
-                copy.write(block, load);
-                copy.end();
-                copy = null;
+                new Batch(sql, mapping).write(block, load);
             }
         } catch (SQLException e) {
             if (!Refusals.blamesRow(e)) {
@@ -163,6 +164,13 @@ final class Transaction implements AutoCloseable {
         if (sql.dialect != Dialect.OTHER) {
             sql.connection.releaseSavepoint(before);
         }
+    }
+
+    private void copyWhole(Mapping mapping, String table, Block block, UUID load) throws SQLException {
+        copy = new Copy(sql, mapping, table);
+        copy.write(block, load);
+        copy.end();
+        copy = null;
     }
 
     private void endCopy() throws SQLException {

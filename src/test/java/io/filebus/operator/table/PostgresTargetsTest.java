@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -173,6 +175,68 @@ class PostgresTargetsTest extends TargetsContract {
         plain.load(table(""), block(PAIR, "2|b"));
 
         assertThat(pairs()).containsExactly("1|a", "2|b");
+    }
+
+    @Test
+    void blamesNoRowForAServerThatGoesDown(@TempDir Path folder) throws Exception {
+        try (var server = Postgres.own()) {
+            Database database = server.database();
+            var own = new Rig(database, folder);
+            try (var targets = new Targets(own, "test")) {
+                Rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|lost"));
+                server.stop();
+                assertThatThrownBy(targets::flush).isInstanceOf(SQLException.class);
+            }
+            server.start();
+            own.load(table(""), block(PAIR, "1|again"));
+
+            assertThat(database.rows("SELECT name FROM t")).containsExactly("again");
+        }
+    }
+
+    @Test
+    void loadsThroughPartitionsViewsAndTriggers() throws Exception {
+        db.execute(
+                "CREATE TABLE base (id int, name text NOT NULL) PARTITION BY RANGE (id)",
+                "CREATE TABLE low PARTITION OF base FOR VALUES FROM (0) TO (10)",
+                "CREATE VIEW t AS SELECT * FROM base",
+                "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF new.id = 7 THEN RAISE 'unlucky'; END IF;"
+                        + " new.name = coalesce(new.name, 'filled'); RETURN new; END $$",
+                "CREATE TRIGGER f BEFORE INSERT ON base FOR EACH ROW EXECUTE FUNCTION f()");
+        Project direct = Rig.of(
+                "{'name': 'load', 'type': 'outputTable', 'from': 'in', 'connection': 'db', 'table': 'Public.BASE'}");
+
+        rig.load(table(""), block(PAIR, "1|view"));
+        rig.load(direct, block(PAIR, "2|"));
+
+        assertThat(pairs()).containsExactly("1|view", "2|filled");
+        for (String bad : List.of("7|x", "99|x")) {
+            assertThatThrownBy(() -> rig.load(direct, block(PAIR, "3|a", bad)))
+                    .isInstanceOf(RefusedException.class)
+                    .hasMessageStartingWith("Line 3");
+        }
+    }
+
+    @Test
+    void keepsAnyText() throws Exception {
+        var random = new Random(1);
+        int[] characters = {'a', '\\', '\n', 0x7F, 0x80, 0x7FF, 0x800, 0xFFFD, 0x1F600};
+        List<String> texts = IntStream.range(0, 2000)
+                .mapToObj(row -> random.ints(row % 50, 0, 1 + row % characters.length)
+                        .mapToObj(at -> Character.toString(characters[at]))
+                        .collect(Collectors.joining()))
+                .toList();
+
+        rig.load(
+                table(""),
+                Block.of(
+                        block("s String").columns(),
+                        "a.csv",
+                        1,
+                        texts.stream().map(List::of).toList()));
+
+        assertThat(db.rows("SELECT s FROM t ORDER BY ctid")).isEqualTo(texts);
+        assertThat(rig.load(table(""), block("s String", "half \uD83D"))).hasSize(1);
     }
 
     @Test

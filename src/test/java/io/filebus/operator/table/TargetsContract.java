@@ -26,6 +26,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -236,6 +237,24 @@ abstract class TargetsContract {
 
         assertThat(String.join(" ", pairs())).isEqualTo(expected);
         assertThat(rejects).extracting(Reject::line).containsExactly(5L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"upsert, 800, 999", "skipDuplicates, 0, 199"})
+    void matchesLargeBlocksByKey(String mode, int least, int most) throws Exception {
+        db.execute("CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER CHECK (n >= 0))");
+        Project project = table(", 'key': ['id'], 'mode': '" + mode + "'");
+        String[] rows =
+                IntStream.range(0, 1000).mapToObj(n -> n % 200 + "|" + n).toArray(String[]::new);
+        Block all = block("id Integer, n Integer", rows);
+
+        rig.load(project, all.slice(0, 500), all.slice(500, 1000));
+        rows[700] = "5000|-1";
+        var refused = catchThrowableOfType(
+                RefusedException.class, () -> rig.load(project, block("id Integer, n Integer", rows)));
+
+        assertThat(db.rows("SELECT COUNT(*), MIN(n), MAX(n) FROM t")).containsExactly("200|" + least + "|" + most);
+        assertThat(refused.reject().line()).isEqualTo(702);
     }
 
     @Test
