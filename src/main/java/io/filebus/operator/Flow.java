@@ -1,5 +1,7 @@
 package io.filebus.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.filebus.project.Distinct;
 import io.filebus.project.Operator;
 import io.filebus.project.OutputBus;
@@ -7,9 +9,13 @@ import io.filebus.project.OutputFile;
 import io.filebus.project.OutputParameters;
 import io.filebus.project.OutputQueue;
 import io.filebus.project.OutputTable;
+import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.project.Transformer;
+import jakarta.json.JsonValue;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -90,6 +96,26 @@ public final class Flow {
                 .filter(OutputParameters.Setting::kept)
                 .map(OutputParameters.Setting::name)
                 .collect(Collectors.toSet());
+    }
+
+    /**
+     * What several loads of one run set together, given what each one's pipeline finished with, in order: counts and sums
+     * add up, and a maximum is that of all.
+     */
+    public Map<String, JsonValue> together(List<Map<String, JsonValue>> loads) {
+        Parameters declared = Parameters.unset(project);
+        Map<String, JsonValue> values = new LinkedHashMap<>();
+        of(OutputParameters.class)
+                .flatMap(output -> output.parameters().stream())
+                .forEach(setting -> loads.stream()
+                        .flatMap(load -> Stream.ofNullable(load.get(setting.name())))
+                        .reduce((earlier, later) -> ParametersStage.join(
+                                setting.measureInForce(),
+                                requireNonNull(declared.type(setting.name())),
+                                earlier,
+                                later))
+                        .ifPresent(value -> values.put(setting.name(), value)));
+        return values;
     }
 
     private boolean has(OutputTable.Mode mode) {

@@ -3,6 +3,7 @@ package io.filebus.operator;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
+import io.filebus.bus.Values;
 import io.filebus.operator.expression.Logic;
 import io.filebus.project.BadValue;
 import io.filebus.project.Casts;
@@ -89,6 +90,20 @@ final class ParametersStage implements Stage {
             }
         }
         pass.emit(settings.name(), rows);
+    }
+
+    /** The measure of two loads, from that of each. */
+    static JsonValue join(Measure measure, ParameterType type, JsonValue earlier, JsonValue later) {
+        Object first = JsonValues.value(earlier, type);
+        Object second = JsonValues.value(later, type);
+        if (first == null || second == null || type.array()) {
+            return measure == Measure.FIRST ? earlier : later;
+        }
+        if (measure != Measure.COUNT && measure != Measure.SUM) {
+            return JsonValues.json(add(measure, first, second));
+        }
+        Object sum = add(Measure.SUM, Casts.exact(first, ColumnType.DECIMAL), second);
+        return JsonValues.json(type == ParameterType.STRING ? Values.text(sum) : sum);
     }
 
     private static Object add(Measure measure, Object soFar, Object value) {

@@ -9,6 +9,7 @@ import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Vector;
+import io.filebus.operator.table.Dialect;
 import io.filebus.project.InputSql;
 import io.filebus.project.Parameters;
 import java.io.IOException;
@@ -43,6 +44,7 @@ final class QueryRows implements InputRows {
         this.connection = connection;
         connection.setAutoCommit(false);
         connection.setReadOnly(true);
+        Dialect.of(connection).useUtc(connection);
         PreparedStatement statement = Query.prepare(connection, input.sql(), parameters);
         statement.setFetchSize(FETCH_ROWS);
         this.result = statement.executeQuery();

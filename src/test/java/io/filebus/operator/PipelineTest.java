@@ -9,9 +9,11 @@ import io.filebus.bus.Block;
 import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
+import io.filebus.project.Documents;
 import io.filebus.project.OutputQueue;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
+import jakarta.json.JsonObject;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -142,6 +144,10 @@ class PipelineTest {
             pipeline.process(new Portion(block, List.of()));
 
             assertThat(pipeline.finish()).hasToString("{rows=3, total=0.3, first=\"2026-01-05T00:00:00\", n=\"0.2\"}");
+            JsonObject next = Documents.parse("{\"rows\": 2, \"total\": 1.5, \"first\": \"2026-06-01\", \"n\": \"1\"}")
+                    .asJsonObject();
+            assertThat(Graph.of(project).flows().getFirst().together(List.of(pipeline.finish(), next)))
+                    .hasToString("{rows=5, total=1.8, first=\"2026-01-05T00:00:00\", n=\"1\"}");
         }
     }
 

@@ -5,6 +5,7 @@ import io.filebus.bus.Values;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -60,6 +61,16 @@ public enum Dialect {
             statement.setObject(index, Values.text(value), Types.OTHER);
         } else {
             statement.setString(index, Values.text(value));
+        }
+    }
+
+    /** These drivers give a session the JVM's zone, which would decide what a DateTime means beside a zoned column. */
+    public void useUtc(Connection connection) throws SQLException {
+        if (this != OTHER) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(
+                        pick("SET LOCAL TIME ZONE 'UTC'", "SET TIME ZONE 'UTC'", "SET time_zone = '+00:00'", ""));
+            }
         }
     }
 

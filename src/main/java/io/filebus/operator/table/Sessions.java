@@ -32,7 +32,8 @@ final class Sessions {
                                 THEN set_config('synchronous_commit', 'local', true) END""", List.of(applicationName(label), LOCK_SECONDS + "s"), row -> true);
         } else if (sql.dialect == Dialect.MARIADB) {
             sql.execute(
-                    "SET time_zone = '+00:00', sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')");
+                    "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')");
+            sql.dialect.useUtc(sql.connection);
             sql.query("SELECT GET_LOCK(?, 0)", List.of(lockName(connection, label)), row -> true);
         }
     }

@@ -26,7 +26,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,8 +48,17 @@ abstract class TargetsContract {
 
     abstract Database newDatabase();
 
+    private final TimeZone usualZone = TimeZone.getDefault();
+
+    @AfterEach
+    void restoreZone() {
+        TimeZone.setDefault(usualZone);
+    }
+
+    /** Drivers go by the default zone unless they are kept from it, and this one has no 02:30 on 2026-03-29. */
     @BeforeEach
     void open(@TempDir Path folder) {
+        TimeZone.setDefault(TimeZone.getTimeZone("Europe/Warsaw"));
         db = newDatabase();
         rig = new Rig(db, folder);
     }
@@ -349,6 +360,16 @@ abstract class TargetsContract {
                 .isPresent();
         db.execute("ALTER TABLE t DROP COLUMN filebus_load_id");
         assertThat(Targets.irreversible(rig, output, none)).get().asString().contains("filebus_load_id");
+    }
+
+    @Test
+    void comparesTimesWhateverTheDefaultZoneIs() throws Exception {
+        rig.load(
+                table(", 'mode': 'upsert', 'key': ['id']"),
+                block("id Integer, m DateTime, z Instant", "1|2026-03-29T02:30|2026-03-29T02:30:00Z"));
+        String last = "{'name': 'last', 'type': 'DateTime', 'default': '2026-03-29T02:30'}";
+
+        assertThat(query("SELECT m FROM t WHERE m = :last AND z = :last", last)).containsExactly("2026-03-29T02:30:00");
     }
 
     @Test
