@@ -10,6 +10,7 @@
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <parts>${project.build.directory}/parts</parts>
     <artemis.version>2.57.0</artemis.version>
     <flyway.version>13.13.0</flyway.version>
     <jmh.version>1.37</jmh.version>
@@ -28,6 +29,8 @@
     <!-- Documents and the command line -->
     <dependency><groupId>org.eclipse.yasson</groupId><artifactId>yasson</artifactId><version>3.0.5</version></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version></dependency>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.22.0</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.20.0</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><version>2.0.20</version></dependency>
     <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-to-jul</artifactId><version>2.26.1</version></dependency>
 
@@ -72,7 +75,72 @@
   </dependencies>
 
   <build>
+    <finalName>filebus</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution><id>default-jar</id><phase>none</phase></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <configuration>
+          <attach>false</attach>
+          <recompressZippedFiles>false</recompressZippedFiles>
+        </configuration>
+        <executions>
+          <execution>
+            <id>parts</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <outputDirectory>${parts}</outputDirectory>
+              <descriptors>
+                <descriptor>src/assembly/broker-jar.xml</descriptor>
+                <descriptor>src/assembly/broker-rar.xml</descriptor>
+                <descriptor>src/assembly/war.xml</descriptor>
+              </descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>product</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <appendAssemblyId>false</appendAssemblyId>
+              <descriptors><descriptor>src/assembly/filebus.xml</descriptor></descriptors>
+              <archive>
+                <manifest>
+                  <mainClass>io.filebus.cli.Main</mainClass>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+                <manifestEntries>
+                  <Multi-Release>true</Multi-Release>
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  <!-- The rest is what Payara Micro's own manifest has. -->
+                  <Start-Class>fish.payara.micro.impl.PayaraMicroImpl</Start-Class>
+                  <Add-Exports>java.base/jdk.internal.ref jdk.naming.dns/com.sun.jndi.dns java.naming/com.sun.jndi.ldap</Add-Exports>
+                  <Add-Opens>java.base/jdk.internal.loader java.base/java.lang java.base/java.net java.base/java.nio java.base/java.util java.base/sun.nio.ch java.management/sun.management jdk.management/com.sun.management.internal java.base/sun.net.www.protocol.jrt java.base/sun.net.www.protocol.jar java.base/java.io java.naming/javax.naming.spi java.rmi/sun.rmi.transport java.logging/java.util.logging java.management/javax.management java.management/javax.management.openmbean</Add-Opens>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+        </configuration>
+        <executions>
+          <execution><goals><goal>integration-test</goal><goal>verify</goal></goals></execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
@@ -117,6 +185,7 @@
     <profile>
       <id>lint</id>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode</errorprone>
       </properties>
       <build>
@@ -124,7 +193,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths combine.children="append">
                 <path><groupId>com.google.errorprone</groupId><artifactId>error_prone_core</artifactId><version>2.53.0</version></path>
                 <path><groupId>com.uber.nullaway</groupId><artifactId>nullaway</artifactId><version>0.14.4</version></path>
@@ -142,7 +210,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.filebus -XepOpt:NullAway:TreatGeneratedAsUnannotated=true -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity -XepOpt:NullAway:CustomInitializerAnnotations=jakarta.annotation.PostConstruct -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.inject.Inject,jakarta.annotation.Resource,jakarta.persistence.PersistenceContext,jakarta.ws.rs.core.Context,picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin</arg>
+                    <arg>${errorprone} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.filebus -XepOpt:NullAway:TreatGeneratedAsUnannotated=true -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,jakarta.persistence.Embeddable  -XepOpt:NullAway:CustomInitializerAnnotations=jakarta.annotation.PostConstruct -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.inject.Inject,jakarta.annotation.Resource,jakarta.persistence.PersistenceContext,jakarta.ws.rs.core.Context,picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

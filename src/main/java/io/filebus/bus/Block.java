@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some thousand rows from one file, by column, each with the line it came from. Never changed once made. */
@@ -107,5 +108,19 @@ public final class Block {
         List<Vector> selected =
                 vectors.stream().map(vector -> vector.select(rows, count)).toList();
         return new Block(columns, selected, file, selectedLines, count);
+    }
+
+    /** The same rows after two more columns, {@code _file} and {@code _line}. */
+    public Block withOrigin() {
+        var files = new Vector(ColumnType.STRING, size);
+        var numbers = new Vector(ColumnType.INTEGER, size);
+        for (int row = 0; row < size; row++) {
+            files.setString(row, file);
+            numbers.setPacked(row, lines[row]);
+        }
+        var origin = Stream.of(new BusColumn("_file", ColumnType.STRING), new BusColumn("_line", ColumnType.INTEGER));
+        return withColumns(
+                Stream.concat(origin, columns.stream()).toList(),
+                Stream.concat(Stream.of(files, numbers), vectors.stream()).toList());
     }
 }

@@ -10,7 +10,7 @@ import picocli.CommandLine.ScopeType;
         description = "Turns files dropped in folders into typed rows, exactly once.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        subcommands = {DetectCommand.class, ReadCommand.class})
+        subcommands = {ServeCommand.class, DetectCommand.class, ReadCommand.class})
 public final class Main {
     private Main() {}
 

@@ -59,6 +59,14 @@ public final class Graph {
         return Wiring.buses(operator);
     }
 
+    /** The flow that starts at an input. */
+    public Flow flow(String input) {
+        return flows.stream()
+                .filter(flow -> flow.input().name().equals(input))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** In the order to run them. */
     public List<Flow> flows() {
         return flows;

@@ -13,19 +13,37 @@ import org.jspecify.annotations.Nullable;
             @JsonbSubtype(alias = "queue", type = Connection.Queue.class)
         })
 public sealed interface Connection {
+    /** What may be shown, exported and kept in the history. */
+    Connection withoutSecrets();
+
+    private static String masked(String url) {
+        return url.replaceAll("(?i)((?:password|pwd|secret|token)\\w*=)(\\{[^}]*}|[^&;]*)", "$1***")
+                .replaceFirst("(//[^/:@]*:|:thin:[^/@]*/)[^@/?;]*@", "$1***@");
+    }
+
     /**
      * A folder under one of the file roots. A relative path starts at the first root.
      *
      * @param encodingHint the legacy charset to prefer when a file's bytes allow several
      */
-    record Folder(String path, @Nullable String encodingHint) implements Connection {}
+    record Folder(String path, @Nullable String encodingHint) implements Connection {
+        @Override
+        public Connection withoutSecrets() {
+            return this;
+        }
+    }
 
     /** A database, by its JDBC URL. */
     record Database(
             String url, @Nullable String user, @Nullable String password) implements Connection {
         @Override
+        public Connection withoutSecrets() {
+            return new Database(masked(url), user, null);
+        }
+
+        @Override
         public String toString() {
-            return "Database[" + url + "]";
+            return "Database[" + masked(url) + "]";
         }
     }
 
@@ -33,8 +51,13 @@ public sealed interface Connection {
     record Queue(
             String url, @Nullable String user, @Nullable String password) implements Connection {
         @Override
+        public Connection withoutSecrets() {
+            return new Queue(masked(url), user, null);
+        }
+
+        @Override
         public String toString() {
-            return "Queue[" + url + "]";
+            return "Queue[" + masked(url) + "]";
         }
     }
 }

@@ -27,10 +27,25 @@ public final class Documents {
 
     private static final Jsonb JSONB = JsonbBuilder.newBuilder()
             .withProvider(JSON)
-            .withConfig(new JsonbConfig().withSerializers(new Words()).withDeserializers(new Words()))
+            .withConfig(configuration())
             .build();
 
     private Documents() {}
+
+    /** How Filebus uses JSON-B: an enum is its word. */
+    public static JsonbConfig configuration() {
+        return new JsonbConfig().withSerializers(new Words()).withDeserializers(new Words());
+    }
+
+    /** Reads what {@link #writePlain} wrote, unchecked. */
+    public static <T> T readPlain(String json, Class<T> type) {
+        return JSONB.fromJson(json, type);
+    }
+
+    /** Writes a record that no person will read, faster than {@link #write} does. */
+    public static String writePlain(Object value) {
+        return JSONB.toJson(value);
+    }
 
     /** Reads a document, or throws an {@link InvalidException} that names every unknown, missing or ill-typed key. */
     public static <T> T read(String json, Class<T> type) {

@@ -1,7 +1,10 @@
 package io.filebus.project;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,5 +45,34 @@ public record Project(
         return triggers == null
                 ? List.of()
                 : triggers.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    /** Whether anything but a person or a call starts its runs. */
+    public boolean triggered() {
+        return live() && !triggersOf(Trigger.class).isEmpty();
+    }
+
+    public Optional<Trigger.File> fileTrigger(InputFile input) {
+        return triggersOf(Trigger.File.class).stream()
+                .filter(trigger ->
+                        trigger.operator() == null || trigger.operator().equals(input.name()))
+                .findFirst();
+    }
+
+    /** The triggers by the keys that name them in runs and in the project's state, and that stay as others come and go. */
+    public Map<String, Trigger> triggersByKey() {
+        Map<String, Trigger> byKey = new LinkedHashMap<>();
+        for (Trigger trigger : triggersOf(Trigger.class)) {
+            String key = switch (trigger) {
+                case Trigger.File file -> "file " + Objects.toString(file.operator(), "");
+                case Trigger.Cron cron -> "cron " + cron.expression() + " " + Objects.toString(cron.zone(), "");
+                case Trigger.Queue queue -> "queue " + Objects.toString(queue.queue(), "");
+                case Trigger.Postgres postgres -> "postgres " + postgres.connection() + " " + postgres.channel();
+            };
+            for (int n = 1; byKey.putIfAbsent(n == 1 ? key.strip() : key.strip() + " #" + n, trigger) != null; ) {
+                n++;
+            }
+        }
+        return byKey;
     }
 }

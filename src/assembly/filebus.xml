@@ -1,0 +1,75 @@
+<!-- The product: Payara Micro's own jar, with the command line and its libraries at the top. -->
+<assembly>
+  <id>filebus</id>
+  <formats><format>jar</format></formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+  <containerDescriptorHandlers>
+    <containerDescriptorHandler><handlerName>metaInf-services</handlerName></containerDescriptorHandler>
+  </containerDescriptorHandlers>
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.outputDirectory}</directory>
+      <outputDirectory/>
+      <excludes>
+        <exclude>%regex[io/filebus/(store|security|run|trigger|catalog|web|api|server/broker)(/.*)?]</exclude>
+        <exclude>META-INF/persistence.xml</exclude>
+        <exclude>META-INF/batch-jobs/**</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet><directory>server-config</directory></fileSet>
+    <fileSet><directory>examples</directory></fileSet>
+  </fileSets>
+  <!-- Payara deploys in the order of the entries, and the application needs the broker. -->
+  <files>
+    <file><source>${parts}/filebus-broker.rar</source><outputDirectory>MICRO-INF/deploy</outputDirectory><destName>broker.rar</destName></file>
+    <file><source>${parts}/filebus-web.zip</source><outputDirectory>MICRO-INF/deploy</outputDirectory><destName>ROOT.war</destName></file>
+    <file><source>${parts}/filebus-broker-classes.jar</source><outputDirectory>MICRO-INF/lib</outputDirectory></file>
+  </files>
+  <dependencySets>
+    <dependencySet>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes><include>fish.payara.extras:payara-micro</include></includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <excludes>
+          <exclude>META-INF/**</exclude>
+          <exclude>MICRO-INF/runtime/h2.jar</exclude>
+          <exclude>MICRO-INF/runtime/yasson.jar</exclude>
+        </excludes>
+      </unpackOptions>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>MICRO-INF/lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <includes><include>org.apache.artemis:*</include></includes>
+      <excludes>
+        <!-- Payara has these. -->
+        <exclude>jakarta.*:*</exclude>
+        <exclude>com.nimbusds:*</exclude>
+      </excludes>
+    </dependencySet>
+    <dependencySet>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <excludes>
+        <exclude>org.apache.artemis:*</exclude>
+        <exclude>org.primefaces:*</exclude>
+        <exclude>org.checkerframework:*</exclude>
+        <exclude>jakarta.jms:*</exclude>
+        <exclude>jakarta.transaction:*</exclude>
+      </excludes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <excludes>
+          <exclude>**/module-info.class</exclude>
+          <exclude>META-INF/MANIFEST.MF</exclude>
+          <exclude>META-INF/maven/**</exclude>
+          <!-- Aalto is used by name; registered, it would become Payara's XML parser too. -->
+          <exclude>META-INF/services/javax.xml.stream.*</exclude>
+        </excludes>
+      </unpackOptions>
+    </dependencySet>
+  </dependencySets>
+</assembly>

@@ -1,0 +1,25 @@
+<!-- The packages that need Jakarta EE. The rest, and the libraries, come from the top of the jar. -->
+<assembly>
+  <id>web</id>
+  <formats><format>zip</format></formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+  <fileSets>
+    <fileSet><directory>webapp</directory><outputDirectory/></fileSet>
+    <fileSet>
+      <directory>${project.build.outputDirectory}</directory>
+      <outputDirectory>WEB-INF/classes</outputDirectory>
+      <includes>
+        <include>%regex[io/filebus/(store|security|run|trigger|catalog|web|api)/.*]</include>
+        <include>META-INF/persistence.xml</include>
+        <include>META-INF/batch-jobs/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>WEB-INF/lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes><include>org.primefaces:*</include></includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>

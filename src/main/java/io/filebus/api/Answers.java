@@ -1,0 +1,98 @@
+package io.filebus.api;
+
+import io.filebus.bus.Block;
+import io.filebus.format.BlockWriter;
+import io.filebus.format.json.JsonWriter;
+import io.filebus.project.Documents;
+import io.filebus.run.service.LoadView;
+import io.filebus.run.service.Rows;
+import io.filebus.run.service.RunView;
+import io.filebus.run.service.Runs;
+import io.filebus.store.BlockStore;
+import io.filebus.store.Page;
+import io.filebus.store.Saved;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The answers that several resources give. */
+@ApplicationScoped
+public class Answers {
+    private static final Page NAMED_FILES = new Page(0, 1000);
+
+    @Inject
+    private Runs runs;
+
+    @Inject
+    private Rows rows;
+
+    /** A document, with its version as the entity tag. */
+    static Response document(Response.Status status, Saved<?> saved) {
+        return Response.status(status)
+                .type(MediaType.APPLICATION_JSON)
+                .tag(Integer.toString(saved.version()))
+                .entity(Documents.write(saved.document()))
+                .build();
+    }
+
+    /** Documents as an array, each with its name and version. */
+    static String documents(List<? extends Saved<?>> all) {
+        var array = Documents.JSON.createArrayBuilder();
+        all.forEach(saved -> array.add(Documents.JSON
+                .createObjectBuilder()
+                .add("name", saved.name())
+                .add("version", saved.version())
+                .addAll(Documents.JSON.createObjectBuilder(
+                        Documents.tree(saved.document()).asJsonObject()))));
+        return array.build().toString();
+    }
+
+    /** A run that was just started: 200 once it has ended, and 202 before. */
+    Response started(RunView run, @Nullable String wait) {
+        RunView now = wait != null && !wait.equalsIgnoreCase("false") ? runs.await(run.id()) : run;
+        return Response.status(now.status().ended() ? Response.Status.OK : Response.Status.ACCEPTED)
+                .header("Location", "/api/runs/" + run.id())
+                .type(MediaType.APPLICATION_JSON)
+                .entity(run(now))
+                .build();
+    }
+
+    /** A run, with the names and notes of its first thousand files. */
+    String run(RunView run) {
+        var files = new LinkedHashSet<String>();
+        var notes = new ArrayList<String>();
+        for (LoadView load : runs.loads(run.id(), NAMED_FILES)) {
+            if (load.file() != null) {
+                files.add(load.name());
+            }
+            load.notes().forEach(note -> notes.add(load.name() + ": " + note));
+        }
+        return Documents.JSON
+                .createObjectBuilder(Documents.parse(Binding.JSONB.toJson(run)).asJsonObject())
+                .add("files", Documents.JSON.createArrayBuilder(files))
+                .add("notes", Documents.JSON.createArrayBuilder(notes))
+                .build()
+                .toString();
+    }
+
+    /** Rows as JSON Lines. */
+    Response rows(BlockStore.Scope scope, RowQuery query) {
+        Iterable<Rows.Slice> slices = rows.read(scope, query.offset(), query.limit());
+        StreamingOutput lines = out -> {
+            for (Rows.Slice slice : slices) {
+                Block block = query.withOrigin() ? slice.block().withOrigin() : slice.block();
+                try (BlockWriter writer = JsonWriter.lines(CloseShieldOutputStream.wrap(out), block.columns())) {
+                    writer.write(block);
+                }
+            }
+        };
+        return Response.ok(lines, Api.JSON_LINES).build();
+    }
+}

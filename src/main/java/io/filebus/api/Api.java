@@ -1,0 +1,10 @@
+package io.filebus.api;
+
+import jakarta.ws.rs.ApplicationPath;
+import jakarta.ws.rs.core.Application;
+
+/** The REST interface. Its resources only adapt the services that the pages use too. */
+@ApplicationPath("api")
+public class Api extends Application {
+    static final String JSON_LINES = "application/x-ndjson; charset=UTF-8";
+}

@@ -1,0 +1,114 @@
+package io.filebus.api;
+
+import io.filebus.run.service.FileView;
+import io.filebus.run.service.LedgerFiles;
+import io.filebus.run.service.LoadView;
+import io.filebus.store.BlockStore;
+import io.filebus.store.Ledger;
+import io.filebus.store.LedgerFile;
+import io.filebus.store.LedgerFile.Waiver;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /files}: the ledger of all projects. */
+@Path("files")
+@Produces(MediaType.APPLICATION_JSON)
+@ApplicationScoped
+public class FileResource {
+    @Inject
+    private LedgerFiles files;
+
+    @Inject
+    private Answers answers;
+
+    @GET
+    public List<FileView> list(
+            @QueryParam("state") @Nullable String state,
+            @QueryParam("name") @Nullable String part,
+            @QueryParam("offset") @Nullable String offset,
+            @QueryParam("limit") @Nullable String limit) {
+        return files.list(
+                new Ledger.Filter(null, Requests.word("state", state, LedgerFile.State.class), part),
+                Requests.page(offset, limit));
+    }
+
+    @GET
+    @Path("{id}")
+    public FileView get(@PathParam("id") long id) {
+        return files.get(id);
+    }
+
+    @GET
+    @Path("{id}/loads")
+    public List<LoadView> loads(@PathParam("id") long id) {
+        return files.loads(id);
+    }
+
+    @GET
+    @Path("{id}/rows")
+    @Produces(MediaType.WILDCARD)
+    public Response rows(@PathParam("id") long id, @BeanParam RowQuery query) {
+        return answers.rows(new BlockStore.Scope(null, null, files.get(id).id(), query.operator()), query);
+    }
+
+    @POST
+    @Path("{id}/retry")
+    public Response retry(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+        return answers.started(files.load(id, Waiver.NONE), wait);
+    }
+
+    @POST
+    @Path("{id}/load-anyway")
+    public Response loadAnyway(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+        return answers.started(files.load(id, Waiver.ANYWAY), wait);
+    }
+
+    @POST
+    @Path("{id}/load-good-rows")
+    public Response loadGoodRows(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+        return answers.started(files.load(id, Waiver.GOOD_ROWS), wait);
+    }
+
+    @POST
+    @Path("{id}/load-new-rows")
+    public Response loadNewRows(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+        return answers.started(files.load(id, Waiver.NEW_ROWS), wait);
+    }
+
+    @POST
+    @Path("{id}/dismiss")
+    public FileView dismiss(@PathParam("id") long id) {
+        return files.dismiss(id);
+    }
+
+    /** What a withdrawal would leave behind. */
+    @GET
+    @Path("{id}/withdraw")
+    public Map<String, List<String>> obstacles(@PathParam("id") long id) {
+        return Map.of("obstacles", files.withdrawalObstacles(id));
+    }
+
+    /** Waits unless told not to, so that the rows are gone when it answers. */
+    @POST
+    @Path("{id}/withdraw")
+    public Response withdraw(
+            @PathParam("id") long id,
+            @QueryParam("partial") boolean partial,
+            @QueryParam("wait") @DefaultValue("true") String wait) {
+        return answers.started(
+                files.withdraw(id, partial ? LedgerFiles.Extent.WHAT_IT_CAN : LedgerFiles.Extent.EVERYTHING), wait);
+    }
+}

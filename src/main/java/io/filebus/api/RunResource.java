@@ -1,0 +1,121 @@
+package io.filebus.api;
+
+import io.filebus.run.service.LoadView;
+import io.filebus.run.service.RejectView;
+import io.filebus.run.service.Rejects;
+import io.filebus.run.service.RunView;
+import io.filebus.run.service.Runs;
+import io.filebus.store.BlockStore;
+import io.filebus.store.Page;
+import io.filebus.store.Run;
+import io.filebus.store.RunStore;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /runs}. */
+@Path("runs")
+@Produces(MediaType.APPLICATION_JSON)
+@ApplicationScoped
+public class RunResource {
+    private static final Page REJECTS_AT_A_TIME = new Page(0, 1000);
+
+    /** One reject to replay, with the cells to change first. */
+    public record Correction(long id, @Nullable Map<String, String> row) {}
+
+    /** The body of a replay. */
+    public record Replay(List<Correction> rejects) {}
+
+    @Inject
+    private Runs runs;
+
+    @Inject
+    private Rejects rejects;
+
+    @Inject
+    private Answers answers;
+
+    @GET
+    public List<RunView> list(
+            @QueryParam("project") @Nullable String project,
+            @QueryParam("status") @Nullable String status,
+            @QueryParam("offset") @Nullable String offset,
+            @QueryParam("limit") @Nullable String limit) {
+        return runs.list(
+                new RunStore.Filter(project, Requests.word("status", status, Run.Status.class)),
+                Requests.page(offset, limit));
+    }
+
+    @GET
+    @Path("{id}")
+    public String get(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
+        return answers.run(wait ? runs.await(id) : runs.get(id));
+    }
+
+    @POST
+    @Path("{id}/cancel")
+    public Response cancel(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+        return answers.started(runs.cancel(id), wait);
+    }
+
+    @GET
+    @Path("{id}/loads")
+    public List<LoadView> loads(
+            @PathParam("id") long id,
+            @QueryParam("offset") @Nullable String offset,
+            @QueryParam("limit") @Nullable String limit) {
+        return runs.loads(id, Requests.page(offset, limit));
+    }
+
+    @GET
+    @Path("{id}/rows")
+    @Produces(MediaType.WILDCARD)
+    public Response rows(@PathParam("id") long id, @BeanParam RowQuery query) {
+        return answers.rows(new BlockStore.Scope(null, runs.get(id).id(), null, query.operator()), query);
+    }
+
+    @GET
+    @Path("{id}/rejects")
+    @Produces(MediaType.WILDCARD)
+    public Response rejects(@PathParam("id") long id) {
+        List<RejectView> first = rejects.list(id, 0, REJECTS_AT_A_TIME);
+        StreamingOutput lines = out -> {
+            for (List<RejectView> some = first;
+                    !some.isEmpty();
+                    some = rejects.list(id, some.getLast().id(), REJECTS_AT_A_TIME)) {
+                for (RejectView reject : some) {
+                    out.write((Binding.JSONB.toJson(reject) + "\n").getBytes(StandardCharsets.UTF_8));
+                }
+            }
+        };
+        return Response.ok(lines, Api.JSON_LINES).build();
+    }
+
+    @POST
+    @Path("{id}/replay")
+    public Response replay(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait, InputStream body)
+            throws IOException {
+        Map<Long, Map<String, String>> corrections = new HashMap<>();
+        Requests.body(body, Replay.class)
+                .rejects()
+                .forEach(each -> corrections.put(each.id(), Objects.requireNonNullElse(each.row(), Map.of())));
+        return answers.started(rejects.replay(id, corrections), wait);
+    }
+}

@@ -1,0 +1,36 @@
+package io.filebus.folder;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/** SHA-256, in hexadecimal. */
+public final class Digests {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private Digests() {}
+
+    public static String of(String text) {
+        return DigestUtils.sha256Hex(text);
+    }
+
+    /** The digest of a file's first {@code length} bytes. */
+    public static String of(Path file, long length) throws IOException {
+        MessageDigest digest = DigestUtils.getSha256Digest();
+        byte[] buffer = new byte[Math.clamp(length, 1, BUFFER_BYTES)];
+        try (InputStream in = BoundedInputStream.builder()
+                .setInputStream(Files.newInputStream(file))
+                .setMaxCount(length)
+                .get()) {
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                digest.update(buffer, 0, count);
+            }
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+}

@@ -1,0 +1,98 @@
+package io.filebus.folder;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.commons.io.FilenameUtils;
+
+/** Moves files without ever replacing one, also to another file system. */
+public final class Mover {
+    private Mover() {}
+
+    /** The path itself if it is free, or else the first free one with a number before its extension. */
+    public static Path freePath(Path wanted, Set<Path> promised) {
+        Predicate<Path> free = path -> !promised.contains(path) && !Files.exists(path, LinkOption.NOFOLLOW_LINKS);
+        if (free.test(wanted)) {
+            return wanted;
+        }
+        // A daily file leaves thousands of numbered copies, so the end of them is found by doubling and halving.
+        int taken = 0;
+        int open = 1;
+        for (; !free.test(numbered(wanted, open)); open *= 2) {
+            taken = open;
+        }
+        while (open - taken > 1) {
+            int middle = (taken + open) >>> 1;
+            if (free.test(numbered(wanted, middle))) {
+                open = middle;
+            } else {
+                taken = middle;
+            }
+        }
+        return numbered(wanted, open);
+    }
+
+    private static Path numbered(Path path, int number) {
+        String name = String.valueOf(path.getFileName());
+        String stem = FilenameUtils.removeExtension(name);
+        return path.resolveSibling(stem + "-" + number + name.substring(stem.length()));
+    }
+
+    /** Moves a file, with its time, to a path that is free; fails if it is not. */
+    public static void move(Path from, Path to) throws IOException {
+        Path folder = Objects.requireNonNull(to.getParent());
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        if (sameFileSystem(from, folder)) {
+            Files.move(from, to);
+        } else {
+            copyThenDelete(from, to);
+        }
+    }
+
+    /** Completes a move that was cut off after its copy was in place. False if {@code to} is some other file. */
+    public static boolean finish(Path from, Path to) throws IOException {
+        if (Files.size(from) != Files.size(to) || Files.mismatch(from, to) >= 0) {
+            return false;
+        }
+        Files.delete(from);
+        return true;
+    }
+
+    private static boolean sameFileSystem(Path file, Path folder) throws IOException {
+        return !file.getFileSystem().supportedFileAttributeViews().contains("unix")
+                || Files.getAttribute(file, "unix:dev", LinkOption.NOFOLLOW_LINKS)
+                        .equals(Files.getAttribute(folder, "unix:dev"));
+    }
+
+    private static void copyThenDelete(Path from, Path to) throws IOException {
+        Path draft = to.resolveSibling(".filebus-" + Digests.of(to.toString()).substring(0, 16) + ".part");
+        Optional<Stamp> before = Stamp.of(from);
+        try {
+            Files.copy(from, draft, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+            force(draft);
+            if (Files.mismatch(from, draft) >= 0 || !before.equals(Stamp.of(from))) {
+                throw new IOException("the copy of " + from + " differs from it");
+            }
+            Files.move(draft, to);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        force(Objects.requireNonNull(to.getParent()));
+        Files.delete(from);
+    }
+
+    private static void force(Path path) throws IOException {
+        try (var channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.filebus.folder;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The folders under which files may be touched, less some that never may. Links are resolved before judging. */
+public record Roots(List<Path> allowed, List<Path> forbidden) {
+    /** The path made absolute and normal, which need not exist yet; an {@link OutsideRootsException} if it is outside. */
+    public Path confine(Path path) throws IOException {
+        Path normal = path.toAbsolutePath().normalize();
+        Path real = real(normal);
+        if (!under(real, allowed) || under(real, forbidden)) {
+            throw new OutsideRootsException(path, allowed);
+        }
+        return normal;
+    }
+
+    private static boolean under(Path real, List<Path> folders) throws IOException {
+        for (Path folder : folders) {
+            if (real.startsWith(real(folder))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A link that leads nowhere is an error, since what is written through it could land anywhere. */
+    private static Path real(Path path) throws IOException {
+        Path parent = path.getParent();
+        if (parent == null || Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            return path.toRealPath();
+        }
+        return real(parent).resolve(path.getFileName());
+    }
+}

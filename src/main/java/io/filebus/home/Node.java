@@ -1,0 +1,91 @@
+package io.filebus.home;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** This process as a server: what the launcher tells the application, and what it hears back. */
+public final class Node {
+    private static volatile @Nullable Node current;
+
+    private final Options options;
+    private final Environment environment;
+    private final String id;
+    private final String secretKey;
+    private final List<String> announcements = new CopyOnWriteArrayList<>();
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private volatile boolean started;
+
+    /** The options of {@code filebus serve}. */
+    public record Options(
+            Home home, String host, int port, @Nullable Integer brokerPort, boolean demo) {}
+
+    private Node(Options options, Environment environment, String id, String secretKey) {
+        this.options = options;
+        this.environment = environment;
+        this.id = id;
+        this.secretKey = secretKey;
+    }
+
+    /** Called once, by the launcher. The id is the same at every start from one home. */
+    public static Node begin(Options options, Environment environment, String id, String secretKey) {
+        var node = new Node(options, environment, id, secretKey);
+        current = node;
+        return node;
+    }
+
+    public static Node current() {
+        return Objects.requireNonNull(current, "The application runs only under filebus serve");
+    }
+
+    public Options options() {
+        return options;
+    }
+
+    public Home home() {
+        return options.home();
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public String secretKey() {
+        return secretKey;
+    }
+
+    /** Adds a line to what the launcher prints at the end of the start. */
+    public void announce(String line) {
+        announcements.add(line);
+    }
+
+    public List<String> announcements() {
+        return List.copyOf(announcements);
+    }
+
+    public void markStarted() {
+        started = true;
+    }
+
+    public boolean started() {
+        return started && !stopping();
+    }
+
+    public void markStopping() {
+        stopping.countDown();
+    }
+
+    public boolean stopping() {
+        return stopping.getCount() == 0;
+    }
+
+    public void awaitStopping() throws InterruptedException {
+        stopping.await();
+    }
+}

@@ -1,0 +1,218 @@
+package io.filebus.run.load;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.Portion;
+import io.filebus.bus.RefusedException;
+import io.filebus.bus.Reject;
+import io.filebus.layout.Layout;
+import io.filebus.operator.Pipeline;
+import io.filebus.operator.Processed;
+import io.filebus.project.Parameters;
+import io.filebus.read.Reading;
+import io.filebus.store.Counts;
+import io.filebus.store.Load;
+import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load while a worker has it: its input, its counts, and whatever has gone wrong. The batch job's thread works on it,
+ * and then the worker's.
+ */
+public final class Loading {
+    /** Bad rows that are listed beyond those allowed, before the reading of a refused file stops. */
+    private static final int MOST_LISTED = 10_000;
+
+    private final Load load;
+    private final Input input;
+    private final long rejectsAllowed;
+    private final Map<String, JsonValue> parametersSet = new HashMap<>();
+    private Parameters parameters;
+    private volatile Counts counts = Counts.NONE;
+    private long lastLine;
+    private @Nullable Reject firstReject;
+    private @Nullable Pipeline pipeline;
+    private Load.@Nullable Outcome outcome;
+    private Totals totals = Totals.NONE;
+    private boolean wroteTables;
+    private volatile Input.@Nullable Opened opened;
+    private volatile @Nullable Throwable fault;
+
+    public Loading(Load load, Input input, Parameters parameters, long rejectsAllowed) {
+        this.load = load;
+        this.input = input;
+        this.parameters = parameters;
+        this.rejectsAllowed = rejectsAllowed;
+    }
+
+    /** The load as it was when this began. */
+    public Load load() {
+        return load;
+    }
+
+    Input input() {
+        return input;
+    }
+
+    Parameters parameters() {
+        return parameters;
+    }
+
+    void set(Map<String, JsonValue> values) {
+        if (!values.isEmpty()) {
+            parametersSet.putAll(values);
+            parameters = parameters.with(values);
+        }
+    }
+
+    void begin(Input.Opened reading, Pipeline operators) {
+        opened = reading;
+        pipeline = operators;
+        totals = input.totals(reading.columns());
+    }
+
+    Processed process(Portion whole) {
+        Reading reading = reading();
+        if (reading != null) {
+            totals.add(whole, reading.layout());
+        }
+        Block block = whole.block();
+        lastLine = Math.max(lastLine, block.size() == 0 ? 0 : block.line(block.size() - 1));
+        lastLine = Math.max(
+                lastLine,
+                whole.rejects().isEmpty() ? 0 : whole.rejects().getLast().line());
+        Processed processed = Objects.requireNonNull(pipeline).process(after(input.afterLine(), whole));
+        counts = counts.plus(processed.accepted(), processed.rejects().size());
+        if (firstReject == null && !processed.rejects().isEmpty()) {
+            firstReject = processed.rejects().getFirst();
+        }
+        return processed;
+    }
+
+    private static Portion after(long line, Portion portion) {
+        if (line == 0) {
+            return portion;
+        }
+        Block block = portion.block();
+        int[] rows = IntStream.range(0, block.size())
+                .filter(row -> block.line(row) > line)
+                .toArray();
+        return new Portion(
+                block.select(rows, rows.length),
+                portion.rejects().stream()
+                        .filter(reject -> reject.line() > line)
+                        .toList());
+    }
+
+    /** After the last portion: holds the rows against the control totals, and sums up. */
+    void conclude(List<String> connections) throws IOException {
+        Pipeline operators = Objects.requireNonNull(pipeline);
+        Reading reading = reading();
+        if (reading != null && sound()) {
+            totals.verify(reading, parameters);
+        }
+        set(operators.finish());
+        Layout learned = reading == null || counts.accepted() == 0 ? null : reading.learned();
+        boolean known =
+                input instanceof FileInput file && Objects.equals(file.opener().learned(), learned);
+        outcome = new Load.Outcome(
+                connections,
+                operators.outputColumns(),
+                operators.counts(),
+                parametersSet,
+                reading == null ? List.of() : reading.notes(),
+                reading == null || counts.rejected() == 0 ? null : reading.layout(),
+                known ? null : learned);
+    }
+
+    private @Nullable Reading reading() {
+        Input.Opened current = opened;
+        return current == null ? null : current.reading();
+    }
+
+    void close() {
+        if (pipeline != null) {
+            pipeline.close();
+            pipeline = null;
+        }
+    }
+
+    /** Ends the load's chances. The first fault is the one that counts. */
+    void fail(Throwable cause) {
+        if (fault == null) {
+            fault = cause;
+        }
+    }
+
+    /** A database refused a row that had passed every check. */
+    void countRefusedRow() {
+        counts = counts.plus(-1, 1);
+    }
+
+    /** Whether nothing so far stands against committing it. */
+    boolean sound() {
+        return fault == null && counts.rejected() <= rejectsAllowed;
+    }
+
+    /** A file with too many bad rows is read on, to list them, but not for ever. */
+    boolean worthReading() {
+        return fault == null && counts.rejected() - MOST_LISTED < rejectsAllowed;
+    }
+
+    /** What stopped it, if that was not the input's own fault. */
+    Optional<Throwable> systemFault() {
+        return Optional.ofNullable(fault).filter(cause -> !(cause instanceof RefusedException));
+    }
+
+    /** Why it is refused, given that it is not sound and met no fault of the system. */
+    String refusal() {
+        if (fault != null) {
+            return String.valueOf(fault.getMessage());
+        }
+        Reject first = Objects.requireNonNull(firstReject);
+        long bad = counts.rejected();
+        return (worthReading() ? "" : "At least ") + (bad == 1 ? "1 bad row" : bad + " bad rows")
+                + (rejectsAllowed > 0 ? ", and maxRejects allows " + rejectsAllowed : "")
+                + (bad == 1 ? ", on line " : ". The first is on line ") + first.line()
+                + (first.column() == null ? "" : ", column " + first.column()) + ": " + first.reason();
+    }
+
+    void markWroteTables() {
+        wroteTables = true;
+    }
+
+    boolean wroteTables() {
+        return wroteTables;
+    }
+
+    Counts counts() {
+        return counts;
+    }
+
+    /** Writes the counts, and the outcome if it came that far, to the managed load. */
+    void record(Load managed) {
+        Reading reading = reading();
+        Layout layout = reading == null ? null : reading.layout();
+        managed.conclude(
+                counts,
+                lastLine,
+                Objects.requireNonNullElseGet(
+                        outcome,
+                        () -> new Load.Outcome(List.of(), Map.of(), Map.of(), Map.of(), List.of(), layout, null)));
+    }
+
+    Load.Outcome outcome() {
+        return Objects.requireNonNull(outcome);
+    }
+
+    public double progress() {
+        Reading reading = reading();
+        return reading == null ? 0 : reading.progress();
+    }
+}

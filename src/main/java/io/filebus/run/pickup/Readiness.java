@@ -1,0 +1,62 @@
+package io.filebus.run.pickup;
+
+import io.filebus.folder.Folder;
+import io.filebus.folder.Marker;
+import io.filebus.folder.Stamp;
+import io.filebus.store.LedgerFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Whether a waiting file may be read yet. */
+sealed interface Readiness {
+    /** The ledger's reason for a file in this condition. */
+    String reason();
+
+    /** Nothing is in its way. */
+    record Ready() implements Readiness {
+        @Override
+        public String reason() {
+            return "Ready, and waiting for a run.";
+        }
+    }
+
+    /** It will be ready at the given time, unless it changes. */
+    record Settling(Instant until, Duration settle) implements Readiness {
+        @Override
+        public String reason() {
+            return "It may still be growing: its size and time must stand still for " + settle.toSeconds() + " s.";
+        }
+    }
+
+    /** Its marker has not come. */
+    record NoMarker(String name) implements Readiness {
+        @Override
+        public String reason() {
+            return "No marker file " + name + " yet.";
+        }
+    }
+
+    static Readiness of(Pickup pickup, LedgerFile file, Instant now) throws IOException {
+        Duration settle = pickup.input().settleTime();
+        Optional<Marker> marker = pickup.marker();
+        if (marker.isPresent()) {
+            Optional<Path> found =
+                    marker.get().beside(pickup.folder().resolve(Objects.requireNonNull(file.location())));
+            Optional<Stamp> stamp = found.isPresent() ? Stamp.of(found.get()) : Optional.empty();
+            if (stamp.isEmpty()) {
+                return new NoMarker(marker.get().nameFor(Folder.fileName(file.name())));
+            }
+            // A marker that is older than the file is left from an earlier one, and proves nothing.
+            if (pickup.input().settleSeconds() == null
+                    && !stamp.get().touched().isBefore(file.stamp().touched())) {
+                return new Ready();
+            }
+        }
+        Instant until = file.stableSince().plus(settle);
+        return !settle.isZero() && until.isAfter(now) ? new Settling(until, settle) : new Ready();
+    }
+}

@@ -1,0 +1,215 @@
+package io.filebus.run.service;
+
+import io.filebus.folder.Folder;
+import io.filebus.project.Connection;
+import io.filebus.project.InvalidException;
+import io.filebus.run.Broker;
+import io.filebus.run.Drivers;
+import io.filebus.run.Faults;
+import io.filebus.run.ProjectsChanged;
+import io.filebus.run.Site;
+import io.filebus.security.Caller;
+import io.filebus.store.ConflictException;
+import io.filebus.store.ConnectionStore;
+import io.filebus.store.NotFoundException;
+import io.filebus.store.ProjectStore;
+import io.filebus.store.Role;
+import io.filebus.store.Saved;
+import io.filebus.store.Store;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Event;
+import jakarta.inject.Inject;
+import jakarta.jms.JMSContext;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What users do with connections. No secret comes back out. */
+@ApplicationScoped
+public class Connections {
+    /** Whether a connection works, and what was found or what is wrong. */
+    public record Trial(boolean ok, String message) {}
+
+    @Inject
+    private Caller caller;
+
+    @Inject
+    private Store store;
+
+    @Inject
+    private ConnectionStore connections;
+
+    @Inject
+    private ProjectStore projects;
+
+    @Inject
+    private Site site;
+
+    @Inject
+    private Drivers drivers;
+
+    @Inject
+    private Broker broker;
+
+    @Inject
+    private Event<ProjectsChanged> changed;
+
+    public List<Saved<Connection>> list() {
+        caller.require(Role.VIEWER);
+        return connections.all();
+    }
+
+    public Optional<Saved<Connection>> find(String name) {
+        caller.require(Role.VIEWER);
+        return connections.find(name);
+    }
+
+    public Saved<Connection> get(String name) {
+        return find(name).orElseThrow(() -> new NotFoundException("connection", name));
+    }
+
+    /** The projects that name the connection. */
+    public List<String> users(String name) {
+        caller.require(Role.VIEWER);
+        return projects.all().stream()
+                .filter(project -> ProjectCheck.uses(project.document()).stream()
+                        .anyMatch(use -> use.connection().equals(name)))
+                .map(Saved::name)
+                .toList();
+    }
+
+    /** A document without a secret keeps the stored one, as long as all else is the same. A new folder is created. */
+    public Saved<Connection> save(String name, Connection connection) {
+        caller.require(Role.ADMINISTRATOR);
+        Names.check(name);
+        Connection whole = withStoredSecrets(name, connection);
+        check(whole);
+        if (whole instanceof Connection.Folder folder) {
+            create(folder);
+        }
+        Saved<Connection> saved = store.fromTransaction(() -> {
+            caller.did("saved connection", name);
+            return connections.save(name, whole, caller.name());
+        });
+        changed.fire(new ProjectsChanged());
+        return saved;
+    }
+
+    /** A password never follows a changed address, where someone else could collect it. */
+    private Connection withStoredSecrets(String name, Connection given) {
+        boolean samePlace = connections
+                .find(name)
+                .filter(stored -> stored.document().equals(given))
+                .isPresent();
+        return samePlace ? connections.unlock(name).orElse(given) : given;
+    }
+
+    private void check(Connection connection) {
+        switch (connection) {
+            case Connection.Folder folder -> {
+                if (folder.encodingHint() != null
+                        && Charset.availableCharsets().values().stream()
+                                .noneMatch(charset -> charset.name().equalsIgnoreCase(folder.encodingHint())
+                                        || charset.aliases().contains(folder.encodingHint()))) {
+                    throw new InvalidException("encodingHint", "there is no charset " + folder.encodingHint());
+                }
+            }
+            case Connection.Database database -> {
+                if (!database.url().startsWith("jdbc:")) {
+                    throw new InvalidException("url", "expected a JDBC URL, such as jdbc:postgresql://localhost/erp");
+                }
+                if (database.url().contains("***")) {
+                    throw new InvalidException("url", "the address has changed, so give its password again");
+                }
+                if (database.url().startsWith("jdbc:h2:")
+                        && Pattern.compile("(?i)[;\\\\]\\s*INIT\\s*=")
+                                .matcher(database.url())
+                                .find()) {
+                    throw new InvalidException("url", "INIT would run code on the server, and is not allowed");
+                }
+            }
+            case Connection.Queue queue -> {
+                if (!queue.url().startsWith("tcp://")) {
+                    throw new InvalidException("url", "expected tcp://host:port");
+                }
+            }
+        }
+    }
+
+    private void create(Connection.Folder folder) {
+        try {
+            Path base = site.folder(folder).base();
+            if (!Files.isDirectory(base)) {
+                Files.createDirectories(base);
+            }
+        } catch (IOException e) {
+            throw new InvalidException("path", Folder.explain(e));
+        }
+    }
+
+    public void delete(String name) {
+        caller.require(Role.ADMINISTRATOR);
+        List<String> users = users(name);
+        if (!users.isEmpty()) {
+            throw new ConflictException("The connection " + name + " is used by " + String.join(", ", users) + ".");
+        }
+        store.inTransaction(() -> {
+            connections.delete(name);
+            caller.did("deleted connection", name);
+        });
+    }
+
+    public Trial test(String name) {
+        caller.require(Role.OPERATOR);
+        return trial(connections.unlock(name).orElseThrow(() -> new NotFoundException("connection", name)));
+    }
+
+    /** Tries a document before it is saved under the name. */
+    public Trial test(String name, Connection draft) {
+        caller.require(Role.ADMINISTRATOR);
+        Connection whole = withStoredSecrets(name, draft);
+        check(whole);
+        return trial(whole);
+    }
+
+    private Trial trial(Connection connection) {
+        try {
+            return new Trial(
+                    true,
+                    switch (connection) {
+                        case Connection.Folder folder ->
+                            tryFolder(site.folder(folder).base());
+                        case Connection.Database database -> {
+                            try (var jdbc = drivers.connect(database)) {
+                                yield "Connected to " + jdbc.getMetaData().getDatabaseProductName() + " "
+                                        + jdbc.getMetaData().getDatabaseProductVersion() + ".";
+                            }
+                        }
+                        case Connection.Queue queue -> {
+                            try (JMSContext context = broker.open(queue)) {
+                                context.commit();
+                                yield "Connected to the broker.";
+                            }
+                        }
+                    });
+        } catch (IOException | SQLException | RuntimeException e) {
+            return new Trial(false, Faults.explain(e));
+        }
+    }
+
+    private static String tryFolder(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return folder
+                    + (entries.findAny().isEmpty() ? " is empty, and" : "")
+                    + (Files.isWritable(folder)
+                            ? " can be read and written."
+                            : " can be read, but files cannot be moved or written there.");
+        }
+    }
+}

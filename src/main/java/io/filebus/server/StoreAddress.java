@@ -1,0 +1,84 @@
+package io.filebus.server;
+
+import io.filebus.home.Environment;
+import io.filebus.home.Home;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+
+/** Where Filebus's own store is: H2 in the home, or PostgreSQL. */
+public record StoreAddress(String url, String user, String password) {
+    /** With a write delay H2 loses committed transactions when it is killed. */
+    private static final String H2_OPTIONS =
+            ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=60000;QUERY_CACHE_SIZE=128";
+
+    /** The server ends the transaction of a frozen node, whose row locks would otherwise block a takeover. */
+    private static final String POSTGRES_OPTIONS =
+            "ApplicationName=filebus&reWriteBatchedInserts=true&tcpKeepAlive=true"
+                    + "&socketTimeout=120&options="
+                    + URLEncoder.encode("-c idle_in_transaction_session_timeout=20000", StandardCharsets.UTF_8);
+
+    public static StoreAddress of(Home home, Environment environment) throws StartException {
+        Optional<String> given = environment.get("DB_URL");
+        if (given.isEmpty()) {
+            return new StoreAddress(
+                    "jdbc:h2:file:" + home.store().resolve("filebus") + H2_OPTIONS, "filebus", "filebus");
+        }
+        String url = given.get();
+        if (!url.startsWith("jdbc:postgresql:")) {
+            throw new StartException("FILEBUS_DB_URL must start with jdbc:postgresql:");
+        }
+        // The driver takes the last of a repeated option, so the user's own come after ours.
+        String[] parts = url.split("\\?", 2);
+        return new StoreAddress(
+                parts[0] + "?" + POSTGRES_OPTIONS + (parts.length > 1 ? "&" + parts[1] : ""),
+                environment.get("DB_USER").orElse(System.getProperty("user.name")),
+                environment.get("DB_PASSWORD").orElse(""));
+    }
+
+    public boolean embedded() {
+        return url.startsWith("jdbc:h2:");
+    }
+
+    public Connection connect() throws StartException {
+        try {
+            return DriverManager.getConnection(url, user, password);
+        } catch (SQLException e) {
+            throw new StartException("Cannot open the store at " + this, e);
+        }
+    }
+
+    /** Brings the schema up to date. Nodes that start together take turns. */
+    public void migrate() throws StartException {
+        try {
+            Flyway flyway = Flyway.configure()
+                    .dataSource(url, user, password)
+                    .table("filebus_schema_history")
+                    .baselineOnMigrate(true)
+                    .baselineVersion("0")
+                    .placeholders(Map.of("blob", embedded() ? "blob" : "bytea"))
+                    .load();
+            for (var applied : flyway.info().applied()) {
+                if (!applied.getState().isResolved() && !applied.getType().isSynthetic()) {
+                    throw new StartException("The store was written by a newer Filebus (schema " + applied.getVersion()
+                            + "). Start that version, or restore a backup.");
+                }
+            }
+            flyway.migrate();
+        } catch (FlywayException e) {
+            throw new StartException("Cannot migrate the store at " + this, e);
+        }
+    }
+
+    /** The address without its options, which may hold a password. */
+    @Override
+    public String toString() {
+        return url.replaceFirst("[?;].*", "");
+    }
+}

@@ -1,0 +1,67 @@
+package io.filebus.server.broker;
+
+import io.filebus.home.Node;
+import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.ResourceAdapterInternalException;
+import java.net.URI;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.activemq.artemis.core.remoting.impl.invm.InVMConnectorFactory;
+import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactory;
+import org.apache.activemq.artemis.core.server.ActiveMQServer;
+import org.apache.activemq.artemis.ra.ActiveMQResourceAdapter;
+import org.jspecify.annotations.Nullable;
+
+/** Artemis's resource adapter, pointed at the broker of {@code FILEBUS_BROKER_URL} or else at one that it starts. */
+public final class BrokerAdapter extends ActiveMQResourceAdapter {
+    private static final long serialVersionUID = 1;
+    private static final Logger LOG = Logger.getLogger(BrokerAdapter.class.getName());
+    private static final long CALL_TIMEOUT_MILLIS = 5_000;
+    private static final int DEFAULT_PORT = 61_616;
+
+    private transient @Nullable ActiveMQServer embedded;
+
+    @Override
+    public void start(BootstrapContext context) throws ResourceAdapterInternalException {
+        Node node = Node.current();
+        node.environment().get("BROKER_USER").ifPresent(this::setUserName);
+        node.environment().get("BROKER_PASSWORD").ifPresent(this::setPassword);
+        setCallTimeout(CALL_TIMEOUT_MILLIS);
+        setCallFailoverTimeout(CALL_TIMEOUT_MILLIS);
+        Optional<String> url = node.environment().get("BROKER_URL");
+        try {
+            if (url.isPresent()) {
+                connectTo(URI.create(url.get()));
+            } else {
+                embedded = EmbeddedBroker.start(node);
+                setConnectorClassName(InVMConnectorFactory.class.getName());
+            }
+        } catch (Exception e) {
+            throw new ResourceAdapterInternalException("The broker did not start", e);
+        }
+        super.start(context);
+    }
+
+    private void connectTo(URI broker) {
+        if (!"tcp".equals(broker.getScheme()) || broker.getHost() == null) {
+            throw new IllegalArgumentException("FILEBUS_BROKER_URL must be tcp://host:port");
+        }
+        setConnectorClassName(NettyConnectorFactory.class.getName());
+        String more = broker.getQuery() == null ? "" : ";" + broker.getQuery().replace('&', ';');
+        setConnectionParameters("host=" + broker.getHost() + ";port="
+                + (broker.getPort() < 0 ? DEFAULT_PORT : broker.getPort()) + more);
+    }
+
+    @Override
+    public void stop() {
+        super.stop();
+        try {
+            if (embedded != null) {
+                embedded.stop();
+            }
+        } catch (Exception e) {
+            LOG.log(Level.WARNING, "The broker did not stop cleanly", e);
+        }
+    }
+}

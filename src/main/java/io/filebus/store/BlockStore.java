@@ -1,0 +1,85 @@
+package io.filebus.store;
+
+import io.filebus.bus.Block;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The stored bus, and the blocks that wait to be published. */
+@Repository
+public class BlockStore {
+    /** Whose visible rows are meant; null stands for any. */
+    public record Scope(
+            @Nullable String project,
+            @Nullable Long run,
+            @Nullable Long file,
+            @Nullable String operator) {}
+
+    /** A block without its content. */
+    public record Entry(
+            long id,
+            String operator,
+            int rows,
+            long run,
+            @Nullable Long file) {}
+
+    @PersistenceContext
+    private EntityManager entities;
+
+    /** The blocks that can be seen now, in the order in which they were loaded. */
+    public List<Entry> visible(Scope scope) {
+        return new Where()
+                        .and("l.id = b.loadId and b.kept = ?", true)
+                        .and("l.state in ?", List.of(Load.State.PUBLISHING, Load.State.LOADED))
+                        .and(
+                                scope.run() == null && scope.file() == null
+                                        ? "l.project = ?"
+                                        : "concat(l.project, '') = ?",
+                                scope.project())
+                        .and("l.run = ?", scope.run())
+                        .and("l.file = ?", scope.file())
+                        .and("b.operator = ?", scope.operator())
+                        .query(
+                                entities,
+                                "select b.id, b.operator, b.rows, l.run, l.file from Load l, BusBlock b",
+                                "order by l.run, l.id, b.place",
+                                Object[].class)
+                        .getResultList()
+                        .stream()
+                        .map(row -> new Entry(
+                                (Long) row[0], (String) row[1], (Integer) row[2], (Long) row[3], (Long) row[4]))
+                        .toList();
+    }
+
+    /** A block; a conflict if it was withdrawn or removed since it was listed. */
+    public Block read(long id) {
+        BusBlock stored = entities.find(BusBlock.class, id);
+        if (stored == null) {
+            throw new ConflictException("The rows were withdrawn or removed while they were being read.");
+        }
+        return stored.block();
+    }
+
+    /** The ids of the blocks that a load has staged for an output, in order. */
+    public List<Long> staged(long load, String operator) {
+        return entities.createQuery(
+                        "select b.id from BusBlock b where b.loadId = :load and b.operator = :operator order by b.place",
+                        Long.class)
+                .setParameter("load", load)
+                .setParameter("operator", operator)
+                .getResultList();
+    }
+
+    public void deleteAll(long load) {
+        entities.createQuery("delete from BusBlock b where b.loadId = :load")
+                .setParameter("load", load)
+                .executeUpdate();
+    }
+
+    public void deletePublished(long load) {
+        entities.createQuery("delete from BusBlock b where b.loadId = :load and b.kept = false")
+                .setParameter("load", load)
+                .executeUpdate();
+    }
+}

@@ -1,0 +1,234 @@
+package io.filebus.store;
+
+import io.filebus.folder.Stamp;
+import io.filebus.store.LedgerFile.Action;
+import io.filebus.store.LedgerFile.State;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The records of every file that a project has seen. */
+@Repository
+public class Ledger {
+    /** The most records that one query names, or one transaction changes. */
+    public static final int BATCH = 500;
+
+    /** Which records to list; null stands for any. {@code name} is a part of the name, in any case. */
+    public record Filter(
+            @Nullable String project,
+            @Nullable State state,
+            @Nullable String name) {}
+
+    /** The files of one {@code inputFile}. */
+    public record Feed(String project, String operator) {
+        boolean holds(LedgerFile file) {
+            return file.project().equals(project) && file.operator().equals(operator);
+        }
+    }
+
+    @PersistenceContext
+    private EntityManager entities;
+
+    public static <T> List<List<T>> batches(List<T> all) {
+        return ListUtils.partition(all, BATCH);
+    }
+
+    public LedgerFile get(long id) {
+        return Optional.ofNullable(entities.find(LedgerFile.class, id))
+                .orElseThrow(() -> new NotFoundException("file", id));
+    }
+
+    /** The records with these ids that still exist, by id. */
+    public Map<Long, LedgerFile> byId(Collection<Long> ids) {
+        Map<Long, LedgerFile> found = new HashMap<>();
+        having("id", ids).forEach(file -> found.put(file.id(), file));
+        return found;
+    }
+
+    public List<LedgerFile> inState(Feed feed, State state) {
+        return entities.createQuery(
+                        "select f from LedgerFile f where f.state = :state and f.project = :project and f.operator = :operator",
+                        LedgerFile.class)
+                .setParameter("state", state)
+                .setParameter("project", feed.project())
+                .setParameter("operator", feed.operator())
+                .getResultList();
+    }
+
+    public List<LedgerFile> inState(State state) {
+        return list(new Filter(null, state, null), Page.ALL);
+    }
+
+    /** The files that met a fault in a run, and whose back-off is over. */
+    public List<LedgerFile> dueForRetry(Instant now) {
+        return new Where()
+                .and("f.state = ?", State.WAITING)
+                .and("f.retryAt <= ? and f.run is not null", now)
+                .query(entities, "select f from LedgerFile f", "", LedgerFile.class)
+                .getResultList();
+    }
+
+    public List<LedgerFile> claimedBy(Run run) {
+        return list(new Filter(run.project(), State.LOADING, null), Page.ALL).stream()
+                .filter(file -> Objects.equals(file.run(), run.id()))
+                .toList();
+    }
+
+    /** The records, of any project, that a sweep of these locations should find. */
+    public List<LedgerFile> presentAt(Collection<String> locations) {
+        return entitiesWhere("f.location in :values and f.present = true", locations);
+    }
+
+    public Map<String, LedgerFile> presentAt(Feed feed, Collection<String> locations) {
+        Map<String, LedgerFile> found = new HashMap<>();
+        presentAt(locations).stream().filter(feed::holds).forEach(file -> found.put(file.location(), file));
+        return found;
+    }
+
+    /** The stamps of the files that lie where they were found and need nothing more, by location. */
+    public Map<String, Stamp> atRest(Feed feed) {
+        Map<String, Stamp> stamps = new HashMap<>();
+        entities.createQuery(
+                        "select f.location, f.size, f.modifiedNanos, f.changedNanos, f.createdNanos from LedgerFile f"
+                                + " where f.project = :project and f.operator = :operator and f.present = true and f.ignored = false"
+                                + " and f.state not in (:waiting, :loading) and f.action <> :pending",
+                        Object[].class)
+                .setParameter("project", feed.project())
+                .setParameter("operator", feed.operator())
+                .setParameter("waiting", State.WAITING)
+                .setParameter("loading", State.LOADING)
+                .setParameter("pending", Action.PENDING)
+                .getResultList()
+                .forEach(row -> stamps.put(
+                        (String) row[0], new Stamp((Long) row[1], (Long) row[2], (Long) row[3], (Long) row[4])));
+        return stamps;
+    }
+
+    /** The locations that files are about to be moved to, which are therefore no new arrivals. */
+    public Set<String> destinations(Feed feed) {
+        return Set.copyOf(entities.createQuery(
+                        "select f.destination from LedgerFile f where f.action = :pending and f.destination is not null"
+                                + " and concat(f.project, '') = :project",
+                        String.class)
+                .setParameter("pending", Action.PENDING)
+                .setParameter("project", feed.project())
+                .getResultList());
+    }
+
+    public List<String> ignoredLocations(Feed feed) {
+        return flagged("f.location", "ignored", State.SKIPPED, feed, String.class);
+    }
+
+    public List<LedgerFile> blocking(Feed feed) {
+        return flagged("f", "blocking", State.REFUSED, feed, LedgerFile.class);
+    }
+
+    private <T> List<T> flagged(String select, String flag, State state, Feed feed, Class<T> type) {
+        return new Where()
+                .and("f.state = ?", state)
+                .and("f.project = ?", feed.project())
+                .and("f.operator = ?", feed.operator())
+                .and("f." + flag + " = ?", true)
+                .query(entities, "select " + select + " from LedgerFile f", "", type)
+                .getResultList();
+    }
+
+    /** For each of the names that has been loaded, its latest load that still stands. */
+    public Map<String, LedgerFile> latestLoaded(Feed feed, Collection<String> names) {
+        Map<String, LedgerFile> latest = new HashMap<>();
+        for (List<String> batch : batches(List.copyOf(names))) {
+            List<Object[]> loads = entities.createQuery(
+                            "select f.name, f.id, f.run, f.loadId, f.state, f.project, f.operator from LedgerFile f where f.name in :names",
+                            Object[].class)
+                    .setParameter("names", batch)
+                    .getResultList();
+            // Filtered here, because H2 would otherwise walk the index of all the project's loaded files.
+            Map<Object, Long> ids = new HashMap<>();
+            loads.stream()
+                    .filter(row -> row[4] == State.LOADED && feed.equals(new Feed((String) row[5], (String) row[6])))
+                    .sorted(Comparator.<Object[], Long>comparing(row -> (Long) row[2])
+                            .thenComparing(row -> (Long) row[3]))
+                    .forEach(row -> ids.put(row[0], (Long) row[1]));
+            having("id", ids.values()).forEach(file -> latest.put(file.name(), file));
+        }
+        return latest;
+    }
+
+    /** The loaded files that have one of these digests and had rows. */
+    public List<LedgerFile> loadedWith(Feed feed, Collection<String> digests) {
+        return entitiesWhere("f.sha256 in :values and f.rows > 0", digests).stream()
+                .filter(file -> file.state() == State.LOADED && feed.holds(file))
+                .toList();
+    }
+
+    /** The records whose action is in this state with its time in the range, earliest first. */
+    public List<LedgerFile> withAction(Action action, Instant from, Instant to, Page page) {
+        return page.of(entities.createQuery(
+                        "select f from LedgerFile f where f.action = :action and f.actionAt >= :since and f.actionAt <= :until"
+                                + " order by f.action, f.actionAt",
+                        LedgerFile.class)
+                .setParameter("action", action)
+                .setParameter("since", from)
+                .setParameter("until", to));
+    }
+
+    public List<LedgerFile> withAction(Action action) {
+        return withAction(action, Instant.EPOCH, Instant.ofEpochMilli(Long.MAX_VALUE), Page.ALL);
+    }
+
+    /** Hands an operator's records to its new name. */
+    public void rename(Feed feed, String operator) {
+        entities.createQuery(
+                        "update LedgerFile f set f.operator = :name where f.project = :project and f.operator = :operator")
+                .setParameter("name", operator)
+                .setParameter("project", feed.project())
+                .setParameter("operator", feed.operator())
+                .executeUpdate();
+    }
+
+    /** Newest first. */
+    public List<LedgerFile> list(Filter filter, Page page) {
+        return page.of(
+                where(filter).query(entities, "select f from LedgerFile f", "order by f.id desc", LedgerFile.class));
+    }
+
+    public long count(Filter filter) {
+        return where(filter)
+                .query(entities, "select count(f) from LedgerFile f", "", Long.class)
+                .getSingleResult();
+    }
+
+    private static Where where(Filter filter) {
+        String name = filter.name();
+        return new Where()
+                .and("f.project = ?", filter.project())
+                .and("f.state = ?", filter.state())
+                .and("locate(?, lower(f.name)) > 0", name == null ? null : name.toLowerCase(Locale.ROOT));
+    }
+
+    private List<LedgerFile> having(String field, Collection<?> values) {
+        return entitiesWhere("f." + field + " in :values", values);
+    }
+
+    private List<LedgerFile> entitiesWhere(String condition, Collection<?> values) {
+        List<LedgerFile> found = new ArrayList<>();
+        for (List<?> batch : batches(List.copyOf(values))) {
+            found.addAll(entities.createQuery("select f from LedgerFile f where " + condition, LedgerFile.class)
+                    .setParameter("values", batch)
+                    .getResultList());
+        }
+        return found;
+    }
+}

@@ -1,0 +1,41 @@
+package io.filebus.store;
+
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What projects remember between runs: learned layouts, bookmarks, kept parameters and the state of triggers. */
+@Repository
+public class ProjectStates {
+    @PersistenceContext
+    private EntityManager entities;
+
+    public Optional<String> get(String project, String name) {
+        return Optional.ofNullable(entities.find(ProjectState.class, new ProjectState.Key(project, name)))
+                .map(ProjectState::content);
+    }
+
+    /** The entries whose names start with the prefix, by the rest of their names. */
+    public Map<String, String> under(String project, String prefix) {
+        Map<String, String> found = new TreeMap<>();
+        entities
+                .createQuery("select s from ProjectState s where s.project = :project", ProjectState.class)
+                .setParameter("project", project)
+                .getResultList()
+                .stream()
+                .filter(state -> state.name().startsWith(prefix))
+                .forEach(state -> found.put(state.name().substring(prefix.length()), state.content()));
+        return found;
+    }
+
+    public void put(String project, String name, String content) {
+        entities.merge(new ProjectState(project, name, content));
+    }
+
+    public void remove(String project, String name) {
+        Optional.ofNullable(entities.find(ProjectState.class, new ProjectState.Key(project, name)))
+                .ifPresent(entities::remove);
+    }
+}

@@ -1,0 +1,79 @@
+package io.filebus.store;
+
+import io.filebus.project.Documents;
+import io.filebus.project.Project;
+import io.filebus.store.DocumentVersion.Kind;
+import jakarta.inject.Inject;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.PersistenceContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The projects. Deleting one keeps its versions, runs and ledger. */
+@Repository
+public class ProjectStore {
+    private static final int CACHED_VERSIONS = 2_000;
+
+    private final Map<String, Saved<Project>> parsed = new ConcurrentHashMap<>();
+
+    @PersistenceContext
+    private EntityManager entities;
+
+    @Inject
+    private DocumentVersions versions;
+
+    public List<Saved<Project>> all() {
+        return entities
+                .createQuery("select p from ProjectEntry p where p.deleted = false order by p.name", ProjectEntry.class)
+                .getResultList()
+                .stream()
+                .map(entry -> version(entry.name(), entry.version()))
+                .toList();
+    }
+
+    public Optional<Saved<Project>> find(String name) {
+        return Optional.ofNullable(entities.find(ProjectEntry.class, name))
+                .filter(entry -> !entry.deleted())
+                .map(entry -> version(name, entry.version()));
+    }
+
+    public Saved<Project> get(String name) {
+        return find(name).orElseThrow(() -> new NotFoundException("project", name));
+    }
+
+    /** A version that has been committed. */
+    public Saved<Project> version(String name, int version) {
+        String key = name + "/" + version;
+        Saved<Project> saved = parsed.get(key);
+        if (saved == null) {
+            saved = new Saved<>(
+                    name,
+                    version,
+                    Documents.read(versions.get(Kind.PROJECT, name, version).content(), Project.class));
+            if (parsed.size() >= CACHED_VERSIONS) {
+                parsed.clear();
+            }
+            parsed.put(key, saved);
+        }
+        return saved;
+    }
+
+    /** Locks the project until the transaction ends. Lock it before any of its runs. */
+    public ProjectEntry lock(String name) {
+        return lockIfThere(name).orElseThrow(() -> new NotFoundException("project", name));
+    }
+
+    public Optional<ProjectEntry> lockIfThere(String name) {
+        return Optional.ofNullable(entities.find(ProjectEntry.class, name, LockModeType.PESSIMISTIC_WRITE));
+    }
+
+    public Saved<Project> save(String name, Project project, String savedBy) {
+        ProjectEntry entry = lockIfThere(name).orElseGet(() -> new ProjectEntry(name));
+        entry.advanceTo(versions.add(Kind.PROJECT, name, Documents.write(project), savedBy));
+        entities.persist(entry);
+        return new Saved<>(name, entry.version(), project);
+    }
+}

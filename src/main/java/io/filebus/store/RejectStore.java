@@ -1,0 +1,58 @@
+package io.filebus.store;
+
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The bad rows. */
+@Repository
+public class RejectStore {
+    @PersistenceContext
+    private EntityManager entities;
+
+    public RejectedRow get(long id) {
+        return Optional.ofNullable(entities.find(RejectedRow.class, id))
+                .orElseThrow(() -> new NotFoundException("reject", id));
+    }
+
+    /** In the order in which they were met. */
+    public List<RejectedRow> get(List<Long> ids) {
+        List<RejectedRow> rows = new ArrayList<>();
+        for (List<Long> batch : Ledger.batches(ids.stream().sorted().distinct().toList())) {
+            rows.addAll(entities.createQuery(
+                            "select r from RejectedRow r where r.id in :ids order by r.id", RejectedRow.class)
+                    .setParameter("ids", batch)
+                    .getResultList());
+        }
+        return rows;
+    }
+
+    /** A run's bad rows with ids above {@code afterId}, in the order in which they were met. */
+    public List<RejectedRow> ofRun(long run, long afterId, Page page) {
+        return page.of(entities.createQuery(
+                        "select r from RejectedRow r where r.run = :run and r.id > :after order by r.run, r.id",
+                        RejectedRow.class)
+                .setParameter("run", run)
+                .setParameter("after", afterId));
+    }
+
+    public List<RejectedRow> ofLoad(long load, Page page) {
+        return page.of(entities.createQuery(
+                        "select r from RejectedRow r where r.loadId = :load order by r.id", RejectedRow.class)
+                .setParameter("load", load));
+    }
+
+    public long countOfRun(long run) {
+        return entities.createQuery("select count(r) from RejectedRow r where r.run = :run", Long.class)
+                .setParameter("run", run)
+                .getSingleResult();
+    }
+
+    public void deleteAll(long load) {
+        entities.createQuery("delete from RejectedRow r where r.loadId = :load")
+                .setParameter("load", load)
+                .executeUpdate();
+    }
+}

@@ -1,0 +1,62 @@
+package io.filebus.store;
+
+import io.filebus.store.Run.Status;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.PersistenceContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The runs. */
+@Repository
+public class RunStore {
+    /** Which runs to list; null stands for any. */
+    public record Filter(@Nullable String project, @Nullable Status status) {}
+
+    @PersistenceContext
+    private EntityManager entities;
+
+    public Run get(long id) {
+        return found(entities.find(Run.class, id), id);
+    }
+
+    /** Locks the run until the transaction ends. */
+    public Run lock(long id) {
+        return found(entities.find(Run.class, id, LockModeType.PESSIMISTIC_WRITE), id);
+    }
+
+    private static Run found(@Nullable Run run, long id) {
+        if (run == null) {
+            throw new NotFoundException("run", id);
+        }
+        return run;
+    }
+
+    /** The runs that have not ended, oldest first. */
+    public List<Run> open() {
+        return entities.createQuery(
+                        "select r from Run r where r.status in (:queued, :running) order by r.id", Run.class)
+                .setParameter("queued", Status.QUEUED)
+                .setParameter("running", Status.RUNNING)
+                .getResultList();
+    }
+
+    public List<Run> open(String project) {
+        return open().stream().filter(run -> run.project().equals(project)).toList();
+    }
+
+    /** Newest first. */
+    public List<Run> list(Filter filter, Page page) {
+        return page.of(where(filter).query(entities, "select r from Run r", "order by r.id desc", Run.class));
+    }
+
+    public long count(Filter filter) {
+        return where(filter)
+                .query(entities, "select count(r) from Run r", "", Long.class)
+                .getSingleResult();
+    }
+
+    private static Where where(Filter filter) {
+        return new Where().and("r.project = ?", filter.project()).and("r.status = ?", filter.status());
+    }
+}

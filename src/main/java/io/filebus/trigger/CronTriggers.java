@@ -1,0 +1,120 @@
+package io.filebus.trigger;
+
+import io.filebus.project.InvalidException;
+import io.filebus.project.Schedule;
+import io.filebus.project.Trigger;
+import io.filebus.run.Dispatcher;
+import io.filebus.run.TriggerLog;
+import io.filebus.store.ProjectStates;
+import io.filebus.store.Run;
+import io.filebus.store.RunStore;
+import io.filebus.store.Store;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Fires schedules. Each firing is claimed in the store, so that it happens once among all nodes, and once after downtime. */
+@ApplicationScoped
+public class CronTriggers {
+    private static final String LAST = "fired:";
+    private static final Duration SOONEST = Duration.ofMillis(50);
+
+    /** A timer is set at most this far ahead, so that a clock that was changed is soon noticed. */
+    private static final Duration LATEST = Duration.ofSeconds(30);
+
+    @Inject
+    private Store store;
+
+    @Inject
+    private ProjectStates states;
+
+    @Inject
+    private RunStore runs;
+
+    @Inject
+    private Timers timers;
+
+    @Inject
+    private Dispatcher dispatcher;
+
+    @Inject
+    private TriggerLog log;
+
+    Triggers.Active start(Armed<Trigger.Cron> armed) {
+        var stopped = new AtomicBoolean();
+        String timer = armed.name() + ", version " + armed.project().version();
+        arm(timer, SOONEST, armed, new Schedule(armed.trigger()), stopped);
+        return () -> {
+            stopped.set(true);
+            timers.cancel(timer);
+        };
+    }
+
+    /** A trigger that is turned off has nothing to catch up when it is turned on again. */
+    void forget(Armed<?> armed) {
+        states.remove(armed.project().name(), LAST + armed.key());
+    }
+
+    private void arm(
+            String timer, Duration delay, Armed<Trigger.Cron> armed, Schedule schedule, AtomicBoolean stopped) {
+        timers.once(new Chore(timer, delay, () -> {
+            Duration next = Duration.ofSeconds(2);
+            try {
+                next = stopped.get() ? next : fire(armed, schedule);
+            } finally {
+                if (!stopped.get()) {
+                    arm(
+                            timer,
+                            Duration.ofMillis(Math.clamp(next.toMillis(), SOONEST.toMillis(), LATEST.toMillis())),
+                            armed,
+                            schedule,
+                            stopped);
+                }
+            }
+        }));
+    }
+
+    /** Starts a run if a firing is due, and returns the time until the next. */
+    private Duration fire(Armed<Trigger.Cron> armed, Schedule schedule) {
+        String project = armed.project().name();
+        Instant now = store.now();
+        if (isDue(armed, schedule, now).orElse(true)) {
+            try {
+                dispatcher.startIf(
+                        () -> claim(armed, schedule, now),
+                        armed.project(),
+                        armed.request(Run.Cause.CRON, List.of()),
+                        armed.parameters(Map.of()));
+                log.working(project, armed.key());
+            } catch (InvalidException e) {
+                states.put(project, LAST + armed.key(), now.toString());
+                log.failing(project, armed.key(), "No run was started: " + e.getMessage());
+            }
+        }
+        return schedule.after(now)
+                .map(next -> Duration.between(store.now(), next))
+                .orElse(LATEST);
+    }
+
+    /** Empty if the trigger is new. */
+    private Optional<Boolean> isDue(Armed<Trigger.Cron> armed, Schedule schedule, Instant now) {
+        return states.get(armed.project().name(), LAST + armed.key())
+                .map(last -> schedule.after(Instant.parse(last))
+                        .filter(next -> !next.isAfter(now))
+                        .isPresent());
+    }
+
+    /** With the project locked. A firing passes unused while the trigger's previous run is still open. */
+    private boolean claim(Armed<Trigger.Cron> armed, Schedule schedule, Instant now) {
+        Optional<Boolean> due = isDue(armed, schedule, now);
+        if (due.orElse(true)) {
+            states.put(armed.project().name(), LAST + armed.key(), now.toString());
+        }
+        return due.orElse(false) && runs.open(armed.project().name()).stream().noneMatch(armed::started);
+    }
+}

@@ -1,0 +1,83 @@
+package io.filebus.trigger;
+
+import io.filebus.home.Node;
+import io.filebus.project.Project;
+import io.filebus.run.Faults;
+import io.filebus.run.TriggerLog;
+import io.filebus.store.ProjectStore;
+import io.filebus.store.Saved;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.logging.Logger;
+
+/** Gives a trigger that listens a thread, and connects it again whenever it is cut off. */
+@ApplicationScoped
+public class Listeners {
+    private static final Duration PAUSE = Duration.ofSeconds(2);
+
+    /** Connects, and listens for as long as {@code wanted} says. */
+    interface Listener {
+        void listen(BooleanSupplier wanted) throws SQLException;
+    }
+
+    @Resource
+    private ManagedThreadFactory threads;
+
+    @Inject
+    private TriggerLog log;
+
+    @Inject
+    private ProjectStore projects;
+
+    /**
+     * A listener outlives the saves of its project that leave its trigger as it is, so that it misses nothing; it must
+     * therefore start runs of the project {@link #current as it is then}.
+     */
+    Triggers.Active start(Armed<?> armed, Listener listener) {
+        var stopped = new AtomicBoolean();
+        BooleanSupplier wanted = () -> !stopped.get() && !Node.current().stopping();
+        threads.newThread(() -> {
+                    while (wanted.getAsBoolean()) {
+                        try {
+                            listener.listen(wanted);
+                        } catch (SQLException | RuntimeException e) {
+                            report(armed, e);
+                            LockSupport.parkNanos(PAUSE.toNanos());
+                        }
+                    }
+                })
+                .start();
+        return new Triggers.Active() {
+            @Override
+            public void stop() {
+                stopped.set(true);
+            }
+
+            @Override
+            public boolean followsProject() {
+                return true;
+            }
+        };
+    }
+
+    Saved<Project> current(Armed<?> armed) {
+        return projects.get(armed.project().name());
+    }
+
+    private void report(Armed<?> armed, Exception fault) {
+        try {
+            if (!Node.current().stopping()) {
+                log.failing(armed.project().name(), armed.key(), "Not listening: " + Faults.explain(fault));
+            }
+        } catch (RuntimeException e) {
+            Logger.getLogger(Listeners.class.getName()).fine(() -> "The store is away too: " + e);
+        }
+    }
+}

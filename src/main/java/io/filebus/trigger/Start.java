@@ -1,0 +1,56 @@
+package io.filebus.trigger;
+
+import io.filebus.home.Node;
+import io.filebus.run.Leases;
+import io.filebus.security.Accounts;
+import jakarta.annotation.PostConstruct;
+import jakarta.annotation.PreDestroy;
+import jakarta.ejb.DependsOn;
+import jakarta.ejb.Singleton;
+import jakarta.ejb.Startup;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+
+/** Sets the application going once it is deployed. */
+@Singleton
+@Startup
+@DependsOn("Timers")
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class Start {
+    @Inject
+    private Accounts accounts;
+
+    @Inject
+    private Leases leases;
+
+    @Inject
+    private Demo demo;
+
+    @Inject
+    private Chores chores;
+
+    @Inject
+    private Timers timers;
+
+    @PostConstruct
+    void start() {
+        Node node = Node.current();
+        accounts.createFirst(node);
+        leases.expireOwn();
+        if (node.options().demo()) {
+            demo.install(node);
+        } else {
+            node.announce("Folder connections go under "
+                    + node.environment().fileRoots(node.home()).getFirst());
+        }
+        chores.all().forEach(timers::repeat);
+        node.markStarted();
+    }
+
+    /** Also called when a later part of the deployment fails. */
+    @PreDestroy
+    void stop() {
+        Node.current().markStopping();
+    }
+}

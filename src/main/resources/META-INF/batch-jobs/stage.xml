@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Reads a group of loads and stages their rows. An item is a block of rows; a chunk is a checkpoint. -->
+<job id="stage" xmlns="https://jakarta.ee/xml/ns/jakartaee" version="2.0" restartable="false">
+  <properties>
+    <property name="work" value="#{jobParameters['work']}"/>
+  </properties>
+  <listeners>
+    <listener ref="jobEnd"/>
+  </listeners>
+  <step id="blocks">
+    <properties>
+      <!-- A chunk may wait for a slow query or a locked table. The lease, not this, notices a dead worker. -->
+      <property name="jakarta.transaction.global.timeout" value="604800"/>
+    </properties>
+    <chunk item-count="#{jobParameters['items']}">
+      <reader ref="stageReader"/>
+      <processor ref="stageProcessor"/>
+      <writer ref="stageWriter"/>
+    </chunk>
+  </step>
+</job>
