@@ -90,7 +90,8 @@ public final class Mover {
         Files.delete(from);
     }
 
-    private static void force(Path path) throws IOException {
+    /** Returns once a file, or the names in a folder, are on disk. */
+    public static void force(Path path) throws IOException {
         try (var channel = FileChannel.open(path)) {
             channel.force(true);
         }
