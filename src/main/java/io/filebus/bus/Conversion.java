@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Conversion {
     private final ColumnType type;
     private final Spelling spelling;
+    private final boolean trims;
     private final Words nullWords;
     private final Words trueWords;
     private final Words falseWords;
@@ -21,6 +22,7 @@ public final class Conversion {
     public Conversion(ColumnType type, Spelling spelling) {
         this.type = type;
         this.spelling = spelling;
+        this.trims = type != ColumnType.STRING || spelling.trim();
         this.nullWords = new Words(spelling.nullWords());
         this.trueWords = new Words(type == ColumnType.BOOLEAN ? spelling.trueWords() : List.of());
         this.falseWords = new Words(type == ColumnType.BOOLEAN ? spelling.falseWords() : List.of());
@@ -32,7 +34,7 @@ public final class Conversion {
     public boolean read(char[] text, int start, int end, Vector vector, int row) {
         int from = start;
         int to = end;
-        if (type != ColumnType.STRING || spelling.trim()) {
+        if (trims) {
             while (from < to && isSpace(text[from])) {
                 from++;
             }

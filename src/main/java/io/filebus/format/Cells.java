@@ -27,9 +27,11 @@ public final class Cells {
 
     private static final boolean[] NONE = {};
 
+    private static final Kind[] KINDS = Kind.values();
+
     private char[] chars;
     private int[] ends;
-    private Kind[] kinds;
+    private byte[] kinds;
     private @Nullable Object[] values;
     private int size;
     private int length;
@@ -45,7 +47,7 @@ public final class Cells {
     private Cells(char[] chars, int capacity) {
         this.chars = chars;
         this.ends = new int[capacity];
-        this.kinds = new Kind[capacity];
+        this.kinds = new byte[capacity];
         this.values = new Object[capacity];
     }
 
@@ -103,6 +105,14 @@ public final class Cells {
         close(kind, text.length());
     }
 
+    /** Whether the other record has the same texts. */
+    public boolean isLike(Cells other) {
+        return size == other.size
+                && length == other.length
+                && Arrays.equals(chars, 0, length, other.chars, 0, length)
+                && texts().equals(other.texts());
+    }
+
     public void addValue(Object value) {
         close(Kind.VALUE, 0);
         values[size - 1] = value;
@@ -133,7 +143,7 @@ public final class Cells {
 
     /** Whether a cell is absent or holds only space. */
     public boolean isBlank(int cell) {
-        if (cell >= size || kinds[cell] == Kind.VALUE) {
+        if (cell >= size || kind(cell) == Kind.VALUE) {
             return cell >= size || (values[cell] instanceof String text && text.isBlank());
         }
         for (int at = start(cell); at < ends[cell]; at++) {
@@ -166,7 +176,7 @@ public final class Cells {
     }
 
     public Kind kind(int cell) {
-        return cell < size ? kinds[cell] : Kind.ABSENT;
+        return cell < size ? KINDS[kinds[cell]] : Kind.ABSENT;
     }
 
     /** The buffer in which a cell's text lies, from {@link #start} to {@link #end}. */
@@ -210,6 +220,7 @@ public final class Cells {
         }
     }
 
+    @SuppressWarnings("EnumOrdinal") // Storing a byte costs less than storing a reference.
     private void close(Kind kind, int count) {
         if (size == ends.length) {
             ends = Arrays.copyOf(ends, size * 2);
@@ -218,6 +229,6 @@ public final class Cells {
         }
         length += count;
         ends[size] = length;
-        kinds[size++] = kind;
+        kinds[size++] = (byte) kind.ordinal();
     }
 }

@@ -19,7 +19,9 @@ import java.util.HexFormat;
 public final class Text extends Reader {
     public static final char END_OF_FILE = '\u001A';
 
-    public static final int BUFFER_SIZE = 16 << 10;
+    public static final int BUFFER_SIZE = 32 << 10;
+
+    private static final int LONGEST_SEQUENCE = 8;
 
     private final Source source;
     private final InputStream in;
@@ -81,17 +83,23 @@ public final class Text extends Reader {
     private int decode(char[] chars, int offset, int length) throws IOException {
         while (true) {
             CharBuffer out = CharBuffer.wrap(chars, offset, length);
-            CoderResult result = decoder.decode(bytes, out, ended);
+            // The JDK's UTF-8 loop is much slower once it has had to stop at a full buffer.
+            int limit = bytes.limit();
+            int most = Math.max(length, LONGEST_SEQUENCE);
+            boolean all = bytes.remaining() <= most;
+            bytes.limit(all ? limit : bytes.position() + most);
+            CoderResult result = decoder.decode(bytes, out, ended && all);
+            bytes.limit(limit);
             int count = out.position() - offset;
             boolean first = decoded == 0;
             decoded += count;
             if (count == 0 && result.isError()) {
                 throw badBytes(result.length());
             }
-            if (count == 0 && ended) {
+            if (count == 0 && ended && all) {
                 return -1;
             }
-            if (!ended && result.isUnderflow()) {
+            if (!ended && all && result.isUnderflow()) {
                 fill();
             }
             if (first && count > 0 && chars[offset] == '\uFEFF') {

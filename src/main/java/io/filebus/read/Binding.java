@@ -26,7 +26,11 @@ final class Binding {
     private final int[] positions;
     private final Map<String, Integer> byName = new HashMap<>();
     private final int width;
+
+    /** The size of most records, or {@link #ANY} in a sheet, whose rows end with their last value. */
     private final int usualSize;
+
+    private long firstBeyond;
 
     private Binding(List<Column> columns, List<String> header, int[] positions, int width, int usualSize) {
         this.columns = columns;
@@ -56,7 +60,7 @@ final class Binding {
         } else if (columns.stream().anyMatch(column -> column.source() != null)) {
             width = Math.max(width, usualSize);
         }
-        return new Binding(columns, names, positions, type == FormatType.CSV ? width : ANY, usualSize);
+        return new Binding(columns, names, positions, width, type == FormatType.CSV ? usualSize : ANY);
     }
 
     /** For records with a cell for each column. */
@@ -95,9 +99,14 @@ final class Binding {
         List<String> extra = new ArrayList<>(header);
         Arrays.stream(positions).filter(at -> at >= 0 && at < extra.size()).forEach(at -> extra.set(at, ""));
         extra.removeIf(String::isBlank);
-        return extra.isEmpty()
-                ? List.of()
-                : List.of("Not in the layout, and so not read: " + Sentences.list(extra) + ".");
+        List<String> notes = new ArrayList<>();
+        if (!extra.isEmpty()) {
+            notes.add("Not in the layout, and so not read: " + Sentences.list(extra) + ".");
+        }
+        if (firstBeyond > 0) {
+            notes.add("Cells to the right of the table are not read, first in row " + firstBeyond + ".");
+        }
+        return notes;
     }
 
     /** Why a record cannot be a row, or null. */
@@ -106,6 +115,10 @@ final class Binding {
         int size = cells.size();
         if (size == width || width == ANY || cells.fault() != null) {
             return cells.fault();
+        }
+        if (usualSize == ANY) {
+            firstBeyond = firstBeyond == 0 && cells.filled() > width ? cells.line() : firstBeyond;
+            return null;
         }
         boolean trailing = size == header.size() || size == usualSize || usualSize == 0;
         if (size > width && trailing && cells.filled() <= width) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Notices a file that spells its numbers or dates in another way than its layout says, and tells that from bad rows. */
 final class Conventions {
-    /** A spelling that changes values is believed only if at least this many, and a third of all, demand it. */
+    /** A spelling that changes or swaps values is believed only if at least this many, and a third of all, demand it. */
     private static final int PROOFS = 3;
 
     /** Completes a layout from the file. */
@@ -118,7 +118,8 @@ final class Conventions {
             failures += value == null ? 1 : 0;
             changed = value == null || value.equals(is.get(i)) ? changed : i;
         }
-        if (changed < 0 || (failures >= PROOFS && failures * 3 >= was.size())) {
+        boolean swaps = isSwappable(column) && isSwappable(other) && isDayFirst(column) != isDayFirst(other);
+        if ((changed < 0 && !swaps) || (failures >= PROOFS && failures * 3 >= was.size())) {
             return true;
         }
         if (Layouts.type(column).isNumber()) {
@@ -169,6 +170,10 @@ final class Conventions {
     /** Whether the pattern starts with a day and a month as numbers, which could as well be the other way round. */
     private static boolean isSwappable(Column column) {
         return column.pattern() != null && column.pattern().matches("(dd?[-/.]MM?|MM?[-/.]dd?)[-/.][yu].*");
+    }
+
+    private static boolean isDayFirst(Column column) {
+        return column.pattern() != null && column.pattern().startsWith("d");
     }
 
     private static Column bare(Column column) {

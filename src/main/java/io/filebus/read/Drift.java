@@ -54,7 +54,13 @@ final class Drift {
                 differences);
         differ("delimiter", was, is, Format::delimiter, differences);
         differ("quote", was, is, Format::quote, differences);
-        differ("escape", was, is, format -> format.escape() == null ? format.quote() : format.escape(), differences);
+        differ(
+                "escape",
+                was,
+                is,
+                format ->
+                        format.escape() == null || format.escape().equals(format.quote()) ? "doubled" : format.escape(),
+                differences);
         differ("headerRow", was, is, Format::headerRow, differences);
         if (is.type() == FormatType.FIXED && !places(expected).equals(places(found))) {
             differences.add("The columns stand at other positions than in the layout, as the header shows.");
@@ -104,6 +110,20 @@ final class Drift {
             throw trial.binding().refusal("");
         }
         return null;
+    }
+
+    /** Refuses a file without a header if it has another delimiter, since nothing shows that its columns are the same. */
+    void refuseOtherDelimiter() throws IOException {
+        Layout other = detected();
+        Trial trial = other == null ? null : tried(other);
+        if (other != null
+                && trial != null
+                && !trial.records().isEmpty()
+                && !differences(given, other).isEmpty()) {
+            throw new RefusedException(
+                    String.join(" ", differences(given, other))
+                            + " Without a header, nothing shows that it has the same columns. If it has, set format.delimiter.");
+        }
     }
 
     /** Without quotes or their escape, a row with a stray quote would pass. */
@@ -203,6 +223,9 @@ final class Drift {
     }
 
     private static String shown(Object value) {
+        if (value.equals("\"") || value.equals("")) {
+            return value.equals("") ? "none" : "a double quote";
+        }
         return value instanceof String text ? Sentences.quote(text) : value.toString();
     }
 }

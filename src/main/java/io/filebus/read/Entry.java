@@ -1,5 +1,6 @@
 package io.filebus.read;
 
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
 import io.filebus.detect.Readers;
@@ -15,7 +16,9 @@ import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The reading of one source under a complete layout: a file, or an entry of an archive. */
@@ -25,6 +28,7 @@ final class Entry implements Portions {
     private final Rows.Records records;
     private final Binding binding;
     private final Keys keys = new Keys();
+    private final Set<String> margins = new LinkedHashSet<>();
     private final Rows rows;
     private final Origins origins;
 
@@ -52,7 +56,26 @@ final class Entry implements Portions {
 
     @Override
     public @Nullable Portion next() throws IOException {
-        return rows.portion(records, origins);
+        Portion portion = rows.portion(records, origins);
+        if (portion == null) {
+            noteMargins();
+        }
+        return portion;
+    }
+
+    /** A layout that leaves out a units or totals row leaves out data on a day without one. */
+    private void noteMargins() throws IOException {
+        for (Cells cells : grid.margins()) {
+            boolean typed = rows.columns().stream().anyMatch(column -> column.type() != ColumnType.STRING);
+            if (typed
+                    && records.equals(grid)
+                    && cells.filled() == cells.size()
+                    && !cells.isBlank(0)
+                    && rows.read(cells, origins, rows.vectors(1), 0) == null) {
+                margins.add(
+                        "Line " + cells.line() + " is left out by skipRows or footerRows, though it reads as a row.");
+            }
+        }
     }
 
     /** The next record as one cell. */
@@ -88,6 +111,7 @@ final class Entry implements Portions {
     List<String> notes() {
         List<String> notes = new ArrayList<>(binding.notes());
         notes.addAll(grid.notes());
+        notes.addAll(margins);
         return notes;
     }
 

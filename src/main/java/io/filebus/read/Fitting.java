@@ -76,14 +76,16 @@ final class Fitting {
         boolean onlyMoved = Drift.differences(
                         expected, new Layout(Layouts.format(other).withHeaderRow(null), other.columns()))
                 .isEmpty();
-        Detection found = onlyMoved ? settle(other) : provedAgain(other, String.join(" ", differences));
+        Detection found = onlyMoved ? provedAgainIfRecoded(other) : provedAgain(other, String.join(" ", differences));
         notes.addAll(differences);
         return new Fit(respelled(found.layout(), null), Layout.UNKNOWN, notes(found));
     }
 
     private Fit fit(Detection found, Layout layout) {
         Format format = found.asciiOnly() ? found.format().withEncoding(null) : found.format();
-        return new Fit(layout, Expectation.lasting(new Layout(format, found.columns())), notes(found));
+        Layout lasting =
+                recoded(found) == null ? Expectation.lasting(new Layout(format, found.columns())) : Layout.UNKNOWN;
+        return new Fit(layout, lasting, notes(found));
     }
 
     private List<String> notes(Detection found) {
@@ -102,6 +104,9 @@ final class Fitting {
         Trial start = trial == null ? Trial.of(source, layout) : trial;
         if (!start.binding().missing().isEmpty()) {
             return layout;
+        }
+        if (type == FormatType.CSV && start.header() == null && start.records().isEmpty() && start.malformed() > 0) {
+            new Drift(source, expected, type, hint).refuseOtherDelimiter();
         }
         return new Conventions(layout, start, notes)
                 .respelled(
@@ -178,7 +183,9 @@ final class Fitting {
     private @Nullable String recoded(Detection found) {
         Format format = Layouts.format(expected);
         String encoding = found.format().encoding();
-        boolean same = format.encoding() == null || encoding == null || found.asciiOnly();
+        boolean same = format.encoding() == null
+                || encoding == null
+                || (found.asciiOnly() && !isWide(format.charset().name()));
         return same || isSame(requireNonNull(encoding), format.charset()) ? null : recoded(requireNonNull(encoding));
     }
 

@@ -15,6 +15,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The data records of a source: those that are not titles, the header, skipped, blank or the footer. */
@@ -29,6 +31,8 @@ final class Grid implements Rows.Records, Closeable {
     private Cells current = new Cells();
     private Cells spare = new Cells();
     private @Nullable Cells header;
+    private @Nullable Cells lastSkipped;
+    private long firstRepeat;
 
     private Grid(RecordReader reader, Format format) {
         this.reader = reader;
@@ -93,7 +97,18 @@ final class Grid implements Rows.Records, Closeable {
     }
 
     List<String> notes() {
-        return reader.notes();
+        List<String> notes = new ArrayList<>(reader.notes());
+        if (firstRepeat > 0) {
+            notes.add("The header comes again, first on line " + firstRepeat + ", and is skipped each time.");
+        }
+        return notes;
+    }
+
+    /** The records next to the data that skipRows and footerRows leave out; to be asked after the last record. */
+    List<Cells> margins() {
+        return Stream.of(lastSkipped, ahead.peekFirst())
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     @Override
@@ -116,7 +131,9 @@ final class Grid implements Rows.Records, Closeable {
             var cells = new Cells();
             header = read(cells) ? cells : null;
         }
-        skip(requireNonNullElse(format.skipRows(), 0));
+        int skipRows = requireNonNullElse(format.skipRows(), 0);
+        skip(skipRows);
+        lastSkipped = skipRows > 0 && spare.filled() > 0 ? spare.copy() : null;
         int characters = 0;
         while (ahead.size() <= footerRows
                 || (ahead.size() - footerRows < FIRST_RECORDS && characters < FIRST_CHARACTERS)) {
@@ -138,11 +155,18 @@ final class Grid implements Rows.Records, Closeable {
 
     private boolean read(Cells cells) throws IOException {
         while (reader.next(cells)) {
-            if (!isBlank(cells)) {
+            if (repeatsHeader(cells)) {
+                firstRepeat = firstRepeat == 0 ? cells.line() : firstRepeat;
+            } else if (!isBlank(cells)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** As where files were joined. A part of a fixed-width file does not know its header, so there none is skipped. */
+    private boolean repeatsHeader(Cells cells) {
+        return header != null && cells.isLike(header) && header.filled() > 1 && format.type() != FormatType.FIXED;
     }
 
     private boolean isBlank(Cells cells) {

@@ -4,6 +4,9 @@ import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.StringArrayHandler;
+import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -58,6 +61,28 @@ final class BareLoops {
     BareLoops(Blackhole sink) {
         this.sink = sink;
         Orders.NAMES.forEach(name -> places.put(name, places.size()));
+    }
+
+    int fastCsv(Path file) throws IOException {
+        try (var csv = CsvReader.builder().build(StringArrayHandler.of(), file)) {
+            for (String[] fields : csv) {
+                for (int place = 0; place <= LAST; place++) {
+                    take(place, fields[place]);
+                }
+            }
+        }
+        return rows;
+    }
+
+    int slices(Path file) throws IOException {
+        try (var in = Files.newBufferedReader(file)) {
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                for (int place = 0, at = 0; place <= LAST; at += Orders.WIDTHS[place++]) {
+                    take(place, line.substring(at, at + Orders.WIDTHS[place]).trim());
+                }
+            }
+        }
+        return rows;
     }
 
     int jackson(Path file) {

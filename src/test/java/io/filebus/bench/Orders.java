@@ -1,7 +1,10 @@
 package io.filebus.bench;
 
 import io.filebus.bus.Values;
+import io.filebus.layout.ColumnBuilder;
+import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -20,11 +23,16 @@ import org.apache.poi.ss.usermodel.Row;
 import org.apache.poi.ss.usermodel.Sheet;
 import org.apache.poi.xssf.streaming.SXSSFWorkbook;
 
-/** The same order lines in each structured format. In XML and JSON an order's five fields come before its five items. */
+/** The same order lines in each format. In XML and JSON an order's five fields come before its five items. */
 final class Orders {
     static final int ROWS = 50_000;
     static final List<String> NAMES = List.of(
             "customer", "day", "created", "name", "city", "qty", "price", "amount", "active", "sku", "note", "id");
+
+    /** CSV and fixed width are read so fast that their files hold the rows several times. */
+    static final int FLAT_COPIES = 10;
+
+    static final int[] WIDTHS = {8, 10, 19, 24, 12, 5, 10, 12, 5, 10, 30, 10};
 
     private static final int ORDER_FIELDS = 5;
     private static final int ITEMS = 5;
@@ -48,6 +56,13 @@ final class Orders {
         }
         try (Writer out = Files.newBufferedWriter(file)) {
             switch (type) {
+                case CSV, FIXED -> {
+                    String lines = rows.stream().map(row -> flat(type, row)).collect(Collectors.joining());
+                    out.write(type == FormatType.CSV ? String.join(",", NAMES) + "\n" : "");
+                    for (int copy = 0; copy < FLAT_COPIES; copy++) {
+                        out.write(lines);
+                    }
+                }
                 case JSONL -> {
                     for (List<Object> row : rows) {
                         out.write("{" + fields(type, row, 0, NAMES.size()) + "}\n");
@@ -66,6 +81,26 @@ final class Orders {
             }
         }
         return file;
+    }
+
+    static Layout fixedLayout() {
+        return new Layout(
+                Format.UNKNOWN.withType(FormatType.FIXED).withHeader(false),
+                IntStream.range(0, WIDTHS.length)
+                        .mapToObj(i -> ColumnBuilder.builder()
+                                .name(NAMES.get(i))
+                                .width(WIDTHS[i])
+                                .build())
+                        .toList());
+    }
+
+    private static String flat(FormatType type, List<Object> row) {
+        return IntStream.range(0, row.size())
+                .mapToObj(i -> {
+                    String width = (row.get(i) instanceof Number ? "" : "-") + WIDTHS[i];
+                    return String.format("%" + (type == FormatType.CSV ? "" : width) + "s", Values.text(row.get(i)));
+                })
+                .collect(Collectors.joining(type == FormatType.CSV ? "," : "", "", "\n"));
     }
 
     private static List<Object> row(int number) {

@@ -93,6 +93,7 @@ class CsvReadingTest {
         Read read = Read.of("due\n03/04/2026\n32/01/2026\n04/25/2026\n", DAY_FIRST);
         assertThat(read.rows()).containsExactly("2026-04-03");
         assertThat(read.rejects()).hasSize(2);
+        assertThat(Read.of("due\n01/13/2026\n", DAY_FIRST).faults()).containsExactly("2 due 01/13/2026");
     }
 
     @ParameterizedTest
@@ -134,12 +135,25 @@ class CsvReadingTest {
     }
 
     @Test
+    void aStrayQuoteMakesABadRowThatShowsIt() throws IOException {
+        assertThat(Read.of("sku,qty\n\"A\",1\n\"B\"b,2\nC,3\n", SKU_QTY).faults())
+                .containsExactly("3 null \"B\"b,2");
+    }
+
+    @Test
     void statedRowsAreSkippedAndTheFooterIsKept() throws IOException {
         Read read = Read.of(
                 "Stock\n\nsku,qty\n,pcs\nA,1\nB,2\nEND, 2,3\n\n",
                 "{`format`: {`headerRow`: 3, `skipRows`: 1, `footerRows`: 1}}");
         assertThat(read.cleanRows()).containsExactly("A|1", "B|2");
         assertThat(read.reading().footer()).containsExactly(List.of("END", "2", "3"));
+    }
+
+    @Test
+    void aStatedFooterThatReadsAsARowIsNoted() throws IOException {
+        Read read = Read.of("sku,qty\nA,1\nB,2\n", "{`format`: {`footerRows`: 1}}");
+        assertThat(read.cleanRows()).containsExactly("A|1");
+        assertThat(read.notes()).contains("Line 3");
     }
 
     @Test

@@ -37,6 +37,7 @@ class DriftTest {
                 CLEAN.replace("\n", "\r\n"),
                 CLEAN.replaceFirst("\n", "\r\n").replace("\n2", "\r2"),
                 CLEAN.strip(),
+                CLEAN.replace("\n2", "\nid,name,amount,due\n2"),
                 "\n" + CLEAN.replace("\n", "\n\n  \n,,,\n"),
                 CLEAN.replace("\n", ",\n"),
                 CLEAN.replaceAll("(\\d)\n", "$1,\n"),
@@ -142,7 +143,7 @@ class DriftTest {
     void aFileWithoutAHeaderKeepsItsDelimiter() throws IOException {
         ReadSettings learned =
                 Read.settings("{}").withLearned(Read.of("A;2\nB;7\n").reading().learned());
-        assertThat(Read.of("A,2\nB,7\n", learned).rejects()).hasSize(2);
+        assertThatThrownBy(() -> Read.of("A,2\nB,7\n", learned)).hasMessageContaining("delimiter is \",\", not \";\"");
     }
 
     @Test

@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Cells;
+import io.filebus.format.Limit;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.format.Text;
@@ -16,6 +17,8 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +149,9 @@ public final class CsvRecords implements RecordReader {
         private boolean irregular;
         private int room;
 
+        /** For each field with text after its closing quote, where that text starts. */
+        private final Map<Integer, Integer> strays = new HashMap<>();
+
         @Override
         protected void beginRecord(long line) {
             cells.begin(line);
@@ -156,8 +162,10 @@ public final class CsvRecords implements RecordReader {
         protected void addField(char[] text, int offset, int written, boolean quoted) {
             int length = written;
             if (masked) {
+                int stray = quoted ? Masking.strayQuote(text, offset, written) : -1;
                 length = Masking.unmask(text, offset, written, dialect);
-                if (length < written) {
+                if (stray >= 0) {
+                    strays.put(cells.size(), stray);
                     cells.fault("field " + (cells.size() + 1) + " has text after its closing quote; a quote within"
                             + " quotes must be escaped, or format.escape set to \"\"");
                 }
@@ -183,10 +191,7 @@ public final class CsvRecords implements RecordReader {
             if (length > limits.maxFieldSize()) {
                 return fieldTooLong(cells);
             }
-            String excess = room < 0
-                    ? limits.maxRecordSize() + " characters, the limit format.limits.recordSize"
-                    : limits.maxColumns() + " fields, the limit format.limits.columns";
-            return new RefusedException("Line " + cells.line() + ": the record has more than " + excess + ".");
+            return (room < 0 ? Limit.RECORD_SIZE : Limit.COLUMNS).exceeded(limits, cells.line());
         }
 
         @Override
@@ -209,6 +214,10 @@ public final class CsvRecords implements RecordReader {
 
         @Override
         protected Cells buildRecord() {
+            if (!strays.isEmpty()) {
+                cells.raw(dialect.text(cells, strays));
+                strays.clear();
+            }
             return cells;
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.filebus.format.Cells;
 import io.filebus.layout.Format;
+import java.util.Map;
 
 /**
  * The characters that give a CSV file its structure.
@@ -42,10 +43,20 @@ public record Dialect(String delimiter, String quote, String escape, boolean spa
 
     /** A record as this dialect writes it, without a line end. */
     public String text(Cells cells) {
+        return text(cells, Map.of());
+    }
+
+    /** The same, where some fields have their closing quote at the given index of their text. */
+    String text(Cells cells, Map<Integer, Integer> closings) {
         var text = new StringBuilder();
         for (int cell = 0; cell < cells.size(); cell++) {
             text.append(cell == 0 ? "" : delimiter);
-            text.append(cells.kind(cell) == Cells.Kind.QUOTED ? quoted(cells.text(cell)) : bare(cells.text(cell)));
+            String field = cells.text(cell);
+            int closing = closings.getOrDefault(cell, field.length());
+            text.append(
+                    cells.kind(cell) == Cells.Kind.QUOTED
+                            ? quoted(field.substring(0, closing)) + field.substring(closing)
+                            : bare(field));
         }
         return text.toString();
     }

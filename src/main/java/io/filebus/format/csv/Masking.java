@@ -42,6 +42,16 @@ final class Masking extends Reader {
         this.ahead = new char[2 * MOST_SPACES + dialect.delimiter().length()];
     }
 
+    /** Where a field had a closing quote with text after it, or -1. */
+    static int strayQuote(char[] field, int offset, int length) {
+        for (int at = offset; at < offset + length; at++) {
+            if (field[at] == STRAY_QUOTE && (at == offset || !Character.isHighSurrogate(field[at - 1]))) {
+                return at - offset;
+            }
+        }
+        return -1;
+    }
+
     /** Turns the masks in a field back, in place, and gives its new length: less if it had a stray quote. */
     static int unmask(char[] field, int offset, int length, Dialect dialect) {
         int to = offset;
