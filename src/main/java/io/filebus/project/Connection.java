@@ -25,11 +25,15 @@ public sealed interface Connection {
      * A folder under one of the file roots. A relative path starts at the first root.
      *
      * @param encodingHint the legacy charset to prefer when a file's bytes allow several
+     * @param sftp the server that the folder is on instead; a relative path then starts at the account's home
      */
-    record Folder(String path, @Nullable String encodingHint) implements Connection {
+    record Folder(
+            String path,
+            @Nullable String encodingHint,
+            @Nullable Sftp sftp) implements Connection {
         @Override
         public Connection withoutSecrets() {
-            return this;
+            return sftp == null ? this : new Folder(path, encodingHint, sftp.withoutSecrets());
         }
     }
 

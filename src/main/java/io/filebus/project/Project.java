@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * beside the components give the value in force.
  *
  * @param enabled whether the triggers fire; a project can always be run by hand
+ * @param alertTo e-mail addresses that get this project's alerts, besides those that get all
  */
 @RecordBuilder
 public record Project(
@@ -20,7 +21,10 @@ public record Project(
         @Nullable String description,
         @Nullable List<Parameter> parameters,
         List<Operator> operators,
-        @Nullable List<Trigger> triggers)
+        @Nullable List<Trigger> triggers,
+        @Nullable List<Deadline> deadlines,
+        @Nullable List<Sequence> sequences,
+        @Nullable List<String> alertTo)
         implements ProjectBuilder.With {
 
     public boolean live() {

@@ -60,7 +60,7 @@ public class Demo {
     }
 
     private void install(String name, Path example) throws IOException {
-        var folder = new Connection.Folder(name, null);
+        var folder = new Connection.Folder(name, null, null);
         Path base = Files.createDirectories(site.folder(folder).base());
         saveIfNew(name, folder);
         for (Path file : children(example.resolve("connections"))) {
