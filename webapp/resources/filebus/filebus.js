@@ -1,0 +1,41 @@
+"use strict";
+
+window.filebus = {
+  /** Whether a page may refresh itself now: not unseen, and not under a dialog or a selection. */
+  watching: () =>
+    !document.hidden && getSelection().isCollapsed && !document.querySelector(".ui-dialog[aria-hidden=false]"),
+};
+
+{
+  const root = document.documentElement;
+  const systemTheme = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+
+  // A choice is kept only while it differs from the system's, so switching back follows the system again.
+  const switchTheme = () => {
+    const next = (root.dataset.theme ?? systemTheme()) === "dark" ? "light" : "dark";
+    if (next === systemTheme()) {
+      delete root.dataset.theme;
+      localStorage.removeItem("theme");
+    } else {
+      root.dataset.theme = localStorage.theme = next;
+    }
+  };
+  if (localStorage.theme) {
+    root.dataset.theme = localStorage.theme;
+  }
+
+  // The server writes times in this zone.
+  document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
+  addEventListener("DOMContentLoaded", () => {
+    document.getElementById("theme")?.addEventListener("click", switchTheme);
+    document.querySelectorAll("form.filters select").forEach((select) => {
+      select.addEventListener("change", () => select.form.submit());
+    });
+    const offline = document.getElementById("offline");
+    if (offline) {
+      $(document).on("pfAjaxError", () => (offline.hidden = false));
+      $(document).on("pfAjaxSuccess", () => (offline.hidden = true));
+    }
+  });
+}
