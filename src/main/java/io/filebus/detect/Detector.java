@@ -16,6 +16,7 @@ import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ public final class Detector {
 
     private final Source source;
     private final Sample sample;
-    private final List<Column> given;
+    private List<Column> given;
     private final Reach reach;
     private final Notes notes = new Notes();
     private Format format;
@@ -175,11 +176,40 @@ public final class Detector {
             return data(given);
         }
         if (!given.isEmpty()) {
+            given = given.stream().allMatch(column -> column.width() == null) ? placed() : given;
             return grid(given, UnaryOperator.identity());
         }
         FixedLines lines = FixedLines.of(source, format, reach, notes);
-        format = lines.format();
+        format = lines.format().withSpaced(requireNonNullElse(format.spaced(), true));
         return lines.aligned(grid(lines.columns(), lines::view));
+    }
+
+    /** The given columns where the file has them: under their names in the header, or else in order. */
+    private List<Column> placed() throws IOException {
+        Layout found = new Detector(source, new Layout(format, null), reach).fixed();
+        List<Column> there = requireNonNull(found.columns());
+        List<String> names = there.stream().map(Column::name).toList();
+        Column last = there.isEmpty() ? null : there.getLast();
+        format = requireNonNull(found.format());
+        if (last != null && given.size() < there.size() && format.lineWidth() == null) {
+            format = format.withLineWidth(requireNonNull(last.start()) + requireNonNull(last.width()) - 1);
+        }
+        int[] places = format.hasHeader() ? Names.positions(given, names) : Names.positions(given);
+        List<Column> placed = new ArrayList<>();
+        for (Column column : given) {
+            int place = places[placed.size()];
+            if (place < 0
+                    || place >= there.size()
+                    || (!format.hasHeader() && !Names.isPositional(column) && given.size() != there.size())) {
+                throw new RefusedException("The column " + Notes.quote(column.heading()) + " is not among the "
+                        + Notes.count(there.size(), "column")
+                        + " that blanks part in this file. Give each column its start and width.");
+            }
+            Column at = there.get(place);
+            placed.add(
+                    column.with(keys -> keys.start(at.start()).width(at.width()).align(at.align())));
+        }
+        return placed;
     }
 
     private Layout grid(List<Column> cut, UnaryOperator<Row> view) throws IOException {

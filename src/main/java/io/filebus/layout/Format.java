@@ -30,6 +30,7 @@ public record Format(
         @Nullable WidthUnit widthUnit,
         @Nullable Boolean lineFeeds,
         @Nullable Integer lineWidth,
+        @Nullable Boolean spaced,
         @Nullable Integer bufferSize,
         @Nullable List<RecordType> recordTypes,
         @Nullable String lineEnd,

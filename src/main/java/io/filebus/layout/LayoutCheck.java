@@ -115,6 +115,7 @@ final class LayoutCheck {
         only("widthUnit", format.widthUnit(), FIXED);
         only("lineFeeds", format.lineFeeds(), FIXED);
         only("lineWidth", format.lineWidth(), FIXED);
+        only("spaced", format.spaced(), FIXED);
         only("bufferSize", format.bufferSize(), FIXED);
         only("recordTypes", format.recordTypes(), FIXED);
         between("lineWidth", format.lineWidth(), 1, format.limitsInForce().maxRecordSize());

@@ -63,11 +63,7 @@ final class DistinctStage implements Stage {
     }
 
     private boolean seen(String text) {
-        try {
-            return seen.line(text) != null;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return seen.line(text) != null;
     }
 
     /** Each value follows its length, so that no two keys run together into one text. */

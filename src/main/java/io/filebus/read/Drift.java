@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for the expected columns of a table in another dialect. Only a header can vouch for one. */
@@ -83,9 +84,9 @@ final class Drift {
 
     /** The layout of another dialect if the trial calls for one, or null. Refuses a file without the expected columns. */
     @Nullable
-    Layout after(Layout complete, Trial trial) throws IOException {
+    Layout after(Trial trial) throws IOException {
         if (format.type() == FormatType.FIXED) {
-            return moved(complete, trial.header());
+            return moved(trial);
         }
         boolean lacking = !trial.binding().missing().isEmpty();
         if (!lacking && trial.header() != null && trial.malformed() == 0) {
@@ -176,35 +177,43 @@ final class Drift {
         }
     }
 
-    /** The columns at their new places, if the header has their names but not where the layout expects them. */
-    private @Nullable Layout moved(Layout complete, @Nullable Cells header) throws IOException {
+    /** The columns at their new places, if the header has their names and they or the values are not where expected. */
+    private @Nullable Layout moved(Trial trial) throws IOException {
         List<Column> columns = Layouts.columns(given);
-        List<String> names = columns.stream().map(Names::key).toList();
+        Cells header = trial.header();
+        boolean overflows = Boolean.TRUE.equals(format.spaced()) && trial.malformed() > 0;
         if (header == null
-                || Names.of(header.texts()).stream().map(Names::key).toList().equals(names)) {
+                || (!overflows
+                        && Arrays.equals(
+                                Names.positions(columns, header.texts()),
+                                IntStream.range(0, columns.size()).toArray()))) {
             return null;
         }
-        Format open = format.withHeaderRow(null)
-                .withLineWidth(null)
-                .withEncoding(Layouts.format(complete).encoding());
-        Detection found;
+        Format open = format.withHeaderRow(null).withLineWidth(null);
         try {
-            found = Detector.detect(source, new Layout(open, null), hint);
+            Detection found = Detector.detect(
+                    source,
+                    new Layout(
+                            open,
+                            columns.stream()
+                                    .map(column -> column.withStart(null).withWidth(null))
+                                    .toList()),
+                    hint);
+            List<Column> placed = new ArrayList<>();
+            for (Column at : found.columns()) {
+                placed.add(columns.get(placed.size())
+                        .with(keys -> keys.start(at.start()).width(at.width()).align(at.align())));
+            }
+            var other = new Layout(
+                    open.withHeaderRow(found.format().headerRow())
+                            .withLineWidth(found.format().lineWidth())
+                            .withSpaced(true),
+                    placed);
+            Trial second = tried(other);
+            return second == null || second.malformed() > 0 ? null : other;
         } catch (RefusedException e) {
             return null;
         }
-        int[] places = Names.positions(
-                columns, found.columns().stream().map(Column::name).toList());
-        if (Arrays.stream(places).anyMatch(place -> place < 0)) {
-            return null;
-        }
-        List<Column> placed = new ArrayList<>();
-        for (Column column : columns) {
-            Column at = found.columns().get(places[placed.size()]);
-            placed.add(
-                    column.with(keys -> keys.start(at.start()).width(at.width()).align(at.align())));
-        }
-        return new Layout(open.withHeaderRow(found.format().headerRow()), placed);
     }
 
     private static List<String> places(Layout layout) {

@@ -67,6 +67,7 @@ final class Expectation {
                 .widthUnit(either(format.widthUnit(), from.widthUnit()))
                 .lineFeeds(either(format.lineFeeds(), from.lineFeeds()))
                 .lineWidth(either(format.lineWidth(), from.lineWidth()))
+                .spaced(either(format.spaced(), from.spaced()))
                 .rowPath(either(format.rowPath(), from.rowPath()))
                 .build();
     }

@@ -67,7 +67,7 @@ final class Fitting {
             }
             return drifted(other);
         }
-        Layout other = drift.after(found.layout(), trial);
+        Layout other = drift.after(trial);
         return other == null ? fit(found, respelled(found.layout(), trial)) : drifted(other);
     }
 

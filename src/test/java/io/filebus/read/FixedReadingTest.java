@@ -83,14 +83,38 @@ class FixedReadingTest {
     }
 
     @Test
-    void textPastTheColumnsIsNotedAndPastTheLineWidthIsABadRow() throws IOException {
+    void aValueThatOutgrowsTheLastColumnIsABadRowUnlessTheLayoutLeavesFieldsOut() throws IOException {
         String number = "`type`: `Integer`, `width`: 2";
-        assertThat(Read.of("A    12\nB    345\n", layout(", `header`: false", number))
-                        .notes())
-                .contains("line 2");
-        assertThat(Read.of("A    12\nB    345\n", layout(", `header`: false, `lineWidth`: 7", number))
+        String plain = layout(", `header`: false", number);
+        assertThat(Read.of("A    12\nB    345\nC    67\n", plain).faults()).containsExactly("2 null B    345");
+        Read some = Read.of("A    129\nB    345\n", plain);
+        assertThat(some.cleanRows()).containsExactly("A|12", "B|34");
+        assertThat(some.notes()).contains("position 7");
+        assertThat(Read.of("A    129\nB    3456\n", layout(", `header`: false, `lineWidth`: 8", number))
                         .faults())
-                .containsExactly("2 null B    345");
+                .containsExactly("2 null B    3456");
+    }
+
+    @Test
+    void detectedWidthsNeverCutALaterValue() throws IOException {
+        String rows = "Anna    12  Radom\nBob    345  Ely\nCy       6  Oslo\n";
+        ReadSettings learned =
+                Read.settings("{}").withLearned(Read.of(rows).reading().learned());
+        Read longer = Read.of("Anna    12  Radom East\nAnnabel123  Ely\nBo12345678  Ely\n", learned);
+        assertThat(longer.rows()).isEmpty();
+        String header = "name     n  city\n";
+        learned = learned.withLearned(Read.of(header + rows).reading().learned());
+        assertThat(Read.of(header + rows.replace("Oslo", "Oslofjord"), learned).cleanRows())
+                .endsWith("Cy|6|Oslofjord");
+    }
+
+    @Test
+    void columnsWithoutWidthsAreFoundByTheHeader() throws IOException {
+        String layout =
+                "{`format`: {`type`: `fixed`}, `columns`: [{`name`: `n`, `type`: `Decimal`}, {`name`: `Name`}]}";
+        assertThat(Read.of("name     n  city\nAnna    12  Radom\nBob    345  Ely\n", layout)
+                        .cleanRows())
+                .containsExactly("12|Anna", "345|Bob");
     }
 
     @Test

@@ -25,13 +25,21 @@ import org.jspecify.annotations.Nullable;
 public final class FixedRecords implements RecordReader {
     private static final String BYTE_ORDER_MARK_AS_BYTES = "\u00EF\u00BB\u00BF";
 
+    private static final int FIRST_LINES = 100;
+
     private final Format format;
     private final Field[] fields;
     private final int end;
     private final Cutter cutter;
     private final @Nullable MixedRecords mixed;
     private Lines lines;
+    private @Nullable Opener opener;
+    private @Nullable Boolean longerAsARule;
     private long firstOverlong;
+
+    private interface Opener {
+        Lines open() throws IOException;
+    }
 
     private FixedRecords(Format format, List<Column> columns) {
         List<Field> placed = Field.of(columns);
@@ -56,8 +64,12 @@ public final class FixedRecords implements RecordReader {
         int size = requireNonNullElse(format.bufferSize(), Text.BUFFER_SIZE);
         Charset charset = records.cutter.countsBytes() ? StandardCharsets.ISO_8859_1 : format.charset();
         int width = Boolean.FALSE.equals(format.lineFeeds()) ? requireNonNullElse(format.lineWidth(), records.end) : 0;
-        Reader text = new Text(source, charset, firstLine, size);
-        records.lines = records.lines(records.cutter.countsBytes() ? unmarked(text) : text, size, width, firstLine);
+        Opener opener = () -> {
+            Reader text = new Text(source, charset, firstLine, size);
+            return records.lines(records.cutter.countsBytes() ? unmarked(text) : text, size, width, firstLine);
+        };
+        records.opener = opener;
+        records.lines = opener.open();
         return records;
     }
 
@@ -131,15 +143,51 @@ public final class FixedRecords implements RecordReader {
         return new Lines(text, bufferSize, width, format.limitsInForce().maxRecordSize(), extraLineEnd, firstLine);
     }
 
-    private void checkLength(Cells cells) {
+    private void checkLength(Cells cells) throws IOException {
         Integer width = format.lineWidth();
         if (Boolean.FALSE.equals(format.lineFeeds()) && !lines.isTerminated()) {
             cells.fault("the last record has a length of " + lines.length() + ", not " + requireNonNullElse(width, end)
                     + ", so it is cut off");
         } else if (width != null && lines.length() > width && !lines.isBlankFrom(width)) {
             cells.fault("the line has a length of " + lines.length() + ", more than format.lineWidth " + width);
-        } else if (lines.length() > end && firstOverlong == 0 && end > 0 && mixed == null && !lines.isBlankFrom(end)) {
+        } else if (end > 0 && mixed == null) {
+            checkBounds(cells);
+        }
+    }
+
+    /** A value that has outgrown its field must not be cut. */
+    private void checkBounds(Cells cells) throws IOException {
+        boolean spaced = Boolean.TRUE.equals(format.spaced());
+        for (int i = 0; spaced && i < fields.length; i++) {
+            if (lines.runsAcross(fields[i].start()) || lines.runsAcross(fields[i].end())) {
+                cells.fault(
+                        "text runs over an end of \"" + fields[i].column().name() + "\", where the layout has a blank;"
+                                + " correct the widths, or if the fields touch, set format.spaced to false");
+                return;
+            }
+        }
+        if (lines.isBlankFrom(end)) {
+            return;
+        }
+        if (format.lineWidth() == null && (spaced || (lines.runsAcross(end) && !isLongerAsARule()))) {
+            cells.fault("text runs past position " + end + ", where the last column ends; widen that, or if the"
+                    + " rest is not wanted, set format.lineWidth");
+        } else if (firstOverlong == 0) {
             firstOverlong = lines.number();
         }
+    }
+
+    /** Whether the layout plainly leaves the last fields out, as half of the first lines have text there. */
+    private boolean isLongerAsARule() throws IOException {
+        if (longerAsARule == null && opener != null) {
+            int balance = 0;
+            try (Lines first = opener.open()) {
+                for (int i = 0; i < FIRST_LINES && first.next(); i++) {
+                    balance += first.isBlankFrom(0) ? 0 : first.isBlankFrom(end) ? -1 : 1;
+                }
+            }
+            longerAsARule = balance >= 0;
+        }
+        return !Boolean.FALSE.equals(longerAsARule);
     }
 }

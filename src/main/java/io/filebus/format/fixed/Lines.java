@@ -90,6 +90,11 @@ final class Lines implements Closeable {
         return true;
     }
 
+    /** Whether text runs up to a position and on from it. */
+    boolean runsAcross(int position) {
+        return position > 0 && position < length && chars[index(position) - 1] > ' ' && chars[index(position)] > ' ';
+    }
+
     boolean isBlankFrom(int position) {
         for (int at = index(position); at < end; at++) {
             if (chars[at] > ' ') {
