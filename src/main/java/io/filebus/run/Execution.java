@@ -8,8 +8,10 @@ import io.filebus.store.Load;
 import io.filebus.store.Run;
 import io.filebus.store.Saved;
 import jakarta.json.JsonValue;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ public final class Execution {
     private final Lease lease;
     private final Saved<Project> project;
     private final Graph graph;
+    private final Map<Flow, Map<String, JsonValue>> setByFlows = new HashMap<>();
     private Parameters parameters;
 
     Execution(Lease lease, Saved<Project> project) {
@@ -60,6 +63,17 @@ public final class Execution {
             parameters = parameters.with(changes);
             held.parameters(parameters.json());
         }
+    }
+
+    /** The same, for all that a flow's loads have set so far. */
+    public void set(Run held, Flow flow, Map<String, JsonValue> values) {
+        setByFlows.put(flow, values);
+        set(held, values);
+    }
+
+    /** Empty if no load of the flow has set anything under this worker. */
+    public Optional<Map<String, JsonValue>> setBy(Flow flow) {
+        return Optional.ofNullable(setByFlows.get(flow));
     }
 
     /** The parameters that a load ran with, and those it set. */

@@ -19,7 +19,7 @@ import java.sql.Connection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.logging.LogManager;
-import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.FileUtils;
 
 /** Starts Payara Micro in this process, with the broker and the application, and returns when it is stopping. */
 public final class Launcher {
@@ -38,7 +38,7 @@ public final class Launcher {
         HomeLock lock = HomeLock.take(home);
         checkFree("--port", options.port());
         checkBroker();
-        PathUtils.cleanDirectory(home.work());
+        FileUtils.cleanDirectory(home.work().toFile());
         Files.createDirectories(home.scratch());
         configureLog();
 

@@ -89,7 +89,7 @@ public class QueueTriggers {
             context.createProducer()
                     .setProperty("filebusQueue", queue)
                     .setProperty("filebusReason", e.getMessage())
-                    .send(context.createQueue(DEAD_LETTERS), message);
+                    .send(context.createQueue(DEAD_LETTERS), Objects.toString(body, ""));
             log.note(
                     project,
                     armed.key(),

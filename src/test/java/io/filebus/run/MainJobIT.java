@@ -156,6 +156,18 @@ class MainJobIT {
     }
 
     @Test
+    void aMeasureIsThatOfAllTheFilesOfARun() {
+        feed.save(
+                "{'parameters':[{'name':'total','type':'Integer'}],'operators':[" + feed.input(Feed.COLUMNS)
+                        + ",{'name':'set','type':'outputParameters','from':'in','parameters':[{'name':'total','measure':'sum','column':'qty'}]}]}");
+        for (int qty : List.of(1, 20, 300)) {
+            feed.drop(qty + ".csv", "id,qty\n1," + qty + "\n");
+        }
+
+        assertThat(feed.runWell().getJsonObject("parameters").getInt("total")).isEqualTo(321);
+    }
+
+    @Test
     void aTargetThatIsDownLeavesTheFileForARetry() {
         try (Postgres postgres = Postgres.own()) {
             Database erp = postgres.database();

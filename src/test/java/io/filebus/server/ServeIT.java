@@ -100,7 +100,7 @@ class ServeIT {
                     Files.createDirectories(server.files()).resolve("orders"), "in the way of the demo's folder");
 
             assertThat(server.launch().awaitExit()).isEqualTo(1);
-            assertThat(server.console()).contains("did not start", "orders").doesNotContain("ready");
+            assertThat(server.console()).contains("did not start", "orders").doesNotContain("is ready");
         }
     }
 }

@@ -49,4 +49,10 @@ public record Database(String name, String url, String user, String password) {
             throw new IllegalStateException(e);
         }
     }
+
+    /** On PostgreSQL, whether a session is waiting for a lock. */
+    public boolean hasBlockedSession() {
+        return !rows("select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()")
+                .isEmpty();
+    }
 }

@@ -122,7 +122,11 @@ public final class Feed {
     }
 
     public List<JsonObject> runs() {
-        return rest.get(path("/runs?limit=10000")).array();
+        return runs("limit=10000");
+    }
+
+    public List<JsonObject> runs(String query) {
+        return rest.get(path("/runs?" + query)).array();
     }
 
     public List<String> rows() {

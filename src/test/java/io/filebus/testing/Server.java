@@ -141,6 +141,11 @@ public final class Server implements AutoCloseable {
         return new Rest(url(), TOKEN);
     }
 
+    /** What runs call this node. */
+    public String nodeId() {
+        return unchecked(() -> Files.readString(home().resolve("keys/node")).substring(0, 8));
+    }
+
     public Process process() {
         return process;
     }

@@ -89,8 +89,8 @@ public class Loader {
                 return false;
             }
             failures.record(execution, flow, bad, changed);
-            bad.forEach(loading -> targets.forget(loading.load().loadId()));
             if (!good.isEmpty()) {
+                bad.forEach(loading -> targets.forget(loading.load().loadId()));
                 commits.commit(execution, flow, good, targets);
             }
             return true;

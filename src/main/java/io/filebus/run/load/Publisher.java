@@ -26,6 +26,7 @@ import io.filebus.store.Run;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -143,12 +144,9 @@ public class Publisher {
                 blocks.deletePublished(load.id());
             }
             Load.Outcome outcome = load.outcome().orElseThrow();
-            execution.set(run, outcome.parameters());
-            outcome.parameters().forEach((name, value) -> {
-                if (flow.keptParameters().contains(name)) {
-                    memory.keepParameter(run.project(), name, value);
-                }
-            });
+            if (!outcome.parameters().isEmpty()) {
+                setParameters(execution, run, flow, load, outcome.parameters());
+            }
             LedgerFile file = files.get(load.file());
             if (run.kind() == Run.Kind.REPLAY) {
                 replays.complete(run, load, Objects.requireNonNull(file));
@@ -156,6 +154,24 @@ public class Publisher {
                 completeFile(input, load, outcome, file, now);
             }
         }
+    }
+
+    /** A count, a sum or a maximum is that of all the files that the run has loaded. */
+    private void setParameters(Execution execution, Run run, Flow flow, Load load, Map<String, JsonValue> own) {
+        Map<String, JsonValue> earlier = execution
+                .setBy(flow)
+                .orElseGet(() -> flow.together(loads.ofRun(run.id(), Load.State.LOADED).stream()
+                        .filter(other ->
+                                other.id() != load.id() && other.operator().equals(load.operator()))
+                        .map(other -> other.outcome().orElseThrow().parameters())
+                        .toList()));
+        Map<String, JsonValue> values = flow.together(List.of(earlier, own));
+        execution.set(run, flow, values);
+        values.forEach((name, value) -> {
+            if (flow.keptParameters().contains(name)) {
+                memory.keepParameter(run.project(), name, value);
+            }
+        });
     }
 
     private void completeFile(InputFile input, Load load, Load.Outcome outcome, LedgerFile file, Instant now) {

@@ -86,9 +86,14 @@ public class Claims {
             return Optional.of(pickup.locate(path));
         }
         if (input.recognition() == Recognition.PARAMETER && cause != Run.Cause.FILE) {
-            throw new InvalidException("parameters." + input.pathParameter(), "is required: it names the file to read");
+            throw unnamed(input);
         }
         return pickup.template();
+    }
+
+    /** For an operator that reads the file that its parameter names, when that has no value. */
+    public static InvalidException unnamed(InputFile input) {
+        return new InvalidException("parameters." + input.pathParameter(), "is required: it names the file to read");
     }
 
     private List<Long> found(Execution execution, Flow flow, Pickup pickup) throws IOException {

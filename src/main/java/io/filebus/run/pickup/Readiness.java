@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -21,6 +22,14 @@ sealed interface Readiness {
         @Override
         public String reason() {
             return "Ready, and waiting for a run.";
+        }
+    }
+
+    /** Under {@code strictOrder}, an earlier file was refused. Only a correction under the same name may pass it. */
+    record Behind(String refused) implements Readiness {
+        @Override
+        public String reason() {
+            return "Waiting for " + refused + ", which was refused. Retry, correct or dismiss that file.";
         }
     }
 
@@ -40,7 +49,11 @@ sealed interface Readiness {
         }
     }
 
-    static Readiness of(Pickup pickup, LedgerFile file, Instant now) throws IOException {
+    /** {@code blocking} has the names of the refused files that hold the feed back. */
+    static Readiness of(Pickup pickup, LedgerFile file, List<String> blocking, Instant now) throws IOException {
+        if (!blocking.isEmpty() && !blocking.contains(file.name())) {
+            return new Behind(blocking.getFirst());
+        }
         Duration settle = pickup.input().settleTime();
         Optional<Marker> marker = pickup.marker();
         if (marker.isPresent()) {

@@ -8,6 +8,7 @@ import io.filebus.store.LedgerFile.State;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Sighting {
     private final Pickup pickup;
     private final String location;
+    private final List<String> blocking;
     private final Instant now;
     private @Nullable LedgerFile record;
     private @Nullable Readiness readiness;
@@ -23,7 +25,8 @@ final class Sighting {
     private boolean leavesNoTrace;
 
     /** Looks at the file now, after the record was read, so that a file just archived is not taken for a new one. */
-    Sighting(Pickup pickup, String location, @Nullable LedgerFile known, Instant now) {
+    Sighting(Pickup pickup, String location, @Nullable LedgerFile known, List<String> blocking, Instant now) {
+        this.blocking = blocking;
         this.pickup = pickup;
         this.location = location;
         this.now = now;
@@ -79,7 +82,7 @@ final class Sighting {
             file.changed(stamp, now);
             news = true;
         }
-        readiness = Readiness.of(pickup, file, now);
+        readiness = Readiness.of(pickup, file, blocking, now);
         if (file.retryAt() == null && !readiness.reason().equals(file.reason())) {
             file.become(State.WAITING, readiness.reason(), now);
             news = true;

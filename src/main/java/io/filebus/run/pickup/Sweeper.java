@@ -112,6 +112,9 @@ public class Sweeper {
     private List<Sighting> reconcile(Pickup pickup, List<String> locations) throws IOException {
         Map<String, LedgerFile> copies = ledger.presentAt(pickup.feed(), locations);
         Instant now = store.now();
+        List<String> blocking = Boolean.TRUE.equals(pickup.input().strictOrder())
+                ? ledger.blocking(pickup.feed()).stream().map(LedgerFile::name).toList()
+                : List.of();
         Map<String, Sighting> sightings = new LinkedHashMap<>();
         Map<String, Stamp> unchanged = new HashMap<>();
         List<String> news = new ArrayList<>();
@@ -124,7 +127,7 @@ public class Sweeper {
                 news.add(location);
                 continue;
             }
-            var sighting = new Sighting(pickup, location, copy, now);
+            var sighting = new Sighting(pickup, location, copy, blocking, now);
             sightings.put(location, sighting);
             if (sighting.news()) {
                 news.add(location);
@@ -142,7 +145,7 @@ public class Sweeper {
                         record.restamp(same);
                     }
                     if (!beingRenamed.contains(location)) {
-                        sightings.put(location, write(new Sighting(pickup, location, record, now), record));
+                        sightings.put(location, write(new Sighting(pickup, location, record, blocking, now), record));
                     }
                 }
             });

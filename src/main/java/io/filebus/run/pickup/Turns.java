@@ -12,9 +12,7 @@ import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Which of the ready files may load now. */
@@ -42,7 +40,7 @@ public class Turns {
         Predicate<LedgerFile> due = file -> cause == Run.Cause.MANUAL
                 || file.retryAt() == null
                 || !file.retryAt().isAfter(now);
-        Stream<LedgerFile> files = unblocked(pickup, ready).stream();
+        Stream<LedgerFile> files = ready.stream();
         files = orderMatters(pickup.input(), flow) ? files.takeWhile(due) : files.filter(due);
         return pickup.input().recognitionInForce() == Recognition.ALL
                 ? files.toList()
@@ -54,18 +52,5 @@ public class Turns {
         LedgerFile seen = files.getFirst();
         LedgerFile now = ledger.byId(List.of(seen.id())).get(seen.id());
         return now != null && now.state() == LedgerFile.State.WAITING && Objects.equals(now.run(), seen.run());
-    }
-
-    /** While a refused file blocks its feed, only a correction under the same name may pass. */
-    private List<LedgerFile> unblocked(Pickup pickup, List<LedgerFile> ready) {
-        if (!Boolean.TRUE.equals(pickup.input().strictOrder())) {
-            return ready;
-        }
-        Set<String> refused =
-                ledger.blocking(pickup.feed()).stream().map(LedgerFile::name).collect(Collectors.toSet());
-        if (refused.isEmpty()) {
-            return ready;
-        }
-        return ready.stream().filter(file -> refused.contains(file.name())).toList();
     }
 }

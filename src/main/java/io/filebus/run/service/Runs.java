@@ -2,12 +2,15 @@ package io.filebus.run.service;
 
 import io.filebus.home.Node;
 import io.filebus.operator.Graph;
+import io.filebus.project.InputFile;
+import io.filebus.project.OutputParameters;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.run.Dispatcher;
 import io.filebus.run.Leases;
 import io.filebus.run.RunEnded;
 import io.filebus.run.load.Recovery;
+import io.filebus.run.pickup.Claims;
 import io.filebus.security.Caller;
 import io.filebus.store.ConflictException;
 import io.filebus.store.LoadStore;
@@ -68,7 +71,23 @@ public class Runs {
     public RunView start(String project, Map<String, JsonValue> parameters) {
         caller.require(Role.OPERATOR);
         var request = new Run.Request(Run.Kind.LOAD, Run.Cause.MANUAL, caller.name(), List.of());
-        return start(projects.get(project), request, parameters, "started", () -> {});
+        Saved<Project> saved = projects.get(project);
+        checkNamesItsFiles(saved.document(), parameters);
+        return start(saved, request, parameters, "started", () -> {});
+    }
+
+    private static void checkNamesItsFiles(Project project, Map<String, JsonValue> given) {
+        for (InputFile input : project.operatorsOf(InputFile.class)) {
+            String path = input.pathParameter();
+            boolean setLater = project.operatorsOf(OutputParameters.class).stream()
+                    .flatMap(output -> output.parameters().stream())
+                    .anyMatch(setting -> setting.name().equals(path));
+            if (input.recognition() == InputFile.Recognition.PARAMETER
+                    && !setLater
+                    && given.getOrDefault(path, JsonValue.NULL).equals(JsonValue.NULL)) {
+                throw Claims.unnamed(input);
+            }
+        }
     }
 
     /** Records a run together with whatever leads to it and with the audit entry, and then wakes a worker. */

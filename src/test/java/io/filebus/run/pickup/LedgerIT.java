@@ -181,10 +181,7 @@ class LedgerIT {
             blocker.setAutoCommit(false);
             sql.execute("lock table stock");
             int run = rest.post(feed.path("/runs"), "").ok().json().getInt("id");
-            Feed.soon()
-                    .until(() -> !erp.rows(
-                                    "select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()")
-                            .isEmpty());
+            Feed.soon().until(erp::hasBlockedSession);
 
             assertThat(rest.post("/runs/" + run + "/cancel?wait=true", "")
                             .json()
@@ -208,10 +205,7 @@ class LedgerIT {
             blocker.setAutoCommit(false);
             sql.execute("lock table stock");
             feed.drop("a.csv", "id,qty\n1,1");
-            Feed.soon()
-                    .until(() -> !erp.rows(
-                                    "select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()")
-                            .isEmpty());
+            Feed.soon().until(erp::hasBlockedSession);
             feed.append("a.csv", "00\n");
         }
 

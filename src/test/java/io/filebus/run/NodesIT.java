@@ -1,0 +1,97 @@
+package io.filebus.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.testing.Database;
+import io.filebus.testing.Feed;
+import io.filebus.testing.Postgres;
+import io.filebus.testing.Server;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two nodes on one store, one broker and one folder. The broker is the first node's, so it goes when that node does. */
+class NodesIT {
+    @Test
+    void everyRowArrivesOnceWhateverBefallsANodeTheBrokerOrTheStore(@TempDir Path shared) throws SQLException {
+        try (Postgres storeServer = Postgres.own();
+                Server first = new Server();
+                Server second = new Server()) {
+            Database store = storeServer.database();
+            for (Server node : List.of(first, second)) {
+                node.withStore(store).set("FILE_ROOTS", shared.toString()).set("SECRET_KEY", "the same on both");
+            }
+            second.set("BROKER_URL", first.brokerUrl())
+                    .set("BROKER_USER", "broker")
+                    .set("BROKER_PASSWORD", Server.PASSWORD);
+            first.withOpenBroker().launch();
+            second.launch().awaitReady();
+            first.awaitReady();
+            Database target = Postgres.shared().database();
+            var traffic = new Traffic(first, target, new Random(2));
+
+            eachFiringStartsOneRun(first, store);
+
+            interrupt(traffic, target, store, () -> holder(store).equals(second.nodeId()), () -> second.signal("STOP"));
+            traffic.assertAllOnce(first.rest());
+            second.signal("CONT");
+            Feed.soon().until(() -> second.log().contains("another worker has taken over"));
+
+            traffic.drop(25);
+            storeServer.stop();
+            storeServer.start();
+            traffic.assertAllOnce(second.rest());
+
+            interrupt(traffic, target, store, () -> holder(store).equals(first.nodeId()), first::kill);
+            first.start();
+            traffic.assertAllOnce(first.rest());
+
+            Feed.soon().until(() -> {
+                int run = traffic.feed().runWell().getInt("id");
+                return store.rows("select node from run where id = " + run).contains(second.nodeId());
+            });
+        }
+    }
+
+    private static void eachFiringStartsOneRun(Server node, Database store) {
+        var feed = new Feed(node)
+                .save(
+                        "{'enabled':true,'parameters':[{'name':'n','type':'Integer'}],'operators':[{'name':'in','type':'inputParameters'},"
+                                + Feed.BUS + "],'triggers':[{'type':'cron','expression':'*/2 * * * * *'}]}");
+        Feed.soon().until(() -> feed.runs().size() >= 5);
+        node.rest().delete(feed.path("")).ok();
+
+        assertThat(store.rows("select created_at / 2000 from run where project = '" + feed.name() + "'"))
+                .doesNotHaveDuplicates();
+    }
+
+    private static String holder(Database store) {
+        return store.rows("select node from run where status = 'RUNNING'").getFirst();
+    }
+
+    /** Holds a run in the middle of its load by locking its table, again and again until it is the one wanted, and strikes. */
+    private static void interrupt(
+            Traffic traffic, Database target, Database store, BooleanSupplier wanted, Runnable strike)
+            throws SQLException {
+        while (true) {
+            Feed.soon()
+                    .until(() -> store.rows("select 1 from run where ended_at is null")
+                            .isEmpty());
+            try (var blocker = target.connect();
+                    var sql = blocker.createStatement()) {
+                blocker.setAutoCommit(false);
+                sql.execute("lock table stock");
+                traffic.drop(5);
+                Feed.soon().until(target::hasBlockedSession);
+                if (wanted.getAsBoolean()) {
+                    strike.run();
+                    return;
+                }
+            }
+        }
+    }
+}
