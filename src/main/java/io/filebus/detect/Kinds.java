@@ -6,6 +6,7 @@ import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ final class Kinds {
     private static final Pattern HTML = Pattern.compile("(?i)\\s*+<(!DOCTYPE html|html[\\s>])");
     private static final Pattern JSON_START = Pattern.compile(
             "\\s*+(\\{\\s*+[\"}]|\\[\\s*+([\\[{\"\\]]|(-?\\d[\\d.eE+-]*+|true|false|null)\\s*+[,\\]]))");
+
+    /** Comments, or the fence of pasted Markdown, which would otherwise make JSON pass for the title of a table. */
+    private static final Pattern JSON_PREFACE = Pattern.compile("(\\s*+((//|```).*+|/\\*(?s:.*?)\\*/)){1,50}+");
 
     private Kinds() {}
 
@@ -63,6 +67,11 @@ final class Kinds {
             notes.add("The file is XML: it starts with a declaration or an element.");
             return FormatType.XML;
         }
+        Matcher preface = JSON_PREFACE.matcher(text);
+        return ofJson(preface.lookingAt() ? text.substring(preface.end()) : text, notes);
+    }
+
+    private static @Nullable FormatType ofJson(String text, Notes notes) {
         if (!JSON_START.matcher(text).lookingAt()) {
             return null;
         }

@@ -92,7 +92,8 @@ final class Binding {
         List<String> missing = missing();
         return new RefusedException("The header lacks the column" + (missing.size() == 1 ? " " : "s ")
                 + Sentences.list(missing) + ". It has " + Sentences.list(header) + "." + more
-                + " If a column was renamed, set its source.");
+                + " If a column was renamed, set its source."
++ (width == ANY ? " If the table is on another sheet, set format.sheet." : ""));
     }
 
     List<String> notes() {

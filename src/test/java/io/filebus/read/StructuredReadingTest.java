@@ -5,6 +5,7 @@ import static io.filebus.format.xlsx.Books.row;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
@@ -69,6 +70,16 @@ class StructuredReadingTest {
     }
 
     @Test
+    void commentsAndATrailingCommaChangeNothing() throws IOException {
+        assertThat(read(json("// exported today\n[\n{'a':1,},\n{'a':2}, /* last */\n]"), Layout.UNKNOWN))
+                .containsExactly("[1]", "[2]");
+        assertThat(read(json("// exported today\n{'a':1,'b':2}\n{'a':3,'b':4}\n"), Layout.UNKNOWN))
+                .containsExactly("[1, 2]", "[3, 4]");
+        assertThatThrownBy(() -> read(json("```json\n{\n'a':1\n}\n```"), Layout.UNKNOWN))
+                .hasMessageContainingAll("Line 1", "not valid JSON");
+    }
+
+    @Test
     void aDecimalKeepsEveryDigit() throws IOException {
         assertThat(read(json("{'amount':12345678901234567.89}"), Layout.UNKNOWN))
                 .containsExactly("[12345678901234567.89]");
@@ -87,6 +98,27 @@ class StructuredReadingTest {
         var layout =
                 new Layout(null, List.of(Column.of("code", ColumnType.STRING), Column.of("qty", ColumnType.INTEGER)));
         assertThat(read(book, layout)).containsExactly("[5901234123457, 2]", "line 3 qty #DIV/0!");
+    }
+
+    @Test
+    void aValueToTheRightOfTheHeaderIsReadOrNoted() throws IOException {
+        String top = row("sku", "qty") + row("A", "1");
+        assertThat(read(book(top + row("B", "2", "", "late")), Layout.UNKNOWN))
+                .containsExactly("[A, 1, null]", "[B, 2, late]");
+
+        Path file = Files.write(
+                folder.resolve("long"), book(top + row("B", "2").repeat(100) + row("C", "3", "late") + row("D", "4")));
+        try (Reading reading = Readings.open(
+                file,
+                ReadSettings.of(
+                        new Layout(
+                                null,
+                                List.of(Column.of("sku", ColumnType.STRING), Column.of("qty", ColumnType.INTEGER))),
+                        Instant.EPOCH))) {
+            assertThat(reading.next().block().size()).isEqualTo(103);
+            assertThat(reading.next()).isNull();
+            assertThat(reading.notes()).singleElement().asString().contains("to the right", "103");
+        }
     }
 
     @Test

@@ -16,6 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -36,7 +38,14 @@ public final class Workbook implements Closeable {
     /** A worksheet. Chart sheets have no cells and are not listed. */
     public record Sheet(String name, boolean hidden, String partId) {}
 
-    private final Limits limits;
+    /** POI logs a stack trace for each fault that becomes a refusal here. The field keeps the setting from being collected. */
+private static final Logger POI_LOG = Logger.getLogger("org.apache.poi");
+
+static {
+POI_LOG.setLevel(Level.OFF);
+}
+
+private final Limits limits;
     private final List<Closeable> resources = new ArrayList<>();
     private final List<Sheet> sheets = new ArrayList<>();
 
