@@ -9,6 +9,7 @@ import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Which cell of a record each column is, and how many cells a CSV record must have. */
 final class Binding {
     private static final int ANY = -1;
+    private static final int SHEET_COLUMNS = 16_384;
 
     private final List<Column> columns;
     private final List<String> header;
@@ -52,6 +54,14 @@ final class Binding {
         }
         List<String> names = header == null ? List.of() : header.texts();
         int[] positions = header == null ? Names.positions(columns) : Names.positions(columns, names);
+        if (type == FormatType.XLSX
+                && header != null
+                && Arrays.stream(positions).anyMatch(at -> at < 0)) {
+            // A sheet's header ends at its last value, and columns without a name may lie beyond it.
+            List<String> padded = new ArrayList<>(names);
+            padded.addAll(Collections.nCopies(SHEET_COLUMNS, ""));
+            positions = Names.positions(columns, padded);
+        }
         int usualSize = commonest(first, Cells::size);
         int width = Arrays.stream(positions).max().orElse(-1) + 1;
         if (header != null) {
@@ -93,7 +103,7 @@ final class Binding {
         return new RefusedException("The header lacks the column" + (missing.size() == 1 ? " " : "s ")
                 + Sentences.list(missing) + ". It has " + Sentences.list(header) + "." + more
                 + " If a column was renamed, set its source."
-+ (width == ANY ? " If the table is on another sheet, set format.sheet." : ""));
+                + (usualSize == ANY ? " If the table is on another sheet, set format.sheet." : ""));
     }
 
     List<String> notes() {

@@ -16,9 +16,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
@@ -39,13 +39,13 @@ public final class Workbook implements Closeable {
     public record Sheet(String name, boolean hidden, String partId) {}
 
     /** POI logs a stack trace for each fault that becomes a refusal here. The field keeps the setting from being collected. */
-private static final Logger POI_LOG = Logger.getLogger("org.apache.poi");
+    private static final Logger POI_LOG = Logger.getLogger("org.apache.poi");
 
-static {
-POI_LOG.setLevel(Level.OFF);
-}
+    static {
+        POI_LOG.setLevel(Level.OFF);
+    }
 
-private final Limits limits;
+    private final Limits limits;
     private final List<Closeable> resources = new ArrayList<>();
     private final List<Sheet> sheets = new ArrayList<>();
 
