@@ -43,7 +43,7 @@ final class Times {
     Times(ColumnType type, Spelling spelling) {
         this.type = type;
         this.pattern = spelling.pattern();
-        this.zone = spelling.zone();
+        this.zone = pattern != null && pattern.endsWith("'Z'") ? ZoneOffset.UTC : spelling.zone();
         List<Step> common = pattern == null ? List.of() : TimePattern.steps(pattern);
         this.steps = common == null ? new Step[0] : common.toArray(new Step[0]);
         boolean named = common != null && common.stream().anyMatch(step -> step.part() == Part.MONTH_NAME);

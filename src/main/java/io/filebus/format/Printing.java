@@ -7,6 +7,7 @@ import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layouts;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
@@ -43,7 +44,8 @@ public final class Printing {
             return words.isEmpty() ? "" : words.getFirst();
         }
         if (pattern != null) {
-            return pattern.format((TemporalAccessor) Objects.requireNonNull(vector.get(row)));
+            Object value = Objects.requireNonNull(vector.get(row));
+            return pattern.format(value instanceof LocalDate date ? date.atStartOfDay() : (TemporalAccessor) value);
         }
         int length = plain.spell(vector, row);
         String text = new String(plain.chars(), 0, length);

@@ -75,7 +75,7 @@ public final class Text extends Reader {
                 .withUpperCase()
                 .withPrefix("0x")
                 .formatHex(bytes.array(), from, from + count);
-        return new RefusedException("Line " + line() + ": " + shown + " is not valid in the encoding "
+        return new RefusedException(place() + ": " + shown + " is not valid in the encoding "
                 + decoder.charset().name()
                 + ". The file is damaged or mixes encodings; if it has another one, set format.encoding.");
     }
@@ -122,8 +122,9 @@ public final class Text extends Reader {
     }
 
     /** Counts lines by reading the text again, so that a good file pays nothing for it. */
-    private long line() throws IOException {
+    private String place() throws IOException {
         long line = firstLine;
+        long position = 1;
         try (var again = new InputStreamReader(source.open(), decoder.charset())) {
             char[] chars = new char[BUFFER_SIZE];
             char last = 0;
@@ -132,10 +133,11 @@ public final class Text extends Reader {
                 for (int i = 0; i < count; i++) {
                     line += chars[i] == '\r' || (chars[i] == '\n' && last != '\r') ? 1 : 0;
                     last = chars[i];
+                    position = last == '\r' || last == '\n' ? 1 : position + 1;
                 }
                 left -= count;
             }
         }
-        return line;
+        return "Line " + line + ", position " + position;
     }
 }

@@ -205,6 +205,15 @@ final class LayoutCheck {
         }
         String letters = column.pattern().replaceAll("'[^']*'", "");
         if (type.isTime()) {
+            boolean dated = letters.matches(".*[yuYdDE].*");
+            check(
+                    dated != (type == ColumnType.TIME),
+                    "pattern",
+                    dated ? "has a date, and a Time has none" : "has no date");
+            check(
+                    type == ColumnType.INSTANT || !letters.matches(".*[XxZzVO].*"),
+                    "pattern",
+                    "has an offset or zone, which only an Instant has");
             boolean weekly = letters.contains("w");
             check(weekly || !letters.contains("Y"), "pattern", "has Y, the year of a week; the year is yyyy");
             check(

@@ -11,8 +11,11 @@ import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Notices a file that spells its numbers or dates in another way than its layout says, and tells that from bad rows. */
@@ -64,7 +67,7 @@ final class Conventions {
     /** The layout, with another spelling for each column that only reads in another. */
     Layout respelled(Completion sampled, Completion proved) throws IOException {
         List<Column> columns = new ArrayList<>(Layouts.columns(layout));
-        List<Integer> failing = new ArrayList<>();
+        Set<Integer> failing = new LinkedHashSet<>();
         for (int i = 0; i < columns.size(); i++) {
             ColumnType type = Layouts.type(columns.get(i));
             if ((type.isNumber() || type.isTime())
@@ -76,9 +79,9 @@ final class Conventions {
             return layout;
         }
         Layout found = sampled.complete(open(failing));
-        List<Integer> unread = failing.stream()
+        Set<Integer> unread = failing.stream()
                 .filter(i -> values(format, columns.get(i)).stream().allMatch(Objects::isNull))
-                .toList();
+                .collect(Collectors.toSet());
         Layout sure = unread.isEmpty() ? found : proved.complete(open(unread));
         for (int i : failing) {
             Layout from = unread.contains(i) ? sure : found;
@@ -94,7 +97,7 @@ final class Conventions {
     }
 
     /** The layout with the chosen columns left to detection, and the others kept out of it. */
-    private Layout open(List<Integer> chosen) {
+    private Layout open(Set<Integer> chosen) {
         List<Column> columns = new ArrayList<>();
         for (Column column : Layouts.columns(layout)) {
             columns.add(

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The reading of one source under a complete layout: a file, or an entry of an archive. */
 final class Entry implements Portions {
+    private final Layout layout;
     private final Format format;
     private final Grid grid;
     private final Rows.Records records;
@@ -33,6 +34,7 @@ final class Entry implements Portions {
     private final Origins origins;
 
     Entry(Source source, Layout layout, ReadSettings settings) throws IOException {
+        this.layout = layout;
         this.format = Layouts.format(layout);
         boolean inLines = settings.emission() == Emission.LINE;
         List<Column> columns = Layouts.fileColumns(layout);
@@ -71,7 +73,7 @@ final class Entry implements Portions {
                     && records.equals(grid)
                     && cells.filled() == cells.size()
                     && !cells.isBlank(0)
-                    && rows.read(cells, origins, rows.vectors(1), 0) == null) {
+                    && new Rows(layout, binding, null, keys).read(cells, origins, rows.vectors(1), 0) == null) {
                 margins.add(
                         "Line " + cells.line() + " is left out by skipRows or footerRows, though it reads as a row.");
             }

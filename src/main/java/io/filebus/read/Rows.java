@@ -108,7 +108,7 @@ final class Rows {
             } else {
                 rejects.add(reject);
             }
-            room -= cells.length();
+            room -= cells.length() + cells.size();
             cells = size + rejects.size() < capacity && room > 0 ? records.next() : null;
             if (reject != null && cells != null) {
                 cells.repeatNone();

@@ -102,6 +102,7 @@ class ConversionTest {
             INSTANT   |                     | 2026-04-03T10:00:00            | bad
             INSTANT   | dd.MM.yyyy HH:mm Z  | 03.04.2026 10:00 -0130         | 2026-04-03T11:30:00Z
             INSTANT   | dd.MM.yyyy HH:mm VV | 03.04.2026 10:00 Europe/Warsaw | 2026-04-03T08:00:00Z
+            INSTANT   | yyyyMMddHHmm'Z'     | 202604031000Z                  | 2026-04-03T10:00:00Z
             DECIMAL   | $#,##0.00           | -$12.50                        | -12.50
             DECIMAL   | 0.00 zł             | 12.50 zł                       | 12.50
             DECIMAL   | 0.0%                | 12.5%                          | 0.125

@@ -23,6 +23,8 @@ class LayoutsTest {
             columns[0].pattern       |                 | , `type`: `Time`, `pattern`: `hh:mm`
             columns[0].pattern       |                 | , `type`: `Date`, `pattern`: `dd bb`
             columns[0].pattern       |                 | , `type`: `String`, `pattern`: `[a-z]+`
+            columns[0].pattern       |                 | , `type`: `Time`, `pattern`: `dd.MM.yyyy HH:mm`
+            columns[0].pattern       |                 | , `type`: `DateTime`, `pattern`: `yyyyMMddHHXXX`
             columns[0].width         | `lineWidth`: 5  | , `start`: 4, `width`: 3
             columns[0].width         |                 | , `start`: 4
             columns[0].pad           |                 | , `type`: `Integer`, `pad`: `0`, `align`: `left`

@@ -64,7 +64,7 @@ class CsvRecordsTest {
         byte[] bytes = ("a\r\n".repeat(20_000) + "\"b\n\u00e9\"\n").getBytes(ISO_8859_1);
         assertThatThrownBy(() -> Samples.records(CsvRecords.open(Samples.source(bytes), CSV)))
                 .isInstanceOf(RefusedException.class)
-                .hasMessageContainingAll("Line 20002:", "0xE9", "UTF-8");
+                .hasMessageContainingAll("Line 20002, position 1:", "0xE9", "UTF-8");
     }
 
     @Test
