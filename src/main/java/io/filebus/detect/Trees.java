@@ -10,6 +10,7 @@ import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,6 +31,18 @@ final class Trees {
             notes.warn("Only the start of the file was scanned. A node that first occurs later has no column here.");
         }
         FormatType type = Objects.requireNonNull(format.type());
+        if (format.rowPath() == null && isEmpty(top, type)) {
+            notes.add("The document is empty, so it shows no row path.");
+            List<String> deepest = sources(given, top, type).stream()
+                    .map(NodePath::names)
+                    .max(Comparator.comparingInt(List::size))
+                    .orElse(List.of());
+            return new Layout(
+                    deepest.size() < 2
+                            ? format
+                            : format.withRowPath(new NodePath(deepest.subList(0, deepest.size() - 1)).toString()),
+                    given);
+        }
         NodePath rowPath = format.rowPath() == null
                 ? RowPath.choose(top, type, sources(given, top, type), notes).path()
                 : NodePath.TOP.resolve(format.rowPath(), type);
@@ -45,6 +58,13 @@ final class Trees {
         return new Layout(
                 complete,
                 given.stream().map(column -> withSource(column, found, rowPath)).toList());
+    }
+
+    /** A row path chosen for {@code <orders/>} would be wrong for the next file, which has orders. */
+    private static boolean isEmpty(Structure top, FormatType type) {
+        return top.all().noneMatch(node -> node.example() != null || node.repeats())
+                && (type == FormatType.XML
+                        || (top.count() == 1 && top.children().isEmpty() && top.values() == 0));
     }
 
     private static boolean haveSources(List<Column> columns) {

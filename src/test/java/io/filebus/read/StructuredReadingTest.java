@@ -80,6 +80,22 @@ class StructuredReadingTest {
     }
 
     @Test
+    void anEmptyDocumentHasNoRowsAndNoRowPath() throws IOException {
+        assertThat(read(json("{}"), Layout.UNKNOWN)).isEmpty();
+        assertThat(read(
+                        json("<o/>"),
+                        new Layout(
+                                null, List.of(Column.of("q", ColumnType.INTEGER).withSource("/o/l/q")))))
+                .isEmpty();
+        try (Reading reading = Readings.open(
+                Files.writeString(folder.resolve("empty"), "<o>\n</o>"),
+                ReadSettings.of(Layout.UNKNOWN, Instant.EPOCH))) {
+            assertThat(reading.next()).isNull();
+            assertThat(reading.layout().format().rowPath()).isNull();
+        }
+    }
+
+    @Test
     void aDecimalKeepsEveryDigit() throws IOException {
         assertThat(read(json("{'amount':12345678901234567.89}"), Layout.UNKNOWN))
                 .containsExactly("[12345678901234567.89]");

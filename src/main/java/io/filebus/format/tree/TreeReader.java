@@ -43,13 +43,14 @@ public final class TreeReader implements RecordReader {
     private boolean ended;
     private List<String> notes = List.of();
 
-    /** Takes over the cursor, and closes it. */
+    /** Takes over the cursor, and closes it. Without columns, as in an empty document, there are no rows. */
     public TreeReader(Cursor cursor, Format format, List<Column> columns) {
         FormatType type = Objects.requireNonNull(format.type());
         this.cursor = cursor;
         this.limits = format.limitsInForce();
         this.plan = new Plan(type, Objects.requireNonNullElse(format.rowPath(), "/"), columns, limits);
         this.strays = new Strays(plan);
+        this.ended = columns.isEmpty();
         this.isXml = type == FormatType.XML;
         this.byLine = type == FormatType.JSONL;
         this.group = plan.rowPath.stream()
