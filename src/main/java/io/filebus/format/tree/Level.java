@@ -162,7 +162,13 @@ final class Level implements Closeable {
     }
 
     /** Starts an entry. Line 0 stands for a node that is missing under a parent that keeps its row. */
-    void begin(long startLine) {
+    void begin(long startLine) throws IOException {
+        if (tailEnd > HELD) {
+            spill = spill == null ? new Spill() : spill;
+            spill.add(tail, tailEnd);
+            tailEnd = 0;
+            entryStart = 0;
+        }
         entryLine = startLine;
         filled |= startLine > 0;
     }
@@ -181,16 +187,12 @@ final class Level implements Closeable {
     }
 
     /** Ends the entry being filled, which stands over at least one row. */
-    void end(long rows) throws IOException {
+    void end(long rows) {
         reserve(10);
         putInt(END);
         putLong(entryLine);
         putLong(rows);
-        if (tailEnd > HELD) {
-            spill = spill == null ? new Spill() : spill;
-            spill.add(tail, tailEnd);
-            tailEnd = 0;
-        }
+
         entryStart = tailEnd;
     }
 
@@ -211,11 +213,11 @@ final class Level implements Closeable {
 
     private void readEntry() throws IOException {
         if (headAt == headEnd) {
+            head = tail; // Lets go of the last chunk before the next is read.
             if (spill != null && chunksRead < spill.size()) {
                 head = spill.get(chunksRead++);
                 headEnd = head.length;
             } else {
-                head = tail;
                 headEnd = tailEnd;
             }
             headAt = 0;
