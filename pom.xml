@@ -14,6 +14,7 @@
     <artemis.version>2.57.0</artemis.version>
     <flyway.version>13.13.0</flyway.version>
     <jmh.version>1.37</jmh.version>
+    <prometheus.version>1.10.0</prometheus.version>
     <record-builder.version>51</record-builder.version>
   </properties>
 
@@ -21,7 +22,6 @@
     <!-- The platform -->
     <dependency><groupId>jakarta.platform</groupId><artifactId>jakarta.jakartaee-api</artifactId><version>11.0.0</version><scope>provided</scope></dependency>
     <dependency><groupId>org.eclipse.microprofile.config</groupId><artifactId>microprofile-config-api</artifactId><version>3.1.3</version><scope>provided</scope></dependency>
-    <dependency><groupId>org.eclipse.microprofile.health</groupId><artifactId>microprofile-health-api</artifactId><version>4.0.1</version><scope>provided</scope></dependency>
     <dependency><groupId>fish.payara.extras</groupId><artifactId>payara-micro</artifactId><version>7.2026.11</version><scope>provided</scope></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
     <dependency><groupId>io.soabase.record-builder</groupId><artifactId>record-builder-core</artifactId><version>${record-builder.version}</version><scope>provided</scope></dependency>
@@ -60,6 +60,10 @@
     <dependency><groupId>org.apache.artemis</groupId><artifactId>artemis-jakarta-ra</artifactId><version>${artemis.version}</version></dependency>
     <dependency><groupId>org.apache.artemis</groupId><artifactId>artemis-server</artifactId><version>${artemis.version}</version></dependency>
 
+    <!-- Metrics -->
+    <dependency><groupId>io.prometheus</groupId><artifactId>prometheus-metrics-instrumentation-jvm</artifactId><version>${prometheus.version}</version></dependency>
+    <dependency><groupId>io.prometheus</groupId><artifactId>prometheus-metrics-exposition-textformats</artifactId><version>${prometheus.version}</version></dependency>
+
     <!-- Pages -->
     <dependency><groupId>org.primefaces</groupId><artifactId>primefaces</artifactId><version>15.0.13</version><classifier>jakarta</classifier></dependency>
 
@@ -70,6 +74,7 @@
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><version>4.4.0</version><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
     <dependency><groupId>com.microsoft.playwright</groupId><artifactId>playwright</artifactId><version>1.64.0</version><scope>test</scope></dependency>
+    <dependency><groupId>com.unboundid</groupId><artifactId>unboundid-ldapsdk</artifactId><version>7.0.6</version><scope>test</scope></dependency>
     <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-core</artifactId><version>${jmh.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId><version>3.5.11</version><scope>test</scope></dependency>
   </dependencies>

@@ -1,4 +1,5 @@
 -- One script for H2 and PostgreSQL. Times are milliseconds since 1970, so that no time zone can shift them.
+-- There are no foreign keys, so a backup can be restored in any order of its tables.
 
 create sequence run_ids;
 create sequence row_ids start with 500 increment by 500;
@@ -89,6 +90,7 @@ create table ledger_file (
     run_id bigint,
     load_id bigint,
     rows_loaded bigint not null,
+    last_line bigint not null,
     tries int not null,
     crashes int not null,
     retry_at bigint,
@@ -164,8 +166,26 @@ create index reject_of_load on rejected_row (load_id);
 
 create table account (
     name varchar(200) primary key,
-    password_hash varchar not null,
+    password_hash varchar,
     role_name varchar(20) not null
+);
+
+create table api_token (
+    id bigint primary key,
+    owner varchar(200) not null,
+    label varchar not null,
+    sha256 varchar(64) not null unique,
+    created_at bigint not null,
+    used_at bigint
+);
+
+create table node_entry (
+    id varchar(40) primary key,
+    address varchar not null,
+    version varchar not null,
+    started_at bigint not null,
+    seen_at bigint not null,
+    stopped boolean not null
 );
 
 create table audit_entry (

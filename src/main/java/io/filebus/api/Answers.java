@@ -67,7 +67,7 @@ public class Answers {
     /** A run, with the names and notes of its first thousand files. */
     String run(RunView run) {
         var files = new LinkedHashSet<String>();
-        var notes = new ArrayList<String>();
+        var notes = new ArrayList<>(runs.expired(run));
         for (LoadView load : runs.loads(run.id(), NAMED_FILES)) {
             if (load.file() != null) {
                 files.add(load.name());

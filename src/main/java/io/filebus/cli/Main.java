@@ -10,7 +10,14 @@ import picocli.CommandLine.ScopeType;
         description = "Turns files dropped in folders into typed rows, exactly once.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        subcommands = {ServeCommand.class, DetectCommand.class, ReadCommand.class})
+        subcommands = {
+            ServeCommand.class,
+            DetectCommand.class,
+            ReadCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            ResetPasswordCommand.class
+        })
 public final class Main {
     private Main() {}
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** This process as a server: what the launcher tells the application, and what it hears back. */
@@ -14,6 +15,7 @@ public final class Node {
     private final Environment environment;
     private final String id;
     private final String secretKey;
+    private final DataSource unpooledStore;
     private final List<String> announcements = new CopyOnWriteArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
     private volatile boolean started;
@@ -22,7 +24,8 @@ public final class Node {
     public record Options(
             Home home, String host, int port, @Nullable Integer brokerPort, boolean demo) {}
 
-    private Node(Options options, Environment environment, String id, String secretKey) {
+    private Node(Options options, Environment environment, String id, String secretKey, DataSource unpooledStore) {
+        this.unpooledStore = unpooledStore;
         this.options = options;
         this.environment = environment;
         this.id = id;
@@ -30,14 +33,20 @@ public final class Node {
     }
 
     /** Called once, by the launcher. The id is the same at every start from one home. */
-    public static Node begin(Options options, Environment environment, String id, String secretKey) {
-        var node = new Node(options, environment, id, secretKey);
+    public static Node begin(
+            Options options, Environment environment, String id, String secretKey, DataSource unpooledStore) {
+        var node = new Node(options, environment, id, secretKey, unpooledStore);
         current = node;
         return node;
     }
 
     public static Node current() {
         return Objects.requireNonNull(current, "The application runs only under filebus serve");
+    }
+
+    /** This Filebus's version, from the jar's manifest. */
+    public static String version() {
+        return Objects.toString(Node.class.getPackage().getImplementationVersion(), "unknown");
     }
 
     public Options options() {
@@ -58,6 +67,10 @@ public final class Node {
 
     public String secretKey() {
         return secretKey;
+    }
+
+    public DataSource unpooledStore() {
+        return unpooledStore;
     }
 
     /** Adds a line to what the launcher prints at the end of the start. */

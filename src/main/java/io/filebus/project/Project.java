@@ -24,7 +24,8 @@ public record Project(
         @Nullable List<Trigger> triggers,
         @Nullable List<Deadline> deadlines,
         @Nullable List<Sequence> sequences,
-        @Nullable List<String> alertTo)
+        @Nullable List<String> alertTo,
+        @Nullable Retention retention)
         implements ProjectBuilder.With {
 
     public boolean live() {

@@ -32,10 +32,15 @@ public class RunListener implements MessageListener {
 
     @Override
     public void onMessage(Message message) {
+        String run = "?";
         try {
-            worker.work(Long.parseLong(message.getBody(String.class)));
+            run = message.getBody(String.class);
+            worker.work(Long.parseLong(run));
         } catch (JMSException | RuntimeException e) {
-            LOG.log(Level.WARNING, "A run could not be worked on now. It is announced again if it is still open.", e);
+            LOG.log(
+                    Level.WARNING,
+                    "Run " + run + " could not be worked on now. It is announced again if it is still open.",
+                    e);
         }
     }
 }

@@ -1,8 +1,7 @@
 package io.filebus.security;
 
-import io.filebus.store.AuditEntry;
+import io.filebus.store.AuditStore;
 import io.filebus.store.Role;
-import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.security.enterprise.SecurityContext;
@@ -16,7 +15,7 @@ public class Caller {
     private SecurityContext context;
 
     @Inject
-    private Store store;
+    private AuditStore audit;
 
     public String name() {
         Principal principal = context.getCallerPrincipal();
@@ -37,8 +36,12 @@ public class Caller {
         }
     }
 
+    void requireSelfOrAdministrator(String user) {
+        require(name().equals(user) ? Role.VIEWER : Role.ADMINISTRATOR);
+    }
+
     /** Writes to the audit trail, in the transaction of the deed if there is one. */
     public void did(String deed, String subject) {
-        store.inTransaction(() -> store.add(new AuditEntry(store.now(), name(), deed, subject)));
+        audit.add(name(), deed, subject);
     }
 }

@@ -1,12 +1,17 @@
 package io.filebus.security;
 
+import io.filebus.folder.Digests;
+import io.filebus.store.Account;
+import io.filebus.store.AccountStore;
+import io.filebus.store.AuditStore;
+import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.security.enterprise.AuthenticationException;
 import jakarta.security.enterprise.AuthenticationStatus;
 import jakarta.security.enterprise.authentication.mechanism.http.HttpAuthenticationMechanism;
 import jakarta.security.enterprise.authentication.mechanism.http.HttpMessageContext;
-import jakarta.security.enterprise.credential.Credential;
+import jakarta.security.enterprise.credential.UsernamePasswordCredential;
 import jakarta.security.enterprise.identitystore.CredentialValidationResult;
 import jakarta.security.enterprise.identitystore.IdentityStoreHandler;
 import jakarta.servlet.http.HttpServletRequest;
@@ -17,12 +22,15 @@ import java.io.Serializable;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Lets nobody in unless a path is listed as open: programs show a bearer token, and people log in to a session. */
 @ApplicationScoped
 public class Gate implements HttpAuthenticationMechanism {
+    /** The request attribute that says, in a sentence, why a login failed. */
+    public static final String REFUSAL = "filebus.refusal";
+
     private static final String LOGIN_PAGE = "/login.xhtml";
     private static final String BEARER = "Bearer ";
     private static final String VISITOR = Visitor.class.getName();
@@ -30,7 +38,24 @@ public class Gate implements HttpAuthenticationMechanism {
             Pattern.compile("/login\\.xhtml|/health/(ready|live)|/jakarta\\.faces\\.resource/.*");
     private static final Pattern FOR_PROGRAMS = Pattern.compile("/(api|health|metrics|openapi)(/.*)?");
 
-    private record Visitor(String name, Set<String> roles) implements Serializable {}
+    /** The role is looked up at each request. {@code stamp} changes with the password, which ends the session. */
+    private record Visitor(String name, String stamp) implements Serializable {
+        static Visitor of(Account account) {
+            return new Visitor(account.name(), Digests.of(Objects.toString(account.passwordHash(), "")));
+        }
+    }
+
+    @Inject
+    private Logins logins;
+
+    @Inject
+    private Accounts accounts;
+
+    @Inject
+    private AccountStore stored;
+
+    @Inject
+    private AuditStore audit;
 
     @Inject
     private IdentityStoreHandler identities;
@@ -39,8 +64,7 @@ public class Gate implements HttpAuthenticationMechanism {
     public AuthenticationStatus validateRequest(
             HttpServletRequest request, HttpServletResponse response, HttpMessageContext context)
             throws AuthenticationException {
-        Credential login = context.getAuthParameters().getCredential();
-        if (login != null) {
+        if (context.getAuthParameters().getCredential() instanceof UsernamePasswordCredential login) {
             return logIn(login, request, context);
         }
         // The container's own decoded, normalised path: the one that it will serve.
@@ -57,16 +81,22 @@ public class Gate implements HttpAuthenticationMechanism {
         }
     }
 
-    private AuthenticationStatus logIn(Credential login, HttpServletRequest request, HttpMessageContext context) {
-        CredentialValidationResult result = identities.validate(login);
-        if (result.getStatus() != CredentialValidationResult.Status.VALID) {
-            return AuthenticationStatus.SEND_FAILURE;
-        }
-        HttpSession session = request.getSession();
-        request.changeSessionId();
-        session.setAttribute(
-                VISITOR, new Visitor(result.getCallerPrincipal().getName(), Set.copyOf(result.getCallerGroups())));
-        return context.notifyContainerAboutLogin(result);
+    private AuthenticationStatus logIn(
+            UsernamePasswordCredential login, HttpServletRequest request, HttpMessageContext context) {
+        String address = Logins.address(request);
+        return switch (logins.check(login.getCaller(), login.getPasswordAsString(), address)) {
+            case Logins.Refused(String why) -> {
+                request.setAttribute(REFUSAL, why);
+                yield AuthenticationStatus.SEND_FAILURE;
+            }
+            case Logins.Admitted(Account account) -> {
+                audit.add(account.name(), "logged in", "from " + address);
+                HttpSession session = request.getSession();
+                request.changeSessionId();
+                session.setAttribute(VISITOR, Visitor.of(account));
+                yield context.notifyContainerAboutLogin(Accounts.valid(account.name(), account.role()));
+            }
+        };
     }
 
     private AuthenticationStatus program(
@@ -85,11 +115,17 @@ public class Gate implements HttpAuthenticationMechanism {
                 {"status":401,"title":"Unauthorized","detail":"Send a valid token as Authorization: Bearer TOKEN."}""");
     }
 
-    private static AuthenticationStatus person(
+    private AuthenticationStatus person(
             HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) throws IOException {
         HttpSession session = request.getSession(false);
         if (session != null && session.getAttribute(VISITOR) instanceof Visitor visitor) {
-            return context.notifyContainerAboutLogin(visitor.name(), visitor.roles());
+            Optional<Role> role = stored.find(visitor.name())
+                    .filter(account -> Visitor.of(account).equals(visitor))
+                    .flatMap(accounts::roleNow);
+            if (role.isPresent()) {
+                return context.notifyContainerAboutLogin(Accounts.valid(visitor.name(), role.get()));
+            }
+            session.invalidate();
         }
         if ("partial/ajax".equals(request.getHeader("Faces-Request"))) {
             // An empty address loads the page again, which then leads to the login and back to it.

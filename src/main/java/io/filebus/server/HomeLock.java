@@ -14,16 +14,16 @@ public final class HomeLock implements AutoCloseable {
         this.channel = channel;
     }
 
-    /** Takes the home, and creates it if need be. */
-    public static HomeLock take(Home home) throws StartException {
+    /** Takes the home, and creates it if need be. The advice is for whoever finds it in use. */
+    public static HomeLock take(Home home, String advice) throws StartException {
         try {
             Files.createDirectories(home.path());
             var channel =
                     FileChannel.open(home.path().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (channel.tryLock() == null) {
                 channel.close();
-                throw new StartException("The home " + home.path()
-                        + " is already in use by another Filebus. Stop that one, or choose another with --home.");
+                throw new StartException(
+                        "The home " + home.path() + " is already in use by another Filebus. " + advice);
             }
             home.create();
             return new HomeLock(channel);

@@ -4,8 +4,8 @@ import fish.payara.micro.boot.PayaraMicroLauncher;
 import io.filebus.home.Environment;
 import io.filebus.home.Home;
 import io.filebus.home.Node;
+import io.filebus.home.Proxies;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.lang.reflect.Field;
@@ -16,10 +16,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.logging.LogManager;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 
 /** Starts Payara Micro in this process, with the broker and the application, and returns when it is stopping. */
 public final class Launcher {
@@ -35,10 +39,11 @@ public final class Launcher {
 
     // The lock and the connection last as long as the process, which is still shutting down when this returns.
     public void serve(PrintWriter out) throws StartException, IOException, InterruptedException {
-        HomeLock lock = HomeLock.take(home);
+        HomeLock lock = HomeLock.take(home, "Stop that one, or choose another with --home.");
         checkFree("--port", options.port());
         checkBroker();
         FileUtils.cleanDirectory(home.work().toFile());
+        checkProxies();
         Files.createDirectories(home.scratch());
         configureLog();
 
@@ -47,9 +52,20 @@ public final class Launcher {
         store.migrate();
 
         String secretKey = environment.get("SECRET_KEY").orElse(home.key("secret"));
-        Node node = Node.begin(options, environment, home.key("node").substring(0, 8), secretKey);
+        Node node = Node.begin(options, environment, home.key("node").substring(0, 8), secretKey, new StoreSource());
         Runtime.getRuntime().addShutdownHook(new Stop(node, lock, keepsH2Open));
-        boot(store);
+        StoreSource.use(store);
+        Optional<Tls> tls = Tls.prepare(home, environment);
+        try {
+            boot(tls);
+            if (tls.isPresent() && node.started()) {
+                tls.get().prove(options);
+            }
+        } finally {
+            if (tls.isPresent()) {
+                Files.delete(tls.get().copy());
+            }
+        }
         if (node.started()) {
             out.println("Filebus is ready at " + address());
             out.println("Home: " + home.path());
@@ -79,6 +95,14 @@ public final class Launcher {
         checkFree("--broker-port", port);
     }
 
+    private void checkProxies() throws StartException {
+        try {
+            Proxies.of(environment);
+        } catch (IllegalArgumentException e) {
+            throw new StartException(String.valueOf(e.getMessage()));
+        }
+    }
+
     private void checkFree(String option, int port) throws StartException {
         try (var socket = new ServerSocket()) {
             socket.bind(new InetSocketAddress(options.host(), port));
@@ -91,7 +115,7 @@ public final class Launcher {
 
     private void configureLog() throws IOException {
         String logs = home.logs().toString().replace("\\", "/").replace("%", "%%");
-        Path file = configuration("logging.properties", Map.of("@logs@", escaped(logs)));
+        Path file = configuration(List.of("logging.properties"), Map.of("@logs@", escaped(logs)));
         System.setProperty("java.util.logging.config.file", file.toString());
         LogManager.getLogManager().readConfiguration();
         // Payara and its libraries also print. The command line has kept the real streams for its own few lines.
@@ -107,24 +131,30 @@ public final class Launcher {
         return escaped.toString();
     }
 
-    private void boot(StoreAddress store) throws StartException, IOException {
-        System.setProperty(
-                "filebus.store.class",
-                store.embedded() ? "org.h2.jdbcx.JdbcDataSource" : "org.postgresql.ds.PGSimpleDataSource");
-        System.setProperty("filebus.store.url", store.url());
-        System.setProperty("filebus.store.user", store.user());
-        System.setProperty("filebus.store.password", store.password());
-
+    private void boot(Optional<Tls> tls) throws StartException, IOException {
         silenceUnsafeWarning();
-        Path commands = configuration(
-                "pre-boot.txt",
-                Map.of("@host@", InetAddress.getByName(options.host()).getHostAddress()));
+        Tls.trustWhatJavaTrusts();
+        Map<String, String> marks = new HashMap<>(Map.of(
+                "@host@",
+                InetAddress.getByName(options.host()).getHostAddress(),
+                "@listener@",
+                scheme() + "-listener"));
+        List<String> parts = new ArrayList<>(List.of("pre-boot.txt"));
+        tls.ifPresent(key -> {
+            parts.add("https.txt");
+            marks.put("@keystore@", key.copy().toString().replace("\\", "/"));
+            marks.put("@password@", key.password());
+        });
+        if (environment.get("TRUSTED_PROXIES").isPresent()) {
+            parts.add("proxy.txt");
+        }
+        Path commands = configuration(parts, marks);
         String root = Files.createDirectories(home.work().resolve("payara")).toString();
         try {
             PayaraMicroLauncher.create(new String[] {
                 "--nohazelcast",
                 "--disablephonehome",
-                "--port",
+                tls.isPresent() ? "--sslport" : "--port",
                 Integer.toString(options.port()),
                 "--prebootcommandfile",
                 commands.toString(),
@@ -147,20 +177,26 @@ public final class Launcher {
         }
     }
 
-    /** Writes a file of {@code server-config} to the work folder, with its marks replaced. */
-    private Path configuration(String name, Map<String, String> marks) throws IOException {
-        try (InputStream in = Objects.requireNonNull(Launcher.class.getResourceAsStream("/server-config/" + name))) {
-            String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-            for (var mark : marks.entrySet()) {
-                text = text.replace(mark.getKey(), mark.getValue());
-            }
-            return Files.writeString(home.work().resolve(name), text);
+    /** Joins files of {@code server-config} in the work folder, under the first one's name and with their marks replaced. */
+    private Path configuration(List<String> names, Map<String, String> marks) throws IOException {
+        var joined = new StringBuilder();
+        for (String name : names) {
+            joined.append(IOUtils.resourceToString("/server-config/" + name, StandardCharsets.UTF_8));
         }
+        String text = joined.toString();
+        for (var mark : marks.entrySet()) {
+            text = text.replace(mark.getKey(), mark.getValue());
+        }
+        return Files.writeString(home.work().resolve(names.getFirst()), text);
+    }
+
+    private String scheme() {
+        return environment.get("TLS_KEYSTORE").isPresent() ? "https" : "http";
     }
 
     private String address() {
         String host = options.host().contains(":") ? "[" + options.host() + "]" : options.host();
-        return "http://" + host + ":" + options.port() + "/";
+        return scheme() + "://" + host + ":" + options.port() + "/";
     }
 
     /** Tells the workers to hand their runs back, while Payara's own hook waits for them. */

@@ -9,11 +9,14 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 
 /** Where Filebus's own store is: H2 in the home, or PostgreSQL. */
 public record StoreAddress(String url, String user, String password) {
+    static final String HISTORY = "filebus_schema_history";
+
     /** With a write delay H2 loses committed transactions when it is killed. */
     private static final String H2_OPTIONS =
             ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=60000;QUERY_CACHE_SIZE=128";
@@ -46,9 +49,13 @@ public record StoreAddress(String url, String user, String password) {
         return url.startsWith("jdbc:h2:");
     }
 
+    Connection open() throws SQLException {
+        return DriverManager.getConnection(url, user, password);
+    }
+
     public Connection connect() throws StartException {
         try {
-            return DriverManager.getConnection(url, user, password);
+            return open();
         } catch (SQLException e) {
             throw new StartException("Cannot open the store at " + this, e);
         }
@@ -56,24 +63,65 @@ public record StoreAddress(String url, String user, String password) {
 
     /** Brings the schema up to date. Nodes that start together take turns. */
     public void migrate() throws StartException {
+        migrateTo("latest");
+    }
+
+    void migrateTo(String version) throws StartException {
         try {
-            Flyway flyway = Flyway.configure()
-                    .dataSource(url, user, password)
-                    .table("filebus_schema_history")
-                    .baselineOnMigrate(true)
-                    .baselineVersion("0")
-                    .placeholders(Map.of("blob", embedded() ? "blob" : "bytea"))
-                    .load();
-            for (var applied : flyway.info().applied()) {
-                if (!applied.getState().isResolved() && !applied.getType().isSynthetic()) {
-                    throw new StartException("The store was written by a newer Filebus (schema " + applied.getVersion()
-                            + "). Start that version, or restore a backup.");
-                }
-            }
+            Flyway flyway = flyway(version);
+            version(flyway);
             flyway.migrate();
         } catch (FlywayException e) {
             throw new StartException("Cannot migrate the store at " + this, e);
         }
+    }
+
+    /** The schema's version, unless there is no schema yet. One that is newer than this Filebus is refused. */
+    Optional<String> version() throws StartException {
+        try {
+            return version(flyway("latest"));
+        } catch (FlywayException e) {
+            throw new StartException("Cannot open the store at " + this, e);
+        }
+    }
+
+    public String requireVersion() throws StartException {
+        return version()
+                .orElseThrow(() -> new StartException("Filebus has never started on the store at " + this
+                        + ". Give --home and the FILEBUS_DB_ variables as for serve."));
+    }
+
+    private static Optional<String> version(Flyway flyway) throws StartException {
+        Optional<String> version = Optional.empty();
+        for (var applied : flyway.info().applied()) {
+            if (applied.getType().isSynthetic()) {
+                continue;
+            }
+            if (!applied.getState().isResolved()) {
+                throw new StartException("The store was written by a newer Filebus (schema " + applied.getVersion()
+                        + "). Start that version, or restore a backup.");
+            }
+            version = Optional.of(applied.getVersion().getVersion());
+        }
+        return version;
+    }
+
+    /** Whether this Filebus has the migration. */
+    boolean knows(String version) {
+        return Stream.of(flyway("latest").info().all())
+                .anyMatch(each -> each.getState().isResolved()
+                        && String.valueOf(each.getVersion()).equals(version));
+    }
+
+    private Flyway flyway(String target) {
+        return Flyway.configure()
+                .dataSource(url, user, password)
+                .table(HISTORY)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .target(target)
+                .placeholders(Map.of("blob", embedded() ? "blob" : "bytea"))
+                .load();
     }
 
     /** The address without its options, which may hold a password. */

@@ -6,8 +6,9 @@ import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import org.jspecify.annotations.Nullable;
 
-/** A user who logs in with a password that Filebus keeps the hash of. */
+/** A user. One from the directory has no password here, and the role that the directory last gave them. */
 @Entity
 @Table(name = "account")
 public class Account {
@@ -15,7 +16,7 @@ public class Account {
     private String name;
 
     @Column(name = "password_hash")
-    private String passwordHash;
+    private @Nullable String passwordHash;
 
     @Enumerated(EnumType.STRING)
     @Column(name = "role_name")
@@ -23,7 +24,7 @@ public class Account {
 
     protected Account() {}
 
-    public Account(String name, String passwordHash, Role role) {
+    public Account(String name, @Nullable String passwordHash, Role role) {
         this.name = name;
         this.passwordHash = passwordHash;
         this.role = role;
@@ -33,11 +34,23 @@ public class Account {
         return name;
     }
 
-    public String passwordHash() {
+    public @Nullable String passwordHash() {
         return passwordHash;
+    }
+
+    public void passwordHash(String hash) {
+        passwordHash = hash;
+    }
+
+    public boolean fromDirectory() {
+        return passwordHash == null;
     }
 
     public Role role() {
         return role;
+    }
+
+    public void role(Role next) {
+        role = next;
     }
 }

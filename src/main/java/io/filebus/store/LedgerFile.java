@@ -92,6 +92,7 @@ public class LedgerFile extends Numbered {
     @Column(name = "updated_at")
     private Instant updatedAt;
 
+    /** Retention may have deleted this run, and the load. */
     @Column(name = "run_id")
     private @Nullable Long run;
 
@@ -100,6 +101,10 @@ public class LedgerFile extends Numbered {
 
     @Column(name = "rows_loaded")
     private long rows;
+
+    /** The last line that its load read. It is here too, since retention may delete the load. */
+    @Column(name = "last_line")
+    private long lastLine;
 
     private int tries;
     private int crashes;
@@ -230,10 +235,11 @@ public class LedgerFile extends Numbered {
         sha256 = digest;
     }
 
-    public void loaded(long load, long rowCount, Instant now) {
+    public void loaded(Load load, Instant now) {
         become(State.LOADED, null, now);
-        loadId = load;
-        rows = rowCount;
+        loadId = load.id();
+        rows = load.counts().accepted();
+        lastLine = load.lastLine();
     }
 
     public void addRows(long more) {
@@ -359,6 +365,10 @@ public class LedgerFile extends Numbered {
 
     public long rows() {
         return rows;
+    }
+
+    public long lastLine() {
+        return lastLine;
     }
 
     public int tries() {

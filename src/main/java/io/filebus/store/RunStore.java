@@ -5,6 +5,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceContext;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The runs. */
@@ -20,6 +21,11 @@ public class RunStore {
         return found(entities.find(Run.class, id), id);
     }
 
+    /** The last run that read the file, unless retention has removed it. */
+    public Optional<Run> of(LedgerFile file) {
+        return Optional.ofNullable(file.run()).map(id -> entities.find(Run.class, id));
+    }
+
     /** Locks the run until the transaction ends. */
     public Run lock(long id) {
         return found(entities.find(Run.class, id, LockModeType.PESSIMISTIC_WRITE), id);
@@ -27,7 +33,7 @@ public class RunStore {
 
     private static Run found(@Nullable Run run, long id) {
         if (run == null) {
-            throw new NotFoundException("run", id);
+            throw new NotFoundException("run", id + ", or retention has removed it");
         }
         return run;
     }

@@ -19,10 +19,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 @DataSourceDefinition(
         name = Store.DATA_SOURCE,
-        className = "${MPCONFIG=filebus.store.class}",
-        url = "${MPCONFIG=filebus.store.url}",
-        user = "${MPCONFIG=filebus.store.user}",
-        password = "${MPCONFIG=filebus.store.password}",
+        className = "io.filebus.server.StoreSource",
         minPoolSize = 2,
         initialPoolSize = 2,
         maxPoolSize = 24,
@@ -82,6 +79,14 @@ public class Store {
                     var statement = connection.createStatement()) {
                 statement.execute("checkpoint sync");
             }
+        }
+    }
+
+    /** Throws unless the store answers. */
+    public void ping() throws SQLException {
+        try (var connection = dataSource.getConnection();
+                var statement = connection.createStatement()) {
+            statement.execute("select 1");
         }
     }
 

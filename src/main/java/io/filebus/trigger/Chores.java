@@ -1,10 +1,14 @@
 package io.filebus.trigger;
 
 import io.filebus.run.Dispatcher;
+import io.filebus.run.Expiry;
+import io.filebus.run.Health;
+import io.filebus.run.Heartbeat;
 import io.filebus.run.Leases;
 import io.filebus.run.load.Jobs;
 import io.filebus.run.pickup.AfterReads;
 import io.filebus.run.pickup.GrowthWatch;
+import io.filebus.store.Compaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.time.Duration;
@@ -34,6 +38,18 @@ public class Chores {
     @Inject
     private Jobs jobs;
 
+    @Inject
+    private Health health;
+
+    @Inject
+    private Heartbeat heartbeat;
+
+    @Inject
+    private Expiry expiry;
+
+    @Inject
+    private Compaction compaction;
+
     List<Chore> all() {
         return List.of(
                 new Chore("renew leases", Duration.ofSeconds(2), leases::renew),
@@ -42,6 +58,10 @@ public class Chores {
                 new Chore("retry files", Duration.ofSeconds(2), retries::startDue),
                 new Chore("do after-read actions", Duration.ofSeconds(2), afterReads::performDue),
                 new Chore("watch archived files", Duration.ofSeconds(5), growth::round),
+                new Chore("check the node's health", Duration.ofSeconds(5), health::probe),
+                new Chore("write the heartbeat", Heartbeat.EVERY, heartbeat::beat),
+                new Chore("apply retention", Duration.ofSeconds(15), expiry::round),
+                new Chore("compact the store", Duration.ofSeconds(5), compaction::round),
                 new Chore("purge batch jobs", Duration.ofSeconds(30), jobs::purge));
     }
 }

@@ -1,8 +1,11 @@
 package io.filebus.trigger;
 
 import io.filebus.home.Node;
+import io.filebus.run.Health;
+import io.filebus.run.Heartbeat;
 import io.filebus.run.Leases;
 import io.filebus.security.Accounts;
+import io.filebus.security.DirectoryUsers;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import jakarta.ejb.DependsOn;
@@ -33,9 +36,19 @@ public class Start {
     @Inject
     private Timers timers;
 
+    @Inject
+    private DirectoryUsers directory;
+
+    @Inject
+    private Health health;
+
+    @Inject
+    private Heartbeat heartbeat;
+
     @PostConstruct
     void start() {
         Node node = Node.current();
+        directory.configure(node.environment());
         accounts.createFirst(node);
         leases.expireOwn();
         if (node.options().demo()) {
@@ -44,6 +57,7 @@ public class Start {
             node.announce("Folder connections go under "
                     + node.environment().fileRoots(node.home()).getFirst());
         }
+        health.probe();
         chores.all().forEach(timers::repeat);
         node.markStarted();
     }
@@ -52,5 +66,6 @@ public class Start {
     @PreDestroy
     void stop() {
         Node.current().markStopping();
+        heartbeat.stop();
     }
 }

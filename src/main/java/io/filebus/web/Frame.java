@@ -5,7 +5,7 @@ import io.filebus.store.Role;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import jakarta.servlet.DispatcherType;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 
@@ -21,7 +21,9 @@ public class Frame {
             new Section("Projects", "/projects.xhtml", Role.VIEWER),
             new Section("Connections", "/connections.xhtml", Role.VIEWER),
             new Section("Runs", "/runs.xhtml", Role.VIEWER),
-            new Section("Files", "/files.xhtml", Role.VIEWER));
+            new Section("Files", "/files.xhtml", Role.VIEWER),
+            new Section("Nodes", "/nodes.xhtml", Role.VIEWER),
+            new Section("Users", "/users.xhtml", Role.ADMINISTRATOR));
 
     @Inject
     private Caller caller;
@@ -31,7 +33,7 @@ public class Frame {
 
     public List<Section> getSections() {
         // By the time of an error page, the container has forgotten the caller's roles.
-        boolean error = request.getDispatcherType() == DispatcherType.ERROR;
+        boolean error = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) != null;
         return SECTIONS.stream()
                 .filter(section -> error ? section.role() == Role.VIEWER : caller.has(section.role()))
                 .toList();

@@ -1,5 +1,6 @@
 package io.filebus.web;
 
+import io.filebus.security.Gate;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
@@ -59,6 +60,10 @@ public class Login {
 
     public boolean isRefused() {
         return refused;
+    }
+
+    public String getRefusal() {
+        return Objects.toString(http.getRequestMap().get(Gate.REFUSAL), "");
     }
 
     private String given(String name) {

@@ -83,8 +83,8 @@ public class Show {
     /** The CSS class that colours a state. */
     public String tone(Object state) {
         return switch (word(state)) {
-            case "succeeded", "loaded", "enabled", "working", "healthy" -> "good";
-            case "failed", "refused", "failing", "stuck" -> "bad";
+            case "succeeded", "loaded", "enabled", "working", "healthy", "up" -> "good";
+            case "failed", "refused", "failing", "silent", "stuck" -> "bad";
             case "held", "late", "stalled" -> "warn";
             case "queued", "running", "waiting", "loading", "publishing" -> "busy";
             default -> "quiet";

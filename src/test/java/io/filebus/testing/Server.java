@@ -8,6 +8,7 @@ import jakarta.jms.JMSContext;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -152,27 +153,33 @@ public final class Server implements AutoCloseable {
 
     /** Starts the process, and does not wait for it. */
     public Server launch() {
+        List<String> arguments = new ArrayList<>(List.of("--port", "" + port));
+        arguments.addAll(options);
+        process = unchecked(filebus("serve", arguments)
+                .redirectOutput(Redirect.to(folder.resolve("console").toFile()))::start);
+        return this;
+    }
+
+    /** Runs another command on this home, and returns its exit status, a space, and what it printed. */
+    public String command(String name, String... arguments) {
+        return unchecked(() -> {
+            Process command = filebus(name, List.of(arguments)).start();
+            String printed = new String(command.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            return command.waitFor() + " " + printed.strip();
+        });
+    }
+
+    private ProcessBuilder filebus(String name, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(JAVA));
         command.addAll(javaOptions);
-        command.addAll(List.of(
-                "-Dfilebus.failpoints=" + folder,
-                "-jar",
-                JAR.toString(),
-                "serve",
-                "--home",
-                home().toString(),
-                "--port",
-                "" + port));
-        command.addAll(options);
-        var builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(Redirect.to(folder.resolve("console").toFile()));
-        builder.environment().keySet().removeIf(name -> name.startsWith("FILEBUS_"));
+        command.addAll(
+                List.of("-Dfilebus.failpoints=" + folder, "-jar", JAR.toString(), name, "--home", home().toString()));
+        command.addAll(arguments);
+        var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+        builder.environment().keySet().removeIf(variable -> variable.startsWith("FILEBUS_"));
         builder.environment().putAll(environment);
         builder.environment().put("LC_ALL", "C.UTF-8");
-        process = unchecked(builder::start);
-        return this;
+        return builder;
     }
 
     public Server start() {

@@ -175,7 +175,7 @@ public class Publisher {
     }
 
     private void completeFile(InputFile input, Load load, Load.Outcome outcome, LedgerFile file, Instant now) {
-        file.loaded(load.id(), load.counts().accepted(), now);
+        file.loaded(load, now);
         AfterReads.schedule(file, input, now);
         if (outcome.learned() != null) {
             memory.keepLayout(load.project(), input, outcome.learned());

@@ -9,7 +9,6 @@ import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.Action;
 import io.filebus.store.LedgerFile.State;
-import io.filebus.store.LoadStore;
 import io.filebus.store.Page;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Store;
@@ -49,9 +48,6 @@ public class GrowthWatch {
     private Ledger ledger;
 
     @Inject
-    private LoadStore loads;
-
-    @Inject
     private ProjectStore projects;
 
     @Inject
@@ -63,13 +59,13 @@ public class GrowthWatch {
         return earlier.rows() > 0 && now.size() > size && Digests.of(path, size).equals(earlier.sha256());
     }
 
-    static void hold(LedgerFile file, LedgerFile earlier, long lastLine, Instant now) {
+    static void hold(LedgerFile file, LedgerFile earlier, Instant now) {
         file.become(
                 State.HELD,
-                "It grew after run " + earlier.run() + " loaded it as far as line " + lastLine
+                "It grew after run " + earlier.run() + " loaded it as far as line " + earlier.lastLine()
                         + ". Load the new rows, or load it anyway to get the first ones twice.",
                 now);
-        file.grewAfter(lastLine);
+        file.grewAfter(earlier.lastLine());
     }
 
     public void round() {
@@ -101,7 +97,7 @@ public class GrowthWatch {
 
     /** Gives a file that has changed out of the sweeps' sight a new record, held for a person. */
     void changed(LedgerFile earlier, Path path, Stamp stamp) throws IOException {
-        Long load = grew(earlier, path, stamp) ? earlier.loadId() : null;
+        boolean grew = grew(earlier, path, stamp);
         store.inTransaction(() -> {
             projects.lock(earlier.project());
             LedgerFile old = ledger.get(earlier.id());
@@ -113,13 +109,13 @@ public class GrowthWatch {
             var file = new LedgerFile(old.feed(), old.name(), location, stamp, now);
             file.claim(Objects.requireNonNull(old.run()), now);
             file.sweepable(false);
-            if (load == null) {
+            if (!grew) {
                 file.become(
                         State.HELD,
                         "It changed in " + Folder.parent(location) + " after run " + old.run() + " read it.",
                         now);
             } else {
-                hold(file, old, loads.get(load).lastLine(), now);
+                hold(file, old, now);
             }
             old.displace();
             store.add(file);

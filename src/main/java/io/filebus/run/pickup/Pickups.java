@@ -42,7 +42,7 @@ public class Pickups {
 
     /** The operator as it is now, so that a mended setting takes effect, with the parameters of the file's run. */
     public Pickup of(LedgerFile file) throws IOException {
-        Optional<Run> run = Optional.ofNullable(file.run()).map(runs::get);
+        Optional<Run> run = runOf(file);
         Project project = projects.find(file.project())
                 .filter(current -> input(current.document(), file.operator()).isPresent())
                 .or(() -> run.map(old -> projects.version(old.project(), old.projectVersion())))
@@ -60,10 +60,27 @@ public class Pickups {
     /** The values that the file's last run started with, as far as the project still has them and does not keep its own. */
     public Map<String, JsonValue> parametersForRetry(Saved<Project> project, LedgerFile file) {
         Map<String, JsonValue> values = new HashMap<>();
-        Optional.ofNullable(file.run()).map(runs::get).ifPresent(run -> values.putAll(run.startParameters()));
+        runOf(file).ifPresent(run -> values.putAll(run.startParameters()));
         values.keySet().retainAll(Parameters.unset(project.document()).names());
         values.keySet().removeAll(memory.parameters(project).keySet());
         return values;
+    }
+
+    /** Defaults never stand in for the parameters of a run that retention has removed. */
+    private Optional<Run> runOf(LedgerFile file) {
+        Optional<Run> run = runs.of(file);
+        if (run.isEmpty()
+                && file.run() != null
+                && projects.find(file.project())
+                        .filter(project ->
+                                !project.document().declaredParameters().isEmpty())
+                        .isPresent()) {
+            throw new InvalidException(
+                    "",
+                    "Retention has removed run " + file.run() + ", and with it the parameters that " + file.name()
+                            + " was read with. Drop the file in the folder again.");
+        }
+        return run;
     }
 
     /** The operator with the values that a run would start with if it were given none. */

@@ -20,7 +20,7 @@ import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import io.filebus.store.LedgerFile.Waiver;
 import io.filebus.store.Load;
-import io.filebus.store.LoadStore;
+import io.filebus.store.RunStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -58,7 +58,7 @@ public class Screening {
     private Ledger ledger;
 
     @Inject
-    private LoadStore loads;
+    private RunStore runs;
 
     @Inject
     private Leases leases;
@@ -193,8 +193,15 @@ public class Screening {
                 && flow.appends()
                 && !Boolean.TRUE.equals(input.supersede())
                 && GrowthWatch.grew(latest, one.path(), one.stamp())) {
-            long lastLine = loads.get(Objects.requireNonNull(latest.loadId())).lastLine();
-            return Optional.of((file, now) -> GrowthWatch.hold(file, latest, lastLine, now));
+            return Optional.of((file, now) -> GrowthWatch.hold(file, latest, now));
+        }
+        if (latest != null
+                && Boolean.TRUE.equals(input.supersede())
+                && flow.hasTables()
+                && runs.of(latest).isEmpty()) {
+            String why = "The rows of its earlier version cannot be taken back, since retention has removed run "
+                    + latest.run() + ". Delete them from the tables yourself, and then load it anyway.";
+            return Optional.of((file, now) -> file.become(State.HELD, why, now));
         }
         if (twin == null || input.duplicates() == Duplicates.LOAD) {
             return Optional.empty();

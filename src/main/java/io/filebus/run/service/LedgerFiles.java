@@ -25,7 +25,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** What users do with the files in the ledger. */
@@ -167,13 +166,20 @@ public class LedgerFiles {
             throw new ConflictException("Nothing was withdrawn, because not all of it can be: "
                     + String.join("; ", obstacles) + ". Ask for a partial withdrawal to take back the rest.");
         }
-        Run loadedBy = runStore.get(Objects.requireNonNull(file.run()));
+        Run loadedBy = loadedBy(file);
         var request = new Run.Request(Run.Kind.WITHDRAW, Run.Cause.MANUAL, caller.name(), List.of(id));
         return runs.start(
                 projects.version(loadedBy.project(), loadedBy.projectVersion()),
                 request,
                 Map.of(),
                 "withdrew " + file.name(),
-                () -> {});
+                () -> loadedBy(file));
+    }
+
+    private Run loadedBy(LedgerFile file) {
+        return runStore.of(file)
+                .orElseThrow(() ->
+                        new ConflictException(file.name() + " can no longer be withdrawn: retention has removed run "
+                                + file.run() + ", which knew where its rows went."));
     }
 }

@@ -53,6 +53,9 @@ public class ProjectCheck {
                 checkPickup("operators[" + i + "].", input, problems);
             }
         }
+        if (project.retention() != null) {
+            problems.addAll(project.retention().problems());
+        }
         List<Trigger> triggers = project.triggersOf(Trigger.class);
         for (int i = 0; i < triggers.size(); i++) {
             if (triggers.get(i) instanceof Trigger.Cron cron) {

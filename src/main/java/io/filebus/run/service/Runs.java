@@ -7,6 +7,7 @@ import io.filebus.project.OutputParameters;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.run.Dispatcher;
+import io.filebus.run.Expiry;
 import io.filebus.run.Leases;
 import io.filebus.run.RunEnded;
 import io.filebus.run.load.Recovery;
@@ -67,6 +68,9 @@ public class Runs {
 
     @Inject
     private Recovery recovery;
+
+    @Inject
+    private Expiry expiry;
 
     public RunView start(String project, Map<String, JsonValue> parameters) {
         caller.require(Role.OPERATOR);
@@ -152,6 +156,12 @@ public class Runs {
 
     public List<LoadView> loads(long run, Page page) {
         return loads.ofRun(get(run).id(), page).stream().map(LoadView::of).toList();
+    }
+
+    /** What retention has taken from the run, in a sentence each. */
+    public List<String> expired(RunView run) {
+        caller.require(Role.VIEWER);
+        return expiry.notes(run.project(), run.id());
     }
 
     /** Files that the run has already committed stay loaded; of the others, nothing is seen. */

@@ -1,0 +1,89 @@
+package io.filebus.store;
+
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The queries of retention. Each call that deletes is small, and says whether it found anything. */
+@Repository
+public class OldRuns {
+    private static final Page RUNS = new Page(0, 100);
+    private static final Page BLOCKS = new Page(0, 100);
+    private static final Page REJECTS = new Page(0, Ledger.BATCH);
+
+    @PersistenceContext
+    private EntityManager entities;
+
+    /** The project's next runs after the given one, as far as they all ended before the time. */
+    public List<Run> endedBefore(String project, long after, Instant time) {
+        return RUNS
+                .of(new Where()
+                        .and("r.project = ?", project)
+                        .and("r.id > ?", after)
+                        .query(entities, "select r from Run r", "order by r.project, r.id", Run.class))
+                .stream()
+                .takeWhile(run -> run.endedAt() != null && run.endedAt().isBefore(time))
+                .toList();
+    }
+
+    /** Takes the rows out of sight at once, so that nobody sees a part of a file while they are deleted. */
+    public void hideRows(List<Long> runs) {
+        for (List<Long> loads : Ledger.batches(ids("select l.id from Load l where l.run in :ids", runs, Page.ALL))) {
+            change("update BusBlock b set b.kept = false where b.loadId in :ids and b.kept = true", loads);
+        }
+    }
+
+    public boolean deleteSomeRows(List<Long> runs) {
+        return change(
+                "delete from BusBlock b where b.id in :ids",
+                ids("select b.id from Load l, BusBlock b where l.run in :ids and b.loadId = l.id", runs, BLOCKS));
+    }
+
+    public boolean deleteSomeRejects(List<Long> runs) {
+        return change(
+                "delete from RejectedRow r where r.id in :ids",
+                ids("select r.id from RejectedRow r where r.run in :ids", runs, REJECTS));
+    }
+
+    /** Deletes runs that have no rows or rejects left, with their loads. */
+    public void delete(List<Long> runs) {
+        change("delete from Load l where l.run in :ids", runs);
+        change("delete from Run r where r.id in :ids", runs);
+    }
+
+    /** The runs whose parameters a file still needs: it may be tried again, or its after-read action is owed. */
+    public Set<Long> needed(String project) {
+        Set<Long> runs = new HashSet<>(runsOfFiles(
+                project,
+                "f.state in ?",
+                List.of(
+                        LedgerFile.State.WAITING,
+                        LedgerFile.State.LOADING,
+                        LedgerFile.State.REFUSED,
+                        LedgerFile.State.HELD)));
+        runs.addAll(
+                runsOfFiles(project, "f.action in ?", List.of(LedgerFile.Action.PENDING, LedgerFile.Action.HOLDING)));
+        return runs;
+    }
+
+    private List<Long> runsOfFiles(String project, String condition, List<?> values) {
+        // Written so that H2 does not walk the index of all the project's files.
+        return new Where()
+                .and(condition, values)
+                .and("concat(f.project, '') = ? and f.run is not null", project)
+                .query(entities, "select distinct f.run from LedgerFile f", "", Long.class)
+                .getResultList();
+    }
+
+    private List<Long> ids(String query, List<Long> given, Page page) {
+        return page.of(entities.createQuery(query, Long.class).setParameter("ids", given));
+    }
+
+    private boolean change(String statement, List<Long> ids) {
+        return !ids.isEmpty()
+                && entities.createQuery(statement).setParameter("ids", ids).executeUpdate() > 0;
+    }
+}
