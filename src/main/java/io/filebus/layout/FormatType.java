@@ -17,4 +17,14 @@ public enum FormatType implements Word {
     public boolean isGrid() {
         return this == CSV || this == FIXED || this == XLSX;
     }
+
+    /** Whether a file is made of nodes, which a row path flattens. */
+    public boolean isTree() {
+        return this == XML || this == JSON || this == JSONL;
+    }
+
+    /** Whether a file can be read a line at a time. */
+    public boolean hasLines() {
+        return this == CSV || this == FIXED || this == JSONL || this == TEXT;
+    }
 }

@@ -58,7 +58,7 @@ interface Stage {
             case Filter filter -> BranchStage.of(filter, columns, parameters);
             case Switch branches -> BranchStage.of(branches, columns, parameters);
             case Distinct distinct -> new DistinctStage(distinct, columns, context.scratch());
-            case Transformer transformer -> new TransformerStage(transformer, columns, context.header());
+            case Transformer transformer -> new TransformerStage(transformer, columns, context);
             case OutputParameters output -> new ParametersStage(output, columns, parameters);
             case OutputBus output -> OutputStage.unchecked(output, columns);
             case OutputTable output -> OutputStage.unchecked(output, columns);

@@ -4,8 +4,11 @@ import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Vector;
+import io.filebus.layout.Emission;
 import io.filebus.layout.Layouts;
+import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
+import io.filebus.project.Project;
 import io.filebus.project.Transformer;
 import io.filebus.read.Splitter;
 import java.io.IOException;
@@ -29,7 +32,8 @@ final class TransformerStage implements Stage {
     private Vector[] split = {};
     private Splitter.@Nullable Outcome[] outcomes = {};
 
-    TransformerStage(Transformer settings, List<BusColumn> incoming, List<String> header) {
+    TransformerStage(Transformer settings, List<BusColumn> incoming, Context context) {
+        List<String> header = context.header();
         this.settings = settings;
         this.text = Columns.indexOf(incoming, settings.textColumn());
         if (incoming.get(text).type() != ColumnType.STRING) {
@@ -42,7 +46,7 @@ final class TransformerStage implements Stage {
                 ? IntStream.range(0, incoming.size()).filter(at -> at != text).toArray()
                 : Columns.positions(incoming, settings.keep());
         boolean headed = !header.isEmpty()
-                && settings.textColumn().equals(Transformer.CONTENT)
+                && isEnvelopeContent(settings.textColumn(), context.project())
                 && !Boolean.FALSE.equals(Layouts.format(settings.layout()).header());
         try {
             this.splitter = new Splitter(settings.layout(), headed ? header.getFirst() : null);
@@ -52,6 +56,16 @@ final class TransformerStage implements Stage {
         this.columns = Stream.concat(Columns.pick(incoming, kept).stream(), splitter.columns().stream())
                 .toList();
         Columns.requireDistinct("keep", Columns.names(columns));
+    }
+
+    /** An input may give the content of its envelope another name. */
+    private static boolean isEnvelopeContent(String name, Project project) {
+        return name.equals(Transformer.CONTENT)
+                || project.operatorsOf(InputFile.class).stream()
+                        .filter(input -> input.emissionInForce() == Emission.LINE)
+                        .flatMap(input -> Layouts.fileColumns(input.layout()).stream())
+                        .anyMatch(column ->
+                                column.name().equals(name) && column.heading().equals(Transformer.CONTENT));
     }
 
     @Override

@@ -57,8 +57,7 @@ final class Plans {
         Detection sample =
                 Detector.detect(source, new Layout(expected.withEncoding(null), null), settings.encodingHint());
         FormatType type = Objects.requireNonNull(sample.format().type());
-        if (!List.of(FormatType.CSV, FormatType.FIXED, FormatType.JSONL, FormatType.TEXT)
-                .contains(type)) {
+        if (!type.hasLines()) {
             throw new RefusedException(
                     "The file is " + type.word() + ", which has no lines. Set emission to rows or file.");
         }

@@ -27,6 +27,11 @@ public final class Readings {
         return new FileReading(sources(file, settings.layout()), settings);
     }
 
+    /** The same for one of a file's {@link #sources}. */
+    public static Reading open(Source source, ReadSettings settings) throws IOException {
+        return new FileReading(List.of(source), settings);
+    }
+
     /** The entries of an archive, or else the file. A file that is stated to be binary is taken as it is. */
     public static List<Source> sources(Path file, Layout layout) throws IOException {
         Format format = Layouts.format(layout);

@@ -3,6 +3,7 @@ package io.filebus.run.load;
 import io.filebus.operator.Flow;
 import io.filebus.operator.Inputs;
 import io.filebus.project.InputFolder;
+import io.filebus.project.Operator;
 import io.filebus.project.Parameters;
 import io.filebus.run.Execution;
 import io.filebus.run.Leases;
@@ -51,10 +52,14 @@ public class OtherFlows {
     }
 
     public Input.Opened open(Flow flow, Parameters parameters) throws IOException, SQLException {
-        if (flow.input() instanceof InputFolder folder) {
+        return open(flow.input(), parameters);
+    }
+
+    public Input.Opened open(Operator input, Parameters parameters) throws IOException, SQLException {
+        if (input instanceof InputFolder folder) {
             return Input.Opened.of(InputFolder.COLUMNS, new FolderRows(folder, parameters, site));
         }
-        var rows = Inputs.open(flow.input(), parameters, site);
+        var rows = Inputs.open(input, parameters, site);
         return Input.Opened.of(rows.columns(), rows);
     }
 }

@@ -96,6 +96,11 @@ public class Projects {
      * @param basedOn the version that was edited, 0 for a new project, or null to save whatever is there
      */
     public Saved<Project> save(String name, Project project, @Nullable Integer basedOn) {
+        return save(name, project, basedOn, () -> {});
+    }
+
+    /** The same, with more work in its transaction. */
+    public Saved<Project> save(String name, Project project, @Nullable Integer basedOn, Runnable alongside) {
         caller.require(Role.ADMINISTRATOR);
         Names.check(name);
         InvalidException.throwIfAny(check.problems(project));
@@ -111,6 +116,7 @@ public class Projects {
             }
             before.ifPresent(old -> followRename(name, old.document(), project));
             Saved<Project> next = projects.save(name, project, caller.name());
+            alongside.run();
             caller.did("saved project", name + ", version " + next.version());
             return next;
         });

@@ -1,0 +1,52 @@
+package io.filebus.catalog;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.Portion;
+import io.filebus.bus.Portions;
+import io.filebus.bus.Reject;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first rows of an input or a bus.
+ *
+ * @param header the header record of the file, as its one element, for a transformer
+ * @param more whether rows may follow these
+ * @param error why there are no rows, or no more
+ */
+public record Preview(
+        Block rows,
+        List<Reject> rejects,
+        List<String> notes,
+        List<String> header,
+        boolean more,
+        @Nullable String error) {
+    static final int ROWS = 100;
+
+    public static Preview failed(String error) {
+        return new Preview(empty(List.of()), List.of(), List.of(), List.of(), false, error);
+    }
+
+    static Block empty(List<BusColumn> columns) {
+        return Block.of(columns, "", 1, List.of());
+    }
+
+    /** The start of the first portion. */
+    static Preview of(List<BusColumn> columns, Portions portions) throws IOException {
+        Portion first = portions.next();
+        if (first == null) {
+            return new Preview(empty(columns), List.of(), List.of(), List.of(), false, null);
+        }
+        Block block = first.block();
+        boolean more = block.size() > ROWS || first.rejects().size() > ROWS || portions.next() != null;
+        return new Preview(
+                block.slice(0, Math.min(block.size(), ROWS)),
+                first.rejects().stream().limit(ROWS).toList(),
+                List.of(),
+                List.of(),
+                more,
+                null);
+    }
+}
