@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Suggests a mask from the names in a folder. */
-final class Masks {
+public final class Masks {
     private static final int MOST = 8;
     private static final Selection ANY = new Selection(null, null, null, null);
 
@@ -35,14 +35,14 @@ final class Masks {
         Stream<String> others = counts.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .map(Map.Entry::getKey);
-        return Stream.concat(Stream.of(mask(chosen)), others.map(Masks::ofExtension))
+        return Stream.concat(Stream.of(of(chosen)), others.map(Masks::ofExtension))
                 .distinct()
                 .limit(MOST)
                 .collect(Collectors.joining(";"));
     }
 
-    /** Without an extension, the name up to its first digit. */
-    private static String mask(String name) {
+    /** The mask for files like one: its extension, or without one its name up to the first digit. */
+    public static String of(String name) {
         if (hasExtension(name)) {
             return ofExtension(extension(name));
         }

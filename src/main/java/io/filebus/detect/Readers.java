@@ -27,9 +27,13 @@ public final class Readers {
             case CSV -> CsvRecords.open(source, format);
             case FIXED -> FixedRecords.open(source, format, columns);
             case XLSX -> XlsxReader.open(source, format);
-            case JSON, JSONL -> new TreeReader(JsonCursor.open(source, format), format, columns);
-            case XML -> new TreeReader(XmlCursor.open(source, format), format, columns);
+            case JSON, JSONL -> tree(source, new TreeReader(JsonCursor.open(source, format), format, columns));
+            case XML -> tree(source, new TreeReader(XmlCursor.open(source, format), format, columns));
             case TEXT, BINARY -> new WholeReader(source, format, columns);
         };
+    }
+
+    private static RecordReader tree(Source source, TreeReader reader) {
+        return source instanceof Source.Start ? reader.onlyTheStart() : reader;
     }
 }

@@ -19,6 +19,24 @@ public interface Source {
         return new Plain(String.valueOf(file.getFileName()), file);
     }
 
+    /** A source of which only the first rows are wanted, so that no reader need go to its end to complete them. */
+    record Start(Source whole) implements Source {
+        @Override
+        public String name() {
+            return whole.name();
+        }
+
+        @Override
+        public Path file() {
+            return whole.file();
+        }
+
+        @Override
+        public InputStream open() throws IOException {
+            return whole.open();
+        }
+    }
+
     /** A file as it is, which a reader may therefore also open for random access. */
     record Plain(String name, Path file) implements Source {
         @Override

@@ -1,5 +1,7 @@
 package io.filebus.catalog;
 
+import java.nio.charset.Charset;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.filebus.layout.Emission;
@@ -64,7 +66,7 @@ class FileStartTest {
         assertThat(found.detection().format().headerRow()).isEqualTo(3);
         assertThat(found.detection().format().footerRows()).isEqualTo(1);
 
-        Path tomorrow = Files.write(folder.resolve("b"), "sku;qty\nŻółć gęślą;4\nD;5\n".getBytes("windows-1250"));
+        Path tomorrow = Files.write(folder.resolve("b"), "sku;qty\nŻółć gęślą;4\nD;5\n".getBytes(Charset.forName("windows-1250")));
         Preview preview = FileStart.read(
                 tomorrow, ReadSettings.of(found.lasting(), Instant.EPOCH).withStrict(true));
         assertThat(preview.rows().rows()).containsExactly(List.of("Żółć gęślą", 4L), List.of("D", 5L));

@@ -21,6 +21,8 @@ import org.apache.commons.io.IOUtils;
  * that has columns, called a group here. The steps above it are only walked through.
  */
 public final class TreeReader implements RecordReader {
+    private static final int START_NODES = 400_000;
+
     private final Cursor cursor;
     private final Limits limits;
     private final Plan plan;
@@ -41,6 +43,9 @@ public final class TreeReader implements RecordReader {
     private int step;
     private long waiting;
     private boolean ended;
+    private long mostNodes = Long.MAX_VALUE;
+    private long groupNodes;
+    private boolean cut;
     private List<String> notes = List.of();
 
     /** Takes over the cursor, and closes it. Without columns, as in an empty document, there are no rows. */
@@ -69,9 +74,19 @@ public final class TreeReader implements RecordReader {
         }
     }
 
+    /** Ends the reading within a very long group, whose rows then lack the values that come after them. */
+    public TreeReader onlyTheStart() {
+        mostNodes = byLine ? Long.MAX_VALUE : START_NODES;
+        return this;
+    }
+
     @Override
     public boolean next(Cells cells) throws IOException {
         while (waiting == 0) {
+            if (cut) {
+                return false;
+            }
+            groupNodes = 0;
             for (Level level : levels) {
                 level.clear();
             }
@@ -169,7 +184,7 @@ public final class TreeReader implements RecordReader {
             return readOccurrence(node, shape, line);
         }
         long rows = 0;
-        while (cursor.nextItem()) {
+        while (!cut && cursor.nextItem()) {
             rows += readStep(node);
         }
         return rows;
@@ -196,6 +211,7 @@ public final class TreeReader implements RecordReader {
         if (rows > 0) {
             node.level.end(rows);
         }
+        cut |= ++groupNodes > mostNodes;
         return rows;
     }
 
@@ -225,7 +241,8 @@ public final class TreeReader implements RecordReader {
 
     private long readChildren(Node node) throws IOException {
         long rows = 0;
-        for (String name = cursor.nextChild(); name != null; name = cursor.nextChild()) {
+        for (String name = cursor.nextChild(); name != null; name = cut ? null : cursor.nextChild()) {
+            groupNodes++;
             Node child = node.child(name);
             if (child == null) {
                 if (isXml && name.equals(Cursor.TEXT)) {

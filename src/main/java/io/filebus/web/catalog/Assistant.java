@@ -1,0 +1,155 @@
+package io.filebus.web.catalog;
+
+import io.filebus.security.Caller;
+import io.filebus.web.designer.Choices;
+import io.filebus.run.service.Connections;
+import io.filebus.catalog.Finding;
+import io.filebus.web.designer.FolderView;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import io.filebus.project.InputFile;
+import io.filebus.catalog.Installs;
+import io.filebus.project.InvalidException;
+import io.filebus.layout.Layout;
+import java.util.List;
+import jakarta.inject.Named;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import io.filebus.catalog.Previews;
+import io.filebus.project.Project;
+import io.filebus.run.service.Projects;
+import io.filebus.store.Role;
+import io.filebus.store.Saved;
+import java.io.Serializable;
+
+import io.filebus.catalog.Catalog;
+import io.filebus.catalog.Sample;
+import io.filebus.catalog.Samples;
+import io.filebus.project.Connection;
+import io.filebus.web.Links;
+import io.filebus.web.Messages;
+import jakarta.faces.view.ViewScoped;
+
+/** The page that goes from a file to a project: browse, see, decide, review, install. */
+@Named
+@ViewScoped
+public class Assistant implements Serializable {
+    private static final long serialVersionUID = 1;
+    private static final List<String> STEPS = List.of("Browse", "See", "Decide", "Review and install");
+
+    @Inject
+    private Caller caller;
+
+    @Inject
+    private Connections connections;
+
+    @Inject
+    private Projects projects;
+
+    @Inject
+    private Catalog catalog;
+
+    @Inject
+    private Samples samples;
+
+    @Inject
+    private Previews previews;
+
+    @Inject
+    private Installs installs;
+
+    private List<Saved<Connection>> known = List.of();
+    private String connection = "";
+    private @Nullable String project;
+    private @Nullable FolderView folder;
+    private @Nullable PlanEditor plan;
+    private int step;
+
+    public String getConnection() {
+        return connection;
+    }
+
+    public void setConnection(@Nullable String name) {
+        connection = Objects.toString(name, "");
+    }
+
+    public @Nullable String project() {
+        return project;
+    }
+
+    /** Either name may be empty. */
+    public void open(String connectionName, String projectName) {
+        connection = connectionName;
+        project = projectName.isEmpty() ? null : projectName;
+        caller.require(Role.ADMINISTRATOR);
+        known = connections.list();
+        Optional<InputFile> input = Optional.ofNullable(project)
+                .flatMap(name -> projects.get(name).document().operatorsOf(InputFile.class).stream().findFirst())
+                .filter(found -> folders().contains(found.connection()));
+        if (!connection.isEmpty()) {
+            connections.get(connection);
+        } else {
+            connection = input.map(InputFile::connection).orElse(folders().size() == 1 ? folders().getFirst() : "");
+        }
+        browse(input.map(InputFile::folder).filter(start -> !start.contains("${")).orElse(""));
+    }
+
+    public void browse(String start) {
+        folder = connection.isEmpty() ? null : new FolderView(catalog, connection, start, this::choose);
+    }
+
+    private void choose(String location) throws IOException {
+        var sample = new Sample.Stored(connection, location);
+        Finding found = samples.detect(sample, Layout.UNKNOWN);
+        List<String> databases = Choices.named(known, Connection.Database.class);
+        plan = new PlanEditor(catalog.suggest(sample, found, project), sample, found, databases, samples, previews, installs);
+        step = 1;
+    }
+
+    public List<String> folders() {
+        return Choices.named(known, Connection.Folder.class);
+    }
+
+    public List<String> steps() {
+        return STEPS;
+    }
+
+    public int step() {
+        return step;
+    }
+
+    /** Going on needs the steps so far to be sound. */
+    public void go(int next) {
+        if (plan == null) {
+            return;
+        }
+        plan.reshape();
+        int faulty = plan.firstFaultyStep();
+        if (next > step && faulty < next) {
+            step = faulty;
+            throw new InvalidException("", "Mend what is marked first.");
+        }
+        step = next;
+    }
+
+    public @Nullable FolderView folder() {
+        return folder;
+    }
+
+    /** Null until a file is chosen. */
+    public @Nullable PlanEditor plan() {
+        return plan;
+    }
+
+    public void install() {
+        PlanEditor editor = Objects.requireNonNull(plan);
+        editor.reshape();
+        if (!editor.problems().isEmpty()) {
+            throw new InvalidException("", "Nothing was installed: mend what is marked first.");
+        }
+        Saved<Project> saved = editor.install();
+        String state = saved.document().live() ? "." : ". It is disabled until you enable it.";
+        Messages.done("Installed " + saved.name() + state, new Links().project(saved.name()));
+    }
+}

@@ -1,0 +1,80 @@
+package io.filebus.web.designer;
+
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import java.util.List;
+import io.filebus.project.OutputFile;
+import io.filebus.project.Transformer;
+
+/** Which keys mean something, given the others. A key that has a value is always shown, so that it can be cleared. */
+final class Relevance {
+    private Relevance() {}
+
+    static boolean applies(Node node, Key key) {
+        if (node.has(key.name())) {
+            return true;
+        }
+        Node parent = node.parent();
+        if (parent != null && node.type() == Format.class) {
+            return ofFormat(key.name(), node.text("type"), parent.type());
+        }
+        if (parent != null && node.type() == Column.class) {
+            return ofColumn(key.name(), node.text("type"), parent.child("format").text("type"), parent.type());
+        }
+        return switch (key.id()) {
+            case "AfterRead.to" -> is(node.text("action"), "", "move", "rename");
+            case "AfterRead.name" -> is(node.text("action"), "", "move");
+            case "AfterRead.failedTo" -> !is(node.text("action"), "none");
+            case "AfterRead.holdSeconds" -> is(node.text("action"), "delete");
+            case "OutputTable.allowEmpty" -> is(node.text("mode"), "replace");
+            case "Check.column" -> is(node.text("measure"), "sum");
+            case "Target.table", "Target.mode" -> node.has("connection");
+            case "Target.key" -> is(node.text("mode"), "upsert", "skipDuplicates");
+            case "OutputFile.column", "OutputFile.nameColumn" -> is(node.child("format").text("type"), "text", "binary");
+            default -> true;
+        };
+    }
+
+    private static boolean ofFormat(String key, String type, Class<?> owner) {
+        boolean writes = owner == OutputFile.class;
+        boolean readsFiles = !writes && owner != Transformer.class;
+        boolean csv = type.equals("csv") || (type.isEmpty() && !readsFiles);
+        boolean grid = csv || is(type, "fixed", "xlsx");
+        return switch (key) {
+            case "encoding" -> owner != Transformer.class && !is(type, "xlsx", "binary");
+            case "delimiter", "quote", "escape" -> csv;
+            case "header" -> grid;
+            case "headerRow", "skipRows", "footerRows" -> grid && readsFiles;
+            case "decimalSeparator", "thousandsSeparator" -> !is(type, "text", "binary");
+            case "nullWords", "trim" -> !writes && !is(type, "text", "binary");
+            case "sheet" -> type.equals("xlsx");
+            case "spaced", "widthUnit", "lineFeeds", "lineWidth" -> type.equals("fixed");
+            case "bufferSize", "recordTypes" -> type.equals("fixed") && !writes;
+            case "lineEnd" -> writes && (csv || type.equals("fixed"));
+            case "guardFormulas" -> writes && csv;
+            case "rowPath" -> is(type, "xml", "json", "jsonl");
+            case "limits" -> !writes;
+            default -> true;
+        };
+    }
+
+    private static boolean ofColumn(String key, String type, String format, Class<?> owner) {
+        boolean reads = owner != OutputFile.class;
+        boolean number = is(type, "Integer", "Decimal", "Double");
+        boolean time = is(type, "Date", "Time", "DateTime", "Instant");
+        return switch (key) {
+            case "start", "width", "align", "pad" -> format.equals("fixed");
+            case "recordType" -> format.equals("fixed") && reads;
+            case "scale", "decimalSeparator", "thousandsSeparator" -> number || !reads;
+            case "trueWords", "falseWords" -> type.equals("Boolean") || !reads;
+            case "locale" -> time || !reads;
+            case "zone" -> type.equals("Instant") || !reads;
+            case "required", "origin", "nullWords", "trim", "min", "max", "regex", "allowed", "unique" -> reads;
+            default -> true;
+        };
+    }
+
+    private static boolean is(String value, String... any) {
+        return List.of(any).contains(value);
+    }
+}
