@@ -14,6 +14,7 @@ import io.filebus.project.Operator;
 import io.filebus.project.OutputBus;
 import io.filebus.project.Parameter;
 import io.filebus.project.Parameters;
+import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.ProjectBuilder;
 import java.nio.charset.StandardCharsets;
@@ -95,6 +96,12 @@ final class Buses {
                 .build();
     }
 
+    static Preview unsound(InvalidException fault) {
+        Problem first = fault.problems().getFirst();
+        String key = first.field().replaceFirst("^operators\\[\\d+]\\.?", "");
+        return Preview.failed("There are no rows until this is mended. " + new Problem(key, first.message()));
+    }
+
     private static String end(String bus) {
         return UUID.nameUUIDFromBytes(bus.getBytes(StandardCharsets.UTF_8)).toString();
     }
@@ -126,8 +133,7 @@ final class Buses {
                     rows.size());
             return new Preview(block, processed.rejects(), List.of(), input.header(), input.more(), null);
         } catch (InvalidException e) {
-            return Preview.failed("There are no rows until this is mended: "
-                    + e.problems().getFirst().message());
+            return unsound(e);
         } catch (RefusedException e) {
             return Preview.failed(String.valueOf(e.getMessage()));
         }

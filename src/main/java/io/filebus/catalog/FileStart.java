@@ -58,7 +58,8 @@ final class FileStart {
                 .withLearned(found.layout())
                 .withStrict(true);
         // A workbook is read by random access, which only a plain source allows.
-        return preview(found.format().type() == FormatType.XLSX ? source : new Source.Start(new Bounded(source)), settled);
+        return preview(
+                found.format().type() == FormatType.XLSX ? source : new Source.Start(new Bounded(source)), settled);
     }
 
     private static Preview preview(Source source, ReadSettings settings) throws IOException {

@@ -83,7 +83,9 @@ public class Previews {
                             ReadSettings.of(file.layout(), Instant.now())
                                     .withEmission(file.emissionInForce())
                                     .withStrict(Boolean.TRUE.equals(file.strict())));
-        } catch (IOException | SQLException | InvalidException | RefusedException e) {
+        } catch (InvalidException e) {
+            return Buses.unsound(e);
+        } catch (IOException | SQLException | RefusedException e) {
             return Preview.failed(Faults.explain(e));
         }
     }

@@ -220,7 +220,8 @@ public final class Detector {
 
     /** Types the columns of a reader that gives data rows only. */
     private Layout data(List<Column> columns) throws IOException {
-        try (RecordReader reader = Readers.open(reach == Reach.SAMPLE ? new Source.Start(source) : source, format, columns)) {
+        try (RecordReader reader =
+                Readers.open(reach == Reach.SAMPLE ? new Source.Start(source) : source, format, columns)) {
             return new Survey(reader, format, reach, notes).ofData(columns);
         }
     }

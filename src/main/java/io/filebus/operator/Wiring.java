@@ -50,9 +50,7 @@ final class Wiring {
             buses(operator).stream()
                     .filter(bus -> !fed.contains(bus) && !bus.endsWith("." + Switch.DEFAULT))
                     .forEach(bus -> findings.add(
-                            operator,
-                            "",
-                            "every path must end in an output, but no operator has \"from\": \"" + bus + "\""));
+                            operator, "", "every path must end in an output, but nothing reads from \"" + bus + "\""));
         }
         named.forEach(operator -> lineage(operator).reversed().stream()
                 .filter(each -> !joined.contains(each))

@@ -1,7 +1,5 @@
 package io.filebus.catalog;
 
-import java.nio.charset.Charset;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.filebus.layout.Emission;
@@ -10,6 +8,7 @@ import io.filebus.layout.Layout;
 import io.filebus.read.ReadSettings;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -66,7 +65,8 @@ class FileStartTest {
         assertThat(found.detection().format().headerRow()).isEqualTo(3);
         assertThat(found.detection().format().footerRows()).isEqualTo(1);
 
-        Path tomorrow = Files.write(folder.resolve("b"), "sku;qty\nŻółć gęślą;4\nD;5\n".getBytes(Charset.forName("windows-1250")));
+        Path tomorrow = Files.write(
+                folder.resolve("b"), "sku;qty\nŻółć gęślą;4\nD;5\n".getBytes(Charset.forName("windows-1250")));
         Preview preview = FileStart.read(
                 tomorrow, ReadSettings.of(found.lasting(), Instant.EPOCH).withStrict(true));
         assertThat(preview.rows().rows()).containsExactly(List.of("Żółć gęślą", 4L), List.of("D", 5L));

@@ -1,35 +1,34 @@
 package io.filebus.web.catalog;
 
-import io.filebus.security.Caller;
-import io.filebus.web.designer.Choices;
-import io.filebus.run.service.Connections;
-import io.filebus.catalog.Finding;
-import io.filebus.web.designer.FolderView;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import io.filebus.project.InputFile;
-import io.filebus.catalog.Installs;
-import io.filebus.project.InvalidException;
-import io.filebus.layout.Layout;
-import java.util.List;
-import jakarta.inject.Named;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import io.filebus.catalog.Previews;
-import io.filebus.project.Project;
-import io.filebus.run.service.Projects;
-import io.filebus.store.Role;
-import io.filebus.store.Saved;
-import java.io.Serializable;
-
 import io.filebus.catalog.Catalog;
+import io.filebus.catalog.Finding;
+import io.filebus.catalog.Installs;
+import io.filebus.catalog.Previews;
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
+import io.filebus.layout.Layout;
 import io.filebus.project.Connection;
+import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Project;
+import io.filebus.run.service.Connections;
+import io.filebus.run.service.Projects;
+import io.filebus.security.Caller;
+import io.filebus.store.Role;
+import io.filebus.store.Saved;
 import io.filebus.web.Links;
 import io.filebus.web.Messages;
+import io.filebus.web.designer.Choices;
+import io.filebus.web.designer.FolderView;
 import jakarta.faces.view.ViewScoped;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The page that goes from a file to a project: browse, see, decide, review, install. */
 @Named
@@ -85,14 +84,18 @@ public class Assistant implements Serializable {
         caller.require(Role.ADMINISTRATOR);
         known = connections.list();
         Optional<InputFile> input = Optional.ofNullable(project)
-                .flatMap(name -> projects.get(name).document().operatorsOf(InputFile.class).stream().findFirst())
+                .flatMap(name -> projects.get(name).document().operatorsOf(InputFile.class).stream()
+                        .findFirst())
                 .filter(found -> folders().contains(found.connection()));
         if (!connection.isEmpty()) {
             connections.get(connection);
         } else {
-            connection = input.map(InputFile::connection).orElse(folders().size() == 1 ? folders().getFirst() : "");
+            connection = input.map(InputFile::connection)
+                    .orElse(folders().size() == 1 ? folders().getFirst() : "");
         }
-        browse(input.map(InputFile::folder).filter(start -> !start.contains("${")).orElse(""));
+        browse(input.map(InputFile::folder)
+                .filter(start -> !start.contains("${"))
+                .orElse(""));
     }
 
     public void browse(String start) {
@@ -103,7 +106,8 @@ public class Assistant implements Serializable {
         var sample = new Sample.Stored(connection, location);
         Finding found = samples.detect(sample, Layout.UNKNOWN);
         List<String> databases = Choices.named(known, Connection.Database.class);
-        plan = new PlanEditor(catalog.suggest(sample, found, project), sample, found, databases, samples, previews, installs);
+        plan = new PlanEditor(
+                catalog.suggest(sample, found, project), sample, found, databases, samples, previews, installs);
         step = 1;
     }
 

@@ -1,45 +1,44 @@
 package io.filebus.web.catalog;
 
-import java.util.ArrayList;
-import io.filebus.layout.Column;
-import io.filebus.store.ConflictException;
-import io.filebus.web.designer.Editor;
-import io.filebus.layout.Emission;
-import java.util.EnumSet;
-import io.filebus.run.Faults;
 import io.filebus.catalog.Finding;
-import java.util.HashMap;
-import java.io.IOException;
-import io.filebus.project.InputFile;
 import io.filebus.catalog.Installs;
-import io.filebus.project.InvalidException;
-import io.filebus.web.designer.LayoutEditor;
-import io.filebus.layout.Layouts;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import io.filebus.catalog.Plan;
+import io.filebus.catalog.Plan.Part;
 import io.filebus.catalog.Preview;
-import io.filebus.web.designer.PreviewView;
 import io.filebus.catalog.Previews;
+import io.filebus.catalog.Review;
+import io.filebus.catalog.Sample;
+import io.filebus.catalog.Samples;
+import io.filebus.layout.Column;
+import io.filebus.layout.Emission;
+import io.filebus.layout.Layouts;
+import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.read.Readings;
-import io.filebus.catalog.Review;
+import io.filebus.run.Faults;
+import io.filebus.store.ConflictException;
 import io.filebus.store.Saved;
-import java.util.Set;
-import java.util.stream.Stream;
-
-import io.filebus.catalog.Plan.Part;
-import io.filebus.catalog.Sample;
-import io.filebus.catalog.Samples;
-import io.filebus.web.designer.Node;
-import io.filebus.web.designer.Key;
+import io.filebus.web.designer.Editor;
 import io.filebus.web.designer.Form;
+import io.filebus.web.designer.Key;
+import io.filebus.web.designer.LayoutEditor;
+import io.filebus.web.designer.Node;
+import io.filebus.web.designer.PreviewView;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The plan for one chosen file, with its forms, its previews and its review, which all follow each edit. */
 public final class PlanEditor implements Editor {
@@ -57,7 +56,14 @@ public final class PlanEditor implements Editor {
     private Plan plan;
     private @Nullable Review review;
 
-    PlanEditor(Plan suggested, Sample.Stored sample, Finding found, List<String> databases, Samples samples, Previews previews, Installs installs) {
+    PlanEditor(
+            Plan suggested,
+            Sample.Stored sample,
+            Finding found,
+            List<String> databases,
+            Samples samples,
+            Previews previews,
+            Installs installs) {
         this.node = Node.of(suggested);
         this.plan = suggested;
         this.sample = sample;
@@ -94,23 +100,33 @@ public final class PlanEditor implements Editor {
         return shown.computeIfAbsent("bus", name -> {
             Map<String, Preview> buses = review == null || !problems.isEmpty()
                     ? Map.of()
-                    : previews.buses(review.document(), input -> input instanceof InputFile
-                            ? previews.input(Objects.requireNonNull(review).document(), input, sample)
-                            : Preview.failed(""));
-            return new PreviewView(name, buses.getOrDefault(plan.names().bus(), Preview.failed("There are no rows until what is marked is mended.")));
+                    : previews.buses(
+                            review.document(),
+                            input -> input instanceof InputFile
+                                    ? previews.input(
+                                            Objects.requireNonNull(review).document(), input, sample)
+                                    : Preview.failed(""));
+            return new PreviewView(
+                    name,
+                    buses.getOrDefault(
+                            plan.names().bus(), Preview.failed("There are no rows until what is marked is mended.")));
         });
     }
 
     public Form decisions() {
-        return forms.computeIfAbsent("decisions", name -> (plan.emission() == Emission.LINE
-                        ? new Form(this).only("Files", node, "folder", "mask", "emission", "ignoreHeader", "envelope")
-                        : new Form(this).only("Files", node, "folder", "mask", "emission"))
-                .only("", node, "afterRead", "schedule", "target"));
+        return forms.computeIfAbsent(
+                "decisions",
+                name -> (plan.emission() == Emission.LINE
+                                ? new Form(this)
+                                        .only("Files", node, "folder", "mask", "emission", "ignoreHeader", "envelope")
+                                : new Form(this).only("Files", node, "folder", "mask", "emission"))
+                        .only("", node, "afterRead", "schedule", "target"));
     }
 
     public Form names() {
         return forms.computeIfAbsent("names", name -> {
-            Stream<String> unused = Stream.of(plan.emission() == Emission.LINE ? "" : "transformer", plan.target() == null ? "table" : "");
+            Stream<String> unused = Stream.of(
+                    plan.emission() == Emission.LINE ? "" : "transformer", plan.target() == null ? "table" : "");
             return new Form(this).only("", node, "project").except("", node.child("names"), unused.toList());
         });
     }
@@ -122,7 +138,9 @@ public final class PlanEditor implements Editor {
 
     /** The problems of the project that no field of the plan is to blame for. */
     public List<Problem> otherProblems() {
-        return problems.stream().filter(problem -> problem.field().matches("|(operators|triggers|parameters|deadlines|sequences).*")).toList();
+        return problems.stream()
+                .filter(problem -> problem.field().matches("|(operators|triggers|parameters|deadlines|sequences).*"))
+                .toList();
     }
 
     public boolean overwrites(Review.Item item) {
@@ -139,18 +157,22 @@ public final class PlanEditor implements Editor {
     /** Installs over the version that was reviewed. If someone has saved another, the review is then of that one. */
     Saved<Project> install() {
         try {
-            return installs.install(plan.withBasedOn(Objects.requireNonNull(review).basedOn()));
+            return installs.install(
+                    plan.withBasedOn(Objects.requireNonNull(review).basedOn()));
         } catch (ConflictException e) {
             overwrite.clear();
             check();
-            throw new ConflictException("Someone has just changed " + plan.project() + ". Nothing was installed; look at the review again.");
+            throw new ConflictException("Someone has just changed " + plan.project()
+                    + ". Nothing was installed; look at the review again.");
         }
     }
 
     int firstFaultyStep() {
         return problems.stream()
                 .map(Problem::field)
-                .mapToInt(field -> field.matches("(format|columns).*") ? 1 : field.matches("(folder|mask|emission|envelope|afterRead|schedule|target).*") ? 2 : 3)
+                .mapToInt(field -> field.matches("(format|columns).*")
+                        ? 1
+                        : field.matches("(folder|mask|emission|envelope|afterRead|schedule|target).*") ? 2 : 3)
                 .min()
                 .orElse(3);
     }
@@ -167,9 +189,11 @@ public final class PlanEditor implements Editor {
                 }
             }
             case "AfterRead.action" -> edited.setText("to", "");
-            case "Plan.emission" -> Readings.envelope(null).stream()
-                    .map(Column::name)
-                    .forEach(part -> node.child("envelope").setText(part, node.text("emission").equals("line") ? part : ""));
+            case "Plan.emission" ->
+                Readings.envelope(null).stream()
+                        .map(Column::name)
+                        .forEach(part -> node.child("envelope")
+                                .setText(part, node.text("emission").equals("line") ? part : ""));
             default -> {}
         }
         check();
@@ -181,7 +205,8 @@ public final class PlanEditor implements Editor {
         Layouts.problems(plan.layout()).forEach(problem -> found.add(new Problem(problem.field(), problem.message())));
         try {
             Review next = installs.review(plan);
-            next.problems().forEach(problem -> found.add(new Problem(inPlan(problem.field(), next), problem.message())));
+            next.problems()
+                    .forEach(problem -> found.add(new Problem(inPlan(problem.field(), next), problem.message())));
             review = next;
         } catch (InvalidException e) {
             found.addAll(e.problems());
@@ -201,14 +226,19 @@ public final class PlanEditor implements Editor {
         if (place.group(1).equals("triggers")) {
             return "schedule." + key;
         }
-        String name = of.document().operators().get(Integer.parseInt(place.group(2))).name();
+        String name =
+                of.document().operators().get(Integer.parseInt(place.group(2))).name();
         return of.objects().stream()
-                .filter(item -> name.equals(item.name()) && (item.status() != Review.Status.CUSTOMISED || overwrites(item)))
-                .map(item -> key.equals("name") ? "names." + item.part().word() : switch (item.part()) {
-                    case INPUT -> key.startsWith("columns") && plan.emission() == Emission.LINE ? "envelope" : key;
-                    case TABLE -> "target." + key;
-                    default -> field;
-                })
+                .filter(item ->
+                        name.equals(item.name()) && (item.status() != Review.Status.CUSTOMISED || overwrites(item)))
+                .map(item -> key.equals("name")
+                        ? "names." + item.part().word()
+                        : switch (item.part()) {
+                            case INPUT ->
+                                key.startsWith("columns") && plan.emission() == Emission.LINE ? "envelope" : key;
+                            case TABLE -> "target." + key;
+                            default -> field;
+                        })
                 .reduce((first, last) -> last)
                 .orElse(field);
     }
@@ -222,14 +252,16 @@ public final class PlanEditor implements Editor {
     public List<String> choices(Node of, Key key) {
         return switch (key.id()) {
             case "Target.connection" -> databases;
-            case "Target.key" -> Layouts.columns(plan.layout()).stream().map(Column::name).toList();
+            case "Target.key" ->
+                Layouts.columns(plan.layout()).stream().map(Column::name).toList();
             default -> List.of();
         };
     }
 
     @Override
     public Optional<String> usual(Node of, Key key) {
-        return Optional.of(Boolean.toString(Layouts.format(plan.layout()).hasHeader())).filter(unused -> key.id().equals("Plan.ignoreHeader"));
+        return Optional.of(Boolean.toString(Layouts.format(plan.layout()).hasHeader()))
+                .filter(unused -> key.id().equals("Plan.ignoreHeader"));
     }
 
     @Override

@@ -1,26 +1,29 @@
 package io.filebus.web.designer;
 
-import io.filebus.security.ForbiddenException;
-import java.util.function.Function;
-import java.util.HashMap;
-import io.filebus.project.InputSql;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.filebus.project.Operator;
-import io.filebus.project.Parameter;
 import io.filebus.catalog.Preview;
 import io.filebus.catalog.Previews;
-import io.filebus.project.Project;
-
 import io.filebus.catalog.Sample;
+import io.filebus.project.InputSql;
+import io.filebus.project.Operator;
+import io.filebus.project.Parameter;
+import io.filebus.project.Project;
+import io.filebus.security.ForbiddenException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The previews of a draft's buses. An input is read again only once its settings or its sample have changed. */
 final class Bench {
-    private static final Preview UNASKED = Preview.failed("A query is not run by itself. Press Test at its inputSql to see the rows.");
+    private static final Preview UNASKED =
+            Preview.failed("A query is not run by itself. Press Test at its inputSql to see the rows.");
 
     /** What an input's rows depend on. */
-    private record Basis(Operator input, List<Parameter> parameters, @Nullable Sample sample) {}
+    private record Basis(
+            Operator input,
+            List<Parameter> parameters,
+            @Nullable Sample sample) {}
 
     private record Kept(Basis basis, Preview rows) {}
 

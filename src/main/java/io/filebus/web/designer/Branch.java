@@ -1,14 +1,14 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.filebus.layout.Column;
-import java.util.List;
+import io.filebus.detect.Structure;
 import io.filebus.format.tree.NodePath;
-import org.jspecify.annotations.Nullable;
+import io.filebus.layout.Column;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import io.filebus.detect.Structure;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A line of the tree of an XML or JSON file.
@@ -18,7 +18,14 @@ import io.filebus.detect.Structure;
  * @param makesRows whether it is the row path
  */
 public record Branch(
-        int depth, String name, String path, String example, boolean repeats, boolean holdsValue, boolean picked, boolean makesRows) {
+        int depth,
+        String name,
+        String path,
+        String example,
+        boolean repeats,
+        boolean holdsValue,
+        boolean picked,
+        boolean makesRows) {
     private static final int MOST = 400;
 
     static List<Branch> of(Structure top, @Nullable String rowPath, List<Column> columns) {

@@ -1,18 +1,17 @@
 package io.filebus.web.designer;
 
 import io.filebus.bus.BusColumn;
-import java.util.function.Function;
+import io.filebus.project.Connection;
 import io.filebus.project.InputFile;
-import java.util.List;
-import java.util.Objects;
 import io.filebus.project.Parameter;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.store.Saved;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
-
-import io.filebus.project.Connection;
 
 /** What a project's settings can name: connections, buses, columns, parameters and inputs. */
 public final class Choices {
@@ -21,7 +20,11 @@ public final class Choices {
     private final List<Saved<Connection>> connections;
     private final Function<String, List<BusColumn>> columns;
 
-    Choices(Draft draft, Project project, List<Saved<Connection>> connections, Function<String, List<BusColumn>> columns) {
+    Choices(
+            Draft draft,
+            Project project,
+            List<Saved<Connection>> connections,
+            Function<String, List<BusColumn>> columns) {
         this.draft = draft;
         this.project = project;
         this.connections = connections;
@@ -29,33 +32,53 @@ public final class Choices {
     }
 
     public static List<String> named(List<Saved<Connection>> connections, Class<? extends Connection> kind) {
-        return connections.stream().filter(saved -> kind.isInstance(saved.document())).map(Saved::name).toList();
+        return connections.stream()
+                .filter(saved -> kind.isInstance(saved.document()))
+                .map(Saved::name)
+                .toList();
     }
 
     List<String> of(Node node, Key key) {
         return switch (key.id()) {
-            case "InputFile.connection", "InputFolder.connection", "OutputFile.connection" -> connections(Connection.Folder.class);
+            case "InputFile.connection", "InputFolder.connection", "OutputFile.connection" ->
+                connections(Connection.Folder.class);
             case "InputSql.connection", "OutputTable.connection" -> connections(Connection.Database.class);
             case "Postgres.connection" -> named(connections, Connection.Database.class);
             case "OutputQueue.connection" -> connections(Connection.Queue.class);
-            case "Computing.drop", "Distinct.key", "Distinct.columns", "Transformer.column", "OutputTable.key",
-                    "OutputTable.columns", "OutputFile.column", "OutputFile.nameColumn", "OutputQueue.column" -> columns(node.text("from"));
+            case "Computing.drop",
+                    "Distinct.key",
+                    "Distinct.columns",
+                    "Transformer.column",
+                    "OutputTable.key",
+                    "OutputTable.columns",
+                    "OutputFile.column",
+                    "OutputFile.nameColumn",
+                    "OutputQueue.column" -> columns(node.text("from"));
             case "Transformer.keep" -> {
                 List<String> incoming = columns(node.text("from"));
-                yield incoming.isEmpty() ? incoming : Stream.concat(incoming.stream(), Stream.of(Field.NOTHING)).toList();
+                yield incoming.isEmpty()
+                        ? incoming
+                        : Stream.concat(incoming.stream(), Stream.of(Field.NOTHING))
+                                .toList();
             }
-            case "Setting.column" -> columns(Objects.requireNonNull(node.parent()).text("from"));
+            case "Setting.column" ->
+                columns(Objects.requireNonNull(node.parent()).text("from"));
             case "Check.column" -> columns(Objects.requireNonNull(node.parent()).text("name"));
             case "InputParameters.parameters" -> Parameters.unset(project).names();
             case "Setting.name", "Check.parameter" -> declared().toList();
-            default -> switch (key.name()) {
-                case "from" -> draft.operators().stream()
-                        .filter(other -> !draft.lineage(other).contains(node))
-                        .flatMap(other -> Draft.buses(other).stream())
-                        .toList();
-                case "operator" -> project.operatorsOf(InputFile.class).stream().map(InputFile::name).toList();
-                default -> key.shape() == Key.Shape.MAP ? declared().toList() : List.of();
-            };
+            default ->
+                switch (key.name()) {
+                    case "from" ->
+                        draft.operators().stream()
+                                .filter(other -> !draft.lineage(other).contains(node))
+                                .flatMap(other -> Draft.buses(other).stream())
+                                .toList();
+                    case "operator" ->
+                        project.operatorsOf(InputFile.class).stream()
+                                .map(InputFile::name)
+                                .toList();
+                    default -> key.shape() == Key.Shape.MAP ? declared().toList() : List.of();
+                };
         };
     }
 

@@ -1,27 +1,27 @@
 package io.filebus.web.designer;
 
+import static io.filebus.project.Documents.JSON;
+
+import io.filebus.detect.Names;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import jakarta.json.JsonObject;
-import jakarta.json.JsonValue;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import static io.filebus.project.Documents.JSON;
-
-import io.filebus.detect.Names;
 
 /** Remembers, key by key, what a person has made of generated columns, so that generating again loses none of it. */
 final class ColumnEdits {
     /** What goes with a type, and would be wrong under another. */
-    static final List<String> SPELLING = List.of("pattern", "scale", "decimalSeparator", "locale", "zone", "trueWords", "falseWords");
+    static final List<String> SPELLING =
+            List.of("pattern", "scale", "decimalSeparator", "locale", "zone", "trueWords", "falseWords");
 
     private final Map<String, JsonObject> shown = new HashMap<>();
     private final Map<String, Map<String, JsonValue>> edits = new HashMap<>();
@@ -89,9 +89,13 @@ final class ColumnEdits {
     /** A person's own order wins over the file's, and new columns then go last. */
     private static void keepOrder(List<JsonObject> current, List<JsonObject> merged) {
         List<String> fresh = merged.stream().map(ColumnEdits::identity).toList();
-        List<String> own = current.stream().map(ColumnEdits::identity).filter(fresh::contains).toList();
+        List<String> own = current.stream()
+                .map(ColumnEdits::identity)
+                .filter(fresh::contains)
+                .toList();
         if (!own.equals(fresh.stream().filter(own::contains).toList())) {
-            merged.sort(Comparator.comparing(column -> own.contains(identity(column)) ? own.indexOf(identity(column)) : own.size()));
+            merged.sort(Comparator.comparingInt(
+                    column -> own.contains(identity(column)) ? own.indexOf(identity(column)) : own.size()));
         }
     }
 
@@ -101,7 +105,7 @@ final class ColumnEdits {
         }
         String heading = column.getString("source", column.getString("name"));
         return column.containsKey("start")
-                ? "at " + column.get("start")
+                ? "at " + column.get("start") + " of " + column.get("recordType")
                 : "from " + (heading.startsWith("/") ? heading : Names.key(heading));
     }
 }

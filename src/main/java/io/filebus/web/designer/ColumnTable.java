@@ -1,22 +1,21 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import io.filebus.layout.Column;
 import io.filebus.bus.ColumnType;
+import io.filebus.layout.Column;
 import io.filebus.project.Documents;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import io.filebus.project.OutputFile;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.filebus.project.OutputFile;
 import java.util.Set;
-
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of a layout as a table, with a form for the rest of one column's keys. */
 public final class ColumnTable {
@@ -38,7 +37,8 @@ public final class ColumnTable {
     }
 
     private boolean fixed() {
-        return owner.child("format").text("type").equals("fixed") || nodes().stream().anyMatch(column -> column.has("width"));
+        return owner.child("format").text("type").equals("fixed")
+                || nodes().stream().anyMatch(column -> column.has("width"));
     }
 
     public List<Row> rows() {
@@ -50,7 +50,11 @@ public final class ColumnTable {
 
     private Row row(int at) {
         Node column = nodes().get(at);
-        return new Row(column, at + 1, keys().stream().collect(Collectors.toMap(key -> key, key -> new Field(editor, column, column.key(key)))));
+        return new Row(
+                column,
+                at + 1,
+                keys().stream()
+                        .collect(Collectors.toMap(key -> key, key -> new Field(editor, column, column.key(key)))));
     }
 
     public boolean shows(String key) {
@@ -63,7 +67,9 @@ public final class ColumnTable {
 
     private List<String> keys() {
         if (keys == null) {
-            keys = fixed() ? List.of("name", "type", "start", "width", "pattern", "description") : List.of("name", "type", "source", "pattern", "description");
+            keys = fixed()
+                    ? List.of("name", "type", "start", "width", "pattern", "description")
+                    : List.of("name", "type", "source", "pattern", "description");
         }
         return keys;
     }
@@ -121,7 +127,9 @@ public final class ColumnTable {
     }
 
     List<Column> columns() {
-        return nodes().stream().map(column -> column.read(Column.class, new ArrayList<>())).toList();
+        return nodes().stream()
+                .map(column -> column.read(Column.class, new ArrayList<>()))
+                .toList();
     }
 
     void know(List<Column> found) {
@@ -133,7 +141,24 @@ public final class ColumnTable {
     }
 
     void merge(List<Column> found) {
+        if (found.stream().anyMatch(column -> column.start() != null)
+                && !owner.child("format").has("recordTypes")) {
+            stateStarts();
+        }
         replace(edits.merge(current(), json(found)));
+    }
+
+    /** A field is known by its start, which a layout may leave to follow from the widths before it. */
+    private void stateStarts() {
+        long next = 1;
+        for (Node node : nodes()) {
+            Column column = node.read(Column.class, new ArrayList<>());
+            if (column.width() != null) {
+                next = column.start() == null ? next : column.start();
+                node.setText("start", Long.toString(next));
+                next += column.width();
+            }
+        }
     }
 
     /** Takes a node's column away, or adds it as it was found. */
@@ -148,7 +173,8 @@ public final class ColumnTable {
         Column column = found.stream()
                 .filter(each -> Branch.pathOf(each).equals(branch.path()))
                 .findFirst()
-                .orElse(Column.of(branch.name().replace("@", ""), ColumnType.STRING).withSource(branch.path()));
+                .orElse(Column.of(branch.name().replace("@", ""), ColumnType.STRING)
+                        .withSource(branch.path()));
         JsonObject picked = json(List.of(column)).getFirst();
         edits.restore(picked);
         columns.add(picked);
@@ -191,6 +217,8 @@ public final class ColumnTable {
     }
 
     private static List<JsonObject> json(List<Column> columns) {
-        return columns.stream().map(column -> Documents.tree(column).asJsonObject()).toList();
+        return columns.stream()
+                .map(column -> Documents.tree(column).asJsonObject())
+                .toList();
     }
 }

@@ -1,43 +1,42 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
 import io.filebus.bus.BusColumn;
-import io.filebus.run.service.Connections;
+import io.filebus.catalog.Catalog;
+import io.filebus.catalog.Preview;
+import io.filebus.catalog.Previews;
+import io.filebus.catalog.Sample;
+import io.filebus.catalog.Samples;
 import io.filebus.operator.Graph;
-import java.util.HashMap;
-import jakarta.inject.Inject;
+import io.filebus.project.Connection;
 import io.filebus.project.InputFile;
-import java.util.stream.IntStream;
 import io.filebus.project.InvalidException;
+import io.filebus.project.Operator;
+import io.filebus.project.Parameter;
+import io.filebus.project.Parameters;
+import io.filebus.project.Problem;
+import io.filebus.project.Project;
+import io.filebus.project.ProjectBuilder;
+import io.filebus.project.Switch;
+import io.filebus.run.service.Connections;
+import io.filebus.run.service.Names;
+import io.filebus.run.service.Projects;
+import io.filebus.store.Saved;
+import io.filebus.web.Links;
+import io.filebus.web.Messages;
+import jakarta.faces.view.ViewScoped;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import jakarta.inject.Named;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.filebus.project.Operator;
 import java.util.Optional;
-import io.filebus.project.Parameter;
-import io.filebus.project.Parameters;
-import io.filebus.catalog.Preview;
-import io.filebus.catalog.Previews;
-import io.filebus.project.Problem;
-import io.filebus.project.Project;
-import io.filebus.project.ProjectBuilder;
-import io.filebus.run.service.Projects;
-import io.filebus.store.Saved;
-import java.io.Serializable;
-import io.filebus.project.Switch;
-
-import io.filebus.catalog.Catalog;
-import io.filebus.catalog.Sample;
-import io.filebus.catalog.Samples;
-import io.filebus.project.Connection;
-import io.filebus.run.service.Names;
-import io.filebus.web.Links;
-import io.filebus.web.Messages;
-import jakarta.faces.view.ViewScoped;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.primefaces.PrimeFaces;
 
 /** The page that edits a project. Nothing reaches the store before {@link #save}. */
@@ -46,7 +45,8 @@ import org.primefaces.PrimeFaces;
 public class Designer implements Editor, Serializable {
     private static final long serialVersionUID = 1;
     private static final List<String> PARTS = List.of("Operators", "Triggers", "Parameters", "Settings");
-    private static final Project EMPTY = ProjectBuilder.builder().enabled(false).operators(List.of()).build();
+    private static final Project EMPTY =
+            ProjectBuilder.builder().enabled(false).operators(List.of()).build();
 
     @Inject
     private Projects projects;
@@ -114,7 +114,9 @@ public class Designer implements Editor, Serializable {
         saved = project;
         reshape();
         Messages.done("Saved " + name + " as version " + version + ".");
-        PrimeFaces.current().executeScript("history.replaceState(null, '', '" + Links.to("/designer.xhtml", "project", name) + "')");
+        PrimeFaces.current()
+                .executeScript(
+                        "history.replaceState(null, '', '" + Links.to("/designer.xhtml", "project", name) + "')");
     }
 
     private void showProblem(String field) {
@@ -150,11 +152,16 @@ public class Designer implements Editor, Serializable {
     }
 
     public long problemsIn(String which) {
-        return problems.stream().filter(problem -> partOf(problem.field()).equals(which)).count();
+        return problems.stream()
+                .filter(problem -> partOf(problem.field()).equals(which))
+                .count();
     }
 
     private static String partOf(String field) {
-        return PARTS.stream().filter(each -> field.startsWith(each.toLowerCase(Locale.ROOT))).findFirst().orElse(PARTS.getLast());
+        return PARTS.stream()
+                .filter(each -> field.startsWith(each.toLowerCase(Locale.ROOT)))
+                .findFirst()
+                .orElse(PARTS.getLast());
     }
 
     /** The form of any part but the operators. */
@@ -172,7 +179,8 @@ public class Designer implements Editor, Serializable {
         Map<String, List<Parameter>> owned = new LinkedHashMap<>();
         for (Parameters.Declared each : Parameters.of(project)) {
             if (each.operator() != null) {
-                owned.computeIfAbsent(each.operator(), operator -> new ArrayList<>()).add(each.parameter());
+                owned.computeIfAbsent(each.operator(), operator -> new ArrayList<>())
+                        .add(each.parameter());
             }
         }
         return owned.entrySet().stream().map(Map.Entry::copyOf).toList();
@@ -185,7 +193,10 @@ public class Designer implements Editor, Serializable {
     /** The types of operator in a role: {@code input}, {@code step} or {@code output}. */
     public List<String> types(String role) {
         return Key.members(Operator.class).entrySet().stream()
-                .filter(member -> role.equals(Draft.isInput(member.getValue()) ? "input" : Draft.isOutput(member.getValue()) ? "output" : "step"))
+                .filter(member -> role.equals(
+                        Draft.isInput(member.getValue())
+                                ? "input"
+                                : Draft.isOutput(member.getValue()) ? "output" : "step"))
                 .map(Map.Entry::getKey)
                 .toList();
     }
@@ -218,7 +229,9 @@ public class Designer implements Editor, Serializable {
     }
 
     public void select(int index) {
-        panel = index < draft.operators().size() ? new OperatorPanel(this, draft.operators().get(index), samples) : null;
+        panel = index < draft.operators().size()
+                ? new OperatorPanel(this, draft.operators().get(index), samples)
+                : null;
         reshape();
     }
 
@@ -241,8 +254,15 @@ public class Designer implements Editor, Serializable {
     }
 
     InputFileEditor input(Node node) {
-        return inputs.computeIfAbsent(node, unused -> new InputFileEditor(
-                this, node, catalog, samples, () -> previews.sample(project, (InputFile) project.operators().get(index(node)))));
+        return inputs.computeIfAbsent(
+                node,
+                unused -> new InputFileEditor(
+                        this,
+                        node,
+                        catalog,
+                        samples,
+                        () -> previews.sample(
+                                project, (InputFile) project.operators().get(index(node)))));
     }
 
     Optional<Preview> preview(String bus) {
@@ -252,7 +272,9 @@ public class Designer implements Editor, Serializable {
     /** The columns of a bus, from the settings or else from its preview; none if neither tells. */
     List<BusColumn> columns(String bus) {
         List<BusColumn> declared = columns.get(bus);
-        return declared != null ? declared : preview(bus).map(found -> found.rows().columns()).orElse(List.of());
+        return declared != null
+                ? declared
+                : preview(bus).map(found -> found.rows().columns()).orElse(List.of());
     }
 
     private Bench bench() {
@@ -263,7 +285,10 @@ public class Designer implements Editor, Serializable {
     }
 
     private @Nullable Sample sample(Operator input) {
-        return input instanceof InputFile ? input(draft.operators().get(project.operators().indexOf(input))).sample() : null;
+        return input instanceof InputFile
+                ? input(draft.operators().get(project.operators().indexOf(input)))
+                        .sample()
+                : null;
     }
 
     @Override
@@ -272,7 +297,8 @@ public class Designer implements Editor, Serializable {
         if (wired && key.name().equals("name") && !draft.followRename(node, before)) {
             String refused = node.text("name");
             node.setText("name", before);
-            Messages.problems(List.of(new Problem("", refused.isEmpty() ? "A name is required." : "The name " + refused + " is taken.")));
+            Messages.problems(List.of(
+                    new Problem("", refused.isEmpty() ? "A name is required." : "The name " + refused + " is taken.")));
             reshape();
             PrimeFaces.current().ajax().update("designer");
         }

@@ -1,17 +1,16 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
 import io.filebus.bus.BusColumn;
-import java.util.Comparator;
 import io.filebus.operator.Graph;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import io.filebus.project.Operator;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** The operators from left to right, in pixels. Each has one feeder, so they form trees, and no two lines cross. */
@@ -38,11 +37,14 @@ public final class Diagram {
         this.operators = project.operators();
         this.problems = problems;
         this.columns = columns;
-        List<String> buses = operators.stream().flatMap(operator -> Graph.buses(operator).stream()).toList();
+        List<String> buses = operators.stream()
+                .flatMap(operator -> Graph.buses(operator).stream())
+                .toList();
         // Whatever is left after the inputs and the unconnected steps lies on a cycle.
         IntStream.range(0, operators.size())
                 .boxed()
-                .sorted(Comparator.comparing(at -> operators.get(at) instanceof Operator.Step step && buses.contains(step.from())))
+                .sorted(Comparator.comparing(
+                        at -> operators.get(at) instanceof Operator.Step step && buses.contains(step.from())))
                 .forEachOrdered(at -> {
                     if (!boxes.containsKey(at)) {
                         place(at, 0);
@@ -51,7 +53,9 @@ public final class Diagram {
     }
 
     public List<Box> boxes() {
-        return boxes.values().stream().sorted(Comparator.comparingInt(Box::top).thenComparingInt(Box::left)).toList();
+        return boxes.values().stream()
+                .sorted(Comparator.comparingInt(Box::top).thenComparingInt(Box::left))
+                .toList();
     }
 
     public List<Line> lines() {
@@ -76,12 +80,16 @@ public final class Diagram {
                 operator instanceof Operator.Output ? "output" : operator instanceof Operator.Step ? "step" : "input",
                 depth * ACROSS,
                 rows * DOWN,
-                problems.stream().filter(problem -> problem.field().startsWith(field)).count());
+                problems.stream()
+                        .filter(problem -> problem.field().startsWith(field))
+                        .count());
         boxes.put(index, box);
         int before = rows;
         for (String bus : Graph.buses(operator)) {
             for (int at = 0; at < operators.size(); at++) {
-                if (operators.get(at) instanceof Operator.Step step && step.from().equals(bus) && !boxes.containsKey(at)) {
+                if (operators.get(at) instanceof Operator.Step step
+                        && step.from().equals(bus)
+                        && !boxes.containsKey(at)) {
                     join(box, place(at, depth + 1), bus);
                 }
             }
@@ -98,6 +106,9 @@ public final class Diagram {
                 ? StringUtils.abbreviate(bus.substring(from.name().length() + 1), "…", 11)
                 : known == null ? "" : known.size() + (known.size() == 1 ? " column" : " columns");
         lines.add(new Line(
-                "M" + start + " " + (from.top() + HEIGHT / 2) + "h10V" + y + "H" + (to.left() - 1) + "m-6 -4l6 4l-6 4", label, start + 15, y - 7));
+                "M" + start + " " + (from.top() + HEIGHT / 2) + "h10V" + y + "H" + (to.left() - 1) + "m-6 -4l6 4l-6 4",
+                label,
+                start + 15,
+                y - 7));
     }
 }

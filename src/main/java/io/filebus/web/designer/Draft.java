@@ -1,18 +1,18 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import io.filebus.layout.Column;
 import io.filebus.operator.Graph;
+import io.filebus.project.Operator;
+import io.filebus.project.Project;
+import io.filebus.project.Switch;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.filebus.project.Operator;
 import java.util.Optional;
-import io.filebus.project.Project;
 import java.util.stream.Stream;
-import io.filebus.project.Switch;
+import org.jspecify.annotations.Nullable;
 
 /** A project while it is edited, and the edits that touch more than one of its parts. */
 final class Draft {
@@ -48,13 +48,17 @@ final class Draft {
     Optional<Node> feeder(Node operator) {
         return isInput(operator.type())
                 ? Optional.empty()
-                : operators().stream().filter(other -> buses(other).contains(operator.text("from"))).findFirst();
+                : operators().stream()
+                        .filter(other -> buses(other).contains(operator.text("from")))
+                        .findFirst();
     }
 
     /** The operator, its feeder and so on, each once. */
     List<Node> lineage(Node operator) {
         List<Node> way = new ArrayList<>();
-        for (Node next = operator; next != null && !way.contains(next); next = feeder(next).orElse(null)) {
+        for (Node next = operator;
+                next != null && !way.contains(next);
+                next = feeder(next).orElse(null)) {
             way.add(next);
         }
         return way;
@@ -64,11 +68,13 @@ final class Draft {
     Node add(String type, @Nullable Node at) {
         Node added = root.add(OPERATORS, type);
         String stem = Wording.of("name." + type).label().toLowerCase(Locale.ROOT);
-        added.setText("name", Stream.iterate(1, number -> number + 1)
-                .map(number -> number == 1 ? stem : stem + number)
-                .filter(name -> !isTaken(name, added))
-                .findFirst()
-                .orElseThrow());
+        added.setText(
+                "name",
+                Stream.iterate(1, number -> number + 1)
+                        .map(number -> number == 1 ? stem : stem + number)
+                        .filter(name -> !isTaken(name, added))
+                        .findFirst()
+                        .orElseThrow());
         added.keys().stream()
                 .filter(key -> key.required() && key.shape() == Key.Shape.RECORDS && key.type() != Column.class)
                 .forEach(key -> added.add(key.name(), ""));
@@ -80,7 +86,12 @@ final class Draft {
         }
         if (!isOutput(at.type())) {
             List<String> buses = buses(at);
-            added.setText("from", buses.stream().filter(bus -> readers(bus).isEmpty()).findFirst().orElse(buses.getFirst()));
+            added.setText(
+                    "from",
+                    buses.stream()
+                            .filter(bus -> readers(bus).isEmpty())
+                            .findFirst()
+                            .orElse(buses.getFirst()));
             return added;
         }
         added.setText("from", at.text("from"));
@@ -92,7 +103,8 @@ final class Draft {
 
     /** Those that read from a removed step then read from its feeder. */
     void remove(Node operator) {
-        List<Node> readers = buses(operator).stream().flatMap(bus -> readers(bus).stream()).toList();
+        List<Node> readers =
+                buses(operator).stream().flatMap(bus -> readers(bus).stream()).toList();
         operators().remove(operator);
         readers.forEach(reader -> reader.setText("from", operator.text("from")));
     }
@@ -102,9 +114,11 @@ final class Draft {
         String name = node.text("name");
         Node parent = Objects.requireNonNull(node.parent());
         if (node.type() == Switch.Case.class) {
-            boolean free = !name.isEmpty() && Collections.frequency(buses(parent), parent.text("name") + "." + name) == 1;
+            boolean free =
+                    !name.isEmpty() && Collections.frequency(buses(parent), parent.text("name") + "." + name) == 1;
             if (free) {
-                readers(parent.text("name") + "." + before).forEach(reader -> reader.setText("from", parent.text("name") + "." + name));
+                readers(parent.text("name") + "." + before)
+                        .forEach(reader -> reader.setText("from", parent.text("name") + "." + name));
             }
             return free;
         }
@@ -114,16 +128,21 @@ final class Draft {
         for (String bus : buses(node)) {
             readers(before + bus.substring(name.length())).forEach(reader -> reader.setText("from", bus));
         }
-        root.nodes().filter(part -> part.text("operator").equals(before)).forEach(part -> part.setText("operator", name));
+        root.nodes()
+                .filter(part -> part.text("operator").equals(before))
+                .forEach(part -> part.setText("operator", name));
         root.rewrite(text -> text.replace("${" + before + ".", "${" + name + "."));
         return true;
     }
 
     private boolean isTaken(String name, Node asker) {
-        return operators().stream().anyMatch(other -> other != asker && other.text("name").equals(name));
+        return operators().stream()
+                .anyMatch(other -> other != asker && other.text("name").equals(name));
     }
 
     private List<Node> readers(String bus) {
-        return operators().stream().filter(operator -> operator.text("from").equals(bus)).toList();
+        return operators().stream()
+                .filter(operator -> operator.text("from").equals(bus))
+                .toList();
     }
 }

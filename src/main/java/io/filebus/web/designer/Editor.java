@@ -1,8 +1,8 @@
 package io.filebus.web.designer;
 
+import io.filebus.project.Problem;
 import java.util.List;
 import java.util.Optional;
-import io.filebus.project.Problem;
 
 /** What forms need from whatever owns their nodes. */
 public interface Editor {

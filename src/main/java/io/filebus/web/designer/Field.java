@@ -1,37 +1,38 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static io.filebus.project.Documents.JSON;
+
 import io.filebus.layout.Format;
-import java.time.Instant;
 import io.filebus.project.InvalidException;
+import io.filebus.project.Schedule;
+import io.filebus.project.Trigger;
+import jakarta.faces.model.SelectItem;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.filebus.project.Trigger;
-
-import static io.filebus.project.Documents.JSON;
-
-import io.filebus.project.Schedule;
-import jakarta.faces.model.SelectItem;
-import java.time.format.DateTimeFormatter;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** One input of a form, bound to a key of a node. */
 public final class Field {
     private static final Set<String> LONG = Set.of("InputSql.sql", "InputFile.templateText", "Project.description");
     private static final Set<String> CODE = Set.of("Computed.expression", "Filter.condition", "Case.condition");
-    private static final Set<String> MARKS = Set.of("delimiter", "quote", "escape", "thousandsSeparator", "pad", "lineEnd");
+    private static final Set<String> MARKS =
+            Set.of("delimiter", "quote", "escape", "thousandsSeparator", "pad", "lineEnd");
 
     /** Words for the characters that cannot be seen in an input. */
-    private static final Map<String, String> UNSEEN = Map.of("none", "", "tab", "\t", "space", " ", "LF", "\n", "CRLF", "\r\n");
+    private static final Map<String, String> UNSEEN =
+            Map.of("none", "", "tab", "\t", "space", " ", "LF", "\n", "CRLF", "\r\n");
 
     /** Stands for an empty list, where leaving the key out would mean all. */
     static final String NOTHING = "(none)";
@@ -68,12 +69,17 @@ public final class Field {
     }
 
     public String styleClass() {
-        return LONG.contains(key.id()) || CODE.contains(key.id()) ? "wide " + key.name() : kind().equals("many") ? "wide" : "";
+        return LONG.contains(key.id()) || CODE.contains(key.id())
+                ? "wide " + key.name()
+                : kind().equals("many") ? "wide" : "";
     }
 
     /** Whether an edit can change which fields there are, or what others hold. */
     public boolean reshapes() {
-        return kind().equals("choice") || node.type() == Format.class || key.id().equals("InputFile.folder") || key.name().equals("templateFile");
+        return kind().equals("choice")
+                || node.type() == Format.class
+                || key.id().equals("InputFile.folder")
+                || key.name().equals("templateFile");
     }
 
     public String label() {
@@ -123,7 +129,10 @@ public final class Field {
         } else if (key.shape() == Key.Shape.VALUES) {
             setValues(text.lines().filter(line -> !line.isBlank()).toList());
         } else {
-            store(text.isEmpty() ? JsonValue.NULL : key.parse(MARKS.contains(key.name()) ? UNSEEN.getOrDefault(text, text) : text));
+            store(
+                    text.isEmpty()
+                            ? JsonValue.NULL
+                            : key.parse(MARKS.contains(key.name()) ? UNSEEN.getOrDefault(text, text) : text));
         }
     }
 
@@ -131,7 +140,9 @@ public final class Field {
         if (!(node.value(key.name()) instanceof JsonArray array)) {
             return List.of();
         }
-        return array.isEmpty() ? List.of(NOTHING) : array.stream().map(Node::text).toList();
+        return array.isEmpty()
+                ? List.of(NOTHING)
+                : array.stream().map(Node::text).toList();
     }
 
     public void setValues(List<String> texts) {
@@ -144,7 +155,8 @@ public final class Field {
     public String error() {
         String path = path();
         return editor.problems().stream()
-                .filter(problem -> problem.field().equals(path) || problem.field().startsWith(path + "["))
+                .filter(problem ->
+                        problem.field().equals(path) || problem.field().startsWith(path + "["))
                 .map(problem -> StringUtils.capitalize(problem.message()))
                 .findFirst()
                 .orElse("");
@@ -152,13 +164,15 @@ public final class Field {
 
     /** Whether it is a cron expression. */
     public boolean schedules() {
-        return key.name().equals("expression") && node.keys().stream().anyMatch(other -> other.name().equals("zone"));
+        return key.name().equals("expression")
+                && node.keys().stream().anyMatch(other -> other.name().equals("zone"));
     }
 
     /** For a cron expression, when it fires next. */
     public String note() {
         try {
-            var schedule = new Schedule(new Trigger.Cron(getValue(), node.has("zone") ? node.text("zone") : null, null));
+            var schedule =
+                    new Schedule(new Trigger.Cron(getValue(), node.has("zone") ? node.text("zone") : null, null));
             return schedule.next(Instant.now(), 3).stream()
                     .map(FIRING::format)
                     .collect(Collectors.joining("\n", "Next, in " + schedule.zone() + ":\n", ""));
@@ -185,7 +199,8 @@ public final class Field {
 
     private String visible(String text) {
         return UNSEEN.entrySet().stream()
-                .filter(unseen -> MARKS.contains(key.name()) && unseen.getValue().equals(text))
+                .filter(unseen ->
+                        MARKS.contains(key.name()) && unseen.getValue().equals(text))
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(text);
@@ -211,6 +226,8 @@ public final class Field {
     }
 
     private String labelOf(String word) {
-        return key.isFlag() && word.matches("true|false") ? (word.equals("true") ? "yes" : "no") : Wording.option(key, word);
+        return key.isFlag() && word.matches("true|false")
+                ? (word.equals("true") ? "yes" : "no")
+                : Wording.option(key, word);
     }
 }

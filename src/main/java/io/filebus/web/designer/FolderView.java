@@ -1,15 +1,14 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
-import io.filebus.catalog.Contents;
-import io.filebus.run.Faults;
-import io.filebus.folder.Folder;
-import java.io.IOException;
-import io.filebus.project.InvalidException;
-import java.util.List;
-
 import io.filebus.catalog.Catalog;
+import io.filebus.catalog.Contents;
+import io.filebus.folder.Folder;
+import io.filebus.project.InvalidException;
+import io.filebus.run.Faults;
 import io.filebus.store.Page;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Browses a folder connection until a file is chosen. */
 public final class FolderView {

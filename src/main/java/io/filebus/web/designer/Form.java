@@ -1,21 +1,21 @@
 package io.filebus.web.designer;
 
+import jakarta.json.JsonObject;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** A form made from the keys of settings records, as flat groups of fields. Its shape is fixed once it is built. */
 public final class Form {
     /** Fields under a heading, with buttons. Any of these may be empty. */
-    public record Group(String heading, String help, List<Field> fields, List<Action> actions, Supplier<String> problem) {
+    public record Group(
+            String heading, String help, List<Field> fields, List<Action> actions, Supplier<String> problem) {
         public String error() {
             return problem.get();
         }
@@ -46,7 +46,12 @@ public final class Form {
 
     /** Adds all keys of a node but these. */
     public Form except(String heading, Node node, Collection<String> keys) {
-        return add(heading, "", node, node.keys().stream().filter(key -> !keys.contains(key.name())).toList(), List.of());
+        return add(
+                heading,
+                "",
+                node,
+                node.keys().stream().filter(key -> !keys.contains(key.name())).toList(),
+                List.of());
     }
 
     private Form add(String heading, String help, Node node, List<Key> keys, List<Action> actions) {
@@ -66,7 +71,13 @@ public final class Form {
     private void addNested(Node node, Key key) {
         Wording wording = Wording.of(key.id());
         switch (key.shape()) {
-            case RECORD -> add(wording.label(), wording.help(), node.child(key.name()), node.child(key.name()).keys(), List.of());
+            case RECORD ->
+                add(
+                        wording.label(),
+                        wording.help(),
+                        node.child(key.name()),
+                        node.child(key.name()).keys(),
+                        List.of());
             case RECORDS -> addList(node, key, wording);
             case MAP -> {
                 Set<String> given = node.value(key.name()) instanceof JsonObject map ? map.keySet() : Set.of();
@@ -86,9 +97,15 @@ public final class Form {
         List<Node> items = node.list(key.name());
         Set<String> members = Key.members(key.type()).keySet();
         String noun = Wording.item(key.type()).toLowerCase(Locale.ROOT);
-        List<Action> adders = (members.isEmpty() ? Set.of("") : members).stream()
-                .map(member -> change(node, key, "Add " + (member + " " + noun).strip(), "pi-plus", () -> node.add(key.name(), member)))
-                .toList();
+        List<Action> adders = (members.isEmpty() ? Set.of("") : members)
+                .stream()
+                        .map(member -> change(
+                                node,
+                                key,
+                                "Add " + (member + " " + noun).strip(),
+                                "pi-plus",
+                                () -> node.add(key.name(), member)))
+                        .toList();
         groups.add(new Group(wording.label(), wording.help(), List.of(), adders, problem(node.path(key.name()))));
         for (int index = 0; index < items.size(); index++) {
             int at = index;
@@ -99,7 +116,14 @@ public final class Form {
             }
             actions.add(change(node, key, "Remove", "pi-trash", () -> items.remove(item)));
             String heading = StringUtils.capitalize((item.alias() + " " + noun).strip()) + " " + (at + 1);
-            add(heading, item.alias().isEmpty() ? "" : Wording.of(noun + "." + item.alias()).help(), item, item.keys(), actions);
+            add(
+                    heading,
+                    item.alias().isEmpty()
+                            ? ""
+                            : Wording.of(noun + "." + item.alias()).help(),
+                    item,
+                    item.keys(),
+                    actions);
         }
     }
 

@@ -1,33 +1,35 @@
 package io.filebus.web.designer;
 
-import io.filebus.run.Faults;
-import io.filebus.folder.Folder;
-import io.filebus.security.ForbiddenException;
-import io.filebus.layout.Format;
-import java.io.IOException;
-import io.filebus.project.InvalidException;
-import io.filebus.layout.Layout;
-import java.util.List;
-import io.filebus.catalog.Masks;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.filebus.project.Problem;
-import java.util.stream.Stream;
-
 import io.filebus.catalog.Catalog;
+import io.filebus.catalog.Masks;
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
+import io.filebus.folder.Folder;
+import io.filebus.layout.Format;
+import io.filebus.layout.Layout;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Problem;
+import io.filebus.run.Faults;
+import io.filebus.security.ForbiddenException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.primefaces.event.FileUploadEvent;
 import org.primefaces.model.file.UploadedFile;
 
 /** The four tabs of an {@code inputFile}, and the sample that they share. */
 public final class InputFileEditor implements Editor {
     private static final int MOST_TEXT = 100_000;
-    private static final List<String> TABS = List.of("Template file", "File format", "Columns", "Input file properties");
-    private static final List<String> RECOGNITION = List.of("recognition", "mask", "regex", "exclude", "subfolders", "orderBy");
+    private static final List<String> TABS =
+            List.of("Template file", "File format", "Columns", "Input file properties");
+    private static final List<String> RECOGNITION =
+            List.of("recognition", "mask", "regex", "exclude", "subfolders", "orderBy");
     private static final List<String> READINESS = List.of("settleSeconds", "marker");
     private static final List<String> READING = List.of("emission", "strict", "parallel");
-    private static final List<String> TEMPLATE = List.of("name", "connection", "folder", "templateFile", "templateText");
+    private static final List<String> TEMPLATE =
+            List.of("name", "connection", "folder", "templateFile", "templateText");
 
     /** Finds the sample that an input's settings lead to. */
     interface Finder {
@@ -45,6 +47,7 @@ public final class InputFileEditor implements Editor {
     private @Nullable Form form;
     private String tab = TABS.getFirst();
     private String error = "";
+    private String suggestedMask = "";
     private boolean pasting;
 
     InputFileEditor(Editor page, Node node, Catalog catalog, Samples samples, Finder finder) {
@@ -81,7 +84,10 @@ public final class InputFileEditor implements Editor {
     }
 
     private static String tabOf(String key) {
-        return TABS.get(TEMPLATE.contains(key) ? 0 : key.equals("format") || READING.contains(key) ? 1 : key.equals("columns") ? 2 : 3);
+        return TABS.get(
+                TEMPLATE.contains(key)
+                        ? 0
+                        : key.equals("format") || READING.contains(key) ? 1 : key.equals("columns") ? 2 : 3);
     }
 
     public LayoutEditor layout() {
@@ -92,13 +98,21 @@ public final class InputFileEditor implements Editor {
     public Form form() {
         if (form == null) {
             form = switch (TABS.indexOf(tab)) {
-                case 0 -> new Form(this).only("", node, "name", "connection", "folder", pasting ? "templateText" : "templateFile");
+                case 0 ->
+                    new Form(this)
+                            .only("", node, "name", "connection", "folder", pasting ? "templateText" : "templateFile");
                 case 1 -> new Form(this).only("Reading", node, READING.toArray(String[]::new));
                 case 2 -> new Form(this);
-                default -> new Form(this)
-                        .only("Recognition", node, RECOGNITION.toArray(String[]::new))
-                        .only("Readiness", node, READINESS.toArray(String[]::new))
-                        .except("Bad rows and repeats", node, Stream.of(TEMPLATE, READING, RECOGNITION, READINESS, List.of("format", "columns")).flatMap(List::stream).toList());
+                default ->
+                    new Form(this)
+                            .only("Recognition", node, RECOGNITION.toArray(String[]::new))
+                            .only("Readiness", node, READINESS.toArray(String[]::new))
+                            .except(
+                                    "Bad rows and repeats",
+                                    node,
+                                    Stream.of(TEMPLATE, READING, RECOGNITION, READINESS, List.of("format", "columns"))
+                                            .flatMap(List::stream)
+                                            .toList());
             };
         }
         return form;
@@ -128,7 +142,9 @@ public final class InputFileEditor implements Editor {
         if (!node.has("connection")) {
             throw new InvalidException("", "Choose a connection first.");
         }
-        folder = folder != null ? null : new FolderView(catalog, node.text("connection"), node.text("folder"), this::choose);
+        folder = folder != null
+                ? null
+                : new FolderView(catalog, node.text("connection"), node.text("folder"), this::choose);
     }
 
     private void choose(String location) {
@@ -138,7 +154,9 @@ public final class InputFileEditor implements Editor {
         if (!node.has("folder")) {
             node.setText("folder", Folder.parent(location).replaceFirst("((^|/)(processed|failed))?/$", ""));
         }
-        node.setText("templateFile", location.substring(Folder.asFolder(node.text("folder")).length()));
+        node.setText(
+                "templateFile",
+                location.substring(Folder.asFolder(node.text("folder")).length()));
         folder = null;
         take(new Sample.Stored(node.text("connection"), location), Folder.fileName(location));
     }
@@ -146,7 +164,8 @@ public final class InputFileEditor implements Editor {
     public void upload(FileUploadEvent event) throws IOException {
         UploadedFile file = event.getFile();
         if (file.getSize() > Sample.MOST_BYTES) {
-            throw new InvalidException("", "A sample has at most " + (Sample.MOST_BYTES >> 20) + " MB. Put a larger one in the folder.");
+            throw new InvalidException(
+                    "", "A sample has at most " + (Sample.MOST_BYTES >> 20) + " MB. Put a larger one in the folder.");
         }
         var uploaded = new Sample.Uploaded(file.getFileName(), file.getContent());
         if (!pasting) {
@@ -155,7 +174,8 @@ public final class InputFileEditor implements Editor {
         }
         Format format = samples.detect(uploaded, Layout.UNKNOWN).detection().format();
         if (format.encoding() == null || uploaded.bytes().length > MOST_TEXT) {
-            throw new InvalidException("", "Expected a text file of up to 100 kB. Upload any other as a template file.");
+            throw new InvalidException(
+                    "", "Expected a text file of up to 100 kB. Upload any other as a template file.");
         }
         node.setText("templateText", new String(uploaded.bytes(), format.charset()).replaceFirst("^\uFEFF", ""));
         edited(node, node.key("templateText"), "");
@@ -170,8 +190,9 @@ public final class InputFileEditor implements Editor {
     }
 
     private void take(Sample next, String fileName) {
-        if (!node.has("mask") && !node.has("regex") && !fileName.isEmpty()) {
-            node.setText("mask", Masks.of(fileName));
+        if (node.text("mask").equals(suggestedMask) && !node.has("regex") && !fileName.isEmpty()) {
+            suggestedMask = Masks.of(fileName);
+            node.setText("mask", suggestedMask);
         }
         sample = next;
         error = "";
@@ -189,8 +210,10 @@ public final class InputFileEditor implements Editor {
     public String about() {
         return switch (sample) {
             case null -> error.isEmpty() ? "There is no sample yet." : error;
-            case Sample.Stored stored -> "The sample is " + stored.location() + ". Only its start is read, and nothing is changed.";
-            case Sample.Uploaded uploaded -> "The sample is your upload " + uploaded.name() + ", which is not saved with the project.";
+            case Sample.Stored stored ->
+                "The sample is " + stored.location() + ". Only its start is read, and nothing is changed.";
+            case Sample.Uploaded uploaded ->
+                "The sample is your upload " + uploaded.name() + ", which is not saved with the project.";
             case Sample.Pasted pasted -> "The sample is the text, which is saved with the project.";
         };
     }
@@ -232,7 +255,8 @@ public final class InputFileEditor implements Editor {
 
     @Override
     public Optional<String> usual(Node of, Key key) {
-        boolean staysInPlace = key.id().equals("AfterRead.action") && node.text("recognition").equals("template");
+        boolean staysInPlace =
+                key.id().equals("AfterRead.action") && node.text("recognition").equals("template");
         return staysInPlace ? Optional.of("none") : Optional.empty();
     }
 

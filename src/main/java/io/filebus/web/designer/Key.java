@@ -1,21 +1,20 @@
 package io.filebus.web.designer;
 
-import java.math.BigDecimal;
+import io.filebus.bus.Word;
 import io.filebus.project.Documents;
 import jakarta.json.JsonNumber;
 import jakarta.json.JsonValue;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import io.filebus.bus.Word;
-
 import jakarta.json.bind.annotation.JsonbProperty;
 import jakarta.json.bind.annotation.JsonbSubtype;
 import jakarta.json.bind.annotation.JsonbTypeInfo;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A component of a settings record.
@@ -85,7 +84,11 @@ public record Key(Class<?> owner, String name, Class<?> type, Shape shape, boole
 
     /** The words of an enum; none for other types. */
     List<String> words() {
-        return type.isEnum() ? Stream.of(type.getEnumConstants()).map(each -> ((Word) each).word()).toList() : List.of();
+        return type.isEnum()
+                ? Stream.of(type.getEnumConstants())
+                        .map(each -> ((Word) each).word())
+                        .toList()
+                : List.of();
     }
 
     /** What a person typed, as JSON. Text that is no number stays text, for {@link #accepts} to turn down. */

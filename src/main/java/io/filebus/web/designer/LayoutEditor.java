@@ -1,38 +1,47 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
-import io.filebus.layout.Column;
-import io.filebus.detect.Detection;
-import io.filebus.project.Documents;
-import io.filebus.run.Faults;
-import io.filebus.catalog.Finding;
-import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
-import java.util.HashSet;
-import java.io.IOException;
-import io.filebus.project.InputFile;
-import io.filebus.project.InvalidException;
-import jakarta.json.JsonObject;
-import jakarta.json.JsonValue;
-import io.filebus.layout.Layout;
-import io.filebus.layout.Layouts;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import io.filebus.project.Problem;
-import io.filebus.read.Readings;
 import io.filebus.bus.RefusedException;
-import java.util.Set;
-import io.filebus.format.whole.WholeReader;
-
+import io.filebus.catalog.Finding;
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
+import io.filebus.detect.Detection;
+import io.filebus.format.whole.WholeReader;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import io.filebus.project.Documents;
+import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Problem;
+import io.filebus.read.Readings;
+import io.filebus.run.Faults;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Edits the {@code format} and {@code columns} of a node against a sample. The designer and the catalog share it. */
 public final class LayoutEditor implements Editor {
     private static final List<String> SELDOM = List.of(
-            "escape", "thousandsSeparator", "nullWords", "trim", "spaced", "lineWidth", "bufferSize", "recordTypes", "limits", "lineEnd", "guardFormulas");
+            "escape",
+            "thousandsSeparator",
+            "nullWords",
+            "trim",
+            "spaced",
+            "lineWidth",
+            "bufferSize",
+            "recordTypes",
+            "limits",
+            "lineEnd",
+            "guardFormulas");
 
     private final Editor page;
     private final Node owner;
@@ -62,7 +71,8 @@ public final class LayoutEditor implements Editor {
         sample = next;
         finding = null;
         error = "";
-        inspect(layout().format()).ifPresent(found -> table.know(found.detection().columns()));
+        inspect(layout().format())
+                .ifPresent(found -> table.know(found.detection().columns()));
     }
 
     /** Starts from a finding that the node already reflects. */
@@ -74,11 +84,17 @@ public final class LayoutEditor implements Editor {
         table.adopt(found.detection().columns());
     }
 
-    /** Fills in the format and the columns from a new sample. */
+    /** Fills in the format and the columns from a new sample. What was set for a detected type goes with that type. */
     void take(Sample next) {
         sample = next;
         finding = null;
         follows = true;
+        if (!stated.contains("type") && format().has("type")) {
+            inspect(Format.UNKNOWN)
+                    .filter(found -> found.detection().format().type()
+                            != Layouts.format(layout()).type())
+                    .ifPresent(found -> stated.clear());
+        }
         refill();
     }
 
@@ -92,13 +108,7 @@ public final class LayoutEditor implements Editor {
 
     /** Makes the columns anew from the sample, and keeps every edit. */
     public void generate() {
-        Format format = Layouts.format(layout());
-        Ruler ruler = ruler();
-        if (ruler != null && !ruler.spans().isEmpty()) {
-            cut(ruler);
-        } else {
-            inspect(format).ifPresent(this::takeColumns);
-        }
+        inspect(layout().format()).ifPresent(this::regenerate);
         changed();
     }
 
@@ -146,14 +156,23 @@ public final class LayoutEditor implements Editor {
 
     public Form form() {
         if (form == null) {
-            form = new Form(this).except("", format(), more ? List.of() : SELDOM.stream().filter(key -> !isUnusual(key)).toList());
+            form = new Form(this)
+                    .except(
+                            "",
+                            format(),
+                            more
+                                    ? List.of()
+                                    : SELDOM.stream()
+                                            .filter(key -> !isUnusual(key))
+                                            .toList());
         }
         return form;
     }
 
     private boolean isUnusual(String key) {
         String path = format().path(key);
-        return (stated.contains(key) && format().has(key)) || problems().stream().anyMatch(problem -> problem.field().startsWith(path));
+        return (stated.contains(key) && format().has(key))
+                || problems().stream().anyMatch(problem -> problem.field().startsWith(path));
     }
 
     public ColumnTable table() {
@@ -182,7 +201,10 @@ public final class LayoutEditor implements Editor {
     }
 
     public @Nullable Ruler ruler() {
-        if (finding == null || finding.detection().format().type() != FormatType.FIXED || !readsRows() || format().has("recordTypes")) {
+        if (finding == null
+                || finding.detection().format().type() != FormatType.FIXED
+                || !readsRows()
+                || format().has("recordTypes")) {
             return null;
         }
         return Ruler.of(finding.lines(), finding.detection().format(), Layouts.fileColumns(layout()));
@@ -193,11 +215,15 @@ public final class LayoutEditor implements Editor {
             return List.of();
         }
         Detection found = finding.detection();
-        return Branch.of(finding.structure(), found.format().rowPath(), owner.has("columns") ? Layouts.columns(layout()) : found.columns());
+        return Branch.of(
+                finding.structure(),
+                found.format().rowPath(),
+                owner.has("columns") ? Layouts.columns(layout()) : found.columns());
     }
 
     public Layout layout() {
-        return new Layout(format().read(Format.class, new ArrayList<>()), owner.has("columns") ? table.columns() : null);
+        return new Layout(
+                format().read(Format.class, new ArrayList<>()), owner.has("columns") ? table.columns() : null);
     }
 
     @Override
@@ -235,8 +261,12 @@ public final class LayoutEditor implements Editor {
         if (finding == null || node != format()) {
             return Optional.empty();
         }
-        JsonValue found = Documents.tree(finding.detection().format()).asJsonObject().get(key.name());
-        return Optional.ofNullable(found).map(Node::text).filter(text -> !text.isBlank()).map(text -> "detected: " + text);
+        JsonValue found =
+                Documents.tree(finding.detection().format()).asJsonObject().get(key.name());
+        return Optional.ofNullable(found)
+                .map(Node::text)
+                .filter(text -> !text.isBlank())
+                .map(text -> "detected: " + text);
     }
 
     @Override
@@ -265,7 +295,10 @@ public final class LayoutEditor implements Editor {
 
     private void keepOnly(Set<String> keys) {
         stated.retainAll(keys);
-        format().keys().stream().map(Key::name).filter(key -> !keys.contains(key)).forEach(key -> format().set(key, JsonValue.NULL));
+        format().keys().stream()
+                .map(Key::name)
+                .filter(key -> !keys.contains(key))
+                .forEach(key -> format().set(key, JsonValue.NULL));
     }
 
     /** A layout that was saved is only looked at again; one that detection has filled in follows each edit. */
@@ -280,27 +313,35 @@ public final class LayoutEditor implements Editor {
                 given.add(key, value);
             }
         });
-        Ruler ruler = ruler();
         inspect(Documents.read(given.build(), Format.class)).ifPresent(found -> {
             JsonObject lasting = Documents.tree(Layouts.format(found.lasting())).asJsonObject();
             format().keys().stream()
                     .map(Key::name)
                     .filter(key -> !stated.contains(key))
                     .forEach(key -> format().set(key, lasting.getOrDefault(key, JsonValue.NULL)));
-            if (ruler != null && ruler() != null && !ruler.spans().isEmpty()) {
-                cut(Objects.requireNonNull(ruler()));
-            } else {
-                takeColumns(found);
-            }
+            regenerate(found);
         });
+    }
+
+    /** Fixed-width boundaries that are there already stay. */
+    private void regenerate(Finding found) {
+        Ruler ruler = ruler();
+        if (ruler != null && !ruler.spans().isEmpty()) {
+            cut(ruler);
+        } else {
+            takeColumns(found);
+        }
     }
 
     private void cut(Ruler ruler) {
         Format found = Objects.requireNonNull(finding).detection().format();
         Format format = Layouts.format(layout()).withHeader(found.header()).withHeaderRow(found.headerRow());
         try {
-            Finding typed = samples.detect(Objects.requireNonNull(sample), new Layout(format, ruler.columns(found.headerRow())));
-            table.merge(typed.detection().columns());
+            Finding typed = samples.detect(
+                    Objects.requireNonNull(sample), new Layout(format, ruler.columns(found.headerRow())));
+            table.merge(typed.detection().columns().stream()
+                    .map(column -> Layouts.type(column).isNumber() ? column : column.withAlign(null))
+                    .toList());
             error = "";
         } catch (IOException | RefusedException | InvalidException e) {
             error = Faults.explain(e);
@@ -314,7 +355,8 @@ public final class LayoutEditor implements Editor {
         } else if (owner.text("emission").equals("line")) {
             table.merge(Readings.envelope(null));
         } else {
-            table.merge(WholeReader.columns(type == FormatType.BINARY || type == FormatType.XLSX ? FormatType.BINARY : FormatType.TEXT));
+            table.merge(WholeReader.columns(
+                    type == FormatType.BINARY || type == FormatType.XLSX ? FormatType.BINARY : FormatType.TEXT));
         }
     }
 
@@ -324,7 +366,8 @@ public final class LayoutEditor implements Editor {
             return Optional.empty();
         }
         try {
-            finding = samples.detect(sample, new Layout(format, format().has("recordTypes") ? layout().columns() : null));
+            finding =
+                    samples.detect(sample, new Layout(format, format().has("recordTypes") ? layout().columns() : null));
             error = "";
             return Optional.of(finding);
         } catch (IOException | RefusedException | InvalidException e) {

@@ -1,21 +1,21 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
+import static io.filebus.project.Documents.JSON;
+
 import io.filebus.project.Documents;
-import java.util.HashMap;
+import io.filebus.project.Problem;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.filebus.project.Problem;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
-
-import static io.filebus.project.Documents.JSON;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A settings record while it is edited: mutable, in the record's shape, and free to be incomplete. */
 public final class Node {
@@ -33,7 +33,9 @@ public final class Node {
         this.parent = parent;
         this.place = place;
         this.declared = declared;
-        this.alias = members.isEmpty() ? "" : json.getString("type", members.keySet().iterator().next());
+        this.alias = members.isEmpty()
+                ? ""
+                : json.getString("type", members.keySet().iterator().next());
         this.type = members.getOrDefault(alias, declared);
         keys().forEach(key -> load(key, json.getOrDefault(key.name(), JsonValue.NULL)));
     }
@@ -61,12 +63,17 @@ public final class Node {
     }
 
     Key key(String name) {
-        return keys().stream().filter(key -> key.name().equals(name)).findFirst().orElseThrow();
+        return keys().stream()
+                .filter(key -> key.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Whether the record is left out when all its keys are. */
     boolean isOptional() {
-        return parent != null && parent.children.containsKey(place) && !parent.key(place).required();
+        return parent != null
+                && parent.children.containsKey(place)
+                && !parent.key(place).required();
     }
 
     /** The node's field, as problems name it. */
@@ -93,7 +100,11 @@ public final class Node {
 
     /** Adds an item to a list, of a family's type if one is named, with a first value for each required choice. */
     Node add(String key, String member) {
-        var item = new Node(this, key, key(key).type(), JSON.createObjectBuilder().add("type", member).build());
+        var item = new Node(
+                this,
+                key,
+                key(key).type(),
+                JSON.createObjectBuilder().add("type", member).build());
         item.values.remove("type");
         item.keys().stream()
                 .filter(each -> each.required() && each.type().isEnum())
@@ -116,7 +127,9 @@ public final class Node {
     }
 
     static String text(JsonValue value) {
-        return value instanceof JsonString text ? text.getString() : value.equals(JsonValue.NULL) ? "" : value.toString();
+        return value instanceof JsonString text
+                ? text.getString()
+                : value.equals(JsonValue.NULL) ? "" : value.toString();
     }
 
     /** Empty text leaves the key out. */
@@ -134,7 +147,11 @@ public final class Node {
             case RECORD ->
                 children.put(
                         key.name(),
-                        new Node(this, key.name(), key.type(), value instanceof JsonObject given ? given : JsonValue.EMPTY_JSON_OBJECT));
+                        new Node(
+                                this,
+                                key.name(),
+                                key.type(),
+                                value instanceof JsonObject given ? given : JsonValue.EMPTY_JSON_OBJECT));
             case RECORDS -> {
                 List<Node> items = new ArrayList<>();
                 if (value instanceof JsonArray array) {
@@ -148,7 +165,8 @@ public final class Node {
 
     /** Changes every text in and under the node. */
     void rewrite(UnaryOperator<String> change) {
-        values.replaceAll((key, value) -> value instanceof JsonString text ? JSON.createValue(change.apply(text.getString())) : value);
+        values.replaceAll((key, value) ->
+                value instanceof JsonString text ? JSON.createValue(change.apply(text.getString())) : value);
         nodes().forEach(node -> node.rewrite(change));
     }
 
@@ -174,7 +192,8 @@ public final class Node {
         for (Key key : keys()) {
             JsonValue value = json(key, problems);
             if (key.required() && value.equals(JsonValue.NULL)) {
-                problems.add(new Problem(path(key.name()), key.shape() == Key.Shape.RECORDS ? "needs at least one" : "is required"));
+                problems.add(new Problem(
+                        path(key.name()), key.shape() == Key.Shape.RECORDS ? "needs at least one" : "is required"));
                 value = key.filler();
             }
             if (!value.equals(JsonValue.NULL)) {
@@ -187,7 +206,9 @@ public final class Node {
     private JsonValue json(Key key, List<Problem> problems) {
         String name = key.name();
         if (key.shape() == Key.Shape.RECORD) {
-            return !key.required() && child(name).isEmpty() ? JsonValue.NULL : child(name).json(problems);
+            return !key.required() && child(name).isEmpty()
+                    ? JsonValue.NULL
+                    : child(name).json(problems);
         }
         if (key.shape() == Key.Shape.RECORDS) {
             var items = JSON.createArrayBuilder();
@@ -202,6 +223,7 @@ public final class Node {
     }
 
     private boolean isEmpty() {
-        return keys().stream().noneMatch(key -> has(key.name())) && children.values().stream().allMatch(Node::isEmpty);
+        return keys().stream().noneMatch(key -> has(key.name()))
+                && children.values().stream().allMatch(Node::isEmpty);
     }
 }

@@ -1,22 +1,21 @@
 package io.filebus.web.designer;
 
 import io.filebus.bus.BusColumn;
-import java.util.stream.Collectors;
-import io.filebus.layout.ColumnBuilder;
-import io.filebus.project.InputFile;
-import java.util.stream.IntStream;
-import io.filebus.project.InvalidException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.filebus.project.OutputFile;
 import io.filebus.catalog.Preview;
-import java.util.stream.Stream;
-import io.filebus.project.Transformer;
-
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
+import io.filebus.layout.ColumnBuilder;
+import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
+import io.filebus.project.OutputFile;
+import io.filebus.project.Transformer;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The selected operator: its form, what is wrong with it, and the rows that leave it. */
 public final class OperatorPanel {
@@ -86,7 +85,11 @@ public final class OperatorPanel {
     public void generate() {
         LayoutEditor editor = Objects.requireNonNull(layout);
         if (node.type() == OutputFile.class) {
-            editor.table().merge(incoming().stream().map(column -> ColumnBuilder.builder().name(column.name()).build()).toList());
+            editor.table()
+                    .merge(incoming().stream()
+                            .map(column ->
+                                    ColumnBuilder.builder().name(column.name()).build())
+                            .toList());
         } else {
             editor.take(texts());
         }

@@ -1,11 +1,10 @@
 package io.filebus.web.designer;
 
 import io.filebus.bus.Block;
-import java.util.List;
-import io.filebus.catalog.Preview;
 import io.filebus.bus.Reject;
-
+import io.filebus.catalog.Preview;
 import io.filebus.web.Grid;
+import java.util.List;
 
 /** A preview as a page shows it, under the name of its bus. */
 public record PreviewView(String name, Preview preview) {
@@ -21,7 +20,9 @@ public record PreviewView(String name, Preview preview) {
         int rows = shown();
         boolean all = !preview.more() && rows == preview.rows().size();
         String count = rows + (rows == 1 ? " row" : " rows");
-        return rows == 0 ? (all ? "No rows" : "No rows from the start of the input") : all ? count : "The first " + count;
+        return rows == 0
+                ? (all ? "No rows" : "No rows from the start of the input")
+                : all ? count : "The first " + count;
     }
 
     public List<Reject> rejects() {
@@ -30,6 +31,7 @@ public record PreviewView(String name, Preview preview) {
 
     private int shown() {
         Block rows = preview.rows();
-        return Math.min(rows.size(), Math.clamp(CELLS / Math.max(1, rows.columns().size()), 1, ROWS));
+        return Math.min(
+                rows.size(), Math.clamp(CELLS / Math.max(1, rows.columns().size()), 1, ROWS));
     }
 }

@@ -2,9 +2,9 @@ package io.filebus.web.designer;
 
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import java.util.List;
 import io.filebus.project.OutputFile;
 import io.filebus.project.Transformer;
+import java.util.List;
 
 /** Which keys mean something, given the others. A key that has a value is always shown, so that it can be cleared. */
 final class Relevance {
@@ -19,7 +19,8 @@ final class Relevance {
             return ofFormat(key.name(), node.text("type"), parent.type());
         }
         if (parent != null && node.type() == Column.class) {
-            return ofColumn(key.name(), node.text("type"), parent.child("format").text("type"), parent.type());
+            return ofColumn(
+                    key.name(), node.text("type"), parent.child("format").text("type"), parent.type());
         }
         return switch (key.id()) {
             case "AfterRead.to" -> is(node.text("action"), "", "move", "rename");
@@ -30,7 +31,8 @@ final class Relevance {
             case "Check.column" -> is(node.text("measure"), "sum");
             case "Target.table", "Target.mode" -> node.has("connection");
             case "Target.key" -> is(node.text("mode"), "upsert", "skipDuplicates");
-            case "OutputFile.column", "OutputFile.nameColumn" -> is(node.child("format").text("type"), "text", "binary");
+            case "OutputFile.column", "OutputFile.nameColumn" ->
+                is(node.child("format").text("type"), "text", "binary");
             default -> true;
         };
     }

@@ -1,16 +1,15 @@
 package io.filebus.web.designer;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import io.filebus.detect.Names;
 import io.filebus.layout.Column;
 import io.filebus.layout.ColumnBuilder;
-import java.util.Comparator;
 import io.filebus.layout.Format;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-
-import io.filebus.detect.Names;
 
 /** The first lines of a fixed-width file under a scale, and the fields that cut them. Positions count from 0. */
 public record Ruler(List<String> lines, List<Span> spans) {
@@ -54,14 +53,19 @@ public record Ruler(List<String> lines, List<Span> spans) {
     public String text() {
         var scale = new StringBuilder();
         for (int mark = 10; scale.length() < width(); mark += 10) {
-            scale.append((FILLER.repeat(10) + mark).substring(Integer.toString(mark).length()));
+            scale.append(
+                    (FILLER.repeat(10) + mark).substring(Integer.toString(mark).length()));
         }
         return scale + "\n" + lines.stream().limit(LINES).collect(Collectors.joining("\n"));
     }
 
     /** Whether a boundary there would make two fields touch. */
     boolean splitsText(int position) {
-        return lines.stream().anyMatch(line -> position > 0 && position < line.length() && line.charAt(position - 1) != ' ' && line.charAt(position) != ' ');
+        return lines.stream()
+                .anyMatch(line -> position > 0
+                        && position < line.length()
+                        && line.charAt(position - 1) != ' '
+                        && line.charAt(position) != ' ');
     }
 
     /** Joins the two fields that meet at a position, or else starts one there. */
@@ -74,7 +78,9 @@ public record Ruler(List<String> lines, List<Span> spans) {
         if (next == 0) {
             cut.addFirst(new Span(0, Math.min(position, cut.getFirst().start())));
         } else if (next < cut.size() && cut.get(next).start() == position) {
-            cut.set(next - 1, new Span(cut.get(next - 1).start(), cut.remove(next).end()));
+            cut.set(
+                    next - 1,
+                    new Span(cut.get(next - 1).start(), cut.remove(next).end()));
         } else {
             Span around = cut.get(next - 1);
             int gapEnd = next < cut.size() ? cut.get(next).start() : width();
@@ -88,7 +94,8 @@ public record Ruler(List<String> lines, List<Span> spans) {
     List<Column> columns(@Nullable Integer headerRow) {
         String header = headerRow == null || headerRow > lines.size() ? "" : lines.get(headerRow - 1);
         List<String> names = Names.of(spans.stream()
-                .map(span -> header.substring(Math.min(span.start(), header.length()), Math.min(span.end(), header.length())))
+                .map(span -> header.substring(
+                        Math.min(span.start(), header.length()), Math.min(span.end(), header.length())))
                 .map(text -> text.replace(FILLER, "").strip())
                 .toList());
         return IntStream.range(0, spans.size())
@@ -96,7 +103,17 @@ public record Ruler(List<String> lines, List<Span> spans) {
                         .name(names.get(at))
                         .start(spans.get(at).start() + 1)
                         .width(spans.get(at).end() - spans.get(at).start())
+                        .align(
+                                isRightAligned(spans.get(at), headerRow == null ? 0 : headerRow)
+                                        ? Column.Align.RIGHT
+                                        : null)
                         .build())
                 .toList();
+    }
+
+    private boolean isRightAligned(Span span, int firstLine) {
+        return lines.stream()
+                .skip(firstLine)
+                .allMatch(line -> line.length() >= span.end() && line.charAt(span.end() - 1) != ' ');
     }
 }

@@ -1,0 +1,108 @@
+package io.filebus.web.designer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.operator.Graph;
+import io.filebus.project.Documents;
+import io.filebus.project.Operator;
+import io.filebus.project.Problem;
+import io.filebus.project.Project;
+import io.filebus.project.Trigger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class DraftTest {
+    private static final String BRANCHED = """
+            {"parameters": [{"name": "ids", "type": "ArrayInteger", "default": [1, 2]}],
+             "operators": [
+               {"name": "in", "type": "inputFile", "connection": "inbox", "format": {"quote": ""},
+                "columns": [{"name": "qty", "type": "Integer", "min": 1, "allowed": [1, 2]}]},
+               {"name": "size", "type": "switch", "from": "in", "cases": [{"name": "big", "condition": "qty > 1"}]},
+               {"name": "keep", "type": "outputBus", "from": "size.big"},
+               {"name": "send", "type": "outputQueue", "from": "size.default", "queue": "${in.path}"}],
+             "triggers": [{"type": "file", "operator": "in", "parameters": {"ids": [3]}}]}""";
+
+    private final Project branched = Documents.read(BRANCHED, Project.class);
+    private final Draft draft = new Draft(branched);
+    private final List<Problem> problems = new ArrayList<>();
+
+    private Project project() {
+        return draft.root().read(Project.class, problems);
+    }
+
+    private Node operator(int index) {
+        return draft.operators().get(index);
+    }
+
+    private boolean rename(Node node, String name) {
+        String before = node.text("name");
+        node.setText("name", name);
+        return draft.followRename(node, before);
+    }
+
+    private List<String> wiring() {
+        return project().operatorsOf(Operator.Step.class).stream()
+                .map(step -> step.from() + ">" + step.name())
+                .toList();
+    }
+
+    @Test
+    void givesBackWhatItWasGiven() {
+        assertThat(project()).isEqualTo(branched);
+        assertThat(problems).isEmpty();
+    }
+
+    @Test
+    void carriesANewNameToAllThatUseIt() {
+        assertThat(rename(operator(0), "orders")).isTrue();
+        assertThat(rename(operator(1), "by size")).isTrue();
+        assertThat(rename(operator(1).list("cases").getFirst(), "large")).isTrue();
+        assertThat(wiring()).containsExactly("orders>by size", "by size.large>keep", "by size.default>send");
+        assertThat(Graph.problems(project())).isEmpty();
+        assertThat(rename(operator(1).list("cases").getFirst(), "default")).isFalse();
+        assertThat(rename(operator(2), "send")).isFalse();
+    }
+
+    @Test
+    void putsAStepInBeforeAnOutputAndClosesTheGapThatItLeaves() {
+        Node filter = draft.add("filter", operator(2));
+        assertThat(wiring()).contains("size.big>filter", "filter>keep");
+        draft.remove(filter);
+        assertThat(project()).isEqualTo(branched);
+    }
+
+    @Test
+    void namesWhatIsMissingOrNoNumberAndStillGivesAProject() {
+        operator(0).setText("settleSeconds", "soon");
+        operator(0).setText("parallel", "99999999999");
+        Key.members(Operator.class).keySet().forEach(type -> draft.add(type, operator(0)));
+        Key.members(Trigger.class).keySet().forEach(type -> draft.root().add("triggers", type));
+        Project project = project();
+        assertThat(problems)
+                .extracting(Problem::field)
+                .contains(
+                        "operators[0].settleSeconds",
+                        "operators[0].parallel",
+                        "operators[8].columns[0].expression",
+                        "triggers[2].expression");
+        assertThat(Graph.problems(project)).isNotEmpty();
+        assertThat(Graph.columns(project)).containsKey("keep");
+    }
+
+    @Test
+    void drawsEachOperatorOnceAndApartEvenOnACycle() {
+        draft.add("filter", null).setText("from", "filter2");
+        draft.add("filter", null).setText("from", "filter");
+        var diagram = new Diagram(project(), List.of(new Problem("operators[1].name", "")), Map.of());
+        assertThat(diagram.boxes())
+                .hasSize(6)
+                .extracting(box -> box.left() + "," + box.top())
+                .doesNotHaveDuplicates();
+        assertThat(diagram.boxes())
+                .filteredOn(box -> box.problems() > 0)
+                .extracting(Diagram.Box::name)
+                .containsExactly("size");
+    }
+}
