@@ -56,6 +56,13 @@
     <dependency><groupId>org.flywaydb</groupId><artifactId>flyway-database-postgresql</artifactId><version>${flyway.version}</version></dependency>
     <dependency><groupId>at.yawk.lz4</groupId><artifactId>lz4-java</artifactId><version>1.14.1</version></dependency>
 
+    <!-- SFTP. Bouncy Castle gives it Ed25519 keys. -->
+    <dependency>
+      <groupId>org.apache.sshd</groupId><artifactId>sshd-sftp</artifactId><version>2.20.1</version>
+      <exclusions><exclusion><groupId>org.slf4j</groupId><artifactId>jcl-over-slf4j</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency><groupId>org.bouncycastle</groupId><artifactId>bcpkix-jdk18on</artifactId><version>1.87</version></dependency>
+
     <!-- The broker -->
     <dependency><groupId>org.apache.artemis</groupId><artifactId>artemis-jakarta-ra</artifactId><version>${artemis.version}</version></dependency>
     <dependency><groupId>org.apache.artemis</groupId><artifactId>artemis-server</artifactId><version>${artemis.version}</version></dependency>
@@ -77,6 +84,7 @@
     <dependency><groupId>com.unboundid</groupId><artifactId>unboundid-ldapsdk</artifactId><version>7.0.6</version><scope>test</scope></dependency>
     <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-core</artifactId><version>${jmh.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId><version>3.5.11</version><scope>test</scope></dependency>
+    <dependency><groupId>com.icegreen</groupId><artifactId>greenmail</artifactId><version>2.1.13</version><scope>test</scope></dependency>
   </dependencies>
 
   <build>

@@ -66,6 +66,9 @@
           <exclude>**/module-info.class</exclude>
           <exclude>META-INF/MANIFEST.MF</exclude>
           <exclude>META-INF/maven/**</exclude>
+          <!-- Bouncy Castle's signatures hold only for its own jars. -->
+          <exclude>%regex[META-INF/[^/]*\.(SF|DSA|RSA)]</exclude>
+          <exclude>META-INF/services/java.nio.file.spi.FileSystemProvider</exclude>
           <!-- Aalto is used by name; registered, it would become Payara's XML parser too. -->
           <exclude>META-INF/services/javax.xml.stream.*</exclude>
         </excludes>

@@ -105,6 +105,7 @@ create table ledger_file (
 );
 create index ledger_of_project on ledger_file (project, id desc);
 create index ledger_by_state on ledger_file (state, project, operator);
+create index ledger_by_arrival on ledger_file (project, seen_at);
 create index ledger_by_name on ledger_file (name);
 create index ledger_by_location on ledger_file (location);
 create index ledger_by_content on ledger_file (sha256);
@@ -196,3 +197,37 @@ create table audit_entry (
     subject varchar not null
 );
 create index audit_by_time on audit_entry (happened_at desc);
+
+create table incident (
+    id bigint primary key,
+    project varchar(100) not null,
+    kind varchar(20) not null,
+    first_since bigint not null,
+    last_since bigint not null,
+    troubles int not null,
+    message varchar not null,
+    file_id bigint,
+    run_id bigint,
+    opened_at bigint not null,
+    cleared_at bigint,
+    closed boolean not null,
+    dismissed boolean not null
+);
+create index incident_by_state on incident (closed, project);
+create index incident_by_time on incident (opened_at desc);
+
+create table alert (
+    id bigint primary key,
+    incident_id bigint,
+    channel varchar(20) not null,
+    recipient varchar not null,
+    subject varchar not null,
+    content varchar not null,
+    created_at bigint not null,
+    due_at bigint,
+    sent_at bigint,
+    tries int not null,
+    error varchar
+);
+create index alert_by_turn on alert (due_at);
+create index alert_by_time on alert (created_at desc);

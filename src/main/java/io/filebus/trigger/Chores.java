@@ -9,6 +9,8 @@ import io.filebus.run.load.Jobs;
 import io.filebus.run.pickup.AfterReads;
 import io.filebus.run.pickup.GrowthWatch;
 import io.filebus.store.Compaction;
+import io.filebus.run.watch.Courier;
+import io.filebus.run.watch.Watch;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.time.Duration;
@@ -50,6 +52,12 @@ public class Chores {
     @Inject
     private Compaction compaction;
 
+    @Inject
+    private Watch watch;
+
+    @Inject
+    private Courier courier;
+
     List<Chore> all() {
         return List.of(
                 new Chore("renew leases", Duration.ofSeconds(2), leases::renew),
@@ -62,6 +70,8 @@ public class Chores {
                 new Chore("write the heartbeat", Heartbeat.EVERY, heartbeat::beat),
                 new Chore("apply retention", Duration.ofSeconds(15), expiry::round),
                 new Chore("compact the store", Duration.ofSeconds(5), compaction::round),
+                new Chore("watch the projects", Duration.ofSeconds(3), watch::round),
+                new Chore("send alerts", Duration.ofSeconds(2), courier::round),
                 new Chore("purge batch jobs", Duration.ofSeconds(30), jobs::purge));
     }
 }

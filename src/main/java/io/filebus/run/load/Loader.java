@@ -1,10 +1,7 @@
 package io.filebus.run.load;
 
-import io.filebus.bus.Portion;
-import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
 import io.filebus.operator.Flow;
-import io.filebus.operator.Pipeline;
 import io.filebus.operator.table.Targets;
 import io.filebus.run.Execution;
 import io.filebus.run.Leases;
@@ -102,17 +99,7 @@ public class Loader {
     /** Works out the parameters that the flow both sets and uses, and takes back the rows that the load supersedes. */
     private void prepare(Execution execution, Flow flow, Loading loading, Targets targets) throws SQLException {
         try {
-            for (Flow pass : flow.preliminaries()) {
-                Input.Opened opened = loading.input().open(pass, loading.parameters());
-                try (Portions portions = opened.portions();
-                        var pipeline = Pipeline.apart(pass, opened.columns(), opened.header(), loading.parameters())) {
-                    for (Portion portion = portions.next(); portion != null; portion = portions.next()) {
-                        execution.lease().check();
-                        pipeline.process(portion);
-                    }
-                    loading.set(pipeline.finish());
-                }
-            }
+            loading.runPreliminaries(flow, execution.lease()::check);
         } catch (RefusedException | IOException e) {
             loading.fail(e);
         }

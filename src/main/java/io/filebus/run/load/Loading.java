@@ -2,9 +2,11 @@ package io.filebus.run.load;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.Portion;
+import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.layout.Layout;
+import io.filebus.operator.Flow;
 import io.filebus.operator.Pipeline;
 import io.filebus.operator.Processed;
 import io.filebus.project.Parameters;
@@ -13,6 +15,7 @@ import io.filebus.store.Counts;
 import io.filebus.store.Load;
 import jakarta.json.JsonValue;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +71,21 @@ public final class Loading {
         if (!values.isEmpty()) {
             parametersSet.putAll(values);
             parameters = parameters.with(values);
+        }
+    }
+
+    /** Works out the parameters that the flow both sets and uses. The check runs before each portion. */
+    void runPreliminaries(Flow flow, Runnable check) throws IOException, SQLException {
+        for (Flow pass : flow.preliminaries()) {
+            Input.Opened reading = input.open(pass, parameters);
+            try (Portions portions = reading.portions();
+                    var operators = Pipeline.apart(pass, reading.columns(), reading.header(), parameters)) {
+                for (Portion portion = portions.next(); portion != null; portion = portions.next()) {
+                    check.run();
+                    operators.process(portion);
+                }
+                set(operators.finish());
+            }
         }
     }
 

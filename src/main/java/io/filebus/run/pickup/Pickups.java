@@ -116,7 +116,8 @@ public class Pickups {
         return project.operator(operator).filter(InputFile.class::isInstance).map(InputFile.class::cast);
     }
 
-    private static Parameters lenient(Project project, Map<String, JsonValue> given) {
+    /** The given values that the project knows, over its defaults. A required one may be missing. */
+    public static Parameters lenient(Project project, Map<String, JsonValue> given) {
         Parameters unset = Parameters.unset(project);
         Map<String, JsonValue> values = new HashMap<>();
         project.declaredParameters()

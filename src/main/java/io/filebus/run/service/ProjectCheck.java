@@ -16,6 +16,7 @@ import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Schedule;
 import io.filebus.project.Trigger;
+import io.filebus.run.watch.WatchCheck;
 import io.filebus.store.ConnectionStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -62,6 +63,7 @@ public class ProjectCheck {
                 check("triggers[" + i + "].", () -> new Schedule(cron), problems);
             }
         }
+        problems.addAll(WatchCheck.problems(project));
         return problems;
     }
 

@@ -1,0 +1,35 @@
+package io.filebus.api;
+
+import io.filebus.run.watch.AlertView;
+import io.filebus.run.watch.Alerts;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /alerts}: the outbox. */
+@Path("alerts")
+@Produces(MediaType.APPLICATION_JSON)
+@ApplicationScoped
+public class AlertResource {
+    @Inject
+    private Alerts alerts;
+
+    @GET
+    public List<AlertView> list(
+            @QueryParam("offset") @Nullable String offset, @QueryParam("limit") @Nullable String limit) {
+        return alerts.list(Requests.page(offset, limit));
+    }
+
+    @POST
+    @Path("test")
+    public List<AlertView> test() {
+        return alerts.test();
+    }
+}

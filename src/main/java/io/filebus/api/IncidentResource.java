@@ -1,0 +1,44 @@
+package io.filebus.api;
+
+import io.filebus.run.watch.IncidentView;
+import io.filebus.run.watch.Incidents;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /incidents}. */
+@Path("incidents")
+@Produces(MediaType.APPLICATION_JSON)
+@ApplicationScoped
+public class IncidentResource {
+    @Inject
+    private Incidents incidents;
+
+    @GET
+    public List<IncidentView> list(
+            @QueryParam("project") @Nullable String project,
+            @QueryParam("offset") @Nullable String offset,
+            @QueryParam("limit") @Nullable String limit) {
+        return incidents.list(project, Requests.page(offset, limit));
+    }
+
+    @GET
+    @Path("open")
+    public List<IncidentView> open() {
+        return incidents.open();
+    }
+
+    @POST
+    @Path("{id}/dismiss")
+    public IncidentView dismiss(@PathParam("id") long id) {
+        return incidents.dismiss(id);
+    }
+}

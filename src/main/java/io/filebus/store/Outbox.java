@@ -1,0 +1,38 @@
+package io.filebus.store;
+
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.PersistenceContext;
+import java.time.Instant;
+import java.util.List;
+
+/** The alerts, sent and unsent. */
+@Repository
+public class Outbox {
+    @PersistenceContext
+    private EntityManager entities;
+
+    /** Locks the alert until the transaction ends. */
+    public Alert lock(long id) {
+        return entities.find(Alert.class, id, LockModeType.PESSIMISTIC_WRITE);
+    }
+
+    /** The alerts to try now, oldest first. A recovery waits until its recipient has been told of the incident. */
+    public List<Long> due(Alert.Channel channel, Instant now) {
+        return entities.createQuery(
+                        "select a.id from Alert a where a.dueAt <= :now and a.channel = :channel and not exists"
+                                + " (select b from Alert b where b.dueAt >= :ever and b.incident = a.incident"
+                                + " and b.channel = a.channel and b.recipient = a.recipient and b.createdAt < a.createdAt)"
+                                + " order by a.createdAt",
+                        Long.class)
+                .setParameter("now", now)
+                .setParameter("channel", channel)
+                .setParameter("ever", Instant.EPOCH)
+                .getResultList();
+    }
+
+    /** Newest first. */
+    public List<Alert> list(Page page) {
+        return page.of(entities.createQuery("select a from Alert a order by a.createdAt desc, a.id desc", Alert.class));
+    }
+}

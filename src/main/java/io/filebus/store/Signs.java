@@ -1,0 +1,121 @@
+package io.filebus.store;
+
+import io.filebus.store.LedgerFile.Action;
+import io.filebus.store.LedgerFile.State;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What the ledger and the runs say of a project's health. */
+@Repository
+public class Signs {
+    /** A file, and when it was first seen. */
+    public record Arrival(long id, String name, Instant at) {}
+
+    private static final Page ONE = new Page(0, 1);
+
+    @PersistenceContext
+    private EntityManager entities;
+
+    /** The files for an operator, or with null for any, that came after the time. Oldest first. */
+    public List<Arrival> arrivals(String project, @Nullable String operator, Instant after, Page page) {
+        return arrivals(taken(project, operator).and("f.seenAt > ?", after), "order by f.project, f.seenAt", page);
+    }
+
+    public Optional<Arrival> lastArrival(String project, @Nullable String operator) {
+        return arrivals(taken(project, operator), "order by f.seenAt desc", ONE).stream()
+                .findFirst();
+    }
+
+    /** The files in the state, but not those in whose place a later one of the same name has loaded. */
+    public List<Arrival> unreplaced(String project, State state) {
+        List<Arrival> files = arrivals(inState(project, state), "", Page.ALL);
+        Map<Object, Instant> loaded = new HashMap<>();
+        for (List<String> names :
+                Ledger.batches(files.stream().map(Arrival::name).distinct().toList())) {
+            // The concatenation keeps H2 from walking the index of all the project's files.
+            entities.createQuery(
+                            "select f.name, f.seenAt from LedgerFile f where f.name in :names"
+                                    + " and concat(f.project, '') = :project and f.loadId is not null",
+                            Object[].class)
+                    .setParameter("names", names)
+                    .setParameter("project", project)
+                    .getResultList()
+                    .forEach(row -> loaded.merge(row[0], (Instant) row[1], ObjectUtils::max));
+        }
+        return files.stream()
+                .filter(file -> !loaded.getOrDefault(file.name(), Instant.EPOCH).isAfter(file.at()))
+                .toList();
+    }
+
+    /** A file that waits to be tried again after a fault. */
+    public Optional<LedgerFile> postponed(String project) {
+        return files(inState(project, State.WAITING).and("f.tries > ? and f.retryAt is not null", 0), "", ONE).stream()
+                .findFirst();
+    }
+
+    /** The files whose after-read action has failed at least so often, and is still owed. */
+    public List<LedgerFile> stuck(String project, int tries) {
+        return Stream.of(Action.PENDING, Action.HOLDING)
+                .map(action -> new Where()
+                        .and("f.action = ?", action)
+                        .and("f.actionTries >= ?", tries)
+                        .and("concat(f.project, '') = ?", project))
+                .flatMap(where -> files(where, "", Page.ALL).stream())
+                .toList();
+    }
+
+    /** The latest files that were read and have not been deleted or overwritten since. Newest first. */
+    public List<LedgerFile> archived(String project, int count) {
+        var where = taken(project, null)
+                .and("f.location is not null and f.state in ?", List.of(State.LOADED, State.REFUSED, State.WITHDRAWN));
+        return files(where, "order by f.seenAt desc, f.id desc", new Page(0, count));
+    }
+
+    /** The project's runs that follow the given one, oldest first. */
+    public List<Run> runsAfter(String project, long run) {
+        return new Page(0, Ledger.BATCH)
+                .of(new Where()
+                        .and("r.project = ?", project)
+                        .and("r.id > ?", run)
+                        .query(entities, "select r from Run r", "order by r.id", Run.class));
+    }
+
+    public boolean refusedAFile(Run run) {
+        return !ONE.of(new Where()
+                        .and("l.run = ?", run.id())
+                        .and("l.file is not null and l.state = ?", Load.State.REFUSED)
+                        .query(entities, "select l.id from Load l", "", Long.class))
+                .isEmpty();
+    }
+
+    private static Where taken(String project, @Nullable String operator) {
+        return new Where()
+                .and("f.project = ?", project)
+                .and("f.operator = ?", operator)
+                .and("f.ignored = ?", false);
+    }
+
+    private static Where inState(String project, State state) {
+        return new Where().and("f.state = ?", state).and("f.project = ?", project);
+    }
+
+    private List<LedgerFile> files(Where where, String order, Page page) {
+        return page.of(where.query(entities, "select f from LedgerFile f", order, LedgerFile.class));
+    }
+
+    private List<Arrival> arrivals(Where where, String order, Page page) {
+        return page
+                .of(where.query(entities, "select f.id, f.name, f.seenAt from LedgerFile f", order, Object[].class))
+                .stream()
+                .map(row -> new Arrival((Long) row[0], (String) row[1], (Instant) row[2]))
+                .toList();
+    }
+}
