@@ -39,6 +39,12 @@ final class Console {
         };
     }
 
+    /** Writes a line to standard output. */
+    static void say(String line) {
+        System.out.writeBytes((line + "\n").getBytes(StandardCharsets.UTF_8));
+        System.out.flush();
+    }
+
     /** Writes a line to standard error. Control characters from a file do not reach the terminal. */
     static void tell(String line) {
         var shown = new StringBuilder(line).append('\n');

@@ -14,6 +14,9 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             DetectCommand.class,
             ReadCommand.class,
+            RunCommand.class,
+            ImportCommand.class,
+            ExportCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
             ResetPasswordCommand.class

@@ -22,6 +22,10 @@ public record Sftp(
         return port == null ? PORT : port;
     }
 
+    public Sftp withPassword(String other) {
+        return new Sftp(host, port, user, hostKey, other, privateKey, passphrase);
+    }
+
     public Sftp withoutSecrets() {
         return new Sftp(host, port, user, hostKey, null, null, null);
     }
