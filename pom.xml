@@ -84,7 +84,10 @@
     <dependency><groupId>com.unboundid</groupId><artifactId>unboundid-ldapsdk</artifactId><version>7.0.6</version><scope>test</scope></dependency>
     <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-core</artifactId><version>${jmh.version}</version><scope>test</scope></dependency>
     <dependency><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId><version>3.5.11</version><scope>test</scope></dependency>
-    <dependency><groupId>com.icegreen</groupId><artifactId>greenmail</artifactId><version>2.1.13</version><scope>test</scope></dependency>
+    <dependency>
+      <groupId>com.icegreen</groupId><artifactId>greenmail</artifactId><version>2.1.13</version><scope>test</scope>
+      <exclusions><exclusion><groupId>junit</groupId><artifactId>junit</artifactId></exclusion></exclusions>
+    </dependency>
   </dependencies>
 
   <build>

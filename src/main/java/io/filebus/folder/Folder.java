@@ -3,6 +3,7 @@ package io.filebus.folder;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystems;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -29,6 +30,11 @@ public record Folder(Path base, Roots roots) {
     /** The location with a slash at its end, as that of a folder has, unless it is the base itself. */
     public static String asFolder(String location) {
         return location.isEmpty() || location.endsWith("/") ? location : location + "/";
+    }
+
+    /** Whether the path is on this machine or a share mounted on it, and not on an SFTP server. */
+    public static boolean isLocal(Path path) {
+        return path.getFileSystem().equals(FileSystems.getDefault());
     }
 
     public static String fileName(String location) {

@@ -92,6 +92,10 @@ public final class Mover {
 
     /** Returns once a file, or the names in a folder, are on disk. */
     public static void force(Path path) throws IOException {
+        if (!Folder.isLocal(path)) {
+            // SFTP has no standard way to ask for it.
+            return;
+        }
         try (var channel = FileChannel.open(path)) {
             channel.force(true);
         }

@@ -8,6 +8,10 @@ import java.util.List;
 public final class OutsideRootsException extends IOException {
     private static final long serialVersionUID = 1;
 
+    OutsideRootsException(String message) {
+        super(message);
+    }
+
     OutsideRootsException(Path path, List<Path> roots) {
         super(path + " is outside the file roots " + roots + ". FILEBUS_FILE_ROOTS sets them.");
     }

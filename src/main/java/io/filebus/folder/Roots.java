@@ -3,7 +3,9 @@ package io.filebus.folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 
 /** The folders under which files may be touched, less some that never may. Links are resolved before judging. */
@@ -11,9 +13,32 @@ public record Roots(List<Path> allowed, List<Path> forbidden) {
     /** The path made absolute and normal, which need not exist yet; an {@link OutsideRootsException} if it is outside. */
     public Path confine(Path path) throws IOException {
         Path normal = path.toAbsolutePath().normalize();
+        if (!Folder.isLocal(normal)) {
+            return confineRemote(normal);
+        }
         Path real = real(normal);
         if (!under(real, allowed) || under(real, forbidden)) {
             throw new OutsideRootsException(path, allowed);
+        }
+        return normal;
+    }
+
+    /** Servers differ in how they resolve links and backslashes, so below a root there may be neither. */
+    private Path confineRemote(Path normal) throws IOException {
+        Path step = allowed.stream()
+                .filter(root -> normal.startsWith(root) && !normal.toString().contains("\\"))
+                .findFirst()
+                .orElseThrow(() -> new OutsideRootsException(normal + " is outside the connection's folder."));
+        try {
+            while (step.getNameCount() < normal.getNameCount()) {
+                step = step.resolve(normal.getName(step.getNameCount()));
+                if (Files.readAttributes(step, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                        .isSymbolicLink()) {
+                    throw new OutsideRootsException(step + " is a link, and those are not followed over SFTP.");
+                }
+            }
+        } catch (NoSuchFileException e) {
+            // What does not exist yet is no link.
         }
         return normal;
     }

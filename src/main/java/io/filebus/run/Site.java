@@ -6,6 +6,8 @@ import io.filebus.home.Node;
 import io.filebus.operator.Surroundings;
 import io.filebus.project.Connection;
 import io.filebus.project.InvalidException;
+import io.filebus.project.Sftp;
+import io.filebus.run.sftp.SftpSessions;
 import io.filebus.store.ConnectionStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the names of connections into folders and databases. */
@@ -23,6 +26,9 @@ public class Site implements Surroundings {
 
     @Inject
     private Drivers drivers;
+
+    @Inject
+    private SftpSessions sessions;
 
     public Roots roots() {
         Node node = Node.current();
@@ -48,8 +54,18 @@ public class Site implements Surroundings {
     }
 
     public Folder folder(Connection.Folder connection) throws IOException {
+        if (connection.sftp() != null) {
+            return sessions.folder(connection.sftp(), connection.path());
+        }
         Roots roots = roots();
         return new Folder(new Folder(roots.allowed().getFirst(), roots).resolve(connection.path()), roots);
+    }
+
+    /** The SFTP account that a folder is in, or empty for one on this machine. It contacts no server. */
+    public Optional<Sftp> account(String name) {
+        return connections
+                .find(name)
+                .map(saved -> saved.document() instanceof Connection.Folder folder ? folder.sftp() : null);
     }
 
     public @Nullable String encodingHint(String name) {

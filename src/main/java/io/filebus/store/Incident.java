@@ -125,6 +125,10 @@ public class Incident extends Numbered {
         dismissed = true;
     }
 
+    public boolean open() {
+        return !closed && clearedAt == null && !dismissed;
+    }
+
     public String project() {
         return project;
     }

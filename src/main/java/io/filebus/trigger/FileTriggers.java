@@ -42,6 +42,8 @@ import java.util.logging.Logger;
 public class FileTriggers {
     private static final int POLL_SECONDS = 1;
 
+    private static final int SFTP_POLL_SECONDS = 10;
+
     /** A folder that is slow to list is swept for at most one part in so many of the time. */
     private static final int REST_FACTOR = 5;
 
@@ -77,7 +79,8 @@ public class FileTriggers {
 
     Triggers.Active start(Armed<Trigger.File> armed) {
         var watch = new Watch(armed);
-        int seconds = Math.max(1, Objects.requireNonNullElse(armed.trigger().pollSeconds(), POLL_SECONDS));
+        int usual = site.account(watch.input.connection()).isPresent() ? SFTP_POLL_SECONDS : POLL_SECONDS;
+        int seconds = Math.max(1, Objects.requireNonNullElse(armed.trigger().pollSeconds(), usual));
         timers.repeat(new Chore(armed.name(), Duration.ofSeconds(seconds), watch::sweepIfDue));
         return watch;
     }

@@ -1,5 +1,6 @@
 package io.filebus.trigger;
 
+import io.filebus.folder.Folder;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
@@ -30,8 +31,7 @@ public class Notifications {
 
     synchronized void watch(Path folder, Triggers.Active trigger) {
         WatchKey known = keys.get(trigger);
-        if ((known != null && known.isValid() && known.watchable().equals(folder))
-                || !folder.getFileSystem().equals(FileSystems.getDefault())) {
+        if ((known != null && known.isValid() && known.watchable().equals(folder)) || !Folder.isLocal(folder)) {
             return;
         }
         forget(trigger);

@@ -96,11 +96,7 @@ public record FileInput(Opener opener, Path path, Stamp stamp, long afterLine, I
     }
 
     @Override
-    public boolean unchanged() {
-        try {
-            return Stamp.of(path).equals(Optional.of(stamp));
-        } catch (IOException e) {
-            return false;
-        }
+    public boolean unchanged() throws IOException {
+        return Stamp.of(path).equals(Optional.of(stamp));
     }
 }

@@ -41,7 +41,7 @@ public interface Input {
     }
 
     /** Whether it is still what the load was bound to. */
-    default boolean unchanged() {
+    default boolean unchanged() throws IOException {
         return true;
     }
 

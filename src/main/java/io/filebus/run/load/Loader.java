@@ -68,9 +68,7 @@ public class Loader {
                 prepare(execution, flow, loading, targets);
             }
             boolean spoiled = !stage(execution, flow, group, targets);
-            List<Loading> changed = group.stream()
-                    .filter(loading -> !loading.input().unchanged())
-                    .toList();
+            List<Loading> changed = group.stream().filter(Loading::inputChanged).toList();
             Map<Boolean, List<Loading>> bySoundness = group.stream()
                     .collect(Collectors.partitioningBy(loading -> loading.sound() && !changed.contains(loading)));
             List<Loading> good = Objects.requireNonNull(bySoundness.get(true));

@@ -168,6 +168,16 @@ public final class Loading {
         }
     }
 
+    /** If the input is out of reach by now, that is the fault: what looked like a damaged file may have been its sign. */
+    boolean inputChanged() {
+        try {
+            return !input.unchanged();
+        } catch (IOException e) {
+            fault = e;
+            return false;
+        }
+    }
+
     /** A database refused a row that had passed every check. */
     void countRefusedRow() {
         counts = counts.plus(-1, 1);

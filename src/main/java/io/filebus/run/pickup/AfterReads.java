@@ -46,7 +46,7 @@ public class AfterReads {
     private static final Duration WAIT_FOR_OTHERS = Duration.ofSeconds(3);
 
     /** Free names are chosen before they are used, so one folder's actions take turns. */
-    private final Map<Path, Object> turns = new ConcurrentHashMap<>();
+    private final Map<String, Object> turns = new ConcurrentHashMap<>();
 
     @Inject
     private Store store;
@@ -102,7 +102,7 @@ public class AfterReads {
         if (wanted.isEmpty()) {
             return;
         }
-        synchronized (turns.computeIfAbsent(pickup.folder().base(), base -> new Object())) {
+        synchronized (turns.computeIfAbsent(pickup.folder().base().toString(), base -> new Object())) {
             Map<Long, LedgerFile> fresh =
                     ledger.byId(wanted.stream().map(LedgerFile::id).toList());
             List<LedgerFile> files = wanted.stream()

@@ -93,6 +93,10 @@ public final class Pickup {
         return input;
     }
 
+    String connection() {
+        return parameters.fill(input.connection());
+    }
+
     public Folder folder() {
         return folder;
     }
@@ -114,7 +118,7 @@ public final class Pickup {
     List<Object> selectionSettings() {
         return List.of(
                 input,
-                folder.base(),
+                folder.base().toString(),
                 start,
                 Arrays.asList(template, fill(input.mask()), fill(input.regex()), fill(input.exclude())));
     }

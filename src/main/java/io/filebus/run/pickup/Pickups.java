@@ -4,6 +4,7 @@ import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
+import io.filebus.project.Sftp;
 import io.filebus.project.Trigger;
 import io.filebus.run.Memory;
 import io.filebus.run.Site;
@@ -85,14 +86,19 @@ public class Pickups {
 
     /** The operator with the values that a run would start with if it were given none. */
     public Pickup of(Saved<Project> project, InputFile input) throws IOException {
+        return new Pickup(project.name(), input, usualValues(project, input), site);
+    }
+
+    private Parameters usualValues(Saved<Project> project, InputFile input) {
         Map<String, JsonValue> values = memory.parameters(project);
         project.document().fileTrigger(input).map(Trigger::parameters).ifPresent(values::putAll);
-        return new Pickup(project.name(), input, lenient(project.document(), values), site);
+        return lenient(project.document(), values);
     }
 
     /** The operators of enabled projects, and the others of the same project, that may want the same files. */
     List<Pickup> beside(Pickup own) {
         List<Pickup> others = new ArrayList<>();
+        Optional<Sftp> account = site.account(own.connection());
         for (Saved<Project> project : projects.all()) {
             if (!project.document().live() && !project.name().equals(own.feed().project())) {
                 continue;
@@ -102,7 +108,11 @@ public class Pickups {
                         && project.document().fileTrigger(input).isEmpty();
                 if (!onlyNamed && !own.feed().equals(new Ledger.Feed(project.name(), input.name()))) {
                     try {
-                        others.add(of(project, input));
+                        // A server that has none of these files is not contacted, since it may be down.
+                        Parameters values = usualValues(project, input);
+                        if (site.account(values.fill(input.connection())).equals(account)) {
+                            others.add(new Pickup(project.name(), input, values, site));
+                        }
                     } catch (IOException | InvalidException e) {
                         // It has no folder until it is mended or given its parameters, and so matches no file.
                     }

@@ -8,6 +8,8 @@ import io.filebus.run.Drivers;
 import io.filebus.run.Faults;
 import io.filebus.run.ProjectsChanged;
 import io.filebus.run.Site;
+import io.filebus.run.sftp.Handshake;
+import io.filebus.run.sftp.SftpSessions;
 import io.filebus.security.Caller;
 import io.filebus.store.ConflictException;
 import io.filebus.store.ConnectionStore;
@@ -58,6 +60,9 @@ public class Connections {
     private Broker broker;
 
     @Inject
+    private SftpSessions sessions;
+
+    @Inject
     private Event<ProjectsChanged> changed;
 
     public List<Saved<Connection>> list() {
@@ -90,8 +95,11 @@ public class Connections {
         Names.check(name);
         Connection whole = withStoredSecrets(name, connection);
         check(whole);
-        if (whole instanceof Connection.Folder folder) {
+        if (whole instanceof Connection.Folder folder && folder.sftp() == null) {
             create(folder);
+        }
+        if (isStored(name, whole)) {
+            return get(name);
         }
         Saved<Connection> saved = store.fromTransaction(() -> {
             caller.did("saved connection", name);
@@ -99,6 +107,15 @@ public class Connections {
         });
         changed.fire(new ProjectsChanged());
         return saved;
+    }
+
+    private boolean isStored(String name, Connection whole) {
+        try {
+            return connections.unlock(name).equals(Optional.of(whole));
+        } catch (InvalidException e) {
+            // Its secret was sealed under another key, and is being entered again.
+            return false;
+        }
     }
 
     /** A password never follows a changed address, where someone else could collect it. */
@@ -113,6 +130,9 @@ public class Connections {
     private void check(Connection connection) {
         switch (connection) {
             case Connection.Folder folder -> {
+                if (folder.sftp() != null) {
+                    Handshake.check(folder.sftp());
+                }
                 if (folder.encodingHint() != null
                         && Charset.availableCharsets().values().stream()
                                 .noneMatch(charset -> charset.name().equalsIgnoreCase(folder.encodingHint())
@@ -183,8 +203,7 @@ public class Connections {
             return new Trial(
                     true,
                     switch (connection) {
-                        case Connection.Folder folder ->
-                            tryFolder(site.folder(folder).base());
+                        case Connection.Folder folder -> tryFolder(folder);
                         case Connection.Database database -> {
                             try (var jdbc = drivers.connect(database)) {
                                 yield "Connected to " + jdbc.getMetaData().getDatabaseProductName() + " "
@@ -203,8 +222,13 @@ public class Connections {
         }
     }
 
-    private static String tryFolder(Path folder) throws IOException {
+    private String tryFolder(Connection.Folder connection) throws IOException {
+        String key = connection.sftp() == null ? null : sessions.hostKey(connection.sftp());
+        Path folder = site.folder(connection).base();
         try (Stream<Path> entries = Files.list(folder)) {
+            if (key != null) {
+                return folder + " can be read. " + connection.sftp() + " has the host key " + key + ".";
+            }
             return folder
                     + (entries.findAny().isEmpty() ? " is empty, and" : "")
                     + (Files.isWritable(folder)

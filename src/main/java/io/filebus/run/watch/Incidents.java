@@ -43,7 +43,7 @@ public class Incidents {
     public List<IncidentView> open() {
         caller.require(Role.VIEWER);
         return incidents.unclosed(null).stream()
-                .filter(incident -> incident.clearedAt() == null && !incident.dismissed())
+                .filter(Incident::open)
                 .map(IncidentView::of)
                 .toList();
     }
@@ -69,7 +69,7 @@ public class Incidents {
         return store.fromTransaction(() -> {
             projects.lock(project);
             Incident incident = incidents.get(id);
-            if (incident.clearedAt() != null || incident.dismissed()) {
+            if (!incident.open()) {
                 throw new ConflictException("Incident " + id + " is no longer open.");
             }
             incident.dismiss();

@@ -79,7 +79,7 @@ public class Sequences {
         Instant until = before.until();
         List<Arrival> files = new ArrayList<>(signs.arrivals(look.name(), sequence.operator(), until, Page.ALL));
         files.sort(Comparator.comparing(Arrival::at)
-                .thenComparing(file -> file.name().length())
+                .thenComparingInt(file -> file.name().length())
                 .thenComparing(Arrival::name));
         for (Arrival file : files) {
             numbering

@@ -47,7 +47,7 @@ final class SideBySide {
         var before = new Walk(saved, diff -> diff.before);
         var after = new Walk(edited, diff -> diff.after);
         Comparator<Walk> progress = Comparator.<Walk, Place>comparing(walk -> walk.place)
-                .thenComparing(walk -> walk.rehearsal.counts().read());
+                .thenComparingLong(walk -> walk.rehearsal.counts().read());
         for (Walk behind = before; !behind.place.equals(Place.END); ) {
             behind.step();
             behind = progress.compare(before, after) <= 0 ? before : after;

@@ -58,7 +58,7 @@ public class Symptoms {
 
     private void unloaded(Look look, State state, Kind kind, String verb) {
         List<Arrival> files = new ArrayList<>(signs.unreplaced(look.name(), state));
-        files.sort(Comparator.comparing(Arrival::at).thenComparing(Arrival::id));
+        files.sort(Comparator.comparing(Arrival::at).thenComparingLong(Arrival::id));
         for (int i = 0; i < files.size(); i++) {
             Arrival file = files.get(i);
             // An incident shows only its latest trouble, so of thousands of files in a row one is fetched.
