@@ -125,6 +125,11 @@ final class Remote extends SftpFileSystemProvider {
             public int read(byte[] into) throws IOException {
                 return read(into, 0, into.length);
             }
+
+            @Override
+            public void close() throws IOException {
+                tell(file, in::close);
+            }
         };
     }
 
