@@ -48,7 +48,8 @@
     <dependency><groupId>com.cronutils</groupId><artifactId>cron-utils</artifactId><version>9.2.1</version></dependency>
 
     <!-- Databases -->
-    <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.5.252</version></dependency>
+    <!-- Not 2.5.252: after a kill it can open an older state, and so lose synced commits. StoreCrashTest shows it. -->
+    <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.4.240</version></dependency>
     <dependency><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>42.7.15</version></dependency>
     <!-- The driver's classes carry these annotations, and javac warns if it cannot see them. -->
     <dependency><groupId>org.checkerframework</groupId><artifactId>checker-qual</artifactId><version>3.55.1</version><scope>provided</scope></dependency>

@@ -1,7 +1,7 @@
 -- One script for H2 and PostgreSQL. Times are milliseconds since 1970, so that no time zone can shift them.
 -- There are no foreign keys, so a backup can be restored in any order of its tables.
 
-create sequence run_ids;
+create sequence run_ids cache 1;
 create sequence row_ids start with 500 increment by 500;
 
 create table document_version (

@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.commons.io.file.PathUtils;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** The built jar, serving from a temporary home on a free loopback port. */
 public final class Server implements AutoCloseable {
@@ -42,7 +43,8 @@ public final class Server implements AutoCloseable {
     private final Map<String, String> environment =
             new HashMap<>(Map.of("FILEBUS_API_TOKEN", TOKEN, "FILEBUS_ADMIN_PASSWORD", PASSWORD));
     private final List<String> options = new ArrayList<>();
-    private List<String> javaOptions = List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    private List<String> javaOptions =
+            List.of("-Xmx512m", "-Xms384m", "-XX:MetaspaceSize=256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
     private final Thread cleanUp = new Thread(this::destroy);
     private Process process;
 
@@ -187,7 +189,12 @@ public final class Server implements AutoCloseable {
     }
 
     public Server awaitReady() {
-        await().atMost(START).until(() -> console().contains("is ready at") || !process.isAlive());
+        try {
+            await().atMost(START).until(() -> console().contains("is ready at") || !process.isAlive());
+        } catch (ConditionTimeoutException e) {
+            signal("QUIT");
+            await().until(() -> console().contains("JNI global refs"));
+        }
         assertThat(console()).as("the console; the log is:%n%s", log()).contains("is ready at");
         return this;
     }

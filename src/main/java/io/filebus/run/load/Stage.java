@@ -6,6 +6,7 @@ import io.filebus.project.OutputParameters;
 import io.filebus.project.OutputTable;
 import io.filebus.run.Leases;
 import io.filebus.store.BusBlock;
+import io.filebus.store.Load;
 import io.filebus.store.LoadStore;
 import io.filebus.store.RejectedRow;
 import io.filebus.store.Store;
@@ -65,9 +66,14 @@ public class Stage {
         if (!entities.isEmpty()) {
             leases.hold(staging.lease());
             entities.forEach(store::add);
-            checkpoints.forEach((load, ready) -> loads.get(load).checkpoint(ready.number() + 1, ready.soFar()));
+            checkpoints.forEach((load, ready) -> checkpoint(loads.get(load), ready));
         }
         return entities.size();
+    }
+
+    /** A load that is failing has been denied some of its blocks, so it must not be resumed. */
+    private static void checkpoint(Load load, Item.Ready ready) {
+        load.checkpoint(ready.loading().sound() ? ready.number() + 1 : 0, ready.soFar());
     }
 
     private static void deliver(Staging staging, Item.Ready ready, List<Object> entities) throws SQLException {

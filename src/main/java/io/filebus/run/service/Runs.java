@@ -172,6 +172,10 @@ public class Runs {
             if (locked.status().ended()) {
                 throw new ConflictException("Run " + id + " has already ended.");
             }
+            if (locked.kind() == Run.Kind.WITHDRAW) {
+                throw new ConflictException(
+                        "A withdrawal cannot be cancelled, since some outputs may already have given their rows up.");
+            }
             locked.requestCancel();
             if (locked.epoch() == 0 && locked.subject().isEmpty()) {
                 locked.end(Status.CANCELLED, store.now());
