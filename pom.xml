@@ -74,6 +74,7 @@
 
     <!-- Pages -->
     <dependency><groupId>org.primefaces</groupId><artifactId>primefaces</artifactId><version>15.0.13</version><classifier>jakarta</classifier></dependency>
+    <dependency><groupId>io.github.java-diff-utils</groupId><artifactId>java-diff-utils</artifactId><version>4.18</version></dependency>
 
     <!-- Tests and benchmarks -->
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.14.1</version><scope>test</scope></dependency>

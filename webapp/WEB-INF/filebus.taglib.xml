@@ -7,4 +7,12 @@
   <tag><tag-name>rows</tag-name><source>tags/rows.xhtml</source></tag>
   <tag><tag-name>status</tag-name><source>tags/status.xhtml</source></tag>
   <tag><tag-name>time</tag-name><source>tags/time.xhtml</source></tag>
+  <tag><tag-name>choice</tag-name><source>tags/choice.xhtml</source></tag>
+  <tag><tag-name>files</tag-name><source>tags/files.xhtml</source></tag>
+  <tag><tag-name>incidents</tag-name><source>tags/incidents.xhtml</source></tag>
+  <tag><tag-name>loads</tag-name><source>tags/loads.xhtml</source></tag>
+  <tag><tag-name>pager</tag-name><source>tags/pager.xhtml</source></tag>
+  <tag><tag-name>runs</tag-name><source>tags/runs.xhtml</source></tag>
+  <tag><tag-name>setting</tag-name><source>tags/setting.xhtml</source></tag>
+  <tag><tag-name>storedRows</tag-name><source>tags/storedRows.xhtml</source></tag>
 </facelet-taglib>

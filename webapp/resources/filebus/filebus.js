@@ -1,9 +1,12 @@
 "use strict";
 
 window.filebus = {
-  /** Whether a page may refresh itself now: not unseen, and not under a dialog or a selection. */
+  /** Whether a page may refresh itself now: not unseen, and not under a dialog, a selection or typing. */
   watching: () =>
-    !document.hidden && getSelection().isCollapsed && !document.querySelector(".ui-dialog[aria-hidden=false]"),
+    !document.hidden && getSelection().isCollapsed && !document.querySelector(".ui-dialog[aria-hidden=false], input:focus"),
+
+  /** Whether an action went through, from the arguments of its oncomplete. */
+  fine: (args) => args && !args.validationFailed,
 };
 
 {
@@ -29,8 +32,12 @@ window.filebus = {
 
   addEventListener("DOMContentLoaded", () => {
     document.getElementById("theme")?.addEventListener("click", switchTheme);
-    document.querySelectorAll("form.filters select").forEach((select) => {
-      select.addEventListener("change", () => select.form.submit());
+    document.addEventListener("keydown", (event) => {
+      const { jump } = event.target.dataset;
+      if (jump && event.key === "Enter") {
+        event.preventDefault();
+        location.assign(`${jump}&from=${event.target.value}`);
+      }
     });
     const offline = document.getElementById("offline");
     if (offline) {

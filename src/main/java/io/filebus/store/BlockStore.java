@@ -29,7 +29,23 @@ public class BlockStore {
 
     /** The blocks that can be seen now, in the order in which they were loaded. */
     public List<Entry> visible(Scope scope) {
+        return visible(scope, null, "l.run, l.id");
+    }
+
+    /** The blocks that can be seen now of a project's last loads, from the newest load back. */
+    public List<Entry> latest(String project, int loads) {
+        List<Long> ids = entities.createQuery(
+                        "select l.id from Load l where l.project = :project order by l.project desc, l.id desc",
+                        Long.class)
+                .setParameter("project", project)
+                .setMaxResults(loads)
+                .getResultList();
+        return ids.isEmpty() ? List.of() : visible(new Scope(null, null, null, null), ids, "l.run desc, l.id desc");
+    }
+
+    private List<Entry> visible(Scope scope, @Nullable List<Long> loads, String order) {
         return new Where()
+                        .and("l.id in ?", loads)
                         .and("l.id = b.loadId and b.kept = ?", true)
                         .and("l.state in ?", List.of(Load.State.PUBLISHING, Load.State.LOADED))
                         .and(
@@ -43,7 +59,7 @@ public class BlockStore {
                         .query(
                                 entities,
                                 "select b.id, b.operator, b.rows, l.run, l.file from Load l, BusBlock b",
-                                "order by l.run, l.id, b.place",
+                                "order by " + order + ", b.place",
                                 Object[].class)
                         .getResultList()
                         .stream()

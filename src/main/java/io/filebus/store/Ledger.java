@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,7 +67,7 @@ public class Ledger {
     }
 
     public List<LedgerFile> inState(State state) {
-        return list(new Filter(null, state, null), Page.ALL);
+        return all(null, state);
     }
 
     /** The files that met a fault in a run, and whose back-off is over. */
@@ -81,7 +80,7 @@ public class Ledger {
     }
 
     public List<LedgerFile> claimedBy(Run run) {
-        return list(new Filter(run.project(), State.LOADING, null), Page.ALL).stream()
+        return all(run.project(), State.LOADING).stream()
                 .filter(file -> Objects.equals(file.run(), run.id()))
                 .toList();
     }
@@ -198,24 +197,23 @@ public class Ledger {
                 .executeUpdate();
     }
 
-    /** Newest first. */
-    public List<LedgerFile> list(Filter filter, Page page) {
-        return page.of(
-                where(filter).query(entities, "select f from LedgerFile f", "order by f.id desc", LedgerFile.class));
-    }
-
-    public long count(Filter filter) {
-        return where(filter)
-                .query(entities, "select count(f) from LedgerFile f", "", Long.class)
-                .getSingleResult();
-    }
-
-    private static Where where(Filter filter) {
-        String name = filter.name();
+    private List<LedgerFile> all(@Nullable String project, State state) {
         return new Where()
-                .and("f.project = ?", filter.project())
-                .and("f.state = ?", filter.state())
-                .and("locate(?, lower(f.name)) > 0", name == null ? null : name.toLowerCase(Locale.ROOT));
+                .and("f.project = ?", project)
+                .and("f.state = ?", state)
+                .query(entities, "select f from LedgerFile f", "order by f.id desc", LedgerFile.class)
+                .getResultList();
+    }
+
+    public Map<String, Long> countByProject(State state) {
+        Map<String, Long> counts = new HashMap<>();
+        entities.createQuery(
+                        "select f.project, count(f) from LedgerFile f where f.state = :state group by f.project",
+                        Object[].class)
+                .setParameter("state", state)
+                .getResultList()
+                .forEach(row -> counts.put((String) row[0], (Long) row[1]));
+        return counts;
     }
 
     private List<LedgerFile> having(String field, Collection<?> values) {

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 @Repository
 public class LoadStore {
     /** The sum of a run's loads. */
-    public record Total(int files, Counts counts) {}
+    public record Total(int files, Counts counts) {
+        /** From the sums of files, accepted rows and rejected rows. */
+        static Total of(Object[] sums) {
+            return new Total((int) number(sums[0]), new Counts(number(sums[1]), number(sums[2])));
+        }
+    }
 
     @PersistenceContext
     private EntityManager entities;
@@ -68,7 +73,7 @@ public class LoadStore {
                         Object[].class)
                 .setParameter("run", run)
                 .getSingleResult();
-        return new Total((int) number(sums[0]), new Counts(number(sums[1]), number(sums[2])));
+        return Total.of(sums);
     }
 
     private static long number(@Nullable Object sum) {

@@ -4,6 +4,7 @@ import io.filebus.store.Run.Status;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceContext;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -53,13 +54,24 @@ public class RunStore {
 
     /** Newest first. */
     public List<Run> list(Filter filter, Page page) {
-        return page.of(where(filter).query(entities, "select r from Run r", "order by r.id desc", Run.class));
+        // H2 takes its order from an index only if the order names all of that index's columns.
+        String first = filter.project() != null ? "r.project, " : filter.status() != null ? "r.status, " : "";
+        return page.of(
+                where(filter).query(entities, "select r from Run r", "order by " + first + "r.id desc", Run.class));
     }
 
-    public long count(Filter filter) {
-        return where(filter)
-                .query(entities, "select count(r) from Run r", "", Long.class)
-                .getSingleResult();
+    /** What the loading runs that began in the period have read. */
+    public LoadStore.Total readBetween(Instant from, Instant to) {
+        return LoadStore.Total.of(new Where()
+                .and("r.createdAt >= ?", from)
+                .and("r.createdAt < ?", to)
+                .and("r.kind = ?", Run.Kind.LOAD)
+                .query(
+                        entities,
+                        "select sum(r.files), sum(r.counts.accepted), sum(r.counts.rejected) from Run r",
+                        "",
+                        Object[].class)
+                .getSingleResult());
     }
 
     private static Where where(Filter filter) {

@@ -52,8 +52,8 @@ public final class FaultHandler extends ExceptionHandlerWrapper {
         Fault fault = Fault.of(thrown);
         if (context.isPostback()
                 && context.getViewRoot() != null
-                && context.getCurrentPhaseId() != PhaseId.RESTORE_VIEW
-                && context.getCurrentPhaseId() != PhaseId.RENDER_RESPONSE) {
+                && !PhaseId.RESTORE_VIEW.equals(context.getCurrentPhaseId())
+                && !PhaseId.RENDER_RESPONSE.equals(context.getCurrentPhaseId())) {
             Messages.problems(fault.problems());
             context.renderResponse();
             return;

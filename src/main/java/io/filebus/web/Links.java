@@ -1,5 +1,7 @@
 package io.filebus.web;
 
+import io.filebus.run.watch.IncidentView;
+import io.filebus.store.Incident;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.faces.context.FacesContext;
 import jakarta.inject.Named;
@@ -63,5 +65,34 @@ public class Links {
 
     public String file(long id) {
         return to("/file.xhtml", "id", id);
+    }
+
+    /** The link to a line of a file, or null if the ledger has no such file. {@code name} is as rows give it. */
+    static @Nullable String line(@Nullable Long file, String name, long line) {
+        return file == null
+                ? null
+                : to("/file.xhtml", "id", file, "line", line, "entry", name.contains("!") ? name : null);
+    }
+
+    /** A path with a query of one value, for EL, which cannot call {@link #to}. */
+    public String page(String path, String name, Object value) {
+        return to(path, name, value);
+    }
+
+    /** The page on which an incident can be mended. */
+    public String incident(IncidentView incident) {
+        boolean ofFiles = incident.kind() == Incident.Kind.REFUSED || incident.kind() == Incident.Kind.HELD;
+        if (ofFiles && incident.count() > 1) {
+            return to(
+                    "/files.xhtml",
+                    "project",
+                    incident.project(),
+                    "state",
+                    incident.kind().word());
+        }
+        if (incident.file() != null) {
+            return file(incident.file());
+        }
+        return incident.run() != null ? run(incident.run()) : project(incident.project());
     }
 }

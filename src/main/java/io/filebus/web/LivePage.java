@@ -3,6 +3,7 @@ package io.filebus.web;
 import io.filebus.store.NotFoundException;
 import jakarta.faces.component.UIComponent;
 import jakarta.faces.context.FacesContext;
+import jakarta.inject.Inject;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +19,16 @@ import org.primefaces.PrimeFaces;
 public abstract class LivePage<T> implements Serializable {
     private static final long serialVersionUID = 1;
 
+    @Inject
+    private Address address;
+
     private transient @Nullable T now;
 
     protected abstract T look();
+
+    public Address getAddress() {
+        return address;
+    }
 
     public T getNow() {
         if (now == null) {

@@ -1,9 +1,13 @@
 package io.filebus.web;
 
 import io.filebus.bus.Word;
+import io.filebus.run.service.FileView;
+import io.filebus.run.service.RunView;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.FacesContext;
 import jakarta.inject.Named;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
 import jakarta.servlet.http.Cookie;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -14,6 +18,8 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Values as pages write them. */
@@ -76,6 +82,47 @@ public class Show {
                         Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, thousands), "kMGT".charAt(thousands - 1));
     }
 
+    /** A parameter's value, cut short if it is long. */
+    public String value(@Nullable JsonValue value) {
+        return StringUtils.abbreviate(
+                value instanceof JsonString text ? text.getString() : Objects.toString(value, ""), "…", 300);
+    }
+
+    /** The rows a second that a run has read. */
+    public String rate(RunView run) {
+        if (run.startedAt() == null || run.rowsRead() == 0) {
+            return "";
+        }
+        long millis = Duration.between(run.startedAt(), Objects.requireNonNullElseGet(run.endedAt(), Instant::now))
+                .toMillis();
+        return number(run.rowsRead() * 1000 / Math.max(1, millis)) + " rows/s";
+    }
+
+    /** What started a run, and what for. */
+    public String cause(RunView run) {
+        return switch (run.kind()) {
+            case REPLAY -> "Replay by " + run.startedBy();
+            case WITHDRAW -> "Withdrawal by " + run.startedBy();
+            case LOAD ->
+                switch (run.cause()) {
+                    case MANUAL -> run.startedBy();
+                    case RETRY -> "Retry, " + run.startedBy();
+                    case FILE, CRON, QUEUE, POSTGRES ->
+                        StringUtils.capitalize(run.cause().word()) + " trigger";
+                };
+        };
+    }
+
+    /** How far a file's after-read action has come. */
+    public String afterRead(FileView file) {
+        return switch (file.afterRead()) {
+            case NONE -> file.location() == null ? "Gone" : file.state().settled() ? "Left in place" : "";
+            case PENDING -> "Pending";
+            case HOLDING -> "To be deleted";
+            case DONE -> file.location() == null ? "Deleted or gone" : "Moved";
+        };
+    }
+
     public String word(Object state) {
         return state instanceof Word word ? word.word() : state.toString();
     }
@@ -84,8 +131,8 @@ public class Show {
     public String tone(Object state) {
         return switch (word(state)) {
             case "succeeded", "loaded", "enabled", "working", "healthy", "up" -> "good";
-            case "failed", "refused", "failing", "silent", "stuck" -> "bad";
-            case "held", "late", "stalled" -> "warn";
+            case "failed", "refused", "failing", "silent", "stuck", "trigger" -> "bad";
+            case "held", "late", "gap" -> "warn";
             case "queued", "running", "waiting", "loading", "publishing" -> "busy";
             default -> "quiet";
         };

@@ -13,9 +13,13 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the PrimeFaces theme with the variables of {@code filebus.css} for its colours, so it is both light and dark. */
+/**
+ * Serves the PrimeFaces theme with the variables of {@code filebus.css} for its colours, so that it is both light and
+ * dark, and with an empty spoken text for each icon, which would otherwise be part of its button's name.
+ */
 public final class Theme extends ResourceHandlerWrapper {
     private static final Pattern COLOUR = Pattern.compile("#\\p{XDigit}{3,6}\\b");
+    private static final Pattern ICON = Pattern.compile("content:\"(\\\\e\\p{XDigit}{3}|\\p{Co})\"");
     private static final Map<String, String> VARIABLES = Map.ofEntries(
             Map.entry("#fff", "surface"),
             Map.entry("#ffffff", "surface"),
@@ -45,7 +49,9 @@ public final class Theme extends ResourceHandlerWrapper {
     @Override
     public @Nullable Resource createResource(String name, @Nullable String library) {
         Resource resource = super.createResource(name, library);
-        return resource != null && name.equals("theme.css") ? new Repainted(resource) : resource;
+        return resource != null && (name.equals("theme.css") || name.endsWith("primeicons.css"))
+                ? new Repainted(resource)
+                : resource;
     }
 
     private static final class Repainted extends ResourceWrapper {
@@ -61,7 +67,8 @@ public final class Theme extends ResourceHandlerWrapper {
                             String variable = VARIABLES.get(colour.group().toLowerCase(Locale.ROOT));
                             return variable == null ? colour.group() : "var(--" + variable + ")";
                         });
-                return new ByteArrayInputStream(css.getBytes(StandardCharsets.UTF_8));
+                return new ByteArrayInputStream(
+                        ICON.matcher(css).replaceAll("$0;$0/\"\"").getBytes(StandardCharsets.UTF_8));
             }
         }
     }

@@ -35,8 +35,15 @@ class AccessIT {
     private static final Pattern READ_BY_ADMINISTRATORS = Pattern.compile("GET /(users|audit|backup)\\b.*");
     private static final Pattern DONE_BY_OPERATORS = Pattern.compile(
             "POST (/(files|runs|incidents)/.*|/projects/[^/]+/runs|/connections/[^/]+/test)|(PUT|DELETE) /projects/[^/]+/state/.*");
-    private static final Map<String, Role> PAGES =
-            Map.of("/users.xhtml", Role.ADMINISTRATOR, "/audit.xhtml", Role.ADMINISTRATOR);
+    private static final Map<String, Role> PAGES = Map.of(
+            "/users.xhtml",
+            Role.ADMINISTRATOR,
+            "/audit.xhtml",
+            Role.ADMINISTRATOR,
+            "/connection.xhtml",
+            Role.ADMINISTRATOR,
+            "/start.xhtml",
+            Role.OPERATOR);
 
     /** Bodies that are well formed, so that the role is what decides, and that change nothing. The default is {@code {}}. */
     private static final Map<String, String> BODIES = Map.of(

@@ -111,7 +111,8 @@ public final class Browser implements AutoCloseable {
 
     /** The visible input with this label. */
     public Locator field(String label) {
-        return visible(page.getByLabel(label, new Page.GetByLabelOptions().setExact(true)));
+        return visible(page.getByLabel(label, new Page.GetByLabelOptions().setExact(true)))
+                .and(page.locator(":not(th)"));
     }
 
     public Locator button(String name) {

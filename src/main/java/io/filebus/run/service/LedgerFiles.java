@@ -11,6 +11,7 @@ import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import io.filebus.store.LedgerFile.Waiver;
+import io.filebus.store.LedgerSearch;
 import io.filebus.store.LoadStore;
 import io.filebus.store.Page;
 import io.filebus.store.ProjectStore;
@@ -40,6 +41,9 @@ public class LedgerFiles {
     private Ledger ledger;
 
     @Inject
+    private LedgerSearch search;
+
+    @Inject
     private LoadStore loads;
 
     @Inject
@@ -60,12 +64,7 @@ public class LedgerFiles {
     /** Newest first. */
     public List<FileView> list(Ledger.Filter filter, Page page) {
         caller.require(Role.VIEWER);
-        return ledger.list(filter, page).stream().map(FileView::of).toList();
-    }
-
-    public long count(Ledger.Filter filter) {
-        caller.require(Role.VIEWER);
-        return ledger.count(filter);
+        return search.list(filter, page).stream().map(FileView::of).toList();
     }
 
     public FileView get(long id) {

@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What users do with projects. */
@@ -83,6 +84,12 @@ public class Projects {
         return versions.history(Kind.PROJECT, get(name).name()).stream()
                 .map(saved -> new Version(saved.version(), saved.savedAt(), saved.savedBy()))
                 .toList();
+    }
+
+    /** Saves a change of the present version as a new one. */
+    public void change(String name, UnaryOperator<Project> change) {
+        Saved<Project> present = get(name);
+        save(name, change.apply(present.document()), present.version());
     }
 
     public List<Problem> problems(Project project) {

@@ -16,13 +16,19 @@ import io.filebus.store.Run;
 import io.filebus.store.RunStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What users do with bad rows. */
 @ApplicationScoped
 public class Rejects {
+    /** A bad row, with the ledger's id for its file and the columns that a correction may name. */
+    public record Case(RejectView reject, @Nullable Long file, List<String> columns, boolean replayable) {}
+
     @Inject
     private Caller caller;
 
@@ -45,6 +51,29 @@ public class Rejects {
     public List<RejectView> list(long run, long afterId, Page page) {
         return rejects.ofRun(runs.get(run).id(), afterId, page).stream()
                 .map(RejectView::of)
+                .toList();
+    }
+
+    /** The same, each with what a person needs to mend it. */
+    public List<Case> cases(long run, Page page) {
+        List<Case> cases = new ArrayList<>();
+        Map<Long, List<RejectedRow>> byLoad = rejects.ofRun(runs.get(run).id(), 0, page).stream()
+                .collect(Collectors.groupingBy(RejectedRow::loadId, LinkedHashMap::new, Collectors.toList()));
+        byLoad.forEach((id, rows) -> {
+            Load load = loads.get(id);
+            List<String> columns = columns(load);
+            rows.forEach(row -> cases.add(new Case(
+                    RejectView.of(row),
+                    load.file(),
+                    columns,
+                    load.state() == Load.State.LOADED && row.replayLoad() == null && !columns.isEmpty())));
+        });
+        return cases;
+    }
+
+    private static List<String> columns(Load load) {
+        return load.outcome().map(Load.Outcome::layout).map(Layout::columns).orElse(List.of()).stream()
+                .map(Column::name)
                 .toList();
     }
 
@@ -94,9 +123,7 @@ public class Rejects {
         if (rows.stream().anyMatch(row -> row.replayLoad() != null)) {
             throw new ConflictException("Some of these rows have already been replayed.");
         }
-        List<String> columns = load.outcome().map(Load.Outcome::layout).map(Layout::columns).orElse(List.of()).stream()
-                .map(Column::name)
-                .toList();
+        List<String> columns = columns(load);
         corrections.values().stream()
                 .flatMap(cells -> cells.keySet().stream())
                 .filter(name -> !columns.contains(name))

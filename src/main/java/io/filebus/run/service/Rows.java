@@ -7,11 +7,8 @@ import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.collections4.IterableUtils;
 import org.jspecify.annotations.Nullable;
@@ -32,22 +29,28 @@ public class Rows {
     @Inject
     private BlockStore blocks;
 
-    /** The rows of each {@code outputBus} in the scope, counted. */
-    public Map<String, Long> counts(BlockStore.Scope scope) {
+    /** The blocks that hold the scope's rows, in the order in which they were loaded. */
+    public List<BlockStore.Entry> blocks(BlockStore.Scope scope) {
         caller.require(Role.VIEWER);
-        return blocks.visible(scope).stream()
-                .collect(Collectors.groupingBy(
-                        BlockStore.Entry::operator,
-                        LinkedHashMap::new,
-                        Collectors.summingLong(BlockStore.Entry::rows)));
+        return blocks.visible(scope);
+    }
+
+    /** The blocks of a project's last loads, from the newest load back. */
+    public List<BlockStore.Entry> latest(String project, int loads) {
+        caller.require(Role.VIEWER);
+        return blocks.latest(project, loads);
     }
 
     /** The rows from {@code offset}, at most {@code limit}. Only the blocks that hold them are fetched, one at a time. */
     public Iterable<Slice> read(BlockStore.Scope scope, long offset, long limit) {
+        return read(blocks(scope), offset, limit);
+    }
+
+    public Iterable<Slice> read(List<BlockStore.Entry> entries, long offset, long limit) {
         caller.require(Role.VIEWER);
         List<Supplier<Slice>> slices = new ArrayList<>();
         long first = 0;
-        for (BlockStore.Entry entry : blocks.visible(scope)) {
+        for (BlockStore.Entry entry : entries) {
             int from = Math.clamp(offset - first, 0, entry.rows());
             int to = Math.clamp(Math.min(limit, Long.MAX_VALUE - offset) + offset - first, 0, entry.rows());
             if (from < to) {

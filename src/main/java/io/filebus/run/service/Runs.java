@@ -149,11 +149,6 @@ public class Runs {
         return runs.list(filter, page).stream().map(RunView::of).toList();
     }
 
-    public long count(RunStore.Filter filter) {
-        caller.require(Role.VIEWER);
-        return runs.count(filter);
-    }
-
     public List<LoadView> loads(long run, Page page) {
         return loads.ofRun(get(run).id(), page).stream().map(LoadView::of).toList();
     }

@@ -3,6 +3,7 @@ package io.filebus.run.service;
 import io.filebus.folder.Folder;
 import io.filebus.layout.Layout;
 import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.run.Memory;
@@ -68,6 +69,24 @@ public class States {
 
     @Inject
     private Sweeper sweeper;
+
+    /** Where each input looks for files, by operator. One that needs a run's parameters to tell is left out. */
+    public Map<String, String> folders(String name) {
+        caller.require(Role.VIEWER);
+        Saved<Project> project = projects.get(name);
+        Map<String, String> folders = new LinkedHashMap<>();
+        for (InputFile input : project.document().operatorsOf(InputFile.class)) {
+            try {
+                Pickup pickup = pickups.of(project, input);
+                folders.put(
+                        input.name(),
+                        pickup.folder().base().resolve(pickup.start()).toString());
+            } catch (IOException | InvalidException e) {
+                // Its trigger or its run says what is wrong.
+            }
+        }
+        return folders;
+    }
 
     public View get(String name) {
         caller.require(Role.VIEWER);

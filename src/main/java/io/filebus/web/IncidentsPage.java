@@ -1,0 +1,43 @@
+package io.filebus.web;
+
+import io.filebus.run.watch.AlertView;
+import io.filebus.run.watch.Alerts;
+import io.filebus.run.watch.DeadlineView;
+import io.filebus.run.watch.IncidentView;
+import io.filebus.run.watch.Incidents;
+import io.filebus.store.Page;
+import jakarta.faces.view.ViewScoped;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.util.List;
+
+/** {@code /incidents.xhtml} */
+@Named
+@ViewScoped
+public class IncidentsPage extends LivePage<IncidentsPage.Picture> {
+    private static final long serialVersionUID = 1;
+    private static final Page LATEST = new Page(0, 20);
+
+    /** All that the page shows. */
+    public record Picture(Pager.Of<IncidentView> incidents, List<DeadlineView> deadlines, List<AlertView> alerts) {}
+
+    @Inject
+    private Incidents incidents;
+
+    @Inject
+    private Alerts alerts;
+
+    @Override
+    protected Picture look() {
+        return new Picture(
+                Pager.fetch(getAddress(), page -> incidents.list(null, page)),
+                incidents.deadlines(),
+                alerts.list(LATEST));
+    }
+
+    public void test() {
+        alerts.test();
+        Messages.done("A test alert is on its way.");
+        refresh();
+    }
+}

@@ -1,0 +1,66 @@
+package io.filebus.web;
+
+import io.filebus.project.Project;
+import io.filebus.run.service.Projects;
+import io.filebus.store.Saved;
+import jakarta.faces.view.ViewScoped;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** The head that all of a project's pages have, and its actions. */
+@Named
+@ViewScoped
+public class ProjectFrame implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    @Inject
+    private Address address;
+
+    @Inject
+    private Projects projects;
+
+    private transient @Nullable Saved<Project> project;
+    private String copyName = "";
+
+    public Saved<Project> getProject() {
+        if (project == null) {
+            project = projects.get(getName());
+        }
+        return project;
+    }
+
+    public String getName() {
+        return address.name("name");
+    }
+
+    public void enable() {
+        projects.change(getName(), document -> document.withEnabled(true));
+        Messages.done("Its triggers now start runs.", address.with("name", getName()));
+    }
+
+    public void disable() {
+        projects.change(getName(), document -> document.withEnabled(false));
+        Messages.done("Its triggers start no more runs.", address.with("name", getName()));
+    }
+
+    /** The copy starts disabled, or it would at once take the same files. */
+    public void copy() {
+        projects.save(copyName, projects.get(getName()).document().withEnabled(false), 0);
+        Messages.done("The copy is disabled until you enable it.", Links.to("/project.xhtml", "name", copyName));
+    }
+
+    public void delete() {
+        projects.delete(getName());
+        Messages.done("Deleted " + getName() + ".", "/projects.xhtml");
+    }
+
+    public String getCopyName() {
+        return copyName;
+    }
+
+    public void setCopyName(String copyName) {
+        this.copyName = copyName.strip();
+    }
+}

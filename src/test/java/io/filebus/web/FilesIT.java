@@ -1,0 +1,182 @@
+package io.filebus.web;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import io.filebus.testing.Browser;
+import io.filebus.testing.Feed;
+import io.filebus.testing.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.apache.poi.xssf.usermodel.XSSFWorkbook;
+import org.junit.jupiter.api.Test;
+
+/** Files and runs, followed and mended by clicking. */
+class FilesIT {
+    private final Server server = Server.shared();
+
+    private static Path download(Browser browser, String link) {
+        return browser.page().waitForDownload(() -> browser.link(link).click()).path();
+    }
+
+    @Test
+    void rowsAppearAndLeadBackToTheirLines() throws IOException {
+        var feed = new Feed(server).watched("");
+        try (var browser = new Browser(server).logIn("/project.xhtml?name=" + feed.name())) {
+            var page = browser.page();
+            browser.sees("Drop one in " + feed.folder()).shoot("project-empty");
+
+            String name = "<b>a&b #{7*7}.csv";
+            var content = new StringBuilder("id,note,amount,day\n1,<img src=x>,0.10,2026-03-01\n2,=1+1,,2026-03-02\n");
+            IntStream.rangeClosed(3, 12_000)
+                    .forEach(id -> content.append(id + ",order " + id + "," + id + ".50,2026-03-03\n"));
+            feed.drop(name, content.toString());
+            browser.sees("<img src=x>")
+                    .sees(name + ":2")
+                    .sees("1 to 50 of 12,000")
+                    .shoot("project");
+
+            browser.follow("All runs")
+                    .shoot("runs")
+                    .follow(feed.runs().getFirst().get("id").toString());
+            browser.sees("succeeded")
+                    .sees("12,000 rows")
+                    .shoot("run")
+                    .follow("Last")
+                    .sees("order 12000");
+            browser.field("Go to number").fill("7000");
+            browser.field("Go to number").press("Enter");
+            browser.sees("7,000 to 7,049");
+
+            assertThat(Files.readAllLines(download(browser, "Export CSV")))
+                    .hasSize(12_001)
+                    .contains("2,'=1+1,,2026-03-02");
+            try (var workbook = new XSSFWorkbook(Files.newInputStream(download(browser, "Export XLSX")))) {
+                assertThat(workbook.getSheetAt(0).getLastRowNum()).isEqualTo(12_000);
+                assertThat(workbook.getSheetAt(0).getRow(2).getCell(1).getStringCellValue())
+                        .isEqualTo("=1+1");
+            }
+
+            feed.awaitTree("processed/" + name);
+            browser.follow(name + ":7001");
+            assertThat(page.locator(".lines .chosen")).containsText("7000,order 7000,7000.50,2026-03-03");
+            browser.shoot("file")
+                    .press("Withdraw")
+                    .sees("Its 12,000 rows")
+                    .shoot("withdraw")
+                    .press("Withdraw rows");
+            assertThat(page.locator("h1")).containsText("withdrawn");
+            assertThat(feed.rows()).isEmpty();
+
+            browser.follow("Files").field("Name contains").fill("A&B");
+            browser.press("Search").sees(name).field("Name contains").fill("no such name");
+            browser.press("Search").sees("No files here").shoot("files-empty");
+        }
+    }
+
+    @Test
+    void aRefusedFileIsFoundOnTheDashboardAndMended() throws IOException {
+        var feed = new Feed(server).watched(Feed.COLUMNS);
+        try (var browser = new Browser(server).logIn("/")) {
+            var page = browser.page();
+            feed.drop("mend.csv", "id;qty\r\n1;10\r\n2;two\r\n3;30\r\n4;<i>\r\n");
+            Locator trouble = row(page.getByLabel("Needs attention"), feed.name());
+            assertThat(trouble).containsText("mend.csv was refused");
+            assertThat(row(page.getByLabel("Feeds"), feed.name())).containsText("failing");
+            browser.shoot("dashboard");
+            trouble.getByText("Open").click();
+            feed.awaitTree("failed/mend.csv", "failed/mend.csv.reason.txt");
+            browser.sees("failed/mend.csv")
+                    .shoot("file-refused")
+                    .press("Load good rows")
+                    .confirm()
+                    .sees("2 rows stored");
+
+            browser.sees("processed/mend.csv").follow("2 rejected");
+            assertThat(page.locator(".rejects pre")).hasText(new String[] {"2;two", "4;<i>"});
+            assertThat(page.locator(".rejects mark")).hasText(new String[] {"two", "<i>"});
+            assertThat(Files.readString(download(browser, "Download rejects"))).contains("mend.csv,3,qty,two,");
+            browser.shoot("rejects").button("Correct").first().click();
+            browser.field("qty").fill("20");
+            browser.shoot("correction")
+                    .press("Keep and correct more")
+                    .sees("Replay 1 corrected row")
+                    .press("Correct");
+            assertThat(browser.field("qty")).hasValue("<i>");
+            browser.field("qty").fill("40");
+            browser.press("Replay now").sees("Replay by admin").sees("mend.csv:5");
+            assertThat(feed.rows())
+                    .containsExactlyInAnyOrder(
+                            "{'id':1,'qty':10}", "{'id':2,'qty':20}", "{'id':3,'qty':30}", "{'id':4,'qty':40}");
+
+            browser.follow("Dashboard");
+            assertThat(trouble).hasCount(0);
+            browser.follow("Incidents and alerts").sees("mend.csv was refused").shoot("incidents");
+        }
+    }
+
+    private static Locator row(Locator table, String link) {
+        return table.locator("tr:has(a:text-is('" + link + "'))");
+    }
+
+    @Test
+    void aPersonDecidesOnFilesThatWereNotLoaded() {
+        var feed = new Feed(server)
+                .watched(
+                        Feed.COLUMNS + ",'afterRead':{'action':'none'}",
+                        Feed.BUS,
+                        "{'name':'tell','type':'outputQueue','from':'in','queue':'" + Server.unique("told") + "'}");
+        feed.drop("first.csv", "id,qty\n1,1\n");
+        feed.awaitFile("first.csv", "loaded");
+        feed.drop("again.csv", "id,qty\n1,1\n");
+        feed.awaitFile("again.csv", "held");
+        feed.append("first.csv", "2,2\n");
+        feed.awaitFile("first.csv", "held");
+        feed.drop("other.csv", "id,count\n3,3\n");
+        feed.awaitFile("other.csv", "refused");
+        String files = "/files.xhtml?project=" + feed.name();
+        try (var browser = new Browser(server).logIn(files)) {
+            Locator heading = browser.page().locator("h1");
+            browser.shoot("files").field("State").selectOption("held");
+            browser.press("Search");
+            assertThat(browser.link("other.csv")).hasCount(0);
+            browser.follow("first.csv").shoot("file-held").press("Load new rows");
+            assertThat(heading).containsText("loaded");
+
+            browser.open(files).follow("again.csv").press("Load anyway").confirm();
+            assertThat(heading).containsText("loaded");
+            assertThat(feed.ids()).containsExactly(1, 2, 1);
+            browser.press("Withdraw").sees("Cannot be taken back").press("Withdraw the rest");
+            assertThat(heading).containsText("withdrawn");
+            assertThat(feed.ids()).containsExactly(1, 2);
+
+            browser.open(files).follow("other.csv").press("Retry");
+            assertThat(browser.page().locator("td .tag:text-is('refused')")).hasCount(2);
+            browser.press("Dismiss").confirm().sees("Dismissed by admin");
+        }
+    }
+
+    @Test
+    void aLiveRunIsCancelledFromTheDashboard() {
+        var feed = new Feed(server).manual("'settleSeconds':600");
+        feed.drop("slow.csv", "id\n1\n");
+        try (var browser = new Browser(server).logIn("/")) {
+            String run = server.rest()
+                    .post(feed.path("/runs"), "{}")
+                    .ok()
+                    .json()
+                    .get("id")
+                    .toString();
+            Locator live = row(browser.page().getByLabel("Live runs"), feed.name());
+            assertThat(live).containsText("running");
+            browser.shoot("dashboard-live");
+            live.getByText("Cancel run").click();
+            browser.confirm().open("/run.xhtml?id=" + run);
+            assertThat(browser.page().locator("h1")).containsText("cancelled");
+            assertThat(feed.rows()).isEmpty();
+        }
+    }
+}
