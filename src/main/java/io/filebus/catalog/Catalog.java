@@ -17,6 +17,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -65,7 +66,8 @@ public class Catalog {
                 .file(location.substring(folder.length()))
                 .format(found.lasting().format())
                 .columns(found.lasting().columns())
-                .mask(Masks.suggest(name, Contents.names(base.resolve(folder))))
+                .mask(Masks.suggest(
+                        name, List.copyOf(Contents.list(base.resolve(folder)).keySet())))
                 .emission(found.detection().emission())
                 .afterRead(new AfterRead(AfterRead.Action.MOVE, "processed", null, null, null))
                 .schedule(USUAL_SCHEDULE)

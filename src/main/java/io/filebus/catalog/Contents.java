@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -47,19 +49,20 @@ public record Contents(String folder, int total, List<Entry> entries) {
     static Contents of(Folder base, String location, String filter, Page page) throws IOException {
         Path directory = within(base, location);
         String prefix = Folder.asFolder(base.locate(directory));
-        List<String> names = names(directory);
+        Map<String, Path> listed = list(directory);
+        List<String> names = new ArrayList<>(listed.keySet());
         names.removeIf(matching(filter).negate());
         names.sort(String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.naturalOrder()));
         Set<String> folders = names.stream()
                 .filter(name -> names.size() <= MOST_ASKED || !name.contains("."))
                 .limit(MOST_ASKED)
-                .filter(name -> Files.isDirectory(directory.resolve(name)))
+                .filter(name -> Files.isDirectory(listed.get(name)))
                 .collect(Collectors.toSet());
         names.sort(Comparator.comparing(name -> !folders.contains(name)));
         List<Entry> entries = names.stream()
                 .skip(page.offset())
                 .limit(Math.min(page.limit(), MOST_ASKED))
-                .map(name -> entry(base, name, prefix + name))
+                .map(name -> entry(base, Objects.requireNonNull(listed.get(name)), prefix + name))
                 .toList();
         return new Contents(prefix, names.size(), entries);
     }
@@ -73,10 +76,11 @@ public record Contents(String folder, int total, List<Entry> entries) {
         return path;
     }
 
-    static List<String> names(Path directory) throws IOException {
+    /** The entries by name. On an SFTP server these paths know their attributes, which any other must ask for. */
+    static Map<String, Path> list(Path directory) throws IOException {
         try (Stream<Path> entries = Files.list(directory)) {
-            return entries.map(entry -> String.valueOf(entry.getFileName()))
-                    .collect(Collectors.toCollection(ArrayList::new));
+            return entries.collect(
+                    Collectors.toMap(entry -> String.valueOf(entry.getFileName()), entry -> entry, (one, same) -> one));
         } catch (UncheckedIOException e) {
             throw new IOException("Cannot list " + directory, e);
         }
@@ -94,9 +98,11 @@ public record Contents(String folder, int total, List<Entry> entries) {
         }
     }
 
-    private static Entry entry(Folder base, String name, String location) {
+    private static Entry entry(Folder base, Path listed, String location) {
+        String name = Folder.fileName(location);
         try {
-            var found = Files.readAttributes(base.resolve(location), BasicFileAttributes.class);
+            var found = Files.readAttributes(
+                    Files.isSymbolicLink(listed) ? base.resolve(location) : listed, BasicFileAttributes.class);
             String ignored = found.isDirectory() ? null : Masks.objection(name).orElse(null);
             return new Entry(
                     name,

@@ -20,6 +20,11 @@ public final class Environment {
         return Optional.ofNullable(variables.get("FILEBUS_" + name)).filter(value -> !value.isEmpty());
     }
 
+    /** What the server speaks: {@code http} or {@code https}. */
+    public String scheme() {
+        return get("TLS_KEYSTORE").isPresent() ? "https" : "http";
+    }
+
     public List<Path> fileRoots(Home home) {
         List<Path> roots = Pattern.compile(File.pathSeparator)
                 .splitAsStream(get("FILE_ROOTS").orElse(""))

@@ -138,7 +138,7 @@ public final class Launcher {
                 "@host@",
                 InetAddress.getByName(options.host()).getHostAddress(),
                 "@listener@",
-                scheme() + "-listener"));
+                environment.scheme() + "-listener"));
         List<String> parts = new ArrayList<>(List.of("pre-boot.txt"));
         tls.ifPresent(key -> {
             parts.add("https.txt");
@@ -190,13 +190,9 @@ public final class Launcher {
         return Files.writeString(home.work().resolve(names.getFirst()), text);
     }
 
-    private String scheme() {
-        return environment.get("TLS_KEYSTORE").isPresent() ? "https" : "http";
-    }
-
     private String address() {
         String host = options.host().contains(":") ? "[" + options.host() + "]" : options.host();
-        return scheme() + "://" + host + ":" + options.port() + "/";
+        return environment.scheme() + "://" + host + ":" + options.port() + "/";
     }
 
     /** Tells the workers to hand their runs back, while Payara's own hook waits for them. */

@@ -47,15 +47,26 @@ class AccessIT {
 
     /** Bodies that are well formed, so that the role is what decides, and that change nothing. The default is {@code {}}. */
     private static final Map<String, String> BODIES = Map.of(
-            "PUT /connections/none", "{'type':'database','url':'none'}",
-            "PUT /projects/none", "{'operators':[]}",
-            "POST /runs/0/replay", "{'rejects':[]}",
-            "PUT /projects/none/state/bookmarks/none", "{'time':'2026-01-01T00:00:00Z'}",
-            "PUT /projects/none/state/parameters/none", "{'value':1}",
-            "POST /users", "{'name':'','role':'viewer','password':''}",
-            "PUT /users/none/role", "{'role':'viewer'}",
-            "PUT /users/none/password", "{'password':''}",
-            "POST /users/none/tokens", "{'label':''}");
+            "PUT /connections/none",
+            "{'type':'database','url':'none'}",
+            "PUT /projects/none",
+            "{'operators':[]}",
+            "POST /runs/0/replay",
+            "{'rejects':[]}",
+            "PUT /projects/none/state/bookmarks/none",
+            "{'time':'2026-01-01T00:00:00Z'}",
+            "PUT /projects/none/state/parameters/none",
+            "{'value':1}",
+            "POST /users",
+            "{'name':'','role':'viewer','password':''}",
+            "PUT /users/none/role",
+            "{'role':'viewer'}",
+            "PUT /users/none/password",
+            "{'password':''}",
+            "POST /users/none/tokens",
+            "{'label':''}",
+            "POST /projects/none/dry-run",
+            "{'operators':[]}");
 
     private final Server server = Server.shared();
 

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
 import java.nio.file.CopyOption;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
@@ -17,6 +18,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,9 +32,12 @@ import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.sshd.client.SshClient;
+import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.sftp.client.SftpClient.Attribute;
 import org.apache.sshd.sftp.client.SftpClient.Attributes;
+import org.apache.sshd.sftp.client.SftpClientFactory;
 import org.apache.sshd.sftp.client.SftpVersionSelector;
+import org.apache.sshd.sftp.client.fs.SftpFileSystem;
 import org.apache.sshd.sftp.client.fs.SftpFileSystemProvider;
 import org.apache.sshd.sftp.client.fs.SftpPath;
 import org.apache.sshd.sftp.common.SftpConstants;
@@ -51,6 +56,23 @@ final class Remote extends SftpFileSystemProvider {
         // The version that OpenSSH speaks, and every other server too.
         super(client, SftpVersionSelector.fixedVersionSelector(SftpConstants.SFTP_V3));
         this.account = account;
+    }
+
+    @Override
+    public SftpFileSystem newFileSystem(ClientSession session) throws IOException {
+        return new SftpFileSystem(
+                this,
+                account.toString(),
+                session,
+                SftpClientFactory.instance(),
+                getSftpVersionSelector(),
+                getSftpErrorDataHandler()) {
+            /** MINA would take a channel to answer this, and fail unchecked without one. */
+            @Override
+            public Set<String> supportedFileAttributeViews() {
+                return SftpFileSystem.UNIVERSAL_SUPPORTED_VIEWS;
+            }
+        };
     }
 
     Instant lastUsed() {
@@ -82,6 +104,17 @@ final class Remote extends SftpFileSystemProvider {
         };
     }
 
+    @Override
+    public <A extends BasicFileAttributes> A readAttributes(Path path, Class<A> type, LinkOption... options)
+            throws IOException {
+        return ask(path, () -> super.readAttributes(path, type, options));
+    }
+
+    @Override
+    public void checkAccess(Path path, AccessMode... modes) throws IOException {
+        tell(path, () -> super.checkAccess(path, modes));
+    }
+
     /** An entry of a listing comes with its attributes, so that asking for them costs no round trip. */
     @Override
     public Attributes readRemoteAttributes(SftpPath path, LinkOption... options) throws IOException {
@@ -89,7 +122,7 @@ final class Remote extends SftpFileSystemProvider {
         boolean enough = listed != null
                 && listed.getFlags().containsAll(Set.of(Attribute.Size, Attribute.Perms, Attribute.ModifyTime))
                 && (!listed.isSymbolicLink() || options.length > 0);
-        Attributes attributes = enough ? listed : ask(path, () -> super.readRemoteAttributes(path, options));
+        Attributes attributes = enough ? listed : super.readRemoteAttributes(path, options);
         // The protocol has no time of creation.
         return attributes.createTime(attributes.getModifyTime());
     }

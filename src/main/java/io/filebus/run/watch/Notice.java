@@ -97,7 +97,7 @@ public record Notice(
                 .map(url -> StringUtils.stripEnd(url, "/"))
                 .orElseGet(() -> {
                     String host = reachable(node.options().host());
-                    return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                    return node.environment().scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
                             + node.options().port();
                 });
     }

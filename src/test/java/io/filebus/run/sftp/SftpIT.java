@@ -132,7 +132,25 @@ class SftpIT {
         feed.runWell();
 
         assertThat(feed.rows()).hasSize(500).allMatch(row -> row.contains("'size':3"));
-        assertThat(sftp.requests).hasValueLessThan(25);
+        assertThat(rest.get("/catalog/connections/" + feed.name() + "?limit=500")
+                        .json()
+                        .getJsonArray("entries"))
+                .hasSize(500);
+        assertThat(sftp.requests).hasValueLessThan(50);
+    }
+
+    @Test
+    void theCatalogDetectsAFileOnTheServer() {
+        feed.drop("in/a.csv", "id;price\n1;2,50\n");
+        String sample = "{'connection':'" + feed.name() + "','file':'in/a.csv'}";
+
+        assertThat(rest.post("/catalog/detect", sample)
+                        .ok()
+                        .json()
+                        .getJsonObject("format")
+                        .getString("delimiter"))
+                .isEqualTo(";");
+        assertThat(rest.post("/catalog/preview", sample).ok().body()).contains("2.50");
     }
 
     @Test
