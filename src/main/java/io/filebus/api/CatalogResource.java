@@ -1,5 +1,8 @@
 package io.filebus.api;
 
+import io.filebus.security.Caller;
+import io.filebus.store.Role;
+
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.Reject;
@@ -134,6 +137,9 @@ public class CatalogResource {
             List<Problem> problems) {}
 
     @Inject
+    private Caller caller;
+
+    @Inject
     private Catalog catalog;
 
     @Inject
@@ -160,7 +166,7 @@ public class CatalogResource {
     @POST
     @Path("detect")
     public String detect(InputStream body) throws IOException {
-        Look look = Requests.body(body, Look.class);
+        Look look = read(body, Look.class);
         Finding found = samples.detect(look.sample(), look.layout());
         Detection all = found.detection();
         return Documents.write(
@@ -170,7 +176,7 @@ public class CatalogResource {
     @POST
     @Path("preview")
     public Shown preview(InputStream body) throws IOException {
-        Look look = Requests.body(body, Look.class);
+        Look look = read(body, Look.class);
         return Shown.of(samples.preview(
                 look.sample(), look.layout(), Objects.requireNonNullElse(look.emission(), Emission.ROWS)));
     }
@@ -178,7 +184,7 @@ public class CatalogResource {
     @POST
     @Path("suggest")
     public String suggest(InputStream body) throws IOException {
-        Look look = Requests.body(body, Look.class);
+        Look look = read(body, Look.class);
         return Documents.write(
                 catalog.suggest(look.stored(), samples.detect(look.stored(), look.layout()), look.project()));
     }
@@ -186,7 +192,7 @@ public class CatalogResource {
     @POST
     @Path("review")
     public Reviewed review(InputStream body) throws IOException {
-        Plan plan = Requests.body(body, Plan.class);
+        Plan plan = read(body, Plan.class);
         Review review = installs.review(plan);
         List<String> firings = new Schedule(plan.schedule().trigger())
                 .next(Instant.now(), FIRINGS).stream()
@@ -204,14 +210,20 @@ public class CatalogResource {
     @POST
     @Path("install")
     public Response install(InputStream body) throws IOException {
-        return Answers.document(Response.Status.OK, installs.install(Requests.body(body, Plan.class)));
+        return Answers.document(Response.Status.OK, installs.install(read(body, Plan.class)));
     }
 
     @POST
     @Path("buses")
     public Map<String, Shown> buses(InputStream body) throws IOException {
         Map<String, Shown> shown = new LinkedHashMap<>();
-        previews.buses(Requests.body(body, Project.class)).forEach((bus, preview) -> shown.put(bus, Shown.of(preview)));
+        previews.buses(read(body, Project.class)).forEach((bus, preview) -> shown.put(bus, Shown.of(preview)));
         return shown;
+    }
+
+    /** The role comes first, so that nobody else can have a large sample decoded. */
+    private <T> T read(InputStream body, Class<T> type) throws IOException {
+        caller.require(Role.ADMINISTRATOR);
+        return Requests.body(body, type);
     }
 }

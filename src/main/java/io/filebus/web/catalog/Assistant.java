@@ -89,7 +89,8 @@ public class Assistant implements Serializable {
                 .filter(found -> folders().contains(found.connection()));
         if (!connection.isEmpty()) {
             connections.get(connection);
-        } else {
+        }
+        if (!folders().contains(connection)) {
             connection = input.map(InputFile::connection)
                     .orElse(folders().size() == 1 ? folders().getFirst() : "");
         }

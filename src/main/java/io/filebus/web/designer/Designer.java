@@ -1,5 +1,7 @@
 package io.filebus.web.designer;
 
+import java.util.stream.Stream;
+
 import io.filebus.bus.BusColumn;
 import io.filebus.catalog.Catalog;
 import io.filebus.catalog.Preview;
@@ -105,18 +107,23 @@ public class Designer implements Editor, Serializable {
 
     public void save() {
         Names.check(name);
-        check();
-        if (!problems.isEmpty()) {
-            showProblem(problems.getFirst().field());
-            throw new InvalidException("", "Not saved: mend what is marked first.");
-        }
-        version = projects.save(name, project, version).version();
+        version = projects.save(name, soundProject(), version).version();
         saved = project;
         reshape();
         Messages.done("Saved " + name + " as version " + version + ".");
         PrimeFaces.current()
                 .executeScript(
                         "history.replaceState(null, '', '" + Links.to("/designer.xhtml", "project", name) + "')");
+    }
+
+    /** The project, unless it has a problem, at which the page then opens. */
+    Project soundProject() {
+        check();
+        if (!problems.isEmpty()) {
+            showProblem(problems.getFirst().field());
+            throw new InvalidException("", "Mend what is marked first.");
+        }
+        return project;
     }
 
     private void showProblem(String field) {
@@ -138,8 +145,9 @@ public class Designer implements Editor, Serializable {
         return project;
     }
 
+    /** Only a saved project has read files to try an edit on. */
     public List<String> parts() {
-        return PARTS;
+        return version == 0 ? PARTS : Stream.concat(PARTS.stream(), Stream.of("Dry run")).toList();
     }
 
     public String part() {
@@ -167,7 +175,7 @@ public class Designer implements Editor, Serializable {
     /** The form of any part but the operators. */
     public Form form() {
         if (form == null) {
-            form = part.equals(PARTS.getLast())
+            form = !List.of("Triggers", "Parameters").contains(part)
                     ? new Form(this).except("", draft.root(), List.of("operators", "triggers", "parameters"))
                     : new Form(this).only("", draft.root(), part.toLowerCase(Locale.ROOT));
         }

@@ -1,0 +1,51 @@
+package io.filebus.web.designer;
+
+import jakarta.inject.Inject;
+import java.util.List;
+import jakarta.inject.Named;
+import org.jspecify.annotations.Nullable;
+import io.filebus.project.Project;
+import java.io.Serializable;
+
+import io.filebus.run.watch.DryRun;
+import io.filebus.run.watch.DryRuns;
+import jakarta.faces.view.ViewScoped;
+
+/** Tries the designer's draft on files that the project has read before. */
+@Named
+@ViewScoped
+public class DryRunPanel implements Serializable {
+    private static final long serialVersionUID = 1;
+    private static final int USUAL_FILES = 5;
+
+    @Inject
+    private Designer designer;
+
+    @Inject
+    private DryRuns dryRuns;
+
+    private int files = USUAL_FILES;
+    private @Nullable Project tried;
+    private int version;
+    private List<DryRun> results = List.of();
+
+    public int getFiles() {
+        return files;
+    }
+
+    public void setFiles(int count) {
+        files = count;
+    }
+
+    public void run() {
+        Project draft = designer.soundProject();
+        results = dryRuns.run(designer.getName(), draft, files);
+        tried = draft;
+        version = designer.version();
+    }
+
+    /** None once the draft has changed or has been saved. */
+    public List<DryRun> results() {
+        return designer.project().equals(tried) && designer.version() == version ? results : List.of();
+    }
+}
