@@ -186,7 +186,7 @@ public class CatalogResource {
     public String suggest(InputStream body) throws IOException {
         Look look = read(body, Look.class);
         return Documents.write(
-                catalog.suggest(look.stored(), samples.detect(look.stored(), look.layout()), look.project()));
+                catalog.suggest(look.stored(), look.layout(), look.project()).plan());
     }
 
     @POST

@@ -1,5 +1,12 @@
 package io.filebus.catalog;
 
+import java.util.stream.Collectors;
+import io.filebus.layout.Format;
+import io.filebus.layout.Layout;
+import java.util.Optional;
+import io.filebus.bus.RefusedException;
+import java.util.Set;
+
 import io.filebus.folder.Folder;
 import io.filebus.folder.Glob;
 import io.filebus.layout.Column;
@@ -30,8 +37,18 @@ public class Catalog {
     private static final Plan.Cron USUAL_SCHEDULE = new Plan.Cron("*/5 * * * *", null);
     private static final int NAME_LENGTH = 60;
 
+    /**
+     * A plan, and what it was made from.
+     *
+     * @param stated the part of its format that was not detected from this file
+     */
+    public record Suggestion(Plan plan, Finding found, Format stated) {}
+
     @Inject
     private Caller caller;
+
+    @Inject
+    private Samples samples;
 
     @Inject
     private Site site;
@@ -53,8 +70,8 @@ public class Catalog {
      *
      * @param project by default one named after the file
      */
-    public Plan suggest(Sample.Stored sample, Finding found, @Nullable String project) throws IOException {
-        caller.require(Role.ADMINISTRATOR);
+    public Suggestion suggest(Sample.Stored sample, Layout given, @Nullable String project) throws IOException {
+        Finding found = samples.detect(sample, given);
         Folder base = site.folder(sample.connection());
         String location = base.locate(Contents.within(base, sample.location()));
         String name = Folder.fileName(location);
@@ -73,21 +90,37 @@ public class Catalog {
                 .schedule(USUAL_SCHEDULE)
                 .names(Plan.Names.USUAL)
                 .build();
-        return installs.lastPlan(plan.project())
-                .map(last -> continued(last, plan))
-                .orElse(plan);
+        Plan last = installs.lastPlan(plan.project()).orElse(null);
+        if (last == null) {
+            return new Suggestion(plan, found, Layouts.format(given));
+        }
+        if (Layouts.format(last.layout()).type() != found.detection().format().type()) {
+            Plan other = plan.withSchedule(last.schedule()).withTarget(last.target()).withNames(last.names());
+            return new Suggestion(other, found, Layouts.format(given));
+        }
+        return (given.format() == null ? asBefore(sample, last) : Optional.<Finding>empty())
+                .map(same -> new Suggestion(continued(last, plan, same.lasting()), same, Layouts.format(last.layout())))
+                .orElseGet(() -> new Suggestion(continued(last, plan, found.lasting()), found, Layouts.format(given)));
+    }
+
+    /** The file in the earlier format, which a person may have corrected, if that still shows any of its columns. */
+    private Optional<Finding> asBefore(Sample sample, Plan last) throws IOException {
+        Format format = Layouts.format(last.layout());
+        Set<String> headings = Layouts.columns(last.layout()).stream().map(Column::heading).collect(Collectors.toSet());
+        try {
+            return Optional.of(samples.detect(sample, new Layout(format, format.type() == FormatType.FIXED ? last.columns() : null)))
+                    .filter(found -> found.detection().columns().stream().map(Column::heading).anyMatch(headings::contains));
+        } catch (RefusedException e) {
+            return Optional.empty();
+        }
     }
 
     /** The earlier decisions, and the earlier form of each column that the file still has. */
-    private static Plan continued(Plan last, Plan fresh) {
-        FormatType type = Layouts.format(fresh.layout()).type();
-        if (Layouts.format(last.layout()).type() != type) {
-            return fresh.withSchedule(last.schedule()).withTarget(last.target()).withNames(last.names());
-        }
+    private static Plan continued(Plan last, Plan fresh, Layout layout) {
         Map<String, Column> known = new HashMap<>();
         Layouts.columns(last.layout()).forEach(column -> known.put(column.heading(), column));
         Stream<Column> columns =
-                Layouts.columns(fresh.layout()).stream().map(column -> known.getOrDefault(column.heading(), column));
+                Layouts.columns(layout).stream().map(column -> known.getOrDefault(column.heading(), column));
         Stream<Column> origins = Layouts.columns(last.layout()).stream().filter(column -> column.origin() != null);
         return PlanBuilder.builder(last)
                 .connection(fresh.connection())
@@ -97,11 +130,8 @@ public class Catalog {
                         new Glob(last.mask()).matches(Folder.fileName(String.valueOf(fresh.file())))
                                 ? last.mask()
                                 : fresh.mask())
-                .format(fresh.format())
-                .columns(
-                        type == FormatType.FIXED
-                                ? last.columns()
-                                : Stream.concat(columns, origins).distinct().toList())
+                .format(layout.format())
+                .columns(Stream.concat(columns, origins).distinct().toList())
                 .build();
     }
 

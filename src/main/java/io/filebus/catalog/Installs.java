@@ -1,5 +1,9 @@
 package io.filebus.catalog;
 
+import io.filebus.bus.ColumnType;
+import io.filebus.layout.Format;
+import io.filebus.layout.Layout;
+
 import io.filebus.catalog.Plan.Part;
 import io.filebus.layout.Emission;
 import io.filebus.layout.FormatType;
@@ -101,8 +105,22 @@ public class Installs {
         if (plan.emission() == Emission.LINE && type != null && !type.hasLines()) {
             throw new InvalidException("emission", type.word() + " has no lines; choose rows or file");
         }
+        if (plan.emission() == Emission.LINE && leavesDecimalMarkOpen(plan.layout())) {
+            throw new InvalidException("format.decimalSeparator", "is required in line mode, as a transformer detects nothing");
+        }
         if (plan.mask().isBlank()) {
             throw new InvalidException("mask", "is required");
         }
+    }
+
+    /** Whether {@code 1.234} could be a fraction or a thousand. In JSON and between commas it is a fraction. */
+    private static boolean leavesDecimalMarkOpen(Layout layout) {
+        Format format = Layouts.format(layout);
+        return format.decimalSeparator() == null
+                && format.type() != FormatType.JSONL
+                && !",".equals(format.delimiter())
+                && Layouts.columns(layout).stream()
+                        .anyMatch(column -> column.decimalSeparator() == null
+                                && (column.type() == ColumnType.DECIMAL || column.type() == ColumnType.DOUBLE));
     }
 }

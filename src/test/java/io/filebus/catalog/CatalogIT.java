@@ -109,6 +109,16 @@ class CatalogIT {
     }
 
     @Test
+    void asksForAnOpenDecimalMarkInLineModeAndRemembersTheAnswer() {
+        drop("a.csv", "sku;weight\nA;1.234\nB;2.500\n");
+        Plan plan = suggest("a.csv").withEmission(Emission.LINE);
+        assertThat(call("install", plan).json().getString("field")).isEqualTo("format.decimalSeparator");
+        Plan answered = plan.withFormat(plan.format().withDecimalSeparator(",").withFooterRows(0));
+        call("install", answered).ok();
+        assertThat(suggest("a.csv")).isEqualTo(answered);
+    }
+
+    @Test
     void looksAtSamplesAndAtUnfinishedDrafts() {
         String data = Base64.getEncoder().encodeToString("<a><b>1</b><b>2</b></a>".getBytes(StandardCharsets.UTF_8));
         assertThat(call("preview", "{'data':'" + data + "'}").ok().body()).contains("[{\"b\":1},{\"b\":2}]");

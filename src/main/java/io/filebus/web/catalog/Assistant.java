@@ -105,10 +105,9 @@ public class Assistant implements Serializable {
 
     private void choose(String location) throws IOException {
         var sample = new Sample.Stored(connection, location);
-        Finding found = samples.detect(sample, Layout.UNKNOWN);
         List<String> databases = Choices.named(known, Connection.Database.class);
         plan = new PlanEditor(
-                catalog.suggest(sample, found, project), sample, found, databases, samples, previews, installs);
+                catalog.suggest(sample, Layout.UNKNOWN, project), sample, databases, samples, previews, installs);
         step = 1;
     }
 

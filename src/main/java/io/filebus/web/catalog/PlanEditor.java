@@ -7,6 +7,7 @@ import io.filebus.catalog.Plan.Part;
 import io.filebus.catalog.Preview;
 import io.filebus.catalog.Previews;
 import io.filebus.catalog.Review;
+import io.filebus.catalog.Catalog;
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
 import io.filebus.layout.Column;
@@ -57,22 +58,21 @@ public final class PlanEditor implements Editor {
     private @Nullable Review review;
 
     PlanEditor(
-            Plan suggested,
+            Catalog.Suggestion suggested,
             Sample.Stored sample,
-            Finding found,
             List<String> databases,
             Samples samples,
             Previews previews,
             Installs installs) {
-        this.node = Node.of(suggested);
-        this.plan = suggested;
+        this.node = Node.of(suggested.plan());
+        this.plan = suggested.plan();
         this.sample = sample;
         this.databases = databases;
         this.samples = samples;
         this.previews = previews;
         this.installs = installs;
         this.layout = new LayoutEditor(this, node, samples);
-        layout.adopt(sample, found);
+        layout.adopt(sample, suggested.found(), suggested.stated());
         check();
     }
 

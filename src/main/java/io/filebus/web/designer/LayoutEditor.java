@@ -76,11 +76,11 @@ public final class LayoutEditor implements Editor {
     }
 
     /** Starts from a finding that the node already reflects. */
-    public void adopt(Sample source, Finding found) {
+    public void adopt(Sample source, Finding found, Format given) {
         sample = source;
         finding = found;
         follows = true;
-        stated.clear();
+        stated.retainAll(Documents.tree(given).asJsonObject().keySet());
         table.adopt(found.detection().columns());
     }
 
