@@ -23,7 +23,7 @@ class AssistantIT {
 
     @Test
     void goesFromAFileToLoadedRowsAndLaterLeavesAPersonsChangesAlone() {
-        String erp = server.rest().connect(new Database("jdbc:h2:mem:" + feed.name() + ";DB_CLOSE_DELAY=-1", "sa", "sa"));
+        String erp = server.rest().connect(new Database(feed.name(), "jdbc:h2:mem:" + feed.name() + ";DB_CLOSE_DELAY=-1", "sa", "sa"));
         try (var browser = new Browser(server).logIn("/catalog.xhtml?connection=" + feed.name())) {
             var clerk = new Clerk(browser).sees("This folder is empty").shoot("catalog-empty");
             feed.drop("in/<i>stock.csv", STOCK.getBytes(Charset.forName("windows-1250")), Instant.now());

@@ -129,7 +129,7 @@ class DesignerIT {
     @Test
     void hasAFormForEveryOperator() {
         feed.drop("a.csv", "sku;qty\nA;2\nB;20\n");
-        String database = server.rest().connect(new Database("jdbc:h2:mem:" + feed.name(), "sa", "sa"));
+        String database = server.rest().connect(new Database(feed.name(), "jdbc:h2:mem:" + feed.name(), "sa", "sa"));
         feed.manual("'emission':'line'");
         browser.logIn("/designer.xhtml?project=" + feed.name());
         clerk.follow("Operator keep").add("step", "transformer").tick("(none)").press("Generate columns");
