@@ -32,13 +32,15 @@ import org.junit.jupiter.api.Test;
  * viewers and what does not is for administrators.
  */
 class AccessIT {
-    private static final Pattern READ_BY_ADMINISTRATORS = Pattern.compile("GET /(users|audit|backup)\\b.*");
+    private static final Pattern READ_BY_ADMINISTRATORS = Pattern.compile("GET /(users|audit|catalog|backup)\\b.*");
     private static final Pattern DONE_BY_OPERATORS = Pattern.compile(
             "POST (/(files|runs|incidents)/.*|/projects/[^/]+/runs|/connections/[^/]+/test)|(PUT|DELETE) /projects/[^/]+/state/.*");
     private static final Map<String, Role> PAGES = Map.of(
             "/users.xhtml",
             Role.ADMINISTRATOR,
             "/audit.xhtml",
+            Role.ADMINISTRATOR,
+            "/catalog.xhtml",
             Role.ADMINISTRATOR,
             "/connection.xhtml",
             Role.ADMINISTRATOR,
