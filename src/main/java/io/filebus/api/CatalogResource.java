@@ -1,8 +1,5 @@
 package io.filebus.api;
 
-import io.filebus.security.Caller;
-import io.filebus.store.Role;
-
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.Reject;
@@ -27,6 +24,8 @@ import io.filebus.project.JsonValues;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Schedule;
+import io.filebus.security.Caller;
+import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonValue;

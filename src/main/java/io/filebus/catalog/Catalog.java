@@ -1,16 +1,12 @@
 package io.filebus.catalog;
 
-import java.util.stream.Collectors;
-import io.filebus.layout.Format;
-import io.filebus.layout.Layout;
-import java.util.Optional;
 import io.filebus.bus.RefusedException;
-import java.util.Set;
-
 import io.filebus.folder.Folder;
 import io.filebus.folder.Glob;
 import io.filebus.layout.Column;
+import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.project.AfterRead;
 import io.filebus.project.InputFile;
@@ -28,6 +24,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +94,8 @@ public class Catalog {
             return new Suggestion(plan, found, Layouts.format(given));
         }
         if (Layouts.format(last.layout()).type() != found.detection().format().type()) {
-            Plan other = plan.withSchedule(last.schedule()).withTarget(last.target()).withNames(last.names());
+            Plan other =
+                    plan.withSchedule(last.schedule()).withTarget(last.target()).withNames(last.names());
             return new Suggestion(other, found, Layouts.format(given));
         }
         return (given.format() == null ? asBefore(sample, last) : Optional.<Finding>empty())
@@ -106,10 +106,14 @@ public class Catalog {
     /** The file in the earlier format, which a person may have corrected, if that still shows any of its columns. */
     private Optional<Finding> asBefore(Sample sample, Plan last) throws IOException {
         Format format = Layouts.format(last.layout());
-        Set<String> headings = Layouts.columns(last.layout()).stream().map(Column::heading).collect(Collectors.toSet());
+        Set<String> headings =
+                Layouts.columns(last.layout()).stream().map(Column::heading).collect(Collectors.toSet());
         try {
-            return Optional.of(samples.detect(sample, new Layout(format, format.type() == FormatType.FIXED ? last.columns() : null)))
-                    .filter(found -> found.detection().columns().stream().map(Column::heading).anyMatch(headings::contains));
+            return Optional.of(samples.detect(
+                            sample, new Layout(format, format.type() == FormatType.FIXED ? last.columns() : null)))
+                    .filter(found -> found.detection().columns().stream()
+                            .map(Column::heading)
+                            .anyMatch(headings::contains));
         } catch (RefusedException e) {
             return Optional.empty();
         }

@@ -1,12 +1,11 @@
 package io.filebus.catalog;
 
 import io.filebus.bus.ColumnType;
-import io.filebus.layout.Format;
-import io.filebus.layout.Layout;
-
 import io.filebus.catalog.Plan.Part;
 import io.filebus.layout.Emission;
+import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
@@ -106,7 +105,8 @@ public class Installs {
             throw new InvalidException("emission", type.word() + " has no lines; choose rows or file");
         }
         if (plan.emission() == Emission.LINE && leavesDecimalMarkOpen(plan.layout())) {
-            throw new InvalidException("format.decimalSeparator", "is required in line mode, as a transformer detects nothing");
+            throw new InvalidException(
+                    "format.decimalSeparator", "is required in line mode, as a transformer detects nothing");
         }
         if (plan.mask().isBlank()) {
             throw new InvalidException("mask", "is required");

@@ -1,7 +1,6 @@
 package io.filebus.web.catalog;
 
 import io.filebus.catalog.Catalog;
-import io.filebus.catalog.Finding;
 import io.filebus.catalog.Installs;
 import io.filebus.catalog.Previews;
 import io.filebus.catalog.Sample;

@@ -1,13 +1,12 @@
 package io.filebus.web.catalog;
 
-import io.filebus.catalog.Finding;
+import io.filebus.catalog.Catalog;
 import io.filebus.catalog.Installs;
 import io.filebus.catalog.Plan;
 import io.filebus.catalog.Plan.Part;
 import io.filebus.catalog.Preview;
 import io.filebus.catalog.Previews;
 import io.filebus.catalog.Review;
-import io.filebus.catalog.Catalog;
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
 import io.filebus.layout.Column;

@@ -1,7 +1,5 @@
 package io.filebus.web.designer;
 
-import java.util.stream.Stream;
-
 import io.filebus.bus.BusColumn;
 import io.filebus.catalog.Catalog;
 import io.filebus.catalog.Preview;
@@ -38,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.primefaces.PrimeFaces;
 
@@ -147,7 +146,9 @@ public class Designer implements Editor, Serializable {
 
     /** Only a saved project has read files to try an edit on. */
     public List<String> parts() {
-        return version == 0 ? PARTS : Stream.concat(PARTS.stream(), Stream.of("Dry run")).toList();
+        return version == 0
+                ? PARTS
+                : Stream.concat(PARTS.stream(), Stream.of("Dry run")).toList();
     }
 
     public String part() {

@@ -1,15 +1,14 @@
 package io.filebus.web.designer;
 
-import jakarta.inject.Inject;
-import java.util.List;
-import jakarta.inject.Named;
-import org.jspecify.annotations.Nullable;
 import io.filebus.project.Project;
-import java.io.Serializable;
-
 import io.filebus.run.watch.DryRun;
 import io.filebus.run.watch.DryRuns;
 import jakarta.faces.view.ViewScoped;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Tries the designer's draft on files that the project has read before. */
 @Named

@@ -1,13 +1,12 @@
 package io.filebus.web.designer;
 
-import java.util.List;
-
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import io.filebus.testing.Browser;
+import java.util.List;
 
 /** Fills in the forms of the designer and the catalog, which send each edit when its field is left. */
 public record Clerk(Browser browser) {
@@ -35,14 +34,20 @@ public record Clerk(Browser browser) {
     }
 
     public Clerk click(AriaRole role, String name) {
-        browser.page().getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true)).click();
+        browser.page()
+                .getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true))
+                .click();
         browser.settle();
         return this;
     }
 
     /** Ticks a box or a radio button by its text. */
     public Clerk tick(String label) {
-        browser.page().locator("label").getByText(label, new Locator.GetByTextOptions().setExact(true)).first().click();
+        browser.page()
+                .locator("label")
+                .getByText(label, new Locator.GetByTextOptions().setExact(true))
+                .first()
+                .click();
         browser.settle();
         return this;
     }
@@ -57,7 +62,8 @@ public record Clerk(Browser browser) {
     }
 
     public Clerk seesError(String label, String text) {
-        assertThat(browser.field(label).last().locator("xpath=..").getByRole(AriaRole.ALERT)).containsText(text);
+        assertThat(browser.field(label).last().locator("xpath=..").getByRole(AriaRole.ALERT))
+                .containsText(text);
         return this;
     }
 
@@ -80,7 +86,9 @@ public record Clerk(Browser browser) {
     /** From a project's page to the rows of a new run. */
     public Clerk run() {
         follow("Run").press("Start").sees("succeeded");
-        browser.page().locator("nav.tabs a", new Page.LocatorOptions().setHasText("Rows")).click();
+        browser.page()
+                .locator("nav.tabs a", new Page.LocatorOptions().setHasText("Rows"))
+                .click();
         browser.settle();
         return this;
     }

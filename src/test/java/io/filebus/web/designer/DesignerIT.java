@@ -1,25 +1,24 @@
 package io.filebus.web.designer;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import io.filebus.format.xlsx.Books;
-import io.filebus.testing.Database;
-import io.filebus.testing.Feed;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import io.filebus.testing.Server;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import io.filebus.testing.User;
-
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
+import io.filebus.format.xlsx.Books;
 import io.filebus.testing.Browser;
+import io.filebus.testing.Database;
+import io.filebus.testing.Feed;
+import io.filebus.testing.Server;
+import io.filebus.testing.User;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Projects that are built, run and inspected by clicking alone. */
 class DesignerIT {
@@ -44,7 +43,9 @@ class DesignerIT {
     }
 
     private void upload(String name, byte[] content) {
-        browser.page().locator("input[type=file]").setInputFiles(new FilePayload(name, "application/octet-stream", content));
+        browser.page()
+                .locator("input[type=file]")
+                .setInputFiles(new FilePayload(name, "application/octet-stream", content));
     }
 
     private String saved() {
@@ -53,41 +54,82 @@ class DesignerIT {
 
     @Test
     void buildsACsvProjectWithStepsParametersAndATriggerAndTriesAnEdit() {
-        begin().sees("There is no sample yet").shoot("designer-new").follow("Columns").shoot("designer-no-columns");
+        begin().sees("There is no sample yet")
+                .shoot("designer-new")
+                .follow("Columns")
+                .shoot("designer-no-columns");
         feed.drop("a.csv", "sku,qty,price\n<b>A</b>,2,1.50\nB,20,0.25\n");
-        clerk.follow("Template file").press("Choose on the server").shoot("designer-template").follow("a.csv");
+        clerk.follow("Template file")
+                .press("Choose on the server")
+                .shoot("designer-template")
+                .follow("a.csv");
         clerk.press("Test").seesRows("<b>A</b>|2|1.50", "B|20|0.25").shoot("designer-csv");
 
         clerk.follow("Parameters").press("Add parameter").type("Name", "least").choose("Type", "Integer");
-        clerk.type("Default", "few").seesError("Default", "Integer").type("Default", "1").sees("read.path").shoot("designer-parameters");
-        clerk.follow("Triggers").press("Add cron trigger").type("Cron expression", "0 6 * * *").type("least", "3");
+        clerk.type("Default", "few")
+                .seesError("Default", "whole number")
+                .type("Default", "1")
+                .sees("read.path")
+                .shoot("designer-parameters");
+        clerk.follow("Triggers")
+                .press("Add cron trigger")
+                .type("Cron expression", "0 6 * * *")
+                .type("least", "3");
         clerk.press("Add file trigger").shoot("designer-triggers");
-        clerk.follow("Settings").type("Description", "<script>Orders").type("Days to keep rows", "1.5").shoot("designer-settings");
+        clerk.follow("Settings")
+                .type("Description", "<script>Orders")
+                .type("Days to keep rows", "1.5")
+                .shoot("designer-settings");
 
-        clerk.follow("Operators", "Operator keep").add("step", "computing").type("Name", "total").type("Expression", "qty * price");
+        clerk.follow("Operators", "Operator keep")
+                .add("step", "computing")
+                .type("Name", "total")
+                .type("Expression", "qty * price");
         clerk.seesRows("<b>A</b>|2|1.50|3.00", "B|20|0.25|5.00").shoot("designer-computing");
         clerk.follow("Operator keep").add("step", "filter").type("Condition", "qty > least");
 
-        clerk.follow("Operator read", "Columns").type("Name of column 2", "pieces").type("Description of column 2", "Ordered");
+        clerk.follow("Operator read", "Columns")
+                .type("Name of column 2", "pieces")
+                .type("Description of column 2", "Ordered");
         assertThat(browser.link("Operator compute")).containsClass("faulty");
-        clerk.press("More about column 2").type("Minimum", "1").press("Generate columns").shoot("designer-columns");
+        clerk.press("More about column 2")
+                .type("Minimum", "1")
+                .press("Generate columns")
+                .shoot("designer-columns");
         assertThat(browser.field("Description of column 2")).hasValue("Ordered");
-        clerk.press("Save").seesError("Expression", "qty").shoot("designer-broken").type("Expression", "pieces * price");
+        clerk.press("Save")
+                .seesError("Expression", "qty")
+                .shoot("designer-broken")
+                .type("Expression", "pieces * price");
         clerk.follow("Operator filter").type("Condition", "pieces > least").type("Name", "enough");
-        clerk.follow("Operator read", "Input file properties").type("Bad rows allowed", "x").seesError("Bad rows allowed", "whole number");
-        clerk.type("Bad rows allowed", "").press("Add check").shoot("designer-properties").press("Remove");
+        clerk.follow("Operator read", "Input file properties")
+                .type("Bad rows allowed", "x")
+                .seesError("Bad rows allowed", "whole number");
+        clerk.type("Bad rows allowed", "")
+                .press("Add check")
+                .shoot("designer-properties")
+                .press("Remove");
 
         saveAndRun().seesRows("<b>A</b>|2|1.50|3.00", "B|20|0.25|5.00");
-        assertThat(saved()).contains("\"from\":\"enough\"", "\"rowDays\":1.5", "\"parameters\":{\"least\":\"3\"}", "\"min\":\"1\"");
+        assertThat(saved())
+                .contains(
+                        "\"from\":\"enough\"", "\"rowDays\":1.5", "\"parameters\":{\"least\":\"3\"}", "\"min\":\"1\"");
 
         feed.awaitTree("processed/a.csv");
-        clerk.follow(feed.name(), "Edit", "Operator enough").type("Condition", "pieces > 10").seesRows("B|20|0.25|5.00");
-        clerk.follow("Dry run").press("Try the edit").sees("1 row the same, 0 changed, 0 added, 1 removed").shoot("designer-dry-run");
+        clerk.follow(feed.name(), "Edit", "Operator enough")
+                .type("Condition", "pieces > 10")
+                .seesRows("B|20|0.25|5.00");
+        clerk.follow("Dry run")
+                .press("Try the edit")
+                .sees("1 row the same, 0 changed, 0 added, 1 removed")
+                .shoot("designer-dry-run");
     }
 
     @Test
     void buildsAnXlsxProjectFromAnUpload() throws IOException {
-        byte[] book = Books.book(Books.row("note") + Books.row("x"), Books.row("sku", "qty") + Books.row("A", "2") + Books.row("B", "3"));
+        byte[] book = Books.book(
+                Books.row("note") + Books.row("x"),
+                Books.row("sku", "qty") + Books.row("A", "2") + Books.row("B", "3"));
         begin();
         upload("stock.xlsx", book);
         clerk.seesRows("x").choose("Sheet", "Sheet2").seesRows("A|2", "B|3").shoot("designer-xlsx");
@@ -105,8 +147,12 @@ class DesignerIT {
         upload("orders.xml", xml.getBytes(StandardCharsets.UTF_8));
         assertThat(browser.field("Text template")).hasValue(xml);
         clerk.shoot("designer-text").press("Generate tree").seesRows("1|Zoë|A", "1|Zoë|B", "2|Bo|C");
-        clerk.follow("Make rows of /orders/order").click(AriaRole.CHECKBOX, "/orders/order/item").seesRows("1|Zoë", "2|Bo");
-        clerk.follow("Make rows of /orders/order/item").click(AriaRole.CHECKBOX, "/orders/order/@id").shoot("designer-xml");
+        clerk.follow("Make rows of /orders/order")
+                .click(AriaRole.CHECKBOX, "/orders/order/item")
+                .seesRows("1|Zoë", "2|Bo");
+        clerk.follow("Make rows of /orders/order/item")
+                .click(AriaRole.CHECKBOX, "/orders/order/@id")
+                .shoot("designer-xml");
         feed.drop("orders.xml", xml);
         saveAndRun().seesRows("Zoë|A", "Zoë|B", "Bo|C");
     }
@@ -114,7 +160,10 @@ class DesignerIT {
     @Test
     void buildsAFixedWidthProjectWithTheRuler() {
         feed.drop("parts.txt", "WAW000417   12.50\nGDA000418    0.75\nKRK000419   19.00\n");
-        begin().press("Choose on the server").follow("parts.txt").choose("File type", "fixed").press("Get Fields");
+        begin().press("Choose on the server")
+                .follow("parts.txt")
+                .choose("File type", "fixed")
+                .press("Get Fields");
         clerk.seesRows("WAW000417|12.50", "GDA000418|0.75", "KRK000419|19.00");
         clerk.follow("Columns").type("Name of column 2", "price").follow("File format");
         for (int position : new int[] {3, 5, 5}) {
@@ -135,26 +184,51 @@ class DesignerIT {
         clerk.follow("Operator keep").add("step", "transformer").tick("(none)").press("Generate columns");
         clerk.seesRows("A|2", "B|20").shoot("designer-transformer");
         clerk.follow("Operator keep").add("step", "distinct").tick("sku").shoot("designer-distinct");
-        clerk.follow("Operator keep").add("step", "switch").type("Condition", "qty > 10").seesRows("B|20").shoot("designer-switch");
+        clerk.follow("Operator keep")
+                .add("step", "switch")
+                .type("Condition", "qty > 10")
+                .seesRows("B|20")
+                .shoot("designer-switch");
         clerk.add("output", "outputFile").choose("Connection", feed.name()).type("File name", "small.csv");
         clerk.press("Generate columns").seesRows("A|2").shoot("designer-output-file");
-        clerk.add("output", "outputTable").choose("Connection", database).type("Table", "t").choose("Mode", "upsert");
+        clerk.add("output", "outputTable")
+                .choose("Connection", database)
+                .type("Table", "t")
+                .choose("Mode", "upsert");
         clerk.tick("sku").shoot("designer-output-table");
-        clerk.add("output", "outputQueue").type("Queue", "q").choose("Reads from", "in").shoot("designer-output-queue");
-        clerk.add("input", "inputSql").choose("Connection", database).type("SQL", "select 41 + 1 as answer").sees("Press Test");
-        clerk.press("Test").seesRows("42").shoot("designer-sql").add("output", "outputParameters").shoot("designer-output-parameters");
+        clerk.add("output", "outputQueue")
+                .type("Queue", "q")
+                .choose("Reads from", "in")
+                .shoot("designer-output-queue");
+        clerk.add("input", "inputSql")
+                .choose("Connection", database)
+                .type("SQL", "select 41 + 1 as answer")
+                .sees("Press Test");
+        clerk.press("Test")
+                .seesRows("42")
+                .shoot("designer-sql")
+                .add("output", "outputParameters")
+                .shoot("designer-output-parameters");
         browser.press("Remove operator").confirm().press("Remove operator").confirm();
-        clerk.add("input", "inputFolder").choose("Connection", feed.name()).sees("modifiedAt").add("output", "outputBus");
+        clerk.add("input", "inputFolder")
+                .choose("Connection", feed.name())
+                .sees("modifiedAt")
+                .add("output", "outputBus");
         clerk.add("input", "inputParameters").tick("in.path").add("output", "outputBus");
         clerk.press("Save").sees("version 2").shoot("designer-all");
-        assertThat(saved()).contains("\"keep\":[]", "\"from\":\"switch.default\"", "\"key\":[\"sku\"]").doesNotContain("inputSql");
+        assertThat(saved())
+                .contains("\"keep\":[]", "\"from\":\"switch.default\"", "\"key\":[\"sku\"]")
+                .doesNotContain("inputSql");
     }
 
     @Test
     void warnsOfUnsavedChangesAndOverwritesNobodyElses() {
         feed.manual("'mask':'*.csv'");
         browser.logIn("/designer.xhtml?project=" + feed.name());
-        clerk.type("Name", "keep").sees("The name keep is taken").type("Name", "orders").sees("unsaved changes");
+        clerk.type("Name", "keep")
+                .sees("The name keep is taken")
+                .type("Name", "orders")
+                .sees("unsaved changes");
         List<String> dialogs = new ArrayList<>();
         browser.page().onDialog(dialog -> {
             dialogs.add(dialog.type());
@@ -172,7 +246,8 @@ class DesignerIT {
     @Test
     void showsAViewerTheProjectButNoFile() {
         feed.manual("").drop("a.csv", "id\nclassified\n");
-        browser.open("/designer.xhtml?project=" + feed.name()).logIn(User.create(server, "viewer").name(), User.PASSWORD);
+        browser.open("/designer.xhtml?project=" + feed.name())
+                .logIn(User.create(server, "viewer").name(), User.PASSWORD);
         clerk.sees("Only administrators see previews").follow("File format");
         assertThat(browser.page().content()).doesNotContain("classified");
         assertThat(browser.button("Save")).hasCount(0);
