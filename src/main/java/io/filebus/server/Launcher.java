@@ -151,7 +151,7 @@ public final class Launcher {
         Path commands = configuration(parts, marks);
         String root = Files.createDirectories(home.work().resolve("payara")).toString();
         try {
-            PayaraMicroLauncher.create(new String[] {
+            Micro.boot(
                 "--nohazelcast",
                 "--disablephonehome",
                 tls.isPresent() ? "--sslport" : "--port",
@@ -159,8 +159,7 @@ public final class Launcher {
                 "--prebootcommandfile",
                 commands.toString(),
                 "--rootdir",
-                root
-            });
+                root);
         } catch (Exception e) {
             throw new StartException("Payara Micro did not start", e);
         }
