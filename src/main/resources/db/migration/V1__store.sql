@@ -109,6 +109,7 @@ create index ledger_by_arrival on ledger_file (project, seen_at);
 create index ledger_by_name on ledger_file (name);
 create index ledger_by_location on ledger_file (location);
 create index ledger_by_content on ledger_file (sha256);
+create index ledger_by_size on ledger_file (size_bytes);
 create index ledger_by_action on ledger_file (action_state, action_at);
 
 create table file_load (

@@ -1,5 +1,8 @@
 package io.filebus.folder;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -9,7 +12,25 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 
 /** The folders under which files may be touched, less some that never may. Links are resolved before judging. */
-public record Roots(List<Path> allowed, List<Path> forbidden) {
+public final class Roots {
+    private final List<Path> allowed;
+    private final List<Path> forbidden;
+
+    /** Each of the folders is resolved once, since that costs a system call for every part of its path. */
+    private final Map<Path, Path> resolved = new ConcurrentHashMap<>();
+
+    public Roots(List<Path> allowed, List<Path> forbidden) {
+        this.allowed = List.copyOf(allowed);
+        this.forbidden = List.copyOf(forbidden);
+    }
+
+    public List<Path> allowed() {
+        return allowed;
+    }
+
+    public List<Path> forbidden() {
+        return forbidden;
+    }
     /** The path made absolute and normal, which need not exist yet; an {@link OutsideRootsException} if it is outside. */
     public Path confine(Path path) throws IOException {
         Path normal = path.toAbsolutePath().normalize();
@@ -43,9 +64,14 @@ public record Roots(List<Path> allowed, List<Path> forbidden) {
         return normal;
     }
 
-    private static boolean under(Path real, List<Path> folders) throws IOException {
+    private boolean under(Path real, List<Path> folders) throws IOException {
         for (Path folder : folders) {
-            if (real.startsWith(real(folder))) {
+            Path root = resolved.get(folder);
+            if (root == null) {
+                root = real(folder);
+                resolved.put(folder, root);
+            }
+            if (real.startsWith(root)) {
                 return true;
             }
         }

@@ -172,6 +172,14 @@ public class Ledger {
                 .toList();
     }
 
+    /** The names of the loaded files of this size, which are all that a file of that size could repeat. */
+    public List<String> loadedOfSize(Feed feed, long size) {
+        return entitiesWhere("f.size in :values", List.of(size)).stream()
+                .filter(file -> file.state() == State.LOADED && feed.holds(file))
+                .map(LedgerFile::name)
+                .toList();
+    }
+
     /** The records whose action is in this state with its time in the range, earliest first. */
     public List<LedgerFile> withAction(Action action, Instant from, Instant to, Page page) {
         return page.of(entities.createQuery(

@@ -230,7 +230,7 @@ public class LedgerFile extends Numbered {
         run = runId;
     }
 
-    public void identify(Stamp stamp, String digest) {
+    public void identify(Stamp stamp, @Nullable String digest) {
         restamp(stamp);
         sha256 = digest;
     }

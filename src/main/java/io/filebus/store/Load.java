@@ -132,7 +132,11 @@ public class Load extends Numbered {
         return new LoadId(UUID.fromString(uid), project, name);
     }
 
-    public void supersede(long earlierFile) {
+    public void identify(String digest) {
+ sha256 = digest;
+}
+
+public void supersede(long earlierFile) {
         supersedes = earlierFile;
     }
 

@@ -25,8 +25,9 @@ import org.jspecify.annotations.Nullable;
         maxPoolSize = 24,
         properties = {
             "fish.payara.is-connection-validation-required=true",
-            "fish.payara.connection-validation-method=custom-validation",
-            "fish.payara.validation-classname=org.glassfish.api.jdbc.validation.JDBC40ConnectionValidation",
+            // A real query: after a failed write H2 closes, and its connections still call themselves valid.
+            "fish.payara.connection-validation-method=table",
+            "fish.payara.validation-table-name=account",
             "fish.payara.validate-atmost-once-period-in-seconds=1"
         })
 public class Store {

@@ -64,7 +64,8 @@ public final class Benchmarks {
         all.put("parallel", () -> new ServerRaces(server(), data).parallel(fixed));
         all.put("latency", () -> new ServerRaces(server(), data).latency(orders));
         all.put("sweep", this::sweep);
-        all.put("commands", () -> ProcessRaces.commands(data));
+        all.put("parse", ParseRaces::all);
+all.put("commands", () -> ProcessRaces.commands(data));
         all.put("start", () -> ProcessRaces.start(data));
         return all;
     }

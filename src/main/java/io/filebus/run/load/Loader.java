@@ -68,7 +68,8 @@ public class Loader {
                 prepare(execution, flow, loading, targets);
             }
             boolean spoiled = !stage(execution, flow, group, targets);
-            List<Loading> changed = group.stream().filter(Loading::inputChanged).toList();
+            group.forEach(Loading::awaitDigest);
+List<Loading> changed = group.stream().filter(Loading::inputChanged).toList();
             Map<Boolean, List<Loading>> bySoundness = group.stream()
                     .collect(Collectors.partitioningBy(loading -> loading.sound() && !changed.contains(loading)));
             List<Loading> good = Objects.requireNonNull(bySoundness.get(true));

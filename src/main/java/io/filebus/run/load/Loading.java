@@ -1,5 +1,8 @@
 package io.filebus.run.load;
 
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+
 import io.filebus.bus.Block;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
@@ -44,6 +47,8 @@ public final class Loading {
     private Load.@Nullable Outcome outcome;
     private Totals totals = Totals.NONE;
     private boolean wroteTables;
+private @Nullable Future<String> comingDigest;
+private @Nullable String digest;
     private volatile Input.@Nullable Opened opened;
     private volatile @Nullable Throwable fault;
 
@@ -57,6 +62,28 @@ public final class Loading {
     /** The load as it was when this began. */
     public Load load() {
         return load;
+    }
+
+    /** For a file whose digest is worked out beside its load. */
+    public void expectDigest(Future<String> coming) {
+        comingDigest = coming;
+    }
+
+    /** Before {@link #inputChanged}, so that the digest is of the very bytes that were loaded. */
+    void awaitDigest() {
+        try {
+            digest = comingDigest == null ? load.sha256() : comingDigest.get();
+        } catch (ExecutionException e) {
+            fault = Objects.requireNonNullElse(e.getCause(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            fault = e;
+        }
+    }
+
+    @Nullable
+    String digest() {
+        return digest;
     }
 
     Input input() {
@@ -225,6 +252,7 @@ public final class Loading {
 
     /** Writes the counts, and the outcome if it came that far, to the managed load. */
     void record(Load managed) {
+Optional.ofNullable(digest).ifPresent(managed::identify);
         Reading reading = reading();
         Layout layout = reading == null ? null : reading.layout();
         managed.conclude(

@@ -176,7 +176,8 @@ public class Publisher {
 
     private void completeFile(InputFile input, Load load, Load.Outcome outcome, LedgerFile file, Instant now) {
         file.loaded(load, now);
-        AfterReads.schedule(file, input, now);
+        file.identify(file.stamp(), load.sha256());
+AfterReads.schedule(file, input, now);
         if (outcome.learned() != null) {
             memory.keepLayout(load.project(), input, outcome.learned());
         }

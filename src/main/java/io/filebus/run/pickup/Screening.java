@@ -1,5 +1,9 @@
 package io.filebus.run.pickup;
 
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import jakarta.annotation.Resource;
+
 import io.filebus.folder.Digests;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
@@ -40,19 +44,27 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
+import jakarta.enterprise.concurrent.ManagedExecutorService;
+
 /** Holds claimed files against the ledger by their content, and begins a load for each that is new. */
 @ApplicationScoped
 public class Screening {
     private static final int MOST_CRASHES = 8;
 
-    /** A file as it is now. */
-    private record Found(LedgerFile file, Path path, Stamp stamp, String sha256) {}
+    /** From this size on, a file's digest takes long enough to be worth a thread. */
+    private static final long LARGE_BYTES = 16 << 20;
+
+    /** A file as it is now. Its digest is null if that is to be worked out while it loads. */
+    private record Found(LedgerFile file, Path path, Stamp stamp, @Nullable String sha256) {}
 
     /** What the ledger holds against a group: the latest load of each name, and earlier loads of the same bytes. */
     private record Past(Map<String, LedgerFile> latest, Map<String, LedgerFile> twins) {}
 
-    @Inject
-    private Store store;
+    @Resource
+private ManagedExecutorService threads;
+
+@Inject
+private Store store;
 
     @Inject
     private Ledger ledger;
@@ -83,7 +95,7 @@ public class Screening {
         Set<String> met = new HashSet<>();
         for (LedgerFile file : group) {
             execution.lease().check();
-            Optional<Found> one = look(pickup, file, verdicts, failures);
+            Optional<Found> one = look(flow, pickup, file, verdicts, failures);
             if (one.isEmpty()
                     ? Turns.orderMatters(pickup.input(), flow)
                     : !met.add(one.get().sha256()) || !met.add(file.name())) {
@@ -127,7 +139,7 @@ public class Screening {
         return loadings;
     }
 
-    private static Optional<Found> look(
+    private Optional<Found> look(Flow flow,
             Pickup pickup,
             LedgerFile file,
             Map<Long, BiConsumer<LedgerFile, Instant>> verdicts,
@@ -142,7 +154,9 @@ public class Screening {
         try {
             Path path = pickup.folder().resolve(Objects.requireNonNull(file.location()));
             Stamp stamp = Stamp.of(path).orElse(null);
-            if (stamp == null) {
+            if (stamp == null && !Files.isDirectory(pickup.folder().base())) {
+                throw new NoSuchFileException(pickup.folder().base().toString());
+            } else if (stamp == null) {
                 verdicts.put(file.id(), LedgerFile::vanish);
                 failures.add(file.name() + " was gone before it could be read.");
             } else if (file.present() && !stamp.equals(file.stamp())) {
@@ -151,12 +165,19 @@ public class Screening {
                     failures.add(file.name() + " is still being written.");
                 }
             } else {
-                return Optional.of(new Found(file, path, stamp, Digests.of(path, stamp.size())));
+                boolean later = stamp.size() >= LARGE_BYTES && flow.hasTables() && !mayRepeat(pickup, file, stamp);
+                return Optional.of(new Found(file, path, stamp, later ? null : Digests.of(path, stamp.size())));
             }
         } catch (IOException e) {
             unreadable(file, e, verdicts, failures);
         }
         return Optional.empty();
+    }
+
+    /** If not, nothing before the commit depends on its digest: a load into tables is never resumed. */
+    private boolean mayRepeat(Pickup pickup, LedgerFile file, Stamp stamp) {
+        List<String> names = ledger.loadedOfSize(pickup.feed(), stamp.size());
+        return pickup.input().duplicates() == Duplicates.LOAD ? names.contains(file.name()) : !names.isEmpty();
     }
 
     private static void unreadable(
@@ -171,7 +192,7 @@ public class Screening {
     private Past past(Pickup pickup, List<Found> found) {
         Map<String, LedgerFile> twins = new HashMap<>();
         Map<String, String> names = new HashMap<>();
-        found.forEach(one -> names.put(one.sha256(), one.file().name()));
+        found.forEach(one -> names.put(Objects.toString(one.sha256(), ""), one.file().name()));
         ledger.loadedWith(pickup.feed(), names.keySet()).stream()
                 .filter(earlier -> !earlier.name().equals(names.get(earlier.sha256())))
                 .forEach(earlier -> twins.put(earlier.sha256(), earlier));
@@ -186,7 +207,7 @@ public class Screening {
         if (one.file().waiver() != Waiver.NONE) {
             return Optional.empty();
         }
-        if (latest != null && one.sha256().equals(latest.sha256())) {
+        if (latest != null && Objects.equals(one.sha256(), latest.sha256())) {
             return Optional.of(skip(input, "A re-send of the file that run " + latest.run() + " loaded."));
         }
         if (latest != null
@@ -253,6 +274,10 @@ public class Screening {
         long allowed = file.waiver() == Waiver.GOOD_ROWS
                 ? Long.MAX_VALUE
                 : opener.input().rejectsAllowed();
-        return new Loading(load, opener.of(file, one.path(), one.stamp(), load.startedAt()), parameters, allowed);
+        var loading = new Loading(load, opener.of(file, one.path(), one.stamp(), load.startedAt()), parameters, allowed);
+        if (one.sha256() == null) {
+            loading.expectDigest(threads.submit(() -> Digests.of(one.path(), one.stamp().size())));
+        }
+        return loading;
     }
 }

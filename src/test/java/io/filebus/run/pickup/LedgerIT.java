@@ -1,5 +1,7 @@
 package io.filebus.run.pickup;
 
+import io.filebus.folder.Digests;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.filebus.testing.Database;
@@ -44,6 +46,21 @@ class LedgerIT {
 
         assertThat(feed.ids()).containsExactly(1, 1);
         assertThat(feed.tree()).containsExactly("processed/stock-1.csv", "processed/stock.csv");
+    }
+
+    @Test
+    void aLargeFileIsHashedWhileItLoadsAndStillKnownAgain() {
+        Database erp = Postgres.shared().database();
+        feed.manual("'columns':[{'name':'id','type':'Integer'},{'name':'note','type':'String'}]", Feed.table(rest.connect(erp), "notes", ""));
+        String large = "id,note\n" + ("1," + "x".repeat(1_000) + "\n").repeat(17_000);
+        load("a.csv", large);
+        assertThat(feed.file("a.csv").getString("sha256")).isEqualTo(Digests.of(large));
+
+        load("a.csv", large);
+        load("b.csv", large);
+
+        assertThat(feed.ledger()).extracting(file -> file.getString("state")).containsExactly("held", "skipped", "loaded");
+        assertThat(erp.rows("select count(*) from notes")).containsExactly("17000");
     }
 
     @Test
