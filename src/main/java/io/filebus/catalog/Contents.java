@@ -56,7 +56,7 @@ public record Contents(String folder, int total, List<Entry> entries) {
         Set<String> folders = names.stream()
                 .filter(name -> names.size() <= MOST_ASKED || !name.contains("."))
                 .limit(MOST_ASKED)
-                .filter(name -> Files.isDirectory(listed.get(name)))
+                .filter(name -> Files.isDirectory(Objects.requireNonNull(listed.get(name))))
                 .collect(Collectors.toSet());
         names.sort(Comparator.comparing(name -> !folders.contains(name)));
         List<Entry> entries = names.stream()

@@ -49,13 +49,13 @@ public final class Roots {
         Path step = allowed.stream()
                 .filter(root -> normal.startsWith(root) && !normal.toString().contains("\\"))
                 .findFirst()
-                .orElseThrow(() -> new OutsideRootsException(normal + " is outside the connection's folder."));
+                .orElseThrow(() -> new OutsideRootsException(normal + " is outside the connection's folder"));
         try {
             while (step.getNameCount() < normal.getNameCount()) {
                 step = step.resolve(normal.getName(step.getNameCount()));
                 if (Files.readAttributes(step, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
                         .isSymbolicLink()) {
-                    throw new OutsideRootsException(step + " is a link, and those are not followed over SFTP.");
+                    throw new OutsideRootsException(step + " is a link, and those are not followed over SFTP");
                 }
             }
         } catch (NoSuchFileException e) {

@@ -62,6 +62,10 @@ public final class Handshake {
                 .filter(signature -> !signature.getName().contains("-cert-"))
                 .sorted(Comparator.comparing(signature -> !signature.getName().equals("ssh-ed25519")))
                 .toList());
+        // The JVM does AES in hardware, while MINA's first choice, ChaCha20, is plain Java.
+        client.setCipherFactories(client.getCipherFactories().stream()
+                .sorted(Comparator.comparing(cipher -> !cipher.getName().matches("aes\\d+-(gcm.*|ctr)")))
+                .toList());
         CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, TIMEOUT);
         CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, UNANSWERED_HEARTBEATS);
         client.start();

@@ -67,7 +67,7 @@ final class Remote extends SftpFileSystemProvider {
                 SftpClientFactory.instance(),
                 getSftpVersionSelector(),
                 getSftpErrorDataHandler()) {
-            /** MINA would take a channel to answer this, and fail unchecked without one. */
+            // MINA would take a channel to answer this, and fail unchecked without one.
             @Override
             public Set<String> supportedFileAttributeViews() {
                 return SftpFileSystem.UNIVERSAL_SUPPORTED_VIEWS;

@@ -117,6 +117,10 @@ class IncidentsIT {
         feed.runWell();
         awaitNone();
         assertThat(rest.get("/incidents?project=" + feed.name()).array()).hasSize(1);
+
+        feed.drop("copy.csv", "id,qty\n1,1\n");
+        feed.run();
+        await("held", "The same bytes as a.csv");
     }
 
     @Test
@@ -145,6 +149,16 @@ class IncidentsIT {
 
         await("stuck", "a.csv");
         Files.delete(obstacle);
+        awaitNone();
+    }
+
+    @Test
+    void aFolderThatStaysAwayIsATriggersIncident() throws IOException {
+        Files.delete(feed.folder());
+        feed.watched("");
+
+        await("trigger", "does not exist");
+        Files.createDirectory(feed.folder());
         awaitNone();
     }
 
