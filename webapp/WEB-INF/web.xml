@@ -32,7 +32,6 @@
     <session-timeout>60</session-timeout>
     <cookie-config>
       <http-only>true</http-only>
-      <attribute><attribute-name>SameSite</attribute-name><attribute-value>Lax</attribute-value></attribute>
     </cookie-config>
     <tracking-mode>COOKIE</tracking-mode>
   </session-config>

@@ -164,6 +164,7 @@ public class CatalogResource {
 
     @POST
     @Path("detect")
+    @Takes(Look.class)
     public String detect(InputStream body) throws IOException {
         Look look = read(body, Look.class);
         Finding found = samples.detect(look.sample(), look.layout());
@@ -174,6 +175,7 @@ public class CatalogResource {
 
     @POST
     @Path("preview")
+    @Takes(Look.class)
     public Shown preview(InputStream body) throws IOException {
         Look look = read(body, Look.class);
         return Shown.of(samples.preview(
@@ -182,6 +184,7 @@ public class CatalogResource {
 
     @POST
     @Path("suggest")
+    @Takes(Look.class)
     public String suggest(InputStream body) throws IOException {
         Look look = read(body, Look.class);
         return Documents.write(
@@ -190,6 +193,7 @@ public class CatalogResource {
 
     @POST
     @Path("review")
+    @Takes(Plan.class)
     public Reviewed review(InputStream body) throws IOException {
         Plan plan = read(body, Plan.class);
         Review review = installs.review(plan);
@@ -208,12 +212,15 @@ public class CatalogResource {
 
     @POST
     @Path("install")
+    @Takes(Plan.class)
+    @Gives(Project.class)
     public Response install(InputStream body) throws IOException {
         return Answers.document(Response.Status.OK, installs.install(read(body, Plan.class)));
     }
 
     @POST
     @Path("buses")
+    @Takes(Project.class)
     public Map<String, Shown> buses(InputStream body) throws IOException {
         Map<String, Shown> shown = new LinkedHashMap<>();
         previews.buses(read(body, Project.class)).forEach((bus, preview) -> shown.put(bus, Shown.of(preview)));

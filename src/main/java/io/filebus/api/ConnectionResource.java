@@ -31,12 +31,15 @@ public class ConnectionResource {
 
     @GET
     @Path("{name}")
+    @Gives(Connection.class)
     public Response get(@PathParam("name") String name) {
         return Answers.document(Response.Status.OK, connections.get(name));
     }
 
     @PUT
     @Path("{name}")
+    @Takes(Connection.class)
+    @Gives(Connection.class)
     public Response put(@PathParam("name") String name, InputStream body) throws IOException {
         return Answers.document(Response.Status.OK, connections.save(name, Requests.body(body, Connection.class)));
     }

@@ -27,6 +27,7 @@ public class DryRunResource {
     private DryRuns dryRuns;
 
     @POST
+    @Takes(Project.class)
     public List<DryRun> run(
             @PathParam("name") String name, @QueryParam("files") @Nullable String files, InputStream body)
             throws IOException {

@@ -3,6 +3,7 @@ package io.filebus.api;
 import io.filebus.run.service.FileView;
 import io.filebus.run.service.LedgerFiles;
 import io.filebus.run.service.LoadView;
+import io.filebus.run.service.RunView;
 import io.filebus.store.BlockStore;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
@@ -66,24 +67,28 @@ public class FileResource {
 
     @POST
     @Path("{id}/retry")
+    @Gives(RunView.class)
     public Response retry(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
         return answers.started(files.load(id, Waiver.NONE), wait);
     }
 
     @POST
     @Path("{id}/load-anyway")
+    @Gives(RunView.class)
     public Response loadAnyway(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
         return answers.started(files.load(id, Waiver.ANYWAY), wait);
     }
 
     @POST
     @Path("{id}/load-good-rows")
+    @Gives(RunView.class)
     public Response loadGoodRows(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
         return answers.started(files.load(id, Waiver.GOOD_ROWS), wait);
     }
 
     @POST
     @Path("{id}/load-new-rows")
+    @Gives(RunView.class)
     public Response loadNewRows(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
         return answers.started(files.load(id, Waiver.NEW_ROWS), wait);
     }
@@ -104,6 +109,7 @@ public class FileResource {
     /** Waits unless told not to, so that the rows are gone when it answers. */
     @POST
     @Path("{id}/withdraw")
+    @Gives(RunView.class)
     public Response withdraw(
             @PathParam("id") long id,
             @QueryParam("partial") boolean partial,

@@ -60,12 +60,15 @@ public class ProjectResource {
 
     @GET
     @Path("{name}")
+    @Gives(Project.class)
     public Response get(@PathParam("name") String name) {
         return Answers.document(Response.Status.OK, projects.get(name));
     }
 
     @PUT
     @Path("{name}")
+    @Takes(Project.class)
+    @Gives(Project.class)
     public Response put(@PathParam("name") String name, @HeaderParam("If-Match") @Nullable String tag, InputStream body)
             throws IOException {
         Integer basedOn =
@@ -87,12 +90,15 @@ public class ProjectResource {
 
     @GET
     @Path("{name}/versions/{version}")
+    @Gives(Project.class)
     public Response version(@PathParam("name") String name, @PathParam("version") int version) {
         return Answers.document(Response.Status.OK, projects.get(name, version));
     }
 
     @POST
     @Path("{name}/runs")
+    @Takes(Start.class)
+    @Gives(RunView.class)
     public Response start(@PathParam("name") String name, @QueryParam("wait") @Nullable String wait, InputStream body)
             throws IOException {
         Map<String, JsonValue> parameters =

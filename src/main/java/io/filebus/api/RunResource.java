@@ -65,12 +65,14 @@ public class RunResource {
 
     @GET
     @Path("{id}")
+    @Gives(RunView.class)
     public String get(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.run(wait ? runs.await(id) : runs.get(id));
     }
 
     @POST
     @Path("{id}/cancel")
+    @Gives(RunView.class)
     public Response cancel(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
         return answers.started(runs.cancel(id), wait);
     }
@@ -94,6 +96,7 @@ public class RunResource {
     @GET
     @Path("{id}/rejects")
     @Produces(MediaType.WILDCARD)
+    @Gives(RejectView.class)
     public Response rejects(@PathParam("id") long id) {
         List<RejectView> first = rejects.list(id, 0, REJECTS_AT_A_TIME);
         StreamingOutput lines = out -> {
@@ -110,6 +113,8 @@ public class RunResource {
 
     @POST
     @Path("{id}/replay")
+    @Takes(Replay.class)
+    @Gives(RunView.class)
     public Response replay(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait, InputStream body)
             throws IOException {
         Map<Long, Map<String, String>> corrections = new HashMap<>();

@@ -41,6 +41,7 @@ public class StateResource {
 
     @PUT
     @Path("bookmarks/{operator}")
+    @Takes(Position.class)
     public void setBookmark(@PathParam("name") String name, @PathParam("operator") String operator, InputStream body)
             throws IOException {
         String text = Requests.body(body, Position.class).time();
@@ -64,6 +65,7 @@ public class StateResource {
 
     @PUT
     @Path("parameters/{parameter}")
+    @Takes(Kept.class)
     public void setParameter(@PathParam("name") String name, @PathParam("parameter") String parameter, InputStream body)
             throws IOException {
         states.setParameter(name, parameter, Requests.body(body, Kept.class).value());

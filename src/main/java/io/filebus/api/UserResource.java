@@ -47,6 +47,7 @@ public class UserResource {
     }
 
     @POST
+    @Takes(NewUser.class)
     public Users.View create(InputStream body) throws IOException {
         NewUser user = Requests.body(body, NewUser.class);
         return users.create(user.name(), user.role(), user.password());
@@ -66,12 +67,14 @@ public class UserResource {
 
     @PUT
     @Path("{name}/role")
+    @Takes(NewRole.class)
     public void setRole(@PathParam("name") String name, InputStream body) throws IOException {
         users.setRole(name, Requests.body(body, NewRole.class).role());
     }
 
     @PUT
     @Path("{name}/password")
+    @Takes(NewPassword.class)
     public void setPassword(@PathParam("name") String name, InputStream body) throws IOException {
         NewPassword given = Requests.body(body, NewPassword.class);
         if (given.current() == null) {
@@ -89,6 +92,7 @@ public class UserResource {
 
     @POST
     @Path("{name}/tokens")
+    @Takes(NewToken.class)
     public UserTokens.Issued issueToken(@PathParam("name") String name, InputStream body) throws IOException {
         return tokens.issue(name, Requests.body(body, NewToken.class).label());
     }

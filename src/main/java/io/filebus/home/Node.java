@@ -1,9 +1,13 @@
 package io.filebus.home;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,7 @@ public final class Node {
     private final DataSource unpooledStore;
     private final List<String> announcements = new CopyOnWriteArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
+    private final ReadWriteLock busy = new ReentrantReadWriteLock();
     private volatile boolean started;
 
     /** The options of {@code filebus serve}. */
@@ -100,5 +105,23 @@ public final class Node {
 
     public void awaitStopping() throws InterruptedException {
         stopping.await();
+    }
+
+    /** Does work that a stop waits for, unless the node is stopping already. */
+    public void unlessStopping(Runnable work) {
+        if (busy.readLock().tryLock()) {
+            try {
+                if (!stopping()) {
+                    work.run();
+                }
+            } finally {
+                busy.readLock().unlock();
+            }
+        }
+    }
+
+    /** Whether all such work has ended in time. */
+    public boolean awaitIdle(Duration patience) throws InterruptedException {
+        return busy.writeLock().tryLock(patience.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

@@ -40,14 +40,6 @@ public class Heartbeat {
         nodes.put(own);
     }
 
-    /** Tells a node that was stopped from one that fell silent. */
-    public synchronized void stop() {
-        if (own != null) {
-            own.stop(store.now());
-            nodes.put(own);
-        }
-    }
-
     private static String host() {
         try {
             return InetAddress.getLocalHost().getHostName();

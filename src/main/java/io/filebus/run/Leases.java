@@ -13,6 +13,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -116,6 +117,11 @@ public class Leases {
     /** Lets a worker of this node learn of a cancel at once, and not at the next renewal. */
     public void signalCancel(long run) {
         held.stream().filter(lease -> lease.run().id() == run).forEach(lease -> lease.stop(Reason.CANCELLED));
+    }
+
+    /** The runs that this node is working on, as they were when it took them. */
+    List<Run> held() {
+        return held.stream().map(Lease::run).toList();
     }
 
     void handBack(Lease lease, Duration pause, @Nullable String why) {

@@ -72,9 +72,10 @@ public class Worker {
     private Event<RunEnded> ended;
 
     void work(long runId) {
-        if (Node.current().stopping()) {
-            return;
-        }
+        Node.current().unlessStopping(() -> takeAndAttempt(runId));
+    }
+
+    private void takeAndAttempt(long runId) {
         leases.take(runId).ifPresent(lease -> {
             Run run = lease.run();
             try {
@@ -157,7 +158,10 @@ public class Worker {
     private void stop(Execution execution, StoppedException stopped) {
         switch (stopped.reason()) {
             case LOST -> execution.log(Level.WARNING, "another worker has taken over", null);
-            case SHUTDOWN -> leases.handBack(execution.lease(), Duration.ZERO, null);
+            case SHUTDOWN -> {
+                leases.handBack(execution.lease(), Duration.ZERO, null);
+                execution.log(Level.INFO, "handed back, since this node is stopping", null);
+            }
             case CANCELLED -> {
                 recovery.discardStaged(execution);
                 claims.releaseCancelled(execution);

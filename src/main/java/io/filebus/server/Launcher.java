@@ -53,11 +53,13 @@ public final class Launcher {
 
         String secretKey = environment.get("SECRET_KEY").orElse(home.key("secret"));
         Node node = Node.begin(options, environment, home.key("node").substring(0, 8), secretKey, new StoreSource());
-        Runtime.getRuntime().addShutdownHook(new Stop(node, lock, keepsH2Open));
+        var stop = new Stop(node, lock, keepsH2Open);
+        Runtime.getRuntime().addShutdownHook(stop);
         StoreSource.use(store);
         Optional<Tls> tls = Tls.prepare(home, environment);
         try {
             boot(tls);
+            stop.takeOverPayarasHook();
             if (tls.isPresent() && node.started()) {
                 tls.get().prove(options);
             }
@@ -117,6 +119,7 @@ public final class Launcher {
         String logs = home.logs().toString().replace("\\", "/").replace("%", "%%");
         Path file = configuration(List.of("logging.properties"), Map.of("@logs@", escaped(logs)));
         System.setProperty("java.util.logging.config.file", file.toString());
+        System.setProperty("java.util.logging.manager", LastingLog.class.getName());
         LogManager.getLogManager().readConfiguration();
         // Payara and its libraries also print. The command line has kept the real streams for its own few lines.
         var printed = new PrintStream(home.logs().resolve("console.log").toFile(), StandardCharsets.UTF_8);
@@ -192,24 +195,5 @@ public final class Launcher {
     private String address() {
         String host = options.host().contains(":") ? "[" + options.host() + "]" : options.host();
         return environment.scheme() + "://" + host + ":" + options.port() + "/";
-    }
-
-    /** Tells the workers to hand their runs back, while Payara's own hook waits for them. */
-    private static final class Stop extends Thread {
-        private final Node node;
-
-        @SuppressWarnings("unused") // Held so that the garbage collector does not close them.
-        private final AutoCloseable[] held;
-
-        Stop(Node node, AutoCloseable... held) {
-            super("filebus-stop");
-            this.node = node;
-            this.held = held;
-        }
-
-        @Override
-        public void run() {
-            node.markStopping();
-        }
     }
 }

@@ -22,6 +22,7 @@ public class NodeEntry {
     @Column(name = "seen_at")
     private Instant seenAt;
 
+    /** Set by the launcher, which outlasts the application. */
     private boolean stopped;
 
     protected NodeEntry() {}
@@ -36,11 +37,6 @@ public class NodeEntry {
 
     public void beat(Instant now) {
         seenAt = now;
-    }
-
-    public void stop(Instant now) {
-        seenAt = now;
-        stopped = true;
     }
 
     public String id() {

@@ -2,8 +2,8 @@ package io.filebus.trigger;
 
 import io.filebus.home.Node;
 import io.filebus.run.Health;
-import io.filebus.run.Heartbeat;
 import io.filebus.run.Leases;
+import io.filebus.run.Stopping;
 import io.filebus.security.Accounts;
 import io.filebus.security.DirectoryUsers;
 import jakarta.annotation.PostConstruct;
@@ -43,7 +43,7 @@ public class Start {
     private Health health;
 
     @Inject
-    private Heartbeat heartbeat;
+    private Stopping stopping;
 
     @PostConstruct
     void start() {
@@ -58,6 +58,7 @@ public class Start {
                     + node.environment().fileRoots(node.home()).getFirst());
         }
         health.probe();
+        stopping.watch();
         chores.all().forEach(timers::repeat);
         node.markStarted();
     }
@@ -66,6 +67,5 @@ public class Start {
     @PreDestroy
     void stop() {
         Node.current().markStopping();
-        heartbeat.stop();
     }
 }

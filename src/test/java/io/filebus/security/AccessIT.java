@@ -11,6 +11,8 @@ import io.filebus.testing.Server;
 import io.filebus.testing.Session;
 import io.filebus.testing.User;
 import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
 import jakarta.ws.rs.HttpMethod;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -23,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
@@ -32,45 +35,19 @@ import org.junit.jupiter.api.Test;
  * viewers and what does not is for administrators.
  */
 class AccessIT {
-    private static final Pattern READ_BY_ADMINISTRATORS = Pattern.compile("GET /(users|audit|catalog|backup)\\b.*");
+    private static final Pattern READ_BY_ADMINISTRATORS = Pattern.compile("GET /(users|audit|backup|catalog)\\b.*");
     private static final Pattern DONE_BY_OPERATORS = Pattern.compile(
             "POST (/(files|runs|incidents)/.*|/projects/[^/]+/runs|/connections/[^/]+/test)|(PUT|DELETE) /projects/[^/]+/state/.*");
-    private static final Map<String, Role> PAGES = Map.of(
-            "/users.xhtml",
-            Role.ADMINISTRATOR,
-            "/audit.xhtml",
-            Role.ADMINISTRATOR,
-            "/catalog.xhtml",
-            Role.ADMINISTRATOR,
-            "/connection.xhtml",
-            Role.ADMINISTRATOR,
-            "/start.xhtml",
-            Role.OPERATOR);
-
-    /** Bodies that are well formed, so that the role is what decides, and that change nothing. The default is {@code {}}. */
-    private static final Map<String, String> BODIES = Map.of(
-            "PUT /connections/none",
-            "{'type':'database','url':'none'}",
-            "PUT /projects/none",
-            "{'operators':[]}",
-            "POST /runs/0/replay",
-            "{'rejects':[]}",
-            "PUT /projects/none/state/bookmarks/none",
-            "{'time':'2026-01-01T00:00:00Z'}",
-            "PUT /projects/none/state/parameters/none",
-            "{'value':1}",
-            "POST /users",
-            "{'name':'','role':'viewer','password':''}",
-            "PUT /users/none/role",
-            "{'role':'viewer'}",
-            "PUT /users/none/password",
-            "{'password':''}",
-            "POST /users/none/tokens",
-            "{'label':''}",
-            "POST /projects/none/dry-run",
-            "{'operators':[]}");
+    private static final Map<String, Role> PAGES = Map.ofEntries(
+            Map.entry("/users.xhtml", Role.ADMINISTRATOR),
+            Map.entry("/audit.xhtml", Role.ADMINISTRATOR),
+            Map.entry("/catalog.xhtml", Role.ADMINISTRATOR),
+            Map.entry("/connection.xhtml", Role.ADMINISTRATOR),
+            Map.entry("/start.xhtml", Role.OPERATOR));
 
     private final Server server = Server.shared();
+    private final JsonObject openApi =
+            Documents.parse(Session.withToken(server).get("/openapi").body()).asJsonObject();
 
     /** Such as {@code GET /projects/{name}}. */
     private static List<String> calls() {
@@ -97,10 +74,45 @@ class AccessIT {
         return DONE_BY_OPERATORS.matcher(call).matches() ? Role.OPERATOR : Role.ADMINISTRATOR;
     }
 
-    private static Rest.Answer make(Rest rest, String call) {
-        String filled = call.replaceAll("\\{(id|version)}", "0").replaceAll("\\{\\w+}", "none");
-        String[] parts = filled.split(" ", 2);
-        return rest.call(parts[0], parts[1], parts[0].startsWith("P") ? BODIES.getOrDefault(filled, "{}") : "");
+    /** The body is well formed, so that the role is what decides. Nothing can have these names, so nothing changes. */
+    private Rest.Answer make(Rest rest, String call) {
+        String[] parts = call.split(" ", 2);
+        JsonObject operation = openApi.getJsonObject("paths")
+                .getJsonObject("/api" + parts[1])
+                .getJsonObject(parts[0].toLowerCase(Locale.ROOT));
+        String body = operation.containsKey("requestBody")
+                ? least(operation.getValue("/requestBody/content/application~1json/schema"))
+                : "";
+        return rest.call(parts[0], parts[1].replaceAll("\\{(id|version)}", "0").replaceAll("\\{\\w+}", "-"), body);
+    }
+
+    /** The least JSON that the schema allows. */
+    private String least(JsonValue given) {
+        JsonObject schema = given.asJsonObject();
+        if (schema.containsKey("$ref")) {
+            return least(openApi.getValue(schema.getString("$ref").substring(1)));
+        }
+        if (schema.containsKey("oneOf")) {
+            return least(schema.getJsonArray("oneOf").getFirst());
+        }
+        if (schema.containsKey("const") || schema.containsKey("enum")) {
+            return schema.getValue(schema.containsKey("const") ? "/const" : "/enum/0")
+                    .toString();
+        }
+        return switch (schema.getString("type", "")) {
+            case "object" ->
+                schema
+                        .getOrDefault("required", JsonValue.EMPTY_JSON_ARRAY)
+                        .asJsonArray()
+                        .getValuesAs(JsonString::getString)
+                        .stream()
+                        .map(key -> "'" + key + "':" + least(schema.getValue("/properties/" + key)))
+                        .collect(Collectors.joining(",", "{", "}"));
+            case "array" -> "[]";
+            case "string" -> "'2026-01-01T00:00:00Z'";
+            case "boolean" -> "false";
+            default -> "0";
+        };
     }
 
     @Test
@@ -179,16 +191,15 @@ class AccessIT {
     }
 
     @Test
-    void openApiDescribesEveryCall() {
-        JsonObject document = Documents.parse(
-                        Session.withToken(server).get("/openapi?format=json").body())
-                .asJsonObject();
-        assertThat(document.getJsonObject("info").getString("title")).isEqualTo("Filebus");
-        for (String call : calls()) {
-            String[] parts = call.split(" ", 2);
-            assertThat(document.getJsonObject("paths").getJsonObject("/api" + parts[1]))
-                    .as(call)
-                    .containsKey(parts[0].toLowerCase(Locale.ROOT));
-        }
+    void openApiDescribesTheDocuments() {
+        assertThat(openApi.getValue("/paths/~1api~1projects~1{name}/put/requestBody")
+                        .toString())
+                .contains("project.Project");
+        JsonValue input = openApi.getValue("/components/schemas/project.InputFile");
+        assertThat(input.toString()).contains("\"bookmark\"");
+        assertThat(least(input))
+                .startsWith("{'type':\"inputFile\",'name':")
+                .contains("'connection':")
+                .doesNotContain("mask");
     }
 }

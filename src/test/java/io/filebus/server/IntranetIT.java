@@ -7,6 +7,9 @@ import static org.awaitility.Awaitility.await;
 import com.unboundid.ldap.listener.InMemoryDirectoryServer;
 import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
 import com.unboundid.ldap.listener.InMemoryListenerConfig;
+import com.unboundid.ldap.listener.interceptor.InMemoryInterceptedSearchRequest;
+import com.unboundid.ldap.listener.interceptor.InMemoryOperationInterceptor;
+import com.unboundid.ldap.sdk.Filter;
 import com.unboundid.ldap.sdk.LDAPException;
 import com.unboundid.ldap.sdk.Modification;
 import com.unboundid.ldap.sdk.ModificationType;
@@ -101,6 +104,7 @@ class IntranetIT {
         config.setAuthenticationRequiredOperationTypes(OperationType.SEARCH);
         config.setListenerConfigs(
                 InMemoryListenerConfig.createLDAPConfig("test", InetAddress.getLoopbackAddress(), 0, null));
+        config.addInMemoryOperationInterceptor(new NestedGroups());
         directory = new InMemoryDirectoryServer(config);
         directory.add("dn: " + BASE, "objectClass: domain");
         directory.add(
@@ -115,8 +119,21 @@ class IntranetIT {
                     "dn: uid=" + name + "," + BASE, "objectClass: person", "uid: " + name, "userPassword: " + SECRET);
         }
         directory.add("dn: cn=it," + BASE, "objectClass: group", "member: " + ANN, "member: uid=admin," + BASE);
-        directory.add("dn: cn=staff," + BASE, "objectClass: group", "member: " + ANN, "memberUid: bob");
+        directory.add("dn: cn=staff," + BASE, "objectClass: group", "nested: " + ANN, "memberUid: bob");
         directory.startListening();
+    }
+
+    /** Stands in for Active Directory's rule for nested groups: a group lists its indirect members as {@code nested}. */
+    private static final class NestedGroups extends InMemoryOperationInterceptor {
+        @Override
+        public void processSearchRequest(InMemoryInterceptedSearchRequest intercepted) {
+            Filter filter = intercepted.getRequest().getFilter();
+            if ("1.2.840.113556.1.4.1941".equals(filter.getMatchingRuleID())) {
+                var request = intercepted.getRequest().duplicate();
+                request.setFilter(Filter.createEqualityFilter("nested", filter.getAssertionValue()));
+                intercepted.setRequest(request);
+            }
+        }
     }
 
     private Database storeWithPassword() throws IOException {
@@ -151,7 +168,9 @@ class IntranetIT {
         var login = session("X-Forwarded-For", "192.0.2.7", "X-Forwarded-Proto", "https")
                 .logIn("admin", Server.PASSWORD);
         assertThat(login.headers().firstValue("Location")).hasValue("/");
-        assertThat(login.headers().allValues("Set-Cookie")).isNotEmpty().allMatch(cookie -> cookie.contains("Secure"));
+        assertThat(login.headers().allValues("Set-Cookie"))
+                .isNotEmpty()
+                .allMatch(cookie -> cookie.contains("Secure") && cookie.contains("SameSite=Lax"));
         assertThat(token(Server.TOKEN).get("/api/audit?user=admin").body()).contains("from 192.0.2.7");
         assertThat(session().logIn("admin", Server.PASSWORD).headers().allValues("Set-Cookie"))
                 .isNotEmpty()

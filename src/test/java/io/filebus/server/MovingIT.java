@@ -43,6 +43,9 @@ class MovingIT {
             assertThat(laptop.command("backup", archive)).startsWith("1 ").contains("/api/backup");
 
             stopInMidLoad(laptop, feed, target);
+            assertThat(laptop.log())
+                    .contains("Run 2 of " + feed.name() + ": handed back")
+                    .doesNotContain("not handed back", "Timed out", "not clean", "No Pool");
             String password = laptop.command("reset-password").replaceFirst("^0 .*: ", "");
             assertThat(laptop.command("backup", archive)).startsWith("0 Wrote").contains("keys/secret");
             assertThat(moved.command("restore", archive)).startsWith("1 ").contains("a key that is not here");

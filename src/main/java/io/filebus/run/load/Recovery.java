@@ -1,10 +1,12 @@
 package io.filebus.run.load;
 
 import io.filebus.operator.Flow;
+import io.filebus.operator.Graph;
 import io.filebus.operator.table.Targets;
 import io.filebus.project.InvalidException;
 import io.filebus.project.OutputTable;
 import io.filebus.project.Parameters;
+import io.filebus.project.Project;
 import io.filebus.run.Execution;
 import io.filebus.run.Faults;
 import io.filebus.run.Leases;
@@ -17,6 +19,7 @@ import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.Load;
 import io.filebus.store.LoadStore;
+import io.filebus.store.ProjectStore;
 import io.filebus.store.RejectStore;
 import io.filebus.store.Run;
 import io.filebus.store.Store;
@@ -56,6 +59,9 @@ public class Recovery {
 
     @Inject
     private Leases leases;
+
+    @Inject
+    private ProjectStore projects;
 
     @Inject
     private Publisher publisher;
@@ -167,6 +173,12 @@ public class Recovery {
     }
 
     /** Ends a run's sessions in its databases, so that a worker that is frozen or cancelled gives up its locks. */
+    public void evict(Run run) {
+        Project project = projects.version(run.project(), run.projectVersion()).document();
+        Parameters parameters = Parameters.unset(project).with(run.parameters());
+        Graph.of(project).flows().forEach(flow -> evict(run, flow, parameters));
+    }
+
     public void evict(Run run, Flow flow, Parameters parameters) {
         try {
             for (String connection : Commits.connections(flow, parameters)) {

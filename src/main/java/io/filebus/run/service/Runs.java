@@ -1,10 +1,8 @@
 package io.filebus.run.service;
 
 import io.filebus.home.Node;
-import io.filebus.operator.Graph;
 import io.filebus.project.InputFile;
 import io.filebus.project.OutputParameters;
-import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.run.Dispatcher;
 import io.filebus.run.Expiry;
@@ -181,10 +179,7 @@ public class Runs {
         leases.signalCancel(id);
         if (run.status() == Status.RUNNING) {
             // Its worker may be waiting for a lock in a target.
-            Project project =
-                    projects.version(run.project(), run.projectVersion()).document();
-            Parameters parameters = Parameters.unset(project).with(run.parameters());
-            Graph.of(project).flows().forEach(flow -> recovery.evict(run, flow, parameters));
+            recovery.evict(run);
         }
         return RunView.of(run);
     }

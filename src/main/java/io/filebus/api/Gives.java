@@ -1,0 +1,13 @@
+package io.filebus.api;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** For OpenAPI: what a call answers with, where its return type does not tell. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+@interface Gives {
+    Class<?> value();
+}
