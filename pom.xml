@@ -21,7 +21,6 @@
   <dependencies>
     <!-- The platform -->
     <dependency><groupId>jakarta.platform</groupId><artifactId>jakarta.jakartaee-api</artifactId><version>11.0.0</version><scope>provided</scope></dependency>
-    <dependency><groupId>org.eclipse.microprofile.config</groupId><artifactId>microprofile-config-api</artifactId><version>3.1.3</version><scope>provided</scope></dependency>
     <dependency><groupId>fish.payara.extras</groupId><artifactId>payara-micro</artifactId><version>7.2026.11</version><scope>provided</scope></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
     <dependency><groupId>io.soabase.record-builder</groupId><artifactId>record-builder-core</artifactId><version>${record-builder.version}</version><scope>provided</scope></dependency>
@@ -100,6 +99,42 @@
         <version>3.5.1</version>
         <executions>
           <execution><id>default-jar</id><phase>none</phase></execution>
+        </executions>
+      </plugin>
+      <!-- The SBOM and the third-party notices, which go into the jar. Payara Micro is "provided", but is shipped. -->
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <version>2.9.3</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>makeBom</goal></goals>
+            <configuration>
+              <projectType>application</projectType>
+              <outputFormat>json</outputFormat>
+              <outputName>sbom</outputName>
+              <outputDirectory>${project.build.directory}/legal</outputDirectory>
+              <skipAttach>true</skipAttach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>add-third-party</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/legal</outputDirectory>
+              <excludedScopes>test</excludedScopes>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -17,6 +17,7 @@
       </excludes>
     </fileSet>
     <fileSet><directory>server-config</directory></fileSet>
+    <fileSet><directory>${project.build.directory}/legal</directory><outputDirectory>legal</outputDirectory></fileSet>
     <fileSet><directory>examples</directory></fileSet>
   </fileSets>
   <!-- Payara deploys in the order of the entries, and the application needs the broker. -->

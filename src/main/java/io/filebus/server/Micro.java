@@ -8,6 +8,8 @@ import java.net.URLClassLoader;
 final class Micro extends PayaraMicroLauncher {
     /** Returns once the server has booted and tried to deploy. */
     static void boot(String... arguments) throws Exception {
+        // Started on several threads, Payara's services deadlock in HK2 at about one start in thirty on a busy machine.
+        System.setProperty("org.glassfish.startupThreadPolicy", "USE_NO_THREADS");
         registerLaunchedInstance((PayaraMicroBoot) new Micro().launch("create", arguments));
     }
 
