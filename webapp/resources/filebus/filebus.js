@@ -43,6 +43,11 @@ window.filebus = {
     if (offline) {
       $(document).on("pfAjaxError", () => (offline.hidden = false));
       $(document).on("pfAjaxSuccess", () => (offline.hidden = true));
+      $(document).on("pfAjaxComplete", (event, request) => {
+        if (request?.pfArgs?.validationFailed) {
+          document.querySelector(".field:has(.ui-message-error) :is(input, select, textarea)")?.focus();
+        }
+      });
     }
   });
 }

@@ -54,10 +54,14 @@ public class RunStore {
 
     /** Newest first. */
     public List<Run> list(Filter filter, Page page) {
-        // H2 takes its order from an index only if the order names all of that index's columns.
-        String first = filter.project() != null ? "r.project, " : filter.status() != null ? "r.status, " : "";
-        return page.of(
-                where(filter).query(entities, "select r from Run r", "order by " + first + "r.id desc", Run.class));
+        // H2 takes its order from an index only if the order names all of that index's columns. Any status but the
+        // usual one has fewer runs than a project may have.
+        boolean byStatus = filter.status() != null && (filter.project() == null || filter.status() != Status.SUCCEEDED);
+        String first = byStatus ? "r.status, " : filter.project() != null ? "r.project, " : "";
+        return page.of(new Where()
+                .and(byStatus ? "concat(r.project, '') = ?" : "r.project = ?", filter.project())
+                .and("r.status = ?", filter.status())
+                .query(entities, "select r from Run r", "order by " + first + "r.id desc", Run.class));
     }
 
     /** What the loading runs that began in the period have read. */
@@ -72,9 +76,5 @@ public class RunStore {
                         "",
                         Object[].class)
                 .getSingleResult());
-    }
-
-    private static Where where(Filter filter) {
-        return new Where().and("r.project = ?", filter.project()).and("r.status = ?", filter.status());
     }
 }

@@ -3,6 +3,7 @@ package io.filebus.web;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
+import io.filebus.run.service.Names;
 import io.filebus.run.service.Overview;
 import io.filebus.run.service.Projects;
 import io.filebus.store.Saved;
@@ -58,9 +59,15 @@ public class ProjectsPage {
             throw new InvalidException("document", "choose the JSON file of an exported project");
         }
         String chosen = name.isEmpty() ? FilenameUtils.getBaseName(document.getFileName()) : name;
-        Project project = Documents.read(
-                new String(document.getContent(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", ""), Project.class);
-        projects.save(chosen, project.withEnabled(false), 0);
+        Names.check(chosen);
+        try {
+            Project project = Documents.read(
+                    new String(document.getContent(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", ""),
+                    Project.class);
+            projects.save(chosen, project.withEnabled(false), 0);
+        } catch (InvalidException e) {
+            throw new InvalidException("document", "in this file, " + e.getMessage());
+        }
         Messages.done(
                 "Imported " + chosen + ". It is disabled until you enable it.",
                 Links.to("/project.xhtml", "name", chosen));

@@ -21,8 +21,8 @@ import java.util.List;
  * the argument {@code postgres} PostgreSQL.
  */
 public final class PageBenchmark {
-    private static final int WARM_UPS = 5;
-    private static final int ROUNDS = 7;
+    private static final int WARM_UPS = 3;
+    private static final int ROUNDS = 5;
     private static final long RUN = FullStore.BASE + 50_000;
     private static final List<String> PAGES = List.of(
             "/",
@@ -54,6 +54,7 @@ public final class PageBenchmark {
             "/files.xhtml?name=orders",
             "/files.xhtml?name=orders-123456.csv",
             "/files.xhtml?name=nowhere",
+            "/files.xhtml?name=S-12345&project=feed0&state=loaded",
             "/file.xhtml?id=" + (FullStore.BASE + 500_000));
 
     private final HttpClient browser = HttpClient.newBuilder()
@@ -106,14 +107,15 @@ public final class PageBenchmark {
                         .POST(HttpRequest.BodyPublishers.ofString("username=admin&password=" + Server.PASSWORD))
                         .build(),
                 HttpResponse.BodyHandlers.discarding());
-        System.out.println("| Page | First, ms | Median, ms |\n|---|---:|---:|");
+        System.out.println("| Page | First, ms | Median, ms | Least, ms |\n|---|---:|---:|---:|");
         for (String page : PAGES) {
             long[] millis = new long[WARM_UPS + ROUNDS];
             for (int i = 0; i < millis.length; i++) {
                 millis[i] = time(page);
             }
             Arrays.sort(millis, WARM_UPS, millis.length);
-            System.out.println("| `" + page + "` | " + millis[0] + " | " + millis[WARM_UPS + ROUNDS / 2] + " |");
+            System.out.println("| `" + page + "` | " + millis[0] + " | " + millis[WARM_UPS + ROUNDS / 2] + " | "
+                    + millis[WARM_UPS] + " |");
         }
     }
 

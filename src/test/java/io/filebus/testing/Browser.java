@@ -184,6 +184,7 @@ public final class Browser implements AutoCloseable {
     }
 
     private void save(String name) {
+        page.evaluate("scrollTo(0, 0)");
         page.screenshot(new Page.ScreenshotOptions()
                 .setPath(Path.of("target/screenshots", name + ".png"))
                 .setAnimations(ScreenshotAnimations.DISABLED)

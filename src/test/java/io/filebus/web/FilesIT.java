@@ -87,7 +87,7 @@ class FilesIT {
             assertThat(trouble).containsText("mend.csv was refused");
             assertThat(row(page.getByLabel("Feeds"), feed.name())).containsText("failing");
             browser.shoot("dashboard");
-            trouble.getByText("Open").click();
+            trouble.getByText("Show").click();
             feed.awaitTree("failed/mend.csv", "failed/mend.csv.reason.txt");
             browser.sees("failed/mend.csv")
                     .shoot("file-refused")
