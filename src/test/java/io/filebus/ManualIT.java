@@ -1,23 +1,24 @@
 package io.filebus;
 
-import io.filebus.project.Documents;
-import java.nio.file.Files;
-import io.filebus.operator.Graph;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.operator.Graph;
+import io.filebus.project.Documents;
+import io.filebus.project.Operator;
+import io.filebus.project.Project;
+import io.filebus.testing.Server;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.filebus.project.Operator;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.filebus.project.Project;
-import io.filebus.testing.Server;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The manual's examples run, and its links lead somewhere. */
 class ManualIT {
@@ -26,12 +27,19 @@ class ManualIT {
 
     private static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(Path.of("docs"))) {
-            return Stream.concat(Stream.of(Path.of("README.md"), Path.of("examples/README.md")), docs.filter(page -> page.toString().endsWith(".md"))).toList();
+            return Stream.concat(
+                            Stream.of(Path.of("README.md"), Path.of("examples/README.md")),
+                            docs.filter(page -> page.toString().endsWith(".md")))
+                    .toList();
         }
     }
 
     private static List<String> blocks(Path page, String language) throws IOException {
-        return BLOCK.matcher(Files.readString(page)).results().filter(block -> block.group(1).equals(language)).map(block -> block.group(2)).toList();
+        return BLOCK.matcher(Files.readString(page))
+                .results()
+                .filter(block -> block.group(1).equals(language))
+                .map(block -> block.group(2))
+                .toList();
     }
 
     /** Its {@code sh} blocks are one script, whose output has the lines of its {@code text} blocks in their order. */
@@ -39,15 +47,20 @@ class ManualIT {
     void theTutorialDoesWhatItSays() throws IOException, InterruptedException {
         Path tutorial = Path.of("docs/tutorial.md");
         Server server = Server.shared();
-        String filebus = "filebus() { '" + Server.JAVA + "' -XX:TieredStopAtLevel=1 -jar '" + Server.JAR + "' \"$@\"; }\n";
-        var shell = new ProcessBuilder("bash", "-ec", filebus + String.join("", blocks(tutorial, "sh"))).directory(server.files().toFile()).redirectErrorStream(true);
+        String filebus =
+                "filebus() { '" + Server.JAVA + "' -XX:TieredStopAtLevel=1 -jar '" + Server.JAR + "' \"$@\"; }\n";
+        var shell = new ProcessBuilder("bash", "-ec", filebus + String.join("", blocks(tutorial, "sh")))
+                .directory(server.files().toFile())
+                .redirectErrorStream(true);
         shell.environment().putAll(Map.of("FILEBUS_API_TOKEN", Server.TOKEN, "FILEBUS_URL", server.url()));
 
         Process process = shell.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
 
         assertThat(process.waitFor()).as(output).isZero();
-        assertThat(output).containsSubsequence(String.join("", blocks(tutorial, "text")).lines().toList());
+        assertThat(output)
+                .containsSubsequence(
+                        String.join("", blocks(tutorial, "text")).lines().toList());
     }
 
     @Test
@@ -56,10 +69,14 @@ class ManualIT {
         for (Path page : pages()) {
             for (String block : blocks(page, "json")) {
                 if (block.startsWith("{\"format\"")) {
-                    assertThat(Layouts.problems(Documents.read(block, Layout.class))).as(block).isEmpty();
+                    assertThat(Layouts.problems(Documents.read(block, Layout.class)))
+                            .as(block)
+                            .isEmpty();
                     checked++;
                 } else if (block.startsWith("{") && block.contains("\"operators\": [") && !block.contains("…")) {
-                    assertThat(Graph.problems(Documents.read(block, Project.class))).as(block).isEmpty();
+                    assertThat(Graph.problems(Documents.read(block, Project.class)))
+                            .as(block)
+                            .isEmpty();
                     checked++;
                 } else if (block.matches("(?s)\\{\"type\": \"(input|output).*")) {
                     Documents.read(block, Operator.class);
@@ -77,9 +94,12 @@ class ManualIT {
                 Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
                 assertThat(target).as("a link in %s", page).exists();
                 if (link.group(2) != null) {
-                    assertThat(Files.readAllLines(target)).as("%s in %s", link.group(), page)
+                    assertThat(Files.readAllLines(target))
+                            .as("%s in %s", link.group(), page)
                             .filteredOn(line -> line.startsWith("#"))
-                            .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+                            .map(heading -> heading.toLowerCase(Locale.ROOT)
+                                    .replaceAll("^#+ |[^\\w -]", "")
+                                    .replace(' ', '-'))
                             .contains(link.group(2));
                 }
             }

@@ -71,6 +71,9 @@ public class Catalog {
      */
     public Suggestion suggest(Sample.Stored sample, Layout given, @Nullable String project) throws IOException {
         Finding found = samples.detect(sample, given);
+        if (found.detection().columns().isEmpty()) {
+            throw new RefusedException("The file " + sample.location() + " is empty. Choose one that has rows.");
+        }
         Folder base = site.folder(sample.connection());
         String location = base.locate(Contents.within(base, sample.location()));
         String name = Folder.fileName(location);

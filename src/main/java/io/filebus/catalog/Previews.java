@@ -77,7 +77,7 @@ public class Previews {
             }
             Sample sample = chosen != null ? chosen : sample(draft, file).orElse(null);
             return sample == null
-                    ? Preview.failed("There is no file to preview. Give " + input.name() + " a template file.")
+                    ? Preview.failed("There is no file to preview. Choose a template for \"" + input.name() + "\".")
                     : samples.preview(
                             sample,
                             ReadSettings.of(file.layout(), Instant.now())

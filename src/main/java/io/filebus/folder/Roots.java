@@ -1,8 +1,5 @@
 package io.filebus.folder;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -10,6 +7,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The folders under which files may be touched, less some that never may. Links are resolved before judging. */
 public final class Roots {

@@ -1,25 +1,23 @@
 package io.filebus.server;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 import fish.payara.micro.boot.loader.OpenURLClassLoader;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Enumeration;
-import java.util.jar.JarEntry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which of Payara's 350 jars holds each name. Asking them in turn, as a plain loader does for every class and
@@ -58,7 +56,8 @@ final class IndexedLoader extends OpenURLClassLoader {
         }
         try (InputStream in = jar.file().getInputStream(jar.file().getJarEntry(path))) {
             String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
-            Manifest manifest = getDefinedPackage(packageName) == null ? jar.file().getManifest() : null;
+            Manifest manifest =
+                    getDefinedPackage(packageName) == null ? jar.file().getManifest() : null;
             if (manifest != null) {
                 definePackage(packageName, manifest, jar.url());
             }
@@ -80,6 +79,8 @@ final class IndexedLoader extends OpenURLClassLoader {
     }
 
     private boolean exists(String name) {
-        return firstWith.containsKey(name) || firstWith.containsKey(name + "/") || folders.stream().anyMatch(folder -> new File(folder, name).exists());
+        return firstWith.containsKey(name)
+                || firstWith.containsKey(name + "/")
+                || folders.stream().anyMatch(folder -> new File(folder, name).exists());
     }
 }

@@ -1,6 +1,5 @@
 package io.filebus.server;
 
-import fish.payara.micro.boot.PayaraMicroLauncher;
 import io.filebus.home.Environment;
 import io.filebus.home.Home;
 import io.filebus.home.Node;
@@ -155,14 +154,14 @@ public final class Launcher {
         String root = Files.createDirectories(home.work().resolve("payara")).toString();
         try {
             Micro.boot(
-                "--nohazelcast",
-                "--disablephonehome",
-                tls.isPresent() ? "--sslport" : "--port",
-                Integer.toString(options.port()),
-                "--prebootcommandfile",
-                commands.toString(),
-                "--rootdir",
-                root);
+                    "--nohazelcast",
+                    "--disablephonehome",
+                    tls.isPresent() ? "--sslport" : "--port",
+                    Integer.toString(options.port()),
+                    "--prebootcommandfile",
+                    commands.toString(),
+                    "--rootdir",
+                    root);
         } catch (Exception e) {
             throw new StartException("Payara Micro did not start", e);
         }

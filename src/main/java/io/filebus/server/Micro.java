@@ -14,7 +14,8 @@ final class Micro extends PayaraMicroLauncher {
     }
 
     @Override
-    protected Object launch(String method, String[] arguments, String mainClass, ClassLoader unpacked) throws Exception {
+    protected Object launch(String method, String[] arguments, String mainClass, ClassLoader unpacked)
+            throws Exception {
         return super.launch(method, arguments, mainClass, new IndexedLoader(((URLClassLoader) unpacked).getURLs()));
     }
 }

@@ -133,10 +133,10 @@ public class Load extends Numbered {
     }
 
     public void identify(String digest) {
- sha256 = digest;
-}
+        sha256 = digest;
+    }
 
-public void supersede(long earlierFile) {
+    public void supersede(long earlierFile) {
         supersedes = earlierFile;
     }
 

@@ -1,7 +1,6 @@
 package io.filebus.bench;
 
 import java.util.List;
-
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -16,15 +15,27 @@ final class ParseRaces {
         for (String type : List.of("CSV", "FIXED", "XLSX", "XML", "JSON", "JSONL")) {
             String benchmark = type.equals("CSV") || type.equals("FIXED") ? "FlatBenchmark" : "StructuredBenchmark";
             double filebus = seconds(benchmark + ".filebus", type);
-            Race.report("Parsing a million rows of " + type, filebus, "a bare library loop", seconds(benchmark + ".bare", type));
+            Race.report(
+                    "Parsing a million rows of " + type,
+                    filebus,
+                    "a bare library loop",
+                    seconds(benchmark + ".bare", type));
             if (type.equals("XLSX")) {
-                Race.report("The same", filebus, "POI's SAX reader with `DataFormatter`", seconds("PoiSaxBenchmark.formatted", type));
+                Race.report(
+                        "The same",
+                        filebus,
+                        "POI's SAX reader with `DataFormatter`",
+                        seconds("PoiSaxBenchmark.formatted", type));
             }
         }
     }
 
     private static double seconds(String method, String type) throws RunnerException {
-        var options = new OptionsBuilder().include(method + "$").param("type", type).verbosity(VerboseMode.SILENT).shouldFailOnError(true);
+        var options = new OptionsBuilder()
+                .include(method + "$")
+                .param("type", type)
+                .verbosity(VerboseMode.SILENT)
+                .shouldFailOnError(true);
         RunResult result = new Runner(options.build()).runSingle();
         return 1e6 / result.getPrimaryResult().getScore();
     }

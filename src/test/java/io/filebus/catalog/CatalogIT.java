@@ -132,6 +132,8 @@ class CatalogIT {
                 .isEqualTo("format.encoding");
         assertThat(call("detect", stored("missing.csv")).json().getString("field"))
                 .isEqualTo("file");
+        drop("empty.csv", "");
+        assertThat(call("suggest", stored("empty.csv")).body()).contains("is empty");
         assertThat(call("detect", stored("../../keys")).body()).contains("outside the file roots");
 
         drop("a.csv", "id,qty\n1,5\n2,50\n");

@@ -70,7 +70,7 @@ public class Failures {
                     run.fail(subject + ": " + Faults.explain(fault.get()));
                 } else {
                     refuse(loading, now);
-file.ifPresent(record -> record.identify(record.stamp(), loading.digest()));
+                    file.ifPresent(record -> record.identify(record.stamp(), loading.digest()));
                     file.ifPresent(record -> refuse(record, (InputFile) flow.input(), loading.refusal(), now));
                     run.fail(subject + " was refused. " + loading.refusal());
                 }

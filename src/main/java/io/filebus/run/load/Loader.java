@@ -69,7 +69,7 @@ public class Loader {
             }
             boolean spoiled = !stage(execution, flow, group, targets);
             group.forEach(Loading::awaitDigest);
-List<Loading> changed = group.stream().filter(Loading::inputChanged).toList();
+            List<Loading> changed = group.stream().filter(Loading::inputChanged).toList();
             Map<Boolean, List<Loading>> bySoundness = group.stream()
                     .collect(Collectors.partitioningBy(loading -> loading.sound() && !changed.contains(loading)));
             List<Loading> good = Objects.requireNonNull(bySoundness.get(true));

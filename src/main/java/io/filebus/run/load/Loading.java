@@ -1,8 +1,5 @@
 package io.filebus.run.load;
 
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-
 import io.filebus.bus.Block;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
@@ -24,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +46,8 @@ public final class Loading {
     private Load.@Nullable Outcome outcome;
     private Totals totals = Totals.NONE;
     private boolean wroteTables;
-private @Nullable Future<String> comingDigest;
-private @Nullable String digest;
+    private @Nullable Future<String> comingDigest;
+    private @Nullable String digest;
     private volatile Input.@Nullable Opened opened;
     private volatile @Nullable Throwable fault;
 
@@ -252,7 +251,7 @@ private @Nullable String digest;
 
     /** Writes the counts, and the outcome if it came that far, to the managed load. */
     void record(Load managed) {
-Optional.ofNullable(digest).ifPresent(managed::identify);
+        Optional.ofNullable(digest).ifPresent(managed::identify);
         Reading reading = reading();
         Layout layout = reading == null ? null : reading.layout();
         managed.conclude(

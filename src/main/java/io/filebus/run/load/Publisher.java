@@ -177,7 +177,7 @@ public class Publisher {
     private void completeFile(InputFile input, Load load, Load.Outcome outcome, LedgerFile file, Instant now) {
         file.loaded(load, now);
         file.identify(file.stamp(), load.sha256());
-AfterReads.schedule(file, input, now);
+        AfterReads.schedule(file, input, now);
         if (outcome.learned() != null) {
             memory.keepLayout(load.project(), input, outcome.learned());
         }

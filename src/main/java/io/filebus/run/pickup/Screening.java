@@ -1,9 +1,5 @@
 package io.filebus.run.pickup;
 
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import jakarta.annotation.Resource;
-
 import io.filebus.folder.Digests;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
@@ -26,10 +22,14 @@ import io.filebus.store.LedgerFile.Waiver;
 import io.filebus.store.Load;
 import io.filebus.store.RunStore;
 import io.filebus.store.Store;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,8 +44,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-import jakarta.enterprise.concurrent.ManagedExecutorService;
-
 /** Holds claimed files against the ledger by their content, and begins a load for each that is new. */
 @ApplicationScoped
 public class Screening {
@@ -55,16 +53,20 @@ public class Screening {
     private static final long LARGE_BYTES = 16 << 20;
 
     /** A file as it is now. Its digest is null if that is to be worked out while it loads. */
-    private record Found(LedgerFile file, Path path, Stamp stamp, @Nullable String sha256) {}
+    private record Found(
+            LedgerFile file,
+            Path path,
+            Stamp stamp,
+            @Nullable String sha256) {}
 
     /** What the ledger holds against a group: the latest load of each name, and earlier loads of the same bytes. */
     private record Past(Map<String, LedgerFile> latest, Map<String, LedgerFile> twins) {}
 
     @Resource
-private ManagedExecutorService threads;
+    private ManagedExecutorService threads;
 
-@Inject
-private Store store;
+    @Inject
+    private Store store;
 
     @Inject
     private Ledger ledger;
@@ -139,7 +141,8 @@ private Store store;
         return loadings;
     }
 
-    private Optional<Found> look(Flow flow,
+    private Optional<Found> look(
+            Flow flow,
             Pickup pickup,
             LedgerFile file,
             Map<Long, BiConsumer<LedgerFile, Instant>> verdicts,
@@ -192,7 +195,8 @@ private Store store;
     private Past past(Pickup pickup, List<Found> found) {
         Map<String, LedgerFile> twins = new HashMap<>();
         Map<String, String> names = new HashMap<>();
-        found.forEach(one -> names.put(Objects.toString(one.sha256(), ""), one.file().name()));
+        found.forEach(
+                one -> names.put(Objects.toString(one.sha256(), ""), one.file().name()));
         ledger.loadedWith(pickup.feed(), names.keySet()).stream()
                 .filter(earlier -> !earlier.name().equals(names.get(earlier.sha256())))
                 .forEach(earlier -> twins.put(earlier.sha256(), earlier));
@@ -274,9 +278,11 @@ private Store store;
         long allowed = file.waiver() == Waiver.GOOD_ROWS
                 ? Long.MAX_VALUE
                 : opener.input().rejectsAllowed();
-        var loading = new Loading(load, opener.of(file, one.path(), one.stamp(), load.startedAt()), parameters, allowed);
+        var loading =
+                new Loading(load, opener.of(file, one.path(), one.stamp(), load.startedAt()), parameters, allowed);
         if (one.sha256() == null) {
-            loading.expectDigest(threads.submit(() -> Digests.of(one.path(), one.stamp().size())));
+            loading.expectDigest(
+                    threads.submit(() -> Digests.of(one.path(), one.stamp().size())));
         }
         return loading;
     }

@@ -120,7 +120,7 @@ public class Designer implements Editor, Serializable {
         check();
         if (!problems.isEmpty()) {
             showProblem(problems.getFirst().field());
-            throw new InvalidException("", "Mend what is marked first.");
+            throw new InvalidException("", "Nothing was done. Mend what is marked first.");
         }
         return project;
     }
@@ -252,6 +252,9 @@ public class Designer implements Editor, Serializable {
     /** Reads the selected operator's input afresh. */
     public void test() {
         Node top = draft.lineage(Objects.requireNonNull(panel).node()).getLast();
+        if (top.type() == InputFile.class) {
+            input(top).findAgain();
+        }
         if (Draft.isInput(top.type())) {
             bench().test(project, project.operators().get(index(top)));
         }

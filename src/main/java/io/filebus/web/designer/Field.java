@@ -56,7 +56,8 @@ public final class Field {
         this.node = node;
         this.key = key;
         this.entry = entry;
-        this.wording = entry == null ? Wording.of(key.id()) : new Wording(entry, "", "");
+        Wording own = Wording.of(key.id());
+        this.wording = entry == null ? own : new Wording(own.label() + " " + entry, own.usual(), own.help());
         this.options = entry == null ? choices() : List.of();
     }
 

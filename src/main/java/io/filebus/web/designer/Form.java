@@ -59,6 +59,11 @@ public final class Form {
         for (Key key : keys) {
             if ((key.shape() == Key.Shape.VALUE || key.shape() == Key.Shape.VALUES) && Relevance.applies(node, key)) {
                 fields.add(new Field(editor, node, key));
+            } else if (key.shape() == Key.Shape.MAP) {
+                Set<String> given = node.value(key.name()) instanceof JsonObject map ? map.keySet() : Set.of();
+                Stream.concat(editor.choices(node, key).stream(), given.stream())
+                        .distinct()
+                        .forEach(entry -> fields.add(new Field(editor, node, key, entry)));
             }
         }
         if (!fields.isEmpty() || !actions.isEmpty()) {
@@ -79,16 +84,6 @@ public final class Form {
                         node.child(key.name()).keys(),
                         List.of());
             case RECORDS -> addList(node, key, wording);
-            case MAP -> {
-                Set<String> given = node.value(key.name()) instanceof JsonObject map ? map.keySet() : Set.of();
-                List<Field> fields = Stream.concat(editor.choices(node, key).stream(), given.stream())
-                        .distinct()
-                        .map(entry -> new Field(editor, node, key, entry))
-                        .toList();
-                if (!fields.isEmpty()) {
-                    groups.add(new Group("", wording.help(), fields, List.of(), () -> ""));
-                }
-            }
             default -> {}
         }
     }

@@ -218,6 +218,13 @@ public final class InputFileEditor implements Editor {
         };
     }
 
+    /** A file on the server may have come, or have been archived. */
+    void findAgain() {
+        if (!(sample instanceof Sample.Uploaded)) {
+            layout.look(find());
+        }
+    }
+
     private @Nullable Sample find() {
         try {
             error = "";

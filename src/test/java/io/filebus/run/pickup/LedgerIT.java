@@ -1,9 +1,8 @@
 package io.filebus.run.pickup;
 
-import io.filebus.folder.Digests;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.folder.Digests;
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Postgres;
@@ -51,7 +50,9 @@ class LedgerIT {
     @Test
     void aLargeFileIsHashedWhileItLoadsAndStillKnownAgain() {
         Database erp = Postgres.shared().database();
-        feed.manual("'columns':[{'name':'id','type':'Integer'},{'name':'note','type':'String'}]", Feed.table(rest.connect(erp), "notes", ""));
+        feed.manual(
+                "'columns':[{'name':'id','type':'Integer'},{'name':'note','type':'String'}]",
+                Feed.table(rest.connect(erp), "notes", ""));
         String large = "id,note\n" + ("1," + "x".repeat(1_000) + "\n").repeat(17_000);
         load("a.csv", large);
         assertThat(feed.file("a.csv").getString("sha256")).isEqualTo(Digests.of(large));
@@ -59,7 +60,9 @@ class LedgerIT {
         load("a.csv", large);
         load("b.csv", large);
 
-        assertThat(feed.ledger()).extracting(file -> file.getString("state")).containsExactly("held", "skipped", "loaded");
+        assertThat(feed.ledger())
+                .extracting(file -> file.getString("state"))
+                .containsExactly("held", "skipped", "loaded");
         assertThat(erp.rows("select count(*) from notes")).containsExactly("17000");
     }
 

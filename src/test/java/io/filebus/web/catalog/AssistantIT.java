@@ -13,8 +13,13 @@ import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class AssistantIT {
-    private static final String STOCK = "Stan magazynu na dzień\n\nTowar;Ilość;Cena;Termin\n"
-            + "Żółta gęś;3;2,50;25.04.2026\nŚruba <b>M8</b>;12;7,25;03.05.2026\n";
+    private static final String STOCK = """
+            Stan magazynu na dzień
+
+            Towar;Ilość;Cena;Termin
+            Żółta gęś;3;2,50;25.04.2026
+            Śruba <b>M8</b>;12;7,25;03.05.2026
+            """;
     private static final String[] ROWS = {"Żółta gęś|3|2.50|2026-04-25", "Śruba <b>M8</b>|12|7.25|2026-05-03"};
 
     private final Server server = Server.shared();

@@ -74,7 +74,7 @@ class DesignerIT {
         clerk.follow("Triggers")
                 .press("Add cron trigger")
                 .type("Cron expression", "0 6 * * *")
-                .type("least", "3");
+                .type("Parameter least", "3");
         clerk.press("Add file trigger").shoot("designer-triggers");
         clerk.follow("Settings")
                 .type("Description", "<script>Orders")

@@ -8,9 +8,13 @@ import io.filebus.project.Operator;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DraftTest {
@@ -51,6 +55,22 @@ class DraftTest {
     @Test
     void givesBackWhatItWasGiven() {
         assertThat(project()).isEqualTo(branched);
+        assertThat(problems).isEmpty();
+    }
+
+    @Test
+    void givesBackEveryExample() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("examples"))) {
+            List<Path> examples = files.filter(
+                            file -> file.getParent() != null && file.getParent().endsWith("projects"))
+                    .toList();
+            assertThat(examples).isNotEmpty();
+            for (Path file : examples) {
+                Project example = Documents.read(Files.readString(file), Project.class);
+                assertThat(new Draft(example).root().read(Project.class, problems))
+                        .isEqualTo(example);
+            }
+        }
         assertThat(problems).isEmpty();
     }
 
