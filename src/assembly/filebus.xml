@@ -37,6 +37,12 @@
           <exclude>META-INF/**</exclude>
           <exclude>MICRO-INF/runtime/h2.jar</exclude>
           <exclude>MICRO-INF/runtime/yasson.jar</exclude>
+          <!-- It would answer /health/ready with 200 before the application is there. -->
+          <exclude>MICRO-INF/runtime/microprofile-healthcheck.jar</exclude>
+          <exclude>MICRO-INF/runtime/healthcheck-metrics.jar</exclude>
+          <!-- Unused, and each slows the start. -->
+          <exclude>%regex[MICRO-INF/runtime/microprofile-(openapi|fault-tolerance|jwt-auth).jar]</exclude>
+          <exclude>%regex[MICRO-INF/runtime/(krazo-.*|agentic-ai-core|security-connector-o.*|tyrus-container-servlet).jar]</exclude>
         </excludes>
       </unpackOptions>
     </dependencySet>
