@@ -9,6 +9,7 @@ import picocli.CommandLine.ScopeType;
         name = "filebus",
         description = "Turns files dropped in folders into typed rows, exactly once.",
         mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
         subcommands = {
             ServeCommand.class,
@@ -23,6 +24,14 @@ import picocli.CommandLine.ScopeType;
         })
 public final class Main {
     private Main() {}
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"filebus " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new Main()).execute(args));

@@ -19,7 +19,6 @@ import jakarta.inject.Inject;
 @Singleton
 @Startup
 @DependsOn("Timers")
-@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Start {
     @Inject
     private Accounts accounts;
@@ -46,6 +45,7 @@ public class Start {
     private Stopping stopping;
 
     @PostConstruct
+    @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     void start() {
         Node node = Node.current();
         directory.configure(node.environment());
@@ -65,6 +65,7 @@ public class Start {
 
     /** Also called when a later part of the deployment fails. */
     @PreDestroy
+    @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     void stop() {
         Node.current().markStopping();
     }

@@ -1,6 +1,7 @@
 package io.filebus.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
@@ -8,6 +9,7 @@ import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
@@ -35,6 +37,8 @@ class NodesIT {
             var traffic = new Traffic(first, target, new Random(2));
 
             eachFiringStartsOneRun(first, store);
+            missedFiringsAreCaughtUpOnce(first, store);
+            aFileThatKeepsKillingItsRunIsSetAside(first, store);
 
             interrupt(traffic, target, store, () -> holder(store).equals(second.nodeId()), () -> second.signal("STOP"));
             traffic.assertAllOnce(first.rest());
@@ -67,6 +71,35 @@ class NodesIT {
 
         assertThat(store.rows("select created_at / 2000 from run where project = '" + feed.name() + "'"))
                 .doesNotHaveDuplicates();
+    }
+
+    /** The store is told that the last firing was long ago, as it would be after downtime. */
+    private static void missedFiringsAreCaughtUpOnce(Server node, Database store) {
+        var feed = new Feed(node);
+        String yearly = "{'enabled':true,'operators':[" + feed.input("") + "," + Feed.BUS
+                + "],'triggers':[{'type':'cron','expression':'0 0 29 2 *'}]}";
+        String state = " where project = '" + feed.name() + "' and name like 'fired:%'";
+        feed.save(yearly);
+        Feed.soon()
+                .until(() -> !store.rows("select 1 from project_state" + state).isEmpty());
+        assertThat(feed.runs()).isEmpty();
+
+        store.execute("update project_state set content = '2001-01-01T00:00:00Z'" + state);
+        feed.save(yearly);
+
+        Feed.soon().until(() -> !feed.runs("status=succeeded").isEmpty());
+        await().during(Duration.ofSeconds(3)).until(() -> feed.runs().size() == 1);
+    }
+
+    private static void aFileThatKeepsKillingItsRunIsSetAside(Server node, Database store) {
+        var feed = new Feed(node).manual("'marker':'.ok'");
+        feed.drop("a.csv", "id,qty\n1,1\n");
+        feed.runWell();
+        store.execute("update ledger_file set crashes = 8 where project = '" + feed.name() + "'");
+        feed.drop("a.ok", "");
+
+        assertThat(feed.run().getString("error")).contains("Set aside");
+        assertThat(feed.file("a.csv").getString("state")).isEqualTo("held");
     }
 
     private static String holder(Database store) {

@@ -95,7 +95,7 @@ class FirstReleaseIT {
             assertThat(rest.get("/runs/1/rejects").lines())
                     .singleElement()
                     .asString()
-                    .contains("'line':4", "'raw':'bad,x,");
+                    .contains("'line':4", "'raw':'x'");
             assertThat(rest.get("/runs/1").json().getInt("rowsRead")).isEqualTo(3);
             assertThat(rest.post("/connections/erp/test", "").json().getBoolean("ok"))
                     .isTrue();

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,13 @@ class ServeIT {
                     .contains("'order':'000417'", "'price':0.12");
             assertThat(server.rest().get("/projects/orders/versions").array()).hasSize(1);
         }
+    }
+
+    @Test
+    void theJarKnowsItsVersion() throws IOException {
+        Process process = new ProcessBuilder(Server.JAVA, "-jar", Server.JAR.toString(), "--version").start();
+
+        assertThat(process.inputReader(StandardCharsets.UTF_8).readLine()).matches("filebus \\d+\\.\\d+\\.\\d+");
     }
 
     @Test
