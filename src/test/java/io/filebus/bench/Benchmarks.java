@@ -65,6 +65,7 @@ public final class Benchmarks {
         all.put("latency", () -> new ServerRaces(server(), data).latency(orders));
         all.put("sweep", this::sweep);
         all.put("parse", ParseRaces::all);
+        all.put("whole", ParseRaces::wholeFiles);
         all.put("commands", () -> ProcessRaces.commands(data));
         all.put("start", () -> ProcessRaces.start(data));
         return all;

@@ -30,6 +30,16 @@ final class ParseRaces {
         }
     }
 
+    static void wholeFiles() throws RunnerException {
+        for (String type : List.of("TEXT", "BINARY")) {
+            Race.report(
+                    "A thousand " + type + " files of 1 MB",
+                    seconds("WholeFileBenchmark.filebus", type) / 1000,
+                    "reading and hashing them",
+                    seconds("WholeFileBenchmark.bare", type) / 1000);
+        }
+    }
+
     private static double seconds(String method, String type) throws RunnerException {
         var options = new OptionsBuilder()
                 .include(method + "$")

@@ -197,9 +197,9 @@ final class ServerRaces {
                 var insert = h2.prepareStatement("""
                         insert into ledger_file (id, project, operator, name, location, present, ignored, size_bytes, modified_nanos, changed_nanos,
                             created_nanos, sha256, state, seen_at, stable_since, updated_at, rows_loaded, tries, crashes, waiver, after_line, blocking,
-                            action_state, action_tries)
+                            action_state, action_tries, last_line)
                         select -x, 'old' || mod(x, 9), 'in', x || '.csv', 'processed/' || x || '.csv', false, false, 1, 1, 1, 1, lpad(x, 64, '0'),
-                            'LOADED', 1, 1, 1, 1, 0, 0, 'NONE', 0, false, 'NONE', 0
+                            'LOADED', 1, 1, 1, 1, 0, 0, 'NONE', 0, false, 'NONE', 0, 0
                         from system_range(?, ? + 9999)""")) {
             for (int first = 1; first <= records; first += 10_000) {
                 insert.setInt(1, first);
