@@ -67,12 +67,23 @@ public record StoreAddress(String url, String user, String password) {
     }
 
     void migrateTo(String version) throws StartException {
-        try {
+        try (Connection turn = connect()) {
+            awaitTurn(turn);
             Flyway flyway = flyway(version);
             version(flyway);
             flyway.migrate();
-        } catch (FlywayException e) {
+        } catch (FlywayException | SQLException e) {
             throw new StartException("Cannot migrate the store at " + this, e);
+        }
+    }
+
+    /** Flyway's own lock does not cover its first look at a schema. This one lasts as long as the connection. */
+    private void awaitTurn(Connection turn) throws SQLException {
+        if (!embedded()) {
+            turn.setNetworkTimeout(Runnable::run, 0);
+            try (var sql = turn.createStatement()) {
+                sql.execute("select pg_advisory_lock(hashtext('" + HISTORY + "'))");
+            }
         }
     }
 
