@@ -142,6 +142,15 @@ public final class Vector {
         return selected;
     }
 
+    /** A copy with room for more rows. */
+    public Vector grown(int capacity) {
+        var grown = new Vector(type, capacity);
+        for (int row = 0; row < forms.length; row++) {
+            grown.copy(row, this, row);
+        }
+        return grown;
+    }
+
     /** Sets a row to the value in a row of a vector of the same type, which may be this one. */
     public void copy(int to, Vector source, int from) {
         forms[to] = source.forms[from];

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Makes typed rows or rejects of records. Threads may share one unless a column is unique. */
 final class Rows {
     private static final int MOST_ROWS = 4096;
+    /** A block starts this small, since hundreds of small files may wait for one commit. */
+    private static final int FIRST_ROWS = 64;
+
     private static final int MOST_CELLS = 128 << 10;
     private static final int MOST_CHARACTERS = 1 << 20;
 
@@ -95,13 +98,19 @@ final class Rows {
     /** At most {@code most} records, and no more once they have had {@code characters}. */
     Portion portion(Records records, Origins origins, int most, long characters) throws IOException {
         Cells cells = records.next();
-        int capacity = cells == null ? 0 : most;
+        int capacity = cells == null ? 0 : Math.min(most, FIRST_ROWS);
         Vector[] vectors = vectors(capacity);
         long[] lines = new long[capacity];
         List<Reject> rejects = new ArrayList<>();
         int size = 0;
         long room = characters;
         while (cells != null) {
+            if (size == lines.length) {
+                lines = Arrays.copyOf(lines, most);
+                for (int column = 0; column < vectors.length; column++) {
+                    vectors[column] = vectors[column].grown(most);
+                }
+            }
             Reject reject = read(cells, origins, vectors, size);
             if (reject == null) {
                 lines[size++] = cells.line();
@@ -109,7 +118,7 @@ final class Rows {
                 rejects.add(reject);
             }
             room -= cells.length() + cells.size();
-            cells = size + rejects.size() < capacity && room > 0 ? records.next() : null;
+            cells = size + rejects.size() < most && room > 0 ? records.next() : null;
             if (reject != null && cells != null) {
                 cells.repeatNone();
             }
