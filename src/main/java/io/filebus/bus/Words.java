@@ -6,6 +6,9 @@ import java.util.List;
 final class Words {
     private final char[][] words;
 
+    /** A bit for the length of each word, modulo 64, by which most texts are known at once to be none. */
+    private final long lengths;
+
     Words(List<String> words) {
         this.words = new char[words.size()][];
         for (int i = 0; i < this.words.length; i++) {
@@ -15,9 +18,14 @@ final class Words {
             }
             this.words[i] = word;
         }
+        this.lengths = words.stream().mapToLong(word -> 1L << word.length()).reduce(0, (a, b) -> a | b);
     }
 
     boolean has(char[] text, int from, int to) {
+        return (lengths >>> (to - from) & 1) != 0 && find(text, from, to);
+    }
+
+    private boolean find(char[] text, int from, int to) {
         for (char[] word : words) {
             if (word.length == to - from && startsAt(word, text, from)) {
                 return true;

@@ -17,7 +17,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.commons.io.input.ProxyInputStream;
 
 /**
  * Previews a file with the reader of runs. A run reads on until nothing later could change its layout, so for a large file
@@ -59,7 +58,10 @@ final class FileStart {
                 .withStrict(true);
         // A workbook is read by random access, which only a plain source allows.
         return preview(
-                found.format().type() == FormatType.XLSX ? source : new Source.Start(new Bounded(source)), settled);
+                found.format().type() == FormatType.XLSX
+                        ? source
+                        : new Source.Start(source.metered(FileStart::refuseBeyondStart)),
+                settled);
     }
 
     private static Preview preview(Source source, ReadSettings settings) throws IOException {
@@ -70,32 +72,11 @@ final class FileStart {
         }
     }
 
-    private record Bounded(Source source) implements Source {
-        @Override
-        public String name() {
-            return source.name();
-        }
-
-        @Override
-        public Path file() {
-            return source.file();
-        }
-
-        @Override
-        public InputStream open() throws IOException {
-            return new ProxyInputStream(source.open()) {
-                private long count;
-
-                @Override
-                protected void afterRead(int read) {
-                    count += Math.max(0, read);
-                    if (count > MOST_BYTES) {
-                        throw new RefusedException("A preview reads only the start of a file, and the start of this one"
-                                + " does not settle its rows. A run reads on. Set any date pattern or decimal separator"
-                                + " that detection left open, or try a smaller file.");
-                    }
-                }
-            };
+    private static void refuseBeyondStart(long bytesRead) {
+        if (bytesRead > MOST_BYTES) {
+            throw new RefusedException("A preview reads only the start of a file, and the start of this one"
+                    + " does not settle its rows. A run reads on. Set any date pattern or decimal separator"
+                    + " that detection left open, or try a smaller file.");
         }
     }
 }

@@ -3,11 +3,11 @@ package io.filebus.detect;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.filebus.format.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -27,6 +27,7 @@ final class Accents {
     private final Set<String> words = new LinkedHashSet<>();
 
     private int size;
+    private boolean surelyUtf8;
 
     /** Reads until it has enough words, or about {@code limit} bytes. A word that the limit cuts is left out. */
     static Accents in(InputStream in, long limit) throws IOException {
@@ -34,7 +35,7 @@ final class Accents {
         byte[] buffer = new byte[8192];
         int kept = 0;
         long left = limit;
-        while (left > 0 && accents.size < ENOUGH_BYTES) {
+        while (left > 0 && !accents.areEnough()) {
             int end = kept + in.readNBytes(buffer, kept, buffer.length - kept);
             if (end < buffer.length) {
                 accents.collect(buffer, end);
@@ -57,20 +58,17 @@ final class Accents {
 
     /** Whether the words are UTF-8, but for a few bad bytes that reading will then point to. */
     boolean areUtf8() {
-        CharsetDecoder strict = UTF_8.newDecoder();
-        int good = 0;
-        for (String word : words) {
-            var bytes = ByteBuffer.wrap(word.getBytes(ISO_8859_1));
-            if (!strict.reset()
-                    .decode(bytes, CharBuffer.allocate(word.length()), true)
-                    .isError()) {
-                if (SURELY_UTF_8.matcher(word).find()) {
-                    return true;
-                }
-                good++;
-            }
-        }
-        return good * 2 > words.size();
+        return surelyUtf8 || words.stream().filter(Accents::isUtf8).count() * 2 > words.size();
+    }
+
+    private boolean areEnough() {
+        return surelyUtf8 || size >= ENOUGH_BYTES;
+    }
+
+    private static boolean isUtf8(String word) {
+        return !UTF_8.newDecoder()
+                .decode(ByteBuffer.wrap(word.getBytes(ISO_8859_1)), CharBuffer.allocate(word.length()), true)
+                .isError();
     }
 
     /** The words, with a space between them. */
@@ -98,8 +96,8 @@ final class Accents {
 
     private void collect(byte[] buffer, int length) {
         int next = 0;
-        while (size < ENOUGH_BYTES) {
-            int start = firstAccent(buffer, next, length);
+        while (!areEnough()) {
+            int start = Bytes.asciiEnd(buffer, next, length);
             if (start == length) {
                 return;
             }
@@ -115,23 +113,13 @@ final class Accents {
             // A digit beside a byte speaks for a sign such as £ or °, and against a letter.
             String before = start > 0 && isDigit(buffer[start - 1]) ? "0" : "";
             String after = stop < length && isDigit(buffer[stop]) ? "0" : "";
-            if (words.add(before + new String(buffer, start, stop - start, ISO_8859_1) + after)) {
+            String word = before + new String(buffer, start, stop - start, ISO_8859_1) + after;
+            if (words.add(word)) {
+                surelyUtf8 = SURELY_UTF_8.matcher(word).find() && isUtf8(word);
                 size += stop - start;
             }
             next = stop;
         }
-    }
-
-    private static int firstAccent(byte[] buffer, int from, int to) {
-        var longs = ByteBuffer.wrap(buffer);
-        int i = from;
-        while (i + Long.BYTES <= to && (longs.getLong(i) & 0x8080808080808080L) == 0) {
-            i += Long.BYTES;
-        }
-        while (i < to && buffer[i] >= 0) {
-            i++;
-        }
-        return i;
     }
 
     private static boolean isDigit(byte b) {

@@ -28,9 +28,13 @@ public final class Cells {
     private static final boolean[] NONE = {};
 
     private static final Kind[] KINDS = Kind.values();
+    private static final byte TEXT = code(Kind.TEXT);
 
     private char[] chars;
-    private int[] ends;
+
+    /** Where the text of each cell starts, and then where the last ends. */
+    private int[] bounds;
+
     private byte[] kinds;
     private @Nullable Object[] values;
     private int size;
@@ -46,7 +50,7 @@ public final class Cells {
 
     private Cells(char[] chars, int capacity) {
         this.chars = chars;
-        this.ends = new int[capacity];
+        this.bounds = new int[capacity + 1];
         this.kinds = new byte[capacity];
         this.values = new Object[capacity];
     }
@@ -82,7 +86,7 @@ public final class Cells {
     /** The record in a buffer of its own. */
     public Cells copy() {
         var copy = new Cells(Arrays.copyOf(chars, length), Math.max(1, size));
-        System.arraycopy(ends, 0, copy.ends, 0, size);
+        System.arraycopy(bounds, 0, copy.bounds, 0, size + 1);
         System.arraycopy(kinds, 0, copy.kinds, 0, size);
         System.arraycopy(values, 0, copy.values, 0, size);
         copy.size = size;
@@ -146,7 +150,7 @@ public final class Cells {
         if (cell >= size || kind(cell) == Kind.VALUE) {
             return cell >= size || (values[cell] instanceof String text && text.isBlank());
         }
-        for (int at = start(cell); at < ends[cell]; at++) {
+        for (int at = start(cell); at < end(cell); at++) {
             if (!Conversion.isSpace(chars[at]) && chars[at] != Text.END_OF_FILE) {
                 return false;
             }
@@ -179,17 +183,22 @@ public final class Cells {
         return cell < size ? KINDS[kinds[cell]] : Kind.ABSENT;
     }
 
+    /** Whether the kind is {@link Kind#TEXT}, as it is for most cells. */
+    boolean isText(int cell) {
+        return cell < size && kinds[cell] == TEXT;
+    }
+
     /** The buffer in which a cell's text lies, from {@link #start} to {@link #end}. */
     public char[] chars() {
         return chars;
     }
 
     public int start(int cell) {
-        return cell == 0 ? 0 : ends[cell - 1];
+        return bounds[cell];
     }
 
     public int end(int cell) {
-        return ends[cell];
+        return bounds[cell + 1];
     }
 
     /** The object in a cell of kind {@link Kind#VALUE}, else null. */
@@ -220,15 +229,19 @@ public final class Cells {
         }
     }
 
-    @SuppressWarnings("EnumOrdinal") // Storing a byte costs less than storing a reference.
     private void close(Kind kind, int count) {
-        if (size == ends.length) {
-            ends = Arrays.copyOf(ends, size * 2);
+        if (size == kinds.length) {
+            bounds = Arrays.copyOf(bounds, size * 2 + 1);
             kinds = Arrays.copyOf(kinds, size * 2);
             values = Arrays.copyOf(values, size * 2);
         }
         length += count;
-        ends[size] = length;
-        kinds[size++] = (byte) kind.ordinal();
+        kinds[size++] = code(kind);
+        bounds[size] = length;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Storing a byte costs less than storing a reference.
+    private static byte code(Kind kind) {
+        return (byte) kind.ordinal();
     }
 }

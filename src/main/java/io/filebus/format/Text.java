@@ -10,6 +10,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 /**
@@ -26,6 +27,7 @@ public final class Text extends Reader {
     private final Source source;
     private final InputStream in;
     private final CharsetDecoder decoder;
+    private final boolean inPieces;
     private final long firstLine;
     private final ByteBuffer bytes;
     private final CharBuffer spare = CharBuffer.allocate(2).flip();
@@ -42,6 +44,7 @@ public final class Text extends Reader {
         this.bytes = ByteBuffer.allocate(bufferSize).flip();
         this.source = source;
         this.decoder = charset.newDecoder();
+        this.inPieces = charset.equals(StandardCharsets.UTF_8);
         this.in = source.open();
     }
 
@@ -87,8 +90,7 @@ public final class Text extends Reader {
             int limit = bytes.limit();
             int most = Math.max(length, LONGEST_SEQUENCE);
             boolean all = bytes.remaining() <= most;
-            bytes.limit(all ? limit : bytes.position() + most);
-            CoderResult result = decoder.decode(bytes, out, ended && all);
+            CoderResult result = decodeTo(all ? limit : bytes.position() + most, out);
             bytes.limit(limit);
             int count = out.position() - offset;
             boolean first = decoded == 0;
@@ -112,6 +114,22 @@ public final class Text extends Reader {
                 return count;
             }
         }
+    }
+
+    /**
+     * The JDK's UTF-8 decoder takes ASCII in bulk only up to a call's first other character. So it gets the bytes in
+     * pieces that each end soon after one.
+     */
+    private CoderResult decodeTo(int stop, CharBuffer out) {
+        boolean last = ended && stop == bytes.limit();
+        byte[] array = bytes.array();
+        int end = bytes.position();
+        CoderResult result;
+        do {
+            end = inPieces ? Bytes.asciiStart(array, Math.min(stop, Bytes.asciiEnd(array, end, stop) + 2), stop) : stop;
+            result = decoder.decode(bytes.limit(end), out, last && end == stop);
+        } while (end < stop && result.isUnderflow());
+        return result;
     }
 
     private void fill() throws IOException {

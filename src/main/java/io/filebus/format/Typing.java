@@ -32,11 +32,13 @@ public final class Typing {
 
     /** Sets the row to the cell's value; false if the cell holds no value of the column's type. */
     public boolean read(Cells cells, int cell, Vector vector, int row) {
-        Cells.Kind kind = cells.kind(cell);
-        if (kind == Cells.Kind.TEXT) {
-            return written.read(cells.chars(), cells.start(cell), cells.end(cell), vector, row);
-        }
-        return switch (kind) {
+        return cells.isText(cell)
+                ? written.read(cells.chars(), cells.start(cell), cells.end(cell), vector, row)
+                : readAnyKind(cells, cell, vector, row);
+    }
+
+    private boolean readAnyKind(Cells cells, int cell, Vector vector, int row) {
+        return switch (cells.kind(cell)) {
             case ABSENT -> plain.read(cells.chars(), 0, 0, vector, row);
             case TEXT, QUOTED -> written.readQuoted(cells.chars(), cells.start(cell), cells.end(cell), vector, row);
             case NUMBER ->

@@ -13,16 +13,13 @@ import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.read.Fitting.Fit;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the sources of one file in turn. The first gives the columns, which the others must have too. */
@@ -182,7 +179,7 @@ final class FileReading implements Reading {
         note(next.notes());
         boolean streamed =
                 source instanceof Source.Plain && Layouts.format(next.layout()).type() != FormatType.XLSX;
-        return new Entry(streamed ? new Metered(source) : source, next.layout(), settings);
+        return new Entry(streamed ? metered(source) : source, next.layout(), settings);
     }
 
     private void note(Collection<String> more) {
@@ -196,36 +193,8 @@ final class FileReading implements Reading {
                 : new RefusedException(source.name() + ": " + refusal.getMessage(), refusal);
     }
 
-    /** A file that reports how far it has been read. */
-    private final class Metered implements Source {
-        private final Source source;
-
-        Metered(Source source) {
-            this.source = source;
-        }
-
-        @Override
-        public String name() {
-            return source.name();
-        }
-
-        @Override
-        public Path file() {
-            return source.file();
-        }
-
-        @Override
-        public InputStream open() throws IOException {
-            double size = Math.max(1, Files.size(file()));
-            return new ProxyInputStream(source.open()) {
-                private long count;
-
-                @Override
-                protected void afterRead(int read) {
-                    count += Math.max(0, read);
-                    progress = Math.clamp(count / size, progress, 1);
-                }
-            };
-        }
+    private Source metered(Source source) throws IOException {
+        double size = Math.max(1, Files.size(source.file()));
+        return source.metered(count -> progress = Math.clamp(count / size, progress, 1));
     }
 }

@@ -15,12 +15,9 @@ import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -115,7 +112,7 @@ public final class Splitter implements Closeable {
         }
         try (RecordReader reader = format.type() == FormatType.CSV
                 ? CsvRecords.of(text, format)
-                : Readers.open(new InMemory(text), format, fileColumns)) {
+                : Readers.open(Source.of(text.getBytes(StandardCharsets.UTF_8)), format, fileColumns)) {
             return only(reader);
         }
     }
@@ -130,22 +127,5 @@ public final class Splitter implements Closeable {
             }
         }
         return null;
-    }
-
-    private record InMemory(String text) implements Source {
-        @Override
-        public String name() {
-            return "";
-        }
-
-        @Override
-        public Path file() {
-            return Path.of("");
-        }
-
-        @Override
-        public InputStream open() {
-            return new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8));
-        }
     }
 }

@@ -5,12 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -23,14 +21,7 @@ public final class Samples {
     }
 
     public static Source source(byte[] bytes) {
-        return new InMemory("sample", Path.of("sample"), () -> new ByteArrayInputStream(bytes));
-    }
-
-    private record InMemory(String name, Path file, Supplier<InputStream> bytes) implements Source {
-        @Override
-        public InputStream open() {
-            return bytes.get();
-        }
+        return new Source.Streamed("sample", Path.of("sample"), () -> new ByteArrayInputStream(bytes));
     }
 
     /** Each record's cells joined by bars, or a bad row as an exclamation mark, its line and its text. Closes the reader. */

@@ -29,8 +29,8 @@ public final class Archives {
             head = in.readNBytes(4);
         }
         if (head.length == 4 && head[0] == 0x1F && head[1] == (byte) 0x8B && head[2] == 8) {
-            return List.of(
-                    new Gzip(whole.name() + "!" + whole.name().replaceFirst("(?i)\\.gz(ip)?$", ""), file, limits));
+            String name = whole.name() + "!" + whole.name().replaceFirst("(?i)\\.gz(ip)?$", "");
+            return List.of(new Source.Streamed(name, file, () -> gunzip(name, file, limits)));
         }
         if (!Zip.startsWith(head)) {
             return List.of(whole);
@@ -58,15 +58,12 @@ public final class Archives {
         return false;
     }
 
-    private record Gzip(String name, Path file, Limits limits) implements Source {
-        @Override
-        public InputStream open() throws IOException {
-            return new Unpacked(
-                    name,
-                    Files.size(file),
-                    limits,
-                    new BufferedInputStream(Files.newInputStream(file)),
-                    packed -> new GZIPInputStream(packed, Unpacked.BUFFER));
-        }
+    private static InputStream gunzip(String name, Path file, Limits limits) throws IOException {
+        return new Unpacked(
+                name,
+                Files.size(file),
+                limits,
+                new BufferedInputStream(Files.newInputStream(file)),
+                packed -> new GZIPInputStream(packed, Unpacked.BUFFER));
     }
 }

@@ -58,42 +58,39 @@ public record Zip(Path file, List<ZipArchiveEntry> entries, Limits limits) {
     }
 
     public Source source(ZipArchiveEntry entry) {
-        return new Entry(file.getFileName() + "!" + entry.getName(), file, entry, limits);
+        return new Source.Streamed(file.getFileName() + "!" + entry.getName(), file, () -> open(entry));
     }
 
-    private record Entry(String name, Path file, ZipArchiveEntry entry, Limits limits) implements Source {
-        @Override
-        public InputStream open() throws IOException {
-            if (entry.getGeneralPurposeBit().usesEncryption()) {
-                throw new RefusedException(
-                        entry.getName() + " is protected by a password. Ask for the archive without one.");
-            }
-            long archiveSize = Files.size(file);
-            InputStream packed = BoundedInputStream.builder()
-                    .setInputStream(
-                            Channels.newInputStream(Files.newByteChannel(file).position(entry.getDataOffset())))
-                    .setMaxCount(entry.getCompressedSize())
-                    .get();
-            return new Unpacked(entry.getName(), archiveSize, limits, packed, in -> new Verified(unpack(in), entry));
+    private InputStream open(ZipArchiveEntry entry) throws IOException {
+        if (entry.getGeneralPurposeBit().usesEncryption()) {
+            throw new RefusedException(
+                    entry.getName() + " is protected by a password. Ask for the archive without one.");
         }
+        long archiveSize = Files.size(file);
+        InputStream packed = BoundedInputStream.builder()
+                .setInputStream(
+                        Channels.newInputStream(Files.newByteChannel(file).position(entry.getDataOffset())))
+                .setMaxCount(entry.getCompressedSize())
+                .get();
+        return new Unpacked(entry.getName(), archiveSize, limits, packed, in -> new Verified(unpack(entry, in), entry));
+    }
 
-        private InputStream unpack(InputStream packed) {
-            return switch (ZipMethod.getMethodByCode(entry.getMethod())) {
-                case STORED -> packed;
-                case DEFLATED ->
-                    new InflaterInputStream(packed, new Inflater(true), Unpacked.BUFFER) {
-                        @Override
-                        public void close() throws IOException {
-                            inf.end();
-                            super.close();
-                        }
-                    };
-                case ENHANCED_DEFLATED -> new Deflate64CompressorInputStream(new BufferedInputStream(packed));
-                case null, default ->
-                    throw new RefusedException(entry.getName() + " is packed by method " + entry.getMethod()
-                            + ", which Filebus does not read. Ask for an archive packed with Deflate.");
-            };
-        }
+    private static InputStream unpack(ZipArchiveEntry entry, InputStream packed) {
+        return switch (ZipMethod.getMethodByCode(entry.getMethod())) {
+            case STORED -> packed;
+            case DEFLATED ->
+                new InflaterInputStream(packed, new Inflater(true), Unpacked.BUFFER) {
+                    @Override
+                    public void close() throws IOException {
+                        inf.end();
+                        super.close();
+                    }
+                };
+            case ENHANCED_DEFLATED -> new Deflate64CompressorInputStream(new BufferedInputStream(packed));
+            case null, default ->
+                throw new RefusedException(entry.getName() + " is packed by method " + entry.getMethod()
+                        + ", which Filebus does not read. Ask for an archive packed with Deflate.");
+        };
     }
 
     /** Holds an entry's bytes to the size and checksum that the directory states. */

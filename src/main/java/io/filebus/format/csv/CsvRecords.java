@@ -37,7 +37,7 @@ public final class CsvRecords implements RecordReader {
     private final Limits limits;
     private final Input input;
     private final @Nullable String whole;
-    private final Handler handler = new Handler();
+    private final Handler handler;
     private CsvReader<Cells> parser;
     private boolean masked;
 
@@ -48,6 +48,7 @@ public final class CsvRecords implements RecordReader {
     private CsvRecords(Format format, Input input, @Nullable String whole) throws IOException {
         this.dialect = Dialect.of(format);
         this.limits = format.limitsInForce();
+        this.handler = new Handler();
         this.input = input;
         this.whole = whole;
         this.masked = !dialect.doubles();
@@ -147,6 +148,8 @@ public final class CsvRecords implements RecordReader {
     private final class Handler extends CsvCallbackHandler<Cells> {
         private Cells cells = UNSET;
         private boolean irregular;
+        private final int longestField = limits.maxFieldSize();
+        private final int mostFields = limits.maxColumns();
         private int room;
 
         /** For each field with text after its closing quote, where that text starts. */
@@ -160,23 +163,25 @@ public final class CsvRecords implements RecordReader {
 
         @Override
         protected void addField(char[] text, int offset, int written, boolean quoted) {
-            int length = written;
-            if (masked) {
-                int stray = quoted ? Masking.strayQuote(text, offset, written) : -1;
-                length = Masking.unmask(text, offset, written, dialect);
-                if (stray >= 0) {
-                    strays.put(cells.size(), stray);
-                    cells.fault("field " + (cells.size() + 1) + " has text after its closing quote; a quote within"
-                            + " quotes must be escaped, or format.escape set to \"\"");
-                }
-            } else if (length > 1 && text[offset] == ' ' && !quoted) {
+            int length = masked ? unmask(text, offset, written, quoted) : written;
+            if (length > 1 && text[offset] == ' ' && !quoted && !masked) {
                 irregular |= opensQuote(text, offset, offset + length);
             }
             room -= length;
-            if (room < 0 || length > limits.maxFieldSize() || cells.size() == limits.maxColumns()) {
+            if (room < 0 || length > longestField || cells.size() == mostFields) {
                 throw pastLimit(length);
             }
             cells.add(quoted ? Cells.Kind.QUOTED : Cells.Kind.TEXT, text, offset, length);
+        }
+
+        private int unmask(char[] text, int offset, int length, boolean quoted) {
+            int stray = quoted ? Masking.strayQuote(text, offset, length) : -1;
+            if (stray >= 0) {
+                strays.put(cells.size(), stray);
+                cells.fault("field " + (cells.size() + 1) + " has text after its closing quote; a quote within"
+                        + " quotes must be escaped, or format.escape set to \"\"");
+            }
+            return Masking.unmask(text, offset, length, dialect);
         }
 
         private boolean opensQuote(char[] text, int from, int to) {
@@ -188,7 +193,7 @@ public final class CsvRecords implements RecordReader {
         }
 
         private RefusedException pastLimit(int length) {
-            if (length > limits.maxFieldSize()) {
+            if (length > longestField) {
                 return fieldTooLong(cells);
             }
             return (room < 0 ? Limit.RECORD_SIZE : Limit.COLUMNS).exceeded(limits, cells.line());

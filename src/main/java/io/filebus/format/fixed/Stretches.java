@@ -2,6 +2,7 @@ package io.filebus.format.fixed;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.filebus.format.Bytes;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a file into stretches of whole lines, as far as they are asked for, without decoding it. Threads may share one. */
 public final class Stretches {
     private static final int MOST_BYTES = 1 << 20;
-    private static final long EACH_BYTE = 0x0101010101010101L;
 
     /** The bytes from {@code start} up to {@code end}, which hold at most {@code lines} lines. */
     public record Stretch(String name, Path file, long start, long end, long firstLine, int lines, boolean isLast)
@@ -93,8 +93,9 @@ public final class Stretches {
             // The last byte of a read is looked at with the next, where the line feed after a return may be.
             while (channel.position(offset).read(buffer.clear()) > 1) {
                 int limit = buffer.position() - 1;
-                for (int at = nextControl(0, limit); at < limit; at = nextControl(at + 1, limit)) {
-                    boolean ends = buffer.get(at) == '\n' || (buffer.get(at) == '\r' && buffer.get(at + 1) != '\n');
+                byte[] bytes = buffer.array();
+                for (int at = Bytes.lineEnd(bytes, 0, limit); at < limit; at = Bytes.lineEnd(bytes, at + 1, limit)) {
+                    boolean ends = bytes[at] == '\n' || bytes[at + 1] != '\n';
                     if (ends && (++lines == mostLines || offset + at - start >= MOST_BYTES)) {
                         return stretch(start, offset + at + 1, firstLine, lines);
                     }
@@ -103,22 +104,6 @@ public final class Stretches {
             }
         }
         return stretch(start, size, firstLine, lines + 1);
-    }
-
-    /** The first byte below 16, looked for eight at a time. */
-    private int nextControl(int from, int limit) {
-        int at = from;
-        while (at + Long.BYTES <= limit) {
-            long bytes = buffer.getLong(at);
-            if (((bytes - 16 * EACH_BYTE) & ~bytes & (EACH_BYTE << 7)) != 0) {
-                break;
-            }
-            at += Long.BYTES;
-        }
-        while (at < limit && (buffer.get(at) & 0xF0) != 0) {
-            at++;
-        }
-        return at;
     }
 
     private Stretch stretch(long start, long end, long firstLine, int lines) {

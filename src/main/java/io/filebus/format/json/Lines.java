@@ -1,18 +1,15 @@
 package io.filebus.format.json;
 
+import io.filebus.format.Bytes;
 import io.filebus.format.Limit;
 import io.filebus.layout.Limits;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The lines of UTF-8 bytes, each in place in a buffer. A line ends at LF, CR or CRLF. */
 final class Lines {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private final InputStream in;
     private final Limits limits;
@@ -36,31 +33,12 @@ final class Lines {
         number++;
         int length = 0;
         do {
-            length = lineEnd(start + length) - start;
+            length = Bytes.lineEnd(bytes, start + length, filled) - start;
             Limit.RECORD_SIZE.check(length, limits, number);
         } while (start + length == filled && fill());
         end = start + length;
         afterReturn = end < filled && bytes[end] == '\r';
         return length > 0 || end < filled;
-    }
-
-    private int lineEnd(int from) {
-        int at = from;
-        while (at < filled) {
-            if (at + Long.BYTES <= filled && !hasControl((long) WORDS.get(bytes, at))) {
-                at += Long.BYTES;
-            } else if (bytes[at] == '\n' || bytes[at] == '\r') {
-                break;
-            } else {
-                at++;
-            }
-        }
-        return at;
-    }
-
-    /** Whether any of eight bytes is a carriage return or less. */
-    private static boolean hasControl(long word) {
-        return ((word - 0x0E0E0E0E0E0E0E0EL) & ~word & 0x8080808080808080L) != 0;
     }
 
     /** Reads on, keeping the bytes from the line's start. */

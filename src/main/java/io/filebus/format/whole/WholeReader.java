@@ -14,6 +14,7 @@ import io.filebus.layout.FormatType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -130,16 +131,19 @@ public final class WholeReader implements RecordReader {
                         case CREATED_AT -> attributes.creationTime().toInstant();
                         case MODIFIED_AT -> attributes.lastModifiedTime().toInstant();
                         case SHA256 -> sha256;
-                        case TEXT_DATA -> text();
+                        case TEXT_DATA -> text(content);
                         case DATA -> content;
                     });
         }
         return true;
     }
 
-    private String text() throws IOException {
-        try (var text = new Text(source, format.charset())) {
-            return IOUtils.toString(text);
+    private String text(byte[] content) throws IOException {
+        Charset charset = format.charset();
+        char[] chars = new char
+                [(int) Math.ceil(content.length * (double) charset.newDecoder().maxCharsPerByte())];
+        try (var text = new Text(Source.of(content), charset)) {
+            return new String(chars, 0, IOUtils.read(text, chars));
         }
     }
 

@@ -1,0 +1,63 @@
+package io.filebus.format;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Searches through bytes, eight at a time. Each gives the index that it finds, or else {@code to}. */
+public final class Bytes {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long HIGH_BITS = EACH_BYTE << 7;
+
+    private Bytes() {}
+
+    /** The first byte beyond ASCII. */
+    public static int asciiEnd(byte[] bytes, int from, int to) {
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long high = word(bytes, at) & HIGH_BITS;
+            if (high != 0) {
+                return at + Long.numberOfTrailingZeros(high) / Byte.SIZE;
+            }
+        }
+        while (at < to && bytes[at] >= 0) {
+            at++;
+        }
+        return at;
+    }
+
+    /** The start of eight bytes of ASCII, looked for in steps of eight. */
+    static int asciiStart(byte[] bytes, int from, int to) {
+        for (int at = from; at + Long.BYTES <= to; at += Long.BYTES) {
+            if ((word(bytes, at) & HIGH_BITS) == 0) {
+                return at;
+            }
+        }
+        return to;
+    }
+
+    /** The first line feed or carriage return. */
+    public static int lineEnd(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to) {
+            if (at + Long.BYTES <= to && !hasControl(word(bytes, at))) {
+                at += Long.BYTES;
+            } else if (bytes[at] == '\n' || bytes[at] == '\r') {
+                break;
+            } else {
+                at++;
+            }
+        }
+        return at;
+    }
+
+    /** Whether any of eight bytes is a carriage return or less. */
+    private static boolean hasControl(long word) {
+        return ((word - ('\r' + 1) * EACH_BYTE) & ~word & HIGH_BITS) != 0;
+    }
+
+    private static long word(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at);
+    }
+}
