@@ -20,10 +20,9 @@
     <fileSet><directory>${project.build.directory}/legal</directory><outputDirectory>legal</outputDirectory></fileSet>
     <fileSet><directory>examples</directory></fileSet>
   </fileSets>
-  <!-- Payara deploys in the order of the entries, and the application needs the broker. -->
   <files>
-    <file><source>${parts}/filebus-broker.rar</source><outputDirectory>MICRO-INF/deploy</outputDirectory><destName>broker.rar</destName></file>
-    <file><source>${parts}/filebus-web.zip</source><outputDirectory>MICRO-INF/deploy</outputDirectory><destName>ROOT.war</destName></file>
+    <file><source>${parts}/filebus-broker.rar</source><outputDirectory>application</outputDirectory><destName>broker.rar</destName></file>
+    <file><source>${parts}/filebus-web.zip</source><outputDirectory>application</outputDirectory><destName>ROOT.war</destName></file>
     <file><source>${parts}/filebus-broker-classes.jar</source><outputDirectory>MICRO-INF/lib</outputDirectory></file>
   </files>
   <dependencySets>
@@ -41,7 +40,9 @@
           <exclude>MICRO-INF/runtime/microprofile-healthcheck.jar</exclude>
           <exclude>MICRO-INF/runtime/healthcheck-metrics.jar</exclude>
           <!-- Unused, and each slows the start. -->
-          <exclude>%regex[MICRO-INF/runtime/microprofile-(openapi|fault-tolerance|jwt-auth).jar]</exclude>
+          <exclude>%regex[MICRO-INF/runtime/microprofile-(openapi|fault-tolerance|jwt-auth|rest-client|config-extensions).jar]</exclude>
+          <exclude>%regex[MICRO-INF/runtime/jersey-(media-(json-jackson|multipart|sse)|bean-validation|mp-rest-client).jar]</exclude>
+          <exclude>MICRO-INF/runtime/hibernate-validator-cdi.jar</exclude>
           <exclude>%regex[MICRO-INF/runtime/(krazo-.*|agentic-ai-core|security-connector-o.*|tyrus-container-servlet).jar]</exclude>
         </excludes>
       </unpackOptions>

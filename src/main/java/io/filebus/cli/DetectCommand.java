@@ -4,6 +4,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.detect.Detection;
 import io.filebus.detect.Detector;
 import io.filebus.format.Source;
+import io.filebus.home.FileNames;
 import io.filebus.layout.Layout;
 import io.filebus.project.Documents;
 import io.filebus.read.Readings;
@@ -52,7 +53,9 @@ final class DetectCommand implements Callable<Integer> {
                         "This is " + sources.getFirst().name() + ", the first of " + sources.size() + " entries.");
             }
             return new LayoutFile(file, found.format(), found.columns(), found.emission(), notes);
-        } catch (RefusedException | InvalidPathException e) {
+        } catch (InvalidPathException e) {
+            return new Failure(file, FileNames.explain(e));
+        } catch (RefusedException e) {
             return new Failure(file, String.valueOf(e.getMessage()));
         } catch (IOException e) {
             return new Failure(file, Console.reason(e));

@@ -1,6 +1,7 @@
 package io.filebus.cli;
 
 import io.filebus.folder.Folder;
+import io.filebus.home.FileNames;
 import io.filebus.project.Documents;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -60,7 +61,7 @@ final class ExportCommand implements Callable<Integer> {
             return e.report();
         } catch (IOException | InvalidPathException e) {
             Console.tell("Cannot write in " + folder + ": "
-                    + (e instanceof IOException io ? Folder.explain(io) : e.getMessage()));
+                    + (e instanceof IOException io ? Folder.explain(io) : FileNames.explain((InvalidPathException) e)));
             return Console.REFUSED;
         }
     }

@@ -1,5 +1,8 @@
 package io.filebus.cli;
 
+import io.filebus.home.FileNames;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -34,6 +37,16 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Main()).execute(args));
+        System.exit(new CommandLine(new Main())
+                .registerConverter(Path.class, Main::path)
+                .execute(args));
+    }
+
+    private static Path path(String text) {
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new CommandLine.TypeConversionException(FileNames.explain(e));
+        }
     }
 }

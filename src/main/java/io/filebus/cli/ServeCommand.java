@@ -1,11 +1,13 @@
 package io.filebus.cli;
 
 import io.filebus.home.Environment;
+import io.filebus.home.FileNames;
 import io.filebus.home.Node;
 import io.filebus.server.Launcher;
 import io.filebus.server.StartException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -47,6 +49,8 @@ final class ServeCommand implements Callable<Integer> {
             return 0;
         } catch (StartException e) {
             err.println(e.getMessage());
+        } catch (InvalidPathException e) {
+            err.println(FileNames.explain(e));
         } catch (IOException e) {
             err.println("Cannot write in the home " + options.home().path() + ": " + e);
         }

@@ -1,5 +1,6 @@
 package io.filebus.folder;
 
+import io.filebus.home.FileNames;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -17,7 +18,7 @@ public record Folder(Path base, Roots roots) {
         try {
             return roots.confine(base.resolve(location));
         } catch (InvalidPathException e) {
-            throw new IOException("Not a usable path: " + e.getMessage(), e);
+            throw new IOException(FileNames.explain(e), e);
         }
     }
 

@@ -2,10 +2,12 @@ package io.filebus.folder;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -46,15 +48,40 @@ public final class Mover {
     }
 
     /** Moves a file, with its time, to a path that is free; fails if it is not. */
-    public static void move(Path from, Path to) throws IOException {
+    public static void move(Path from, Path to, NameLock lock) throws IOException {
         Path folder = Objects.requireNonNull(to.getParent());
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
         if (sameFileSystem(from, folder)) {
-            Files.move(from, to);
+            rename(from, to, lock);
         } else {
-            copyThenDelete(from, to);
+            copyThenDelete(from, to, lock);
+        }
+    }
+
+    /** Moves a file to the wanted path or, if that is taken, to a numbered one. */
+    public static void moveToFree(Path from, Path wanted, NameLock lock) throws IOException {
+        while (true) {
+            Path free = freePath(wanted, Set.of());
+            try {
+                move(from, free, lock);
+                return;
+            } catch (FileAlreadyExistsException e) {
+                if (!Files.exists(free, LinkOption.NOFOLLOW_LINKS)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** The lock is on the name alone and ignores case, since several paths may lead to one folder. */
+    private static void rename(Path from, Path to, NameLock lock) throws IOException {
+        if (Folder.isLocal(to)) {
+            lock.holding(String.valueOf(to.getFileName()).toLowerCase(Locale.ROOT), () -> Files.move(from, to));
+        } else {
+            // An SFTP server refuses a taken name by itself.
+            Files.move(from, to);
         }
     }
 
@@ -73,8 +100,9 @@ public final class Mover {
                         .equals(Files.getAttribute(folder, "unix:dev"));
     }
 
-    private static void copyThenDelete(Path from, Path to) throws IOException {
-        Path draft = to.resolveSibling(".filebus-" + Digests.of(to.toString()).substring(0, 16) + ".part");
+    private static void copyThenDelete(Path from, Path to, NameLock lock) throws IOException {
+        Path draft =
+                to.resolveSibling(".filebus-" + Digests.of(from + "\n" + to).substring(0, 16) + ".part");
         Optional<Stamp> before = Stamp.of(from);
         try {
             Files.copy(from, draft, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
@@ -82,7 +110,7 @@ public final class Mover {
             if (Files.mismatch(from, draft) >= 0 || !before.equals(Stamp.of(from))) {
                 throw new IOException("the copy of " + from + " differs from it");
             }
-            Files.move(draft, to);
+            rename(draft, to, lock);
         } finally {
             Files.deleteIfExists(draft);
         }

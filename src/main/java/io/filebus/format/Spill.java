@@ -13,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Numbered chunks of characters in a temporary file, which is made on first use and is gone after closing. */
@@ -28,7 +29,11 @@ public final class Spill implements Closeable {
 
     public void add(char[] chars, int length) throws IOException {
         if (file == null) {
-            file = FileChannel.open(Files.createTempFile("filebus", ".spill"), READ, WRITE, DELETE_ON_CLOSE);
+            file = FileChannel.open(
+                    Files.createTempFile(PathUtils.getTempDirectory(), "filebus", ".spill"),
+                    READ,
+                    WRITE,
+                    DELETE_ON_CLOSE);
         }
         long position = starts[size];
         for (int done = 0; done < length; done += buffer.limit() / 2) {

@@ -66,6 +66,11 @@ public final class Node {
         return environment;
     }
 
+    /** The URL of this server under a host's name or address, without a slash at its end. */
+    public String address(String host) {
+        return environment.scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + options.port();
+    }
+
     public String id() {
         return id;
     }

@@ -9,7 +9,9 @@ import javax.crypto.spec.PBEKeySpec;
 
 /** Salted, slow hashes of passwords: {@code iterations.salt.hash}, by PBKDF2 with HMAC-SHA-512. */
 public final class Passwords {
-    private static final int ITERATIONS = 210_000;
+    /** The servers of the tests, which log in hundreds of times, lower it. A hash carries its own. */
+    private static final int ITERATIONS = Integer.getInteger("filebus.passwordIterations", 210_000);
+
     private static final int BITS = 256;
 
     private Passwords() {}

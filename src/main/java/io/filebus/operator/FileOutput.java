@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.folder.Mover;
+import io.filebus.folder.NameLock;
 import io.filebus.project.OutputFile;
 import io.filebus.project.Parameters;
 import java.io.BufferedOutputStream;
@@ -18,7 +19,6 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -29,8 +29,6 @@ import java.util.UUID;
  * whether a published file has been taken away meanwhile.
  */
 public final class FileOutput {
-    /** Between finding a name free and taking it, no other load of this server may. */
-    private static final Object NAMING = new Object();
 
     private final Path folder;
     private final String stem;
@@ -77,7 +75,9 @@ public final class FileOutput {
         shape.files(blocks, (own, content) -> {
             Map<String, Object> all = new HashMap<>(variables);
             all.putAll(own);
-            drafts.nameNext(surroundings.path(connection, place + "/" + parameters.fill(output.fileName(), all)));
+            drafts.nameNext(
+                    surroundings.path(connection, place + "/" + parameters.fill(output.fileName(), all)),
+                    surroundings.nameLock());
         });
         Mover.force(folder);
     }
@@ -104,12 +104,10 @@ public final class FileOutput {
         Mover.force(draft);
     }
 
-    private void nameNext(Path wanted) throws IOException {
+    private void nameNext(Path wanted, NameLock lock) throws IOException {
         Path draft = next();
         if (!Files.notExists(draft)) {
-            synchronized (NAMING) {
-                Mover.move(draft, Mover.freePath(wanted, Set.of()));
-            }
+            Mover.moveToFree(draft, wanted, lock);
         }
     }
 }

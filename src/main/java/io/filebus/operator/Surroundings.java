@@ -1,5 +1,6 @@
 package io.filebus.operator;
 
+import io.filebus.folder.NameLock;
 import io.filebus.project.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,6 +13,8 @@ public interface Surroundings {
 
     /** A path in a {@link Connection.Folder folder connection}, refused if it leads outside the file roots. */
     Path path(String connection, String relative) throws IOException;
+
+    NameLock nameLock();
 
     /** A folder for what must spill to disk. */
     Path scratch();

@@ -1,6 +1,7 @@
 package io.filebus.run;
 
 import io.filebus.folder.Folder;
+import io.filebus.folder.NameLock;
 import io.filebus.folder.Roots;
 import io.filebus.home.Node;
 import io.filebus.operator.Surroundings;
@@ -9,6 +10,7 @@ import io.filebus.project.InvalidException;
 import io.filebus.project.Sftp;
 import io.filebus.run.sftp.SftpSessions;
 import io.filebus.store.ConnectionStore;
+import io.filebus.store.NameLocks;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -29,6 +31,9 @@ public class Site implements Surroundings {
 
     @Inject
     private SftpSessions sessions;
+
+    @Inject
+    private NameLocks nameLocks;
 
     public Roots roots() {
         Node node = Node.current();
@@ -80,6 +85,11 @@ public class Site implements Surroundings {
     @Override
     public Path path(String connection, String relative) throws IOException {
         return folder(connection).resolve(relative);
+    }
+
+    @Override
+    public NameLock nameLock() {
+        return nameLocks;
     }
 
     @Override

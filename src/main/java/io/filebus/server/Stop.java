@@ -47,6 +47,7 @@ final class Stop extends Thread {
 
     @Override
     public void run() {
+        ServerLog.markStopping();
         node.markStopping();
         try (lock;
                 keepsH2Open) {

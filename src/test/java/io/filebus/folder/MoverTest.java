@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MoverTest {
+    private static final NameLock ALONE = (name, rename) -> rename.run();
+
     @TempDir
     Path folder;
 
@@ -35,7 +37,7 @@ class MoverTest {
         Path from = Files.writeString(folder.resolve("a"), "new");
         Path to = Files.writeString(folder.resolve("b"), "old");
 
-        assertThatThrownBy(() -> Mover.move(from, to)).isInstanceOf(FileAlreadyExistsException.class);
+        assertThatThrownBy(() -> Mover.move(from, to, ALONE)).isInstanceOf(FileAlreadyExistsException.class);
 
         assertThat(Mover.finish(from, to)).isFalse();
         assertThat(from).hasContent("new");
@@ -50,7 +52,7 @@ class MoverTest {
         Path from = Files.setLastModifiedTime(Files.writeString(folder.resolve("a.csv"), "rows"), time);
         Path to = archive.resolve("a.csv");
 
-        Mover.move(from, to);
+        Mover.move(from, to, ALONE);
 
         assertThat(from).doesNotExist();
         assertThat(to).hasContent("rows");
@@ -58,5 +60,18 @@ class MoverTest {
         Files.delete(to);
         assertThat(archive).isEmptyDirectory();
         Files.delete(archive);
+    }
+
+    @Test
+    void aNameThatIsTakenWhileItsLockIsAwaitedGetsTheNextNumber() throws IOException {
+        Path wanted = folder.resolve("Out.csv");
+        Mover.moveToFree(Files.writeString(folder.resolve("draft"), "ours"), wanted, (name, rename) -> {
+            if (name.equals("out.csv")) {
+                Files.writeString(wanted, "theirs");
+            }
+            rename.run();
+        });
+        assertThat(wanted).hasContent("theirs");
+        assertThat(folder.resolve("Out-1.csv")).hasContent("ours");
     }
 }

@@ -6,6 +6,7 @@ import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Values;
+import io.filebus.folder.NameLock;
 import io.filebus.operator.table.Targets;
 import io.filebus.project.Casts;
 import io.filebus.project.Documents;
@@ -149,6 +150,11 @@ public final class Rig implements Surroundings {
     @Override
     public Path path(String connection, String relative) {
         return folder.resolve(relative);
+    }
+
+    @Override
+    public NameLock nameLock() {
+        return (name, rename) -> rename.run();
     }
 
     @Override

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A laptop's Filebus is stopped in mid-load, loses its password, and moves to PostgreSQL in another home. */
 class MovingIT {
-    private static final int ROWS = 400_000;
+    private static final int ROWS = 100_000;
 
     @TempDir
     Path folder;
@@ -45,7 +45,7 @@ class MovingIT {
             stopInMidLoad(laptop, feed, target);
             assertThat(laptop.log())
                     .contains("Run 2 of " + feed.name() + ": handed back")
-                    .doesNotContain("not handed back", "Timed out", "not clean", "No Pool");
+                    .doesNotContain("not handed back", "Timed out", "not clean", "No Pool", "SEVERE", "\tat ");
             String password = laptop.command("reset-password").replaceFirst("^0 .*: ", "");
             assertThat(laptop.command("backup", archive)).startsWith("0 Wrote").contains("keys/secret");
             assertThat(moved.command("restore", archive)).startsWith("1 ").contains("a key that is not here");

@@ -16,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 
 /** Starting and stopping, as a newcomer meets them. */
 class ServeIT {
@@ -56,9 +57,9 @@ class ServeIT {
             assertThat(server.console().lines()).hasSizeLessThan(7);
 
             server.stop();
-            assertThat(server.log()).doesNotContain("SEVERE");
-            server.start();
+            assertThat(server.log()).doesNotContain("SEVERE", "WARNING");
 
+            server.withLocale("C").start();
             assertThat(server.console()).doesNotContain("password");
             assertThat(server.rest().get("/projects/orders/rows").lines())
                     .hasSize(5)
@@ -66,6 +67,20 @@ class ServeIT {
                     .asString()
                     .contains("'order':'000417'", "'price':0.12");
             assertThat(server.rest().get("/projects/orders/versions").array()).hasSize(1);
+
+            // On macOS, Java names files in UTF-8 whatever the locale is.
+            if (OS.LINUX.isCurrentOs()) {
+                assertThat(server.console()).contains("LC_ALL=C.UTF-8");
+                var feed = new Feed(server).manual("");
+                feed.drop("a.csv", "id,qty\n1,1\n");
+                feed.drop("żółw.csv", "id,qty\n2,2\n");
+                feed.runWell();
+                assertThat(feed.ledger().toString()).contains("It cannot be read", "LC_ALL=C.UTF-8");
+                assertThat(feed.tree()).containsExactly("processed/a.csv", "żółw.csv");
+            }
+
+            server.kill();
+            assertThat(server.systemTemp()).isEmptyDirectory();
         }
     }
 

@@ -35,16 +35,27 @@ public final class Server implements AutoCloseable {
 
     private static final Duration START = Duration.ofMinutes(4);
     private static final AtomicInteger NAMES = new AtomicInteger();
+
+    /** Without the optimising compiler a start is quicker, but a real password hash would take a second. */
+    private static final List<String> QUICK = List.of(
+            "-Xmx512m",
+            "-Xms384m",
+            "-Xmn192m",
+            "-XX:MetaspaceSize=256m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Dfilebus.passwordIterations=1000");
+
     private static Server shared;
+    private static List<String> usualOptions;
 
     private final Path folder = temporaryFolder();
     private final int port = freePort();
     private final int brokerPort = freePort();
     private final Map<String, String> environment =
-            new HashMap<>(Map.of("FILEBUS_API_TOKEN", TOKEN, "FILEBUS_ADMIN_PASSWORD", PASSWORD));
+            new HashMap<>(Map.of("FILEBUS_API_TOKEN", TOKEN, "FILEBUS_ADMIN_PASSWORD", PASSWORD, "LC_ALL", "C.UTF-8"));
     private final List<String> options = new ArrayList<>();
-    private List<String> javaOptions =
-            List.of("-Xmx512m", "-Xms384m", "-XX:MetaspaceSize=256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    private List<String> javaOptions;
     private final Thread cleanUp = new Thread(this::destroy);
     private Process process;
 
@@ -79,6 +90,11 @@ public final class Server implements AutoCloseable {
 
     public Server withJavaOptions(String... all) {
         javaOptions = List.of(all);
+        return this;
+    }
+
+    public Server withLocale(String locale) {
+        environment.put("LC_ALL", locale);
         return this;
     }
 
@@ -133,6 +149,11 @@ public final class Server implements AutoCloseable {
         return folder.resolve("home");
     }
 
+    /** What its JVM takes for the system's temporary folder. */
+    public Path systemTemp() {
+        return folder.resolve("tmp");
+    }
+
     /** The first file root. */
     public Path files() {
         return environment.containsKey("FILEBUS_FILE_ROOTS")
@@ -173,15 +194,39 @@ public final class Server implements AutoCloseable {
 
     private ProcessBuilder filebus(String name, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(JAVA));
-        command.addAll(javaOptions);
+        command.addAll(javaOptions == null ? usualOptions() : javaOptions);
+        command.add("-Djava.io.tmpdir=" + unchecked(() -> Files.createDirectories(systemTemp())));
         command.addAll(
                 List.of("-Dfilebus.failpoints=" + folder, "-jar", JAR.toString(), name, "--home", home().toString()));
         command.addAll(arguments);
         var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
         builder.environment().keySet().removeIf(variable -> variable.startsWith("FILEBUS_"));
         builder.environment().putAll(environment);
-        builder.environment().put("LC_ALL", "C.UTF-8");
         return builder;
+    }
+
+    /** With {@code filebus.shareClasses}, as in the whole suite, one start is spent on an archive that hastens all others. */
+    private static synchronized List<String> usualOptions() {
+        if (usualOptions == null) {
+            List<String> options = new ArrayList<>(QUICK);
+            if (Boolean.getBoolean("filebus.shareClasses")) {
+                Path classes = JAR.resolveSibling("test-servers.jsa");
+                try (var trainer = new Server().with("--demo").withOpenBroker()) {
+                    trainer.javaOptions = new ArrayList<>(QUICK);
+                    trainer.javaOptions.add("-XX:ArchiveClassesAtExit=" + classes);
+                    Rest rest = trainer.start().rest();
+                    new Feed(trainer).manual("").drop("a.csv", "id,qty\n1,1\n");
+                    for (var project : rest.get("/projects").array()) {
+                        rest.post("/projects/" + project.getString("name") + "/runs?wait=true", "");
+                    }
+                    trainer.stop();
+                }
+                // The JVM passes over an archive that does not suit it, and would say so on the console.
+                options.addAll(List.of("-XX:SharedArchiveFile=" + classes, "-Xlog:disable"));
+            }
+            usualOptions = options;
+        }
+        return usualOptions;
     }
 
     public Server start() {

@@ -22,6 +22,7 @@ import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.poi.ooxml.POIXMLException;
 import org.apache.poi.openxml4j.exceptions.OpenXML4JException;
 import org.apache.poi.openxml4j.exceptions.OpenXML4JRuntimeException;
@@ -104,7 +105,7 @@ public final class Workbook implements Closeable {
 
     /** A zip's directory is at its end, so a workbook inside an archive must be on disk to be opened. */
     private Path copy(Source source) throws IOException {
-        Path copy = Files.createTempFile("filebus", ".xlsx");
+        Path copy = Files.createTempFile(PathUtils.getTempDirectory(), "filebus", ".xlsx");
         resources.add(() -> Files.deleteIfExists(copy));
         try (InputStream in = source.open();
                 var out = Files.newOutputStream(copy)) {

@@ -11,6 +11,7 @@ import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.Action;
 import io.filebus.store.LedgerFile.State;
+import io.filebus.store.NameLocks;
 import io.filebus.store.Page;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Run;
@@ -62,6 +63,9 @@ public class AfterReads {
 
     @Inject
     private GrowthWatch growth;
+
+    @Inject
+    private NameLocks nameLocks;
 
     /** Owes the file its action, in the transaction that gives it its outcome. */
     public static void schedule(LedgerFile file, InputFile input, Instant now) {
@@ -135,7 +139,7 @@ public class AfterReads {
                                     now.plus(WAIT_FOR_OTHERS),
                                     "It stays until " + awaited.get() + " has read it too."));
                 } else {
-                    var filing = new Filing(pickup, file);
+                    var filing = new Filing(pickup, file, nameLocks);
                     plan(filing, promised)
                             .ifPresentOrElse(
                                     result -> results.put(file.id(), result), () -> filings.put(file.id(), filing));

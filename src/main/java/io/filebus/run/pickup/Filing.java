@@ -4,6 +4,7 @@ import io.filebus.folder.Digests;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Marker;
 import io.filebus.folder.Mover;
+import io.filebus.folder.NameLock;
 import io.filebus.folder.Stamp;
 import io.filebus.project.AfterRead;
 import io.filebus.store.LedgerFile;
@@ -27,10 +28,12 @@ final class Filing {
 
     private final Pickup pickup;
     private final LedgerFile file;
+    private final NameLock lock;
     private final Path source;
     private Path target;
 
-    Filing(Pickup pickup, LedgerFile file) throws IOException {
+    Filing(Pickup pickup, LedgerFile file, NameLock lock) throws IOException {
+        this.lock = lock;
         this.pickup = pickup;
         this.file = file;
         this.source = pickup.folder().resolve(Objects.requireNonNull(file.location()));
@@ -87,7 +90,7 @@ final class Filing {
     /** Moves the file, with its reason and its marker, and returns the stamp to know it by from now on. */
     Stamp carryOut() throws IOException {
         if (!target.equals(source) && Files.exists(source, LinkOption.NOFOLLOW_LINKS)) {
-            Mover.move(source, target);
+            Mover.move(source, target, lock);
         }
         if (file.state() == State.REFUSED) {
             Files.writeString(
@@ -126,7 +129,7 @@ final class Filing {
                 sameName
                         ? String.valueOf(found.get().getFileName())
                         : marker.nameFor(String.valueOf(target.getFileName())));
-        Mover.move(found.get(), Mover.freePath(wanted, Set.of()));
+        Mover.moveToFree(found.get(), wanted, lock);
     }
 
     /** A folder's marker follows the last of its data files. */

@@ -95,11 +95,7 @@ public record Notice(
         return node.environment()
                 .get("PUBLIC_URL")
                 .map(url -> StringUtils.stripEnd(url, "/"))
-                .orElseGet(() -> {
-                    String host = reachable(node.options().host());
-                    return node.environment().scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
-                            + node.options().port();
-                });
+                .orElseGet(() -> node.address(reachable(node.options().host())));
     }
 
     private static String reachable(String host) {
