@@ -6,7 +6,6 @@ import io.filebus.store.LedgerFile.State;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,14 +14,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.commons.collections4.ListUtils;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The records of every file that a project has seen. */
 @Repository
 public class Ledger {
-    /** The most records that one query names, or one transaction changes. */
-    public static final int BATCH = 500;
 
     /** Which records to list; null stands for any. {@code name} is a part of the name, in any case. */
     public record Filter(
@@ -37,12 +34,11 @@ public class Ledger {
         }
     }
 
+    /** Where a file was put, and its size then. */
+    public record Archived(long id, Feed feed, String location, long size) {}
+
     @PersistenceContext
     private EntityManager entities;
-
-    public static <T> List<List<T>> batches(List<T> all) {
-        return ListUtils.partition(all, BATCH);
-    }
 
     public LedgerFile get(long id) {
         return Optional.ofNullable(entities.find(LedgerFile.class, id))
@@ -52,7 +48,7 @@ public class Ledger {
     /** The records with these ids that still exist, by id. */
     public Map<Long, LedgerFile> byId(Collection<Long> ids) {
         Map<Long, LedgerFile> found = new HashMap<>();
-        having("id", ids).forEach(file -> found.put(file.id(), file));
+        Batches.byId(entities, LedgerFile.class, ids).forEach(file -> found.put(file.id(), file));
         return found;
     }
 
@@ -146,23 +142,19 @@ public class Ledger {
 
     /** For each of the names that has been loaded, its latest load that still stands. */
     public Map<String, LedgerFile> latestLoaded(Feed feed, Collection<String> names) {
-        Map<String, LedgerFile> latest = new HashMap<>();
-        for (List<String> batch : batches(List.copyOf(names))) {
-            List<Object[]> loads = entities.createQuery(
-                            "select f.name, f.id, f.run, f.loadId, f.state, f.project, f.operator from LedgerFile f where f.name in :names",
-                            Object[].class)
-                    .setParameter("names", batch)
-                    .getResultList();
-            // Filtered here, because H2 would otherwise walk the index of all the project's loaded files.
-            Map<Object, Long> ids = new HashMap<>();
-            loads.stream()
-                    .filter(row -> row[4] == State.LOADED && feed.equals(new Feed((String) row[5], (String) row[6])))
-                    .sorted(Comparator.<Object[], Long>comparing(row -> (Long) row[2])
-                            .thenComparing(row -> (Long) row[3]))
-                    .forEach(row -> ids.put(row[0], (Long) row[1]));
-            having("id", ids.values()).forEach(file -> latest.put(file.name(), file));
-        }
-        return latest;
+        List<Object[]> loads = Batches.among(
+                names,
+                entities.createQuery(
+                        "select f.name, f.id, f.run, f.loadId, f.state, f.project, f.operator from LedgerFile f where f.name in :values",
+                        Object[].class));
+        // Filtered here, because H2 would otherwise walk the index of all the project's loaded files.
+        Map<Object, Long> ids = new HashMap<>();
+        loads.stream()
+                .filter(row -> row[4] == State.LOADED && feed.equals(new Feed((String) row[5], (String) row[6])))
+                .sorted(Comparator.<Object[], Long>comparing(row -> (Long) row[2])
+                        .thenComparing(row -> (Long) row[3]))
+                .forEach(row -> ids.put(row[0], (Long) row[1]));
+        return byId(ids.values()).values().stream().collect(Collectors.toMap(LedgerFile::name, file -> file));
     }
 
     /** The loaded files that have one of these digests and had rows. */
@@ -180,19 +172,38 @@ public class Ledger {
                 .toList();
     }
 
-    /** The records whose action is in this state with its time in the range, earliest first. */
-    public List<LedgerFile> withAction(Action action, Instant from, Instant to, Page page) {
-        return page.of(entities.createQuery(
-                        "select f from LedgerFile f where f.action = :action and f.actionAt >= :since and f.actionAt <= :until"
-                                + " order by f.action, f.actionAt",
-                        LedgerFile.class)
-                .setParameter("action", action)
-                .setParameter("since", from)
-                .setParameter("until", to));
+    /** The files that were put away in the period, out of the sweeps' sight, and whose rows stand. */
+    public List<Archived> archivedBetween(Instant from, Instant to) {
+        return new Where()
+                        .and("f.action = ?", Action.DONE)
+                        .and("f.actionAt >= ?", from)
+                        .and("f.actionAt <= ?", to)
+                        .and(
+                                "f.present = false and f.location is not null and f.state not in ?",
+                                List.of(State.REFUSED, State.WITHDRAWN))
+                        .query(
+                                entities,
+                                "select f.id, f.project, f.operator, f.location, f.size from LedgerFile f",
+                                "",
+                                Object[].class)
+                        .getResultList()
+                        .stream()
+                        .map(row -> new Archived(
+                                (Long) row[0], new Feed((String) row[1], (String) row[2]), (String) row[3], (Long)
+                                        row[4]))
+                        .toList();
+    }
+
+    /** The records whose action is in this state and due by the time, earliest first. */
+    public List<LedgerFile> withAction(Action action, Instant until, Page page) {
+        return page.of(new Where()
+                .and("f.action = ?", action)
+                .and("f.actionAt <= ?", until)
+                .query(entities, "select f from LedgerFile f", "order by f.action, f.actionAt", LedgerFile.class));
     }
 
     public List<LedgerFile> withAction(Action action) {
-        return withAction(action, Instant.EPOCH, Instant.ofEpochMilli(Long.MAX_VALUE), Page.ALL);
+        return withAction(action, Instant.ofEpochMilli(Long.MAX_VALUE), Page.ALL);
     }
 
     /** Hands an operator's records to its new name. */
@@ -224,17 +235,9 @@ public class Ledger {
         return counts;
     }
 
-    private List<LedgerFile> having(String field, Collection<?> values) {
-        return entitiesWhere("f." + field + " in :values", values);
-    }
-
     private List<LedgerFile> entitiesWhere(String condition, Collection<?> values) {
-        List<LedgerFile> found = new ArrayList<>();
-        for (List<?> batch : batches(List.copyOf(values))) {
-            found.addAll(entities.createQuery("select f from LedgerFile f where " + condition, LedgerFile.class)
-                    .setParameter("values", batch)
-                    .getResultList());
-        }
-        return found;
+
+        return Batches.among(
+                values, entities.createQuery("select f from LedgerFile f where " + condition, LedgerFile.class));
     }
 }

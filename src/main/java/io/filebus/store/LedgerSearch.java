@@ -48,7 +48,7 @@ public class LedgerSearch {
         if (filter.project() == null && filter.state() == null) {
             return page.of(matching);
         }
-        return Ledger.batches(matching.getResultList()).stream()
+        return Batches.of(matching.getResultList()).stream()
                 .flatMap(batch -> among(batch, filter).stream())
                 .skip(page.offset())
                 .limit(page.limit())

@@ -42,7 +42,7 @@ public class Load extends Numbered {
      * What reading came to, as far as publishing and people need it.
      *
      * @param connections the databases to commit, the deciding one first
-     * @param columns the columns of each output
+     * @param columns the columns of each output, if any has blocks that wait to be published
      * @param counts the rows out of each operator
      * @param parameters the values that the load set
      * @param learned the layout for the project to keep

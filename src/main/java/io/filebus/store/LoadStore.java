@@ -26,11 +26,7 @@ public class LoadStore {
 
     /** In the order of their ids. */
     public List<Load> get(List<Long> ids) {
-        return ids.isEmpty()
-                ? List.of()
-                : entities.createQuery("select l from Load l where l.id in :ids order by l.id", Load.class)
-                        .setParameter("ids", ids)
-                        .getResultList();
+        return Batches.byId(entities, Load.class, ids);
     }
 
     public List<Load> ofRun(long run, Page page) {

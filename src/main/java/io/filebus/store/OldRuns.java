@@ -12,7 +12,7 @@ import java.util.Set;
 public class OldRuns {
     private static final Page RUNS = new Page(0, 100);
     private static final Page BLOCKS = new Page(0, 100);
-    private static final Page REJECTS = new Page(0, Ledger.BATCH);
+    private static final Page REJECTS = new Page(0, Batches.SIZE);
 
     @PersistenceContext
     private EntityManager entities;
@@ -31,7 +31,7 @@ public class OldRuns {
 
     /** Takes the rows out of sight at once, so that nobody sees a part of a file while they are deleted. */
     public void hideRows(List<Long> runs) {
-        for (List<Long> loads : Ledger.batches(ids("select l.id from Load l where l.run in :ids", runs, Page.ALL))) {
+        for (List<Long> loads : Batches.of(ids("select l.id from Load l where l.run in :ids", runs, Page.ALL))) {
             change("update BusBlock b set b.kept = false where b.loadId in :ids and b.kept = true", loads);
         }
     }

@@ -2,7 +2,6 @@ package io.filebus.store;
 
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,14 +18,7 @@ public class RejectStore {
 
     /** In the order in which they were met. */
     public List<RejectedRow> get(List<Long> ids) {
-        List<RejectedRow> rows = new ArrayList<>();
-        for (List<Long> batch : Ledger.batches(ids.stream().sorted().distinct().toList())) {
-            rows.addAll(entities.createQuery(
-                            "select r from RejectedRow r where r.id in :ids order by r.id", RejectedRow.class)
-                    .setParameter("ids", batch)
-                    .getResultList());
-        }
-        return rows;
+        return Batches.byId(entities, RejectedRow.class, ids);
     }
 
     /** A run's bad rows with ids above {@code afterId}, in the order in which they were met. */
@@ -36,12 +28,6 @@ public class RejectStore {
                         RejectedRow.class)
                 .setParameter("run", run)
                 .setParameter("after", afterId));
-    }
-
-    public List<RejectedRow> ofLoad(long load, Page page) {
-        return page.of(entities.createQuery(
-                        "select r from RejectedRow r where r.loadId = :load order by r.id", RejectedRow.class)
-                .setParameter("load", load));
     }
 
     public long countOfRun(long run) {

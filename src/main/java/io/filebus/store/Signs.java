@@ -38,18 +38,15 @@ public class Signs {
     public List<Arrival> unreplaced(String project, State state) {
         List<Arrival> files = arrivals(inState(project, state), "", Page.ALL);
         Map<Object, Instant> loaded = new HashMap<>();
-        for (List<String> names :
-                Ledger.batches(files.stream().map(Arrival::name).distinct().toList())) {
-            // The concatenation keeps H2 from walking the index of all the project's files.
-            entities.createQuery(
-                            "select f.name, f.seenAt from LedgerFile f where f.name in :names"
-                                    + " and concat(f.project, '') = :project and f.loadId is not null",
-                            Object[].class)
-                    .setParameter("names", names)
-                    .setParameter("project", project)
-                    .getResultList()
-                    .forEach(row -> loaded.merge(row[0], (Instant) row[1], ObjectUtils::max));
-        }
+        // The concatenation keeps H2 from walking the index of all the project's files.
+        Batches.among(
+                        files.stream().map(Arrival::name).distinct().toList(),
+                        entities.createQuery(
+                                        "select f.name, f.seenAt from LedgerFile f where f.name in :values"
+                                                + " and concat(f.project, '') = :project and f.loadId is not null",
+                                        Object[].class)
+                                .setParameter("project", project))
+                .forEach(row -> loaded.merge(row[0], (Instant) row[1], ObjectUtils::max));
         return files.stream()
                 .filter(file -> !loaded.getOrDefault(file.name(), Instant.EPOCH).isAfter(file.at()))
                 .toList();
@@ -81,7 +78,7 @@ public class Signs {
 
     /** The project's runs that follow the given one, oldest first. */
     public List<Run> runsAfter(String project, long run) {
-        return new Page(0, Ledger.BATCH)
+        return new Page(0, Batches.SIZE)
                 .of(new Where()
                         .and("r.project = ?", project)
                         .and("r.id > ?", run)

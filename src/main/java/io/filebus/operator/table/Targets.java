@@ -11,7 +11,6 @@ import io.filebus.project.OutputTable;
 import io.filebus.project.Parameters;
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,21 +30,20 @@ public final class Targets implements AutoCloseable {
     private final String label;
     private final Map<String, Transaction> transactions = new LinkedHashMap<>();
     private final Map<UUID, Map<String, Feed>> feeds = new HashMap<>();
-    private final Map<UUID, Set<String>> passedOver = new HashMap<>();
 
     /** One load's way into one table. */
     private static final class Feed {
         final Transaction transaction;
         final Mapping mapping;
-        final boolean live;
+
         boolean toEmpty;
         boolean fed;
 
-        Feed(Transaction transaction, Mapping mapping, Set<String> passedOver, String connection) {
+        Feed(Transaction transaction, Mapping mapping) {
             this.transaction = transaction;
             this.mapping = mapping;
-            this.live = !passedOver.contains(connection);
-            this.toEmpty = live && mapping.output.mode() == OutputTable.Mode.REPLACE;
+
+            this.toEmpty = mapping.output.mode() == OutputTable.Mode.REPLACE;
         }
     }
 
@@ -94,25 +92,17 @@ public final class Targets implements AutoCloseable {
         return surroundings;
     }
 
-    /** Before {@link #begin}: the load has committed on this connection, so its rows are checked but not written. */
-    public void passOver(LoadId load, String connection) {
-        passedOver.computeIfAbsent(load.id(), id -> new HashSet<>()).add(connection);
-    }
-
     /** Finds or creates the table, and matches its columns. Calling it again changes nothing. */
     public Mapping begin(LoadId load, OutputTable output, List<BusColumn> columns, Parameters parameters)
             throws SQLException {
         Map<String, Feed> ofLoad = feeds.computeIfAbsent(load.id(), id -> new LinkedHashMap<>());
         Feed feed = ofLoad.get(output.name());
         if (feed == null) {
-            String connection = parameters.fill(output.connection());
-            Transaction transaction = transaction(connection);
+            Transaction transaction = transaction(parameters.fill(output.connection()));
             Mapping mapping = transaction.mapping(output, TableName.of(output, parameters), columns);
-            feed = new Feed(transaction, mapping, passedOver.getOrDefault(load.id(), Set.of()), connection);
+            feed = new Feed(transaction, mapping);
             ofLoad.put(output.name(), feed);
-            if (feed.live) {
-                transaction.enlist(load);
-            }
+            transaction.enlist(load);
         }
         return feed.mapping;
     }
@@ -123,7 +113,7 @@ public final class Targets implements AutoCloseable {
         if (feed == null) {
             throw new IllegalStateException(output.name() + " was not begun for " + load);
         }
-        if (feed.live && block.size() > 0) {
+        if (block.size() > 0) {
             emptyReplaced(load);
             feed.transaction.write(feed.mapping, block, load.id());
             feed.fed = true;
@@ -134,7 +124,7 @@ public final class Targets implements AutoCloseable {
     public void verify(LoadId load) throws SQLException {
         for (Feed feed : feeds(load).values()) {
             OutputTable output = feed.mapping.output;
-            boolean emptied = feed.live && !feed.fed && output.mode() == OutputTable.Mode.REPLACE;
+            boolean emptied = !feed.fed && output.mode() == OutputTable.Mode.REPLACE;
             if (emptied && !Boolean.TRUE.equals(output.allowEmpty())) {
                 throw new RefusedException("There are no rows, so replacing would leave " + feed.mapping.table.sql()
                         + " empty; if that is meant, set allowEmpty on " + output.name());

@@ -26,6 +26,9 @@ public class Loader {
     /** Blocks to a chunk. Each chunk costs the batch runtime a millisecond, and each block costs memory. */
     private static final int CHUNK_ITEMS = 4;
 
+    /** The blocks of a group are small, since all its files together are. */
+    private static final int GROUP_CHUNK_ITEMS = 150;
+
     private static final int ITEMS_AHEAD = 6;
 
     @Resource
@@ -57,7 +60,7 @@ public class Loader {
 
     /**
      * Gives each load its outcome. False if one has spoiled the transaction that they share: those without an outcome
-     * have then been discarded, and are to be tried singly.
+     * have then been discarded, and are to be tried in smaller groups.
      */
     public boolean load(Execution execution, Flow flow, List<Loading> group) throws SQLException {
         if (group.isEmpty()) {
@@ -68,6 +71,7 @@ public class Loader {
                 prepare(execution, flow, loading, targets);
             }
             boolean spoiled = !stage(execution, flow, group, targets);
+            group.forEach(Loading::close);
             group.forEach(Loading::awaitDigest);
             List<Loading> changed = group.stream().filter(Loading::inputChanged).toList();
             Map<Boolean, List<Loading>> bySoundness = group.stream()
@@ -110,7 +114,7 @@ public class Loader {
 
     /** False if a database refused a row of a shared transaction. */
     private boolean stage(Execution execution, Flow flow, List<Loading> group, Targets targets) throws SQLException {
-        int chunk = group.size() == 1 ? CHUNK_ITEMS : CHUNK_ITEMS * group.size();
+        int chunk = group.size() == 1 ? CHUNK_ITEMS : GROUP_CHUNK_ITEMS;
         var items = new Handover<Item>(group.size() == 1 ? ITEMS_AHEAD : chunk);
         var staging = new Staging(execution, flow, targets, items, group.size());
         Future<Boolean> feeder = threads.submit(new Feeder(flow, group, items, jobs, execution.lease()));

@@ -49,6 +49,8 @@ public final class Loading {
     private @Nullable Future<String> comingDigest;
     private @Nullable String digest;
     private volatile Input.@Nullable Opened opened;
+    private @Nullable Layout layout;
+    private volatile boolean closed;
     private volatile @Nullable Throwable fault;
 
     public Loading(Load load, Input input, Parameters parameters, long rejectsAllowed) {
@@ -155,7 +157,7 @@ public final class Loading {
     }
 
     /** After the last portion: holds the rows against the control totals, and sums up. */
-    void conclude(List<String> connections) throws IOException {
+    void conclude(Flow flow) throws IOException {
         Pipeline operators = Objects.requireNonNull(pipeline);
         Reading reading = reading();
         if (reading != null && sound()) {
@@ -166,8 +168,8 @@ public final class Loading {
         boolean known =
                 input instanceof FileInput file && Objects.equals(file.opener().learned(), learned);
         outcome = new Load.Outcome(
-                connections,
-                operators.outputColumns(),
+                Commits.connections(flow, parameters),
+                Publisher.stages(flow) ? operators.outputColumns() : Map.of(),
                 operators.counts(),
                 parametersSet,
                 reading == null ? List.of() : reading.notes(),
@@ -180,7 +182,13 @@ public final class Loading {
         return current == null ? null : current.reading();
     }
 
+    /** Lets go of the reader and the operators, whose buffers would add up over a group. */
     void close() {
+        Reading reading = reading();
+        layout = reading == null ? layout : reading.layout();
+        closed = true;
+        opened = null;
+        totals = Totals.NONE;
         if (pipeline != null) {
             pipeline.close();
             pipeline = null;
@@ -252,8 +260,6 @@ public final class Loading {
     /** Writes the counts, and the outcome if it came that far, to the managed load. */
     void record(Load managed) {
         Optional.ofNullable(digest).ifPresent(managed::identify);
-        Reading reading = reading();
-        Layout layout = reading == null ? null : reading.layout();
         managed.conclude(
                 counts,
                 lastLine,
@@ -268,6 +274,6 @@ public final class Loading {
 
     public double progress() {
         Reading reading = reading();
-        return reading == null ? 0 : reading.progress();
+        return reading != null ? reading.progress() : closed ? 1 : 0;
     }
 }

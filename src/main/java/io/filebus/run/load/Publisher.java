@@ -77,6 +77,11 @@ public class Publisher {
                 .anyMatch(output -> output instanceof OutputFile || output instanceof OutputQueue);
     }
 
+    /** Whether it may have outputs whose blocks wait in the store: those, or the tables of a second database. */
+    static boolean stages(Flow flow) {
+        return publishes(flow) || Commits.tables(flow).count() > 1;
+    }
+
     void publish(Execution execution, Flow flow, List<Long> ids) throws IOException {
         if (publishes(flow)) {
             for (Load load : loads.get(ids)) {
@@ -135,7 +140,7 @@ public class Publisher {
     /** The last step, in one fenced transaction: the loads are loaded, and the project remembers what they taught it. */
     void complete(Execution execution, Run run, Flow flow, List<Load> published) {
         Instant now = store.now();
-        boolean staged = publishes(flow) || Commits.tables(flow).count() > 1;
+        boolean staged = stages(flow);
         Map<Long, LedgerFile> files = ledger.byId(
                 published.stream().map(Load::file).filter(Objects::nonNull).toList());
         for (Load load : published) {

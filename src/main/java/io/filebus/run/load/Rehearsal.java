@@ -22,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A load that writes nothing: the same reading, operators and checks, a portion at a time, but no table is asked. */
 public final class Rehearsal implements AutoCloseable {
+    private final Flow flow;
     private final Loading loading;
     private @Nullable Portions portions;
     private Map<String, List<BusColumn>> columns = Map.of();
 
     /** A fault, here or later, ends the rehearsal and becomes its {@link #refusal}. */
     public Rehearsal(Flow flow, Loading loading) {
+        this.flow = flow;
         this.loading = loading;
         try {
             loading.runPreliminaries(flow, () -> {});
@@ -54,7 +56,7 @@ public final class Rehearsal implements AutoCloseable {
             }
             Portion portion = portions.next();
             if (portion == null) {
-                loading.conclude(List.of());
+                loading.conclude(flow);
                 return false;
             }
             watcher.accept(portion, loading.process(portion));

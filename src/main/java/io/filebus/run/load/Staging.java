@@ -103,7 +103,7 @@ final class Staging {
         if (readFault != null) {
             loading.fail(readFault);
         } else if (loading.worthReading()) {
-            loading.conclude(Commits.connections(flow, loading.parameters()));
+            loading.conclude(flow);
         }
     }
 }

@@ -7,6 +7,7 @@ import io.filebus.project.InvalidException;
 import io.filebus.run.Backoff;
 import io.filebus.run.Failpoint;
 import io.filebus.run.Faults;
+import io.filebus.store.Batches;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.Action;
@@ -77,9 +78,9 @@ public class AfterReads {
     /** Does the actions that are due, of any project. */
     public void performDue() {
         Instant now = store.now();
-        var page = new Page(0, 10 * Ledger.BATCH);
-        performAll(ledger.withAction(Action.PENDING, Instant.EPOCH, now, page));
-        performAll(ledger.withAction(Action.HOLDING, Instant.EPOCH, now, page));
+        var page = new Page(0, 5 * Batches.SIZE);
+        performAll(ledger.withAction(Action.PENDING, now, page));
+        performAll(ledger.withAction(Action.HOLDING, now, page));
     }
 
     /** Does what the worker before this one left undone. */
@@ -95,31 +96,35 @@ public class AfterReads {
         for (List<LedgerFile> group : groups.values()) {
             try {
                 Pickup pickup = pickups.of(group.getFirst());
-                Ledger.batches(group).forEach(batch -> perform(pickup, batch));
+                Batches.of(group)
+                        .forEach(
+                                batch -> perform(pickup, batch, group.getFirst().action()));
             } catch (IOException | InvalidException e) {
                 update(group, (file, now) -> retry(file, e, now));
             }
         }
     }
 
-    void perform(Pickup pickup, List<LedgerFile> wanted) {
-        if (wanted.isEmpty()) {
-            return;
-        }
+    /** Acts on those of the files whose action is now in the given state. Returns all, as it found them. */
+    List<LedgerFile> perform(Pickup pickup, List<LedgerFile> wanted, Action owed) {
         synchronized (turns.computeIfAbsent(pickup.folder().base().toString(), base -> new Object())) {
             Map<Long, LedgerFile> fresh =
                     ledger.byId(wanted.stream().map(LedgerFile::id).toList());
-            List<LedgerFile> files = wanted.stream()
-                    .filter(file ->
-                            fresh.containsKey(file.id()) && fresh.get(file.id()).action() == file.action())
-                    .map(file -> Objects.requireNonNull(fresh.get(file.id())))
+            List<LedgerFile> found = wanted.stream()
+                    .map(file -> fresh.get(file.id()))
+                    .filter(Objects::nonNull)
                     .toList();
+            List<LedgerFile> files =
+                    found.stream().filter(file -> file.action() == owed).toList();
             try {
-                store.force();
-                act(pickup, files);
+                if (!files.isEmpty()) {
+                    store.force();
+                    act(pickup, files);
+                }
             } catch (SQLException e) {
                 update(files, (file, now) -> retry(file, e, now));
             }
+            return found;
         }
     }
 

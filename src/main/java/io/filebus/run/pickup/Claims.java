@@ -9,6 +9,7 @@ import io.filebus.run.Backoff;
 import io.filebus.run.Execution;
 import io.filebus.run.Faults;
 import io.filebus.run.Leases;
+import io.filebus.store.Batches;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
@@ -113,7 +114,7 @@ public class Claims {
     }
 
     private void claimAll(Execution execution, Pickup pickup, List<Long> ids) {
-        List<List<Long>> batches = Ledger.batches(ids);
+        List<List<Long>> batches = Batches.of(ids);
         for (List<Long> batch : batches) {
             leases.fencedWithProject(execution.lease(), (project, run) -> {
                 Instant now = store.now();
@@ -191,7 +192,7 @@ public class Claims {
     }
 
     private void release(Execution execution, BiConsumer<LedgerFile, Instant> change) {
-        for (List<Long> batch : Ledger.batches(
+        for (List<Long> batch : Batches.of(
                 ledger.claimedBy(execution.run()).stream().map(LedgerFile::id).toList())) {
             leases.fenced(execution.lease(), run -> {
                 Instant now = store.now();

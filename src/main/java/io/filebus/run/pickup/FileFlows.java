@@ -9,7 +9,7 @@ import io.filebus.run.Site;
 import io.filebus.run.load.Loader;
 import io.filebus.run.load.Loading;
 import io.filebus.run.load.Recovery;
-import io.filebus.store.Ledger;
+import io.filebus.store.Batches;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -19,26 +19,24 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 
 /** Runs a flow that starts at an {@code inputFile}: claims the files, and loads small ones in groups that share a commit. */
 @ApplicationScoped
 public class FileFlows {
-    private static final int GROUP_FILES = 250;
+    private static final int GROUP_FILES = Batches.SIZE;
     private static final long GROUP_BYTES = 4 << 20;
+    /** A group that one file has spoiled is tried again in so many smaller ones. */
+    private static final int SHARES = 8;
+
     private static final int SUSPECT_CRASHES = 2;
 
     @Inject
     private Site site;
-
-    @Inject
-    private Ledger ledger;
 
     @Inject
     private Memory memory;
@@ -62,14 +60,14 @@ public class FileFlows {
         var pickup = new Pickup(execution.project().name(), input, execution.parameters(), site);
         Deque<LedgerFile> left = new ArrayDeque<>(claims.claim(execution, flow, pickup));
         double total = left.size();
-        Set<Long> alone = new HashSet<>();
+        Map<Long, Integer> company = new HashMap<>();
         boolean first = true;
         while (!left.isEmpty()) {
             // The first good load teaches the project the layout that the others are then held to.
             boolean single =
                     first && memory.layout(execution.project().name(), input).isEmpty();
             List<LedgerFile> group =
-                    single || !sharesCommits(flow, input) ? List.of(left.remove()) : takeGroup(left, alone);
+                    single || !sharesCommits(flow, input) ? List.of(left.remove()) : takeGroup(left, company);
             double done = total - left.size() - group.size();
             List<Loading> loadings = screening.screen(execution, flow, pickup, group);
             execution
@@ -80,20 +78,10 @@ public class FileFlows {
                                             .sum())
                             / total);
             if (!loader.load(execution, flow, loadings)) {
-                loadings.forEach(loading -> alone.add(loading.load().file()));
+                group.forEach(file -> company.put(file.id(), group.size() / SHARES));
             }
 
-            Map<Long, LedgerFile> now =
-                    ledger.byId(group.stream().map(LedgerFile::id).toList());
-            List<LedgerFile> after = group.stream()
-                    .map(file -> now.get(file.id()))
-                    .filter(Objects::nonNull)
-                    .toList();
-            afterReads.perform(
-                    pickup,
-                    after.stream()
-                            .filter(file -> file.action() == LedgerFile.Action.PENDING)
-                            .toList());
+            List<LedgerFile> after = afterReads.perform(pickup, group, LedgerFile.Action.PENDING);
             after.reversed().stream()
                     .filter(file -> file.state() == State.LOADING)
                     .forEach(left::addFirst);
@@ -121,14 +109,14 @@ public class FileFlows {
                 && !Boolean.TRUE.equals(input.supersede());
     }
 
-    private static List<LedgerFile> takeGroup(Deque<LedgerFile> left, Set<Long> alone) {
-        Predicate<LedgerFile> sociable = file -> !alone.contains(file.id()) && file.crashes() < SUSPECT_CRASHES;
+    /** {@code company} has the largest group that a file may be in, where that is less than usual. */
+    private static List<LedgerFile> takeGroup(Deque<LedgerFile> left, Map<Long, Integer> company) {
+        ToIntFunction<LedgerFile> most =
+                file -> file.crashes() < SUSPECT_CRASHES ? company.getOrDefault(file.id(), GROUP_FILES) : 1;
         List<LedgerFile> group = new ArrayList<>(List.of(left.remove()));
         long bytes = group.getFirst().stamp().size();
         while (!left.isEmpty()
-                && group.size() < GROUP_FILES
-                && sociable.test(group.getFirst())
-                && sociable.test(left.element())) {
+                && group.size() < Math.min(most.applyAsInt(group.getFirst()), most.applyAsInt(left.element()))) {
             bytes += left.element().stamp().size();
             if (bytes > GROUP_BYTES) {
                 break;

@@ -7,9 +7,7 @@ import io.filebus.project.InvalidException;
 import io.filebus.run.Faults;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.Action;
 import io.filebus.store.LedgerFile.State;
-import io.filebus.store.Page;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -20,7 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.logging.Logger;
@@ -71,22 +68,19 @@ public class GrowthWatch {
     public void round() {
         Instant now = store.now();
         Instant last = Objects.requireNonNullElse(lastRound, now.minus(Duration.ofMinutes(10)));
-        List<LedgerFile> files = new ArrayList<>(ledger.withAction(Action.DONE, last.minus(FRESH), now, Page.ALL));
-        AGES.forEach(age -> files.addAll(ledger.withAction(Action.DONE, last.minus(age), now.minus(age), Page.ALL)));
+        List<Ledger.Archived> files = new ArrayList<>(ledger.archivedBetween(last.minus(FRESH), now));
+        AGES.forEach(age -> files.addAll(ledger.archivedBetween(last.minus(age), now.minus(age))));
         lastRound = now;
-        files.removeIf(file -> file.present()
-                || file.location() == null
-                || file.state() == State.REFUSED
-                || file.state() == State.WITHDRAWN);
-        Map<Ledger.Feed, List<LedgerFile>> byFeed = files.stream().collect(Collectors.groupingBy(LedgerFile::feed));
-        for (List<LedgerFile> archived : byFeed.values()) {
+        for (List<Ledger.Archived> archived : files.stream()
+                .collect(Collectors.groupingBy(Ledger.Archived::feed))
+                .values()) {
             try {
-                Folder folder = pickups.of(archived.getLast()).folder();
-                for (LedgerFile file : archived) {
-                    Path path = folder.base().resolve(Objects.requireNonNull(file.location()));
+                Folder folder = pickups.of(ledger.get(archived.getLast().id())).folder();
+                for (Ledger.Archived file : archived) {
+                    Path path = folder.base().resolve(file.location());
                     Optional<Stamp> stamp = Stamp.of(path);
-                    if (stamp.isPresent() && stamp.get().size() > file.stamp().size()) {
-                        changed(file, path, stamp.get());
+                    if (stamp.isPresent() && stamp.get().size() > file.size()) {
+                        changed(ledger.get(file.id()), path, stamp.get());
                     }
                 }
             } catch (IOException | InvalidException e) {
@@ -102,7 +96,10 @@ public class GrowthWatch {
             projects.lock(earlier.project());
             LedgerFile old = ledger.get(earlier.id());
             String location = old.location();
-            if (location == null || !old.state().settled() || !old.stamp().equals(earlier.stamp())) {
+            if (location == null
+                    || !old.state().settled()
+                    || !old.stamp().equals(earlier.stamp())
+                    || old.stamp().equals(stamp)) {
                 return;
             }
             Instant now = store.now();

@@ -125,9 +125,15 @@ public class Screening {
         List<Loading> loadings = new ArrayList<>();
         leases.fenced(execution.lease(), run -> {
             Instant now = store.now();
-            Map<Long, LedgerFile> files =
-                    ledger.byId(group.stream().map(LedgerFile::id).toList());
-            for (Found one : found) {
+            // The record of a file that is to load learns its digest with its outcome.
+            List<Found> identified = found.stream()
+                    .filter(one -> verdicts.containsKey(one.file().id())
+                            || !one.stamp().equals(one.file().stamp()))
+                    .toList();
+            Set<Long> changing = new HashSet<>(verdicts.keySet());
+            identified.forEach(one -> changing.add(one.file().id()));
+            Map<Long, LedgerFile> files = ledger.byId(changing);
+            for (Found one : identified) {
                 LedgerFile file = Objects.requireNonNull(files.get(one.file().id()));
                 file.identify(one.stamp(), one.sha256());
             }

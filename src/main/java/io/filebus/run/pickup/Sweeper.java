@@ -1,6 +1,7 @@
 package io.filebus.run.pickup;
 
 import io.filebus.folder.Stamp;
+import io.filebus.store.Batches;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
@@ -69,7 +70,7 @@ public class Sweeper {
         Instant settling = null;
         Set<String> beingRenamed = locations.isEmpty() ? Set.of() : ledger.destinations(pickup.feed());
         locations.removeAll(beingRenamed);
-        for (List<String> batch : Ledger.batches(locations.stream().sorted().toList())) {
+        for (List<String> batch : Batches.of(locations.stream().sorted().toList())) {
             known.ignored().removeAll(Set.copyOf(batch));
             for (Sighting sighting : reconcile(pickup, batch)) {
                 remember(known, sighting);

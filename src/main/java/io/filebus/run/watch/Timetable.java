@@ -4,7 +4,7 @@ import io.filebus.project.Deadline;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Schedule;
 import io.filebus.project.Trigger;
-import io.filebus.store.Ledger;
+import io.filebus.store.Batches;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -99,7 +99,7 @@ public final class Timetable {
         Standing standing = settle(before, firstAfter);
         Optional<Instant> due = after(standing.passed());
         for (int judged = 0;
-                judged < Ledger.BATCH && due.filter(time -> !time.isAfter(now)).isPresent();
+                judged < Batches.SIZE && due.filter(time -> !time.isAfter(now)).isPresent();
                 judged++) {
             Instant since = within == null
                     ? standing.since()

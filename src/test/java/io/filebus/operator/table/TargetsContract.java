@@ -316,7 +316,7 @@ abstract class TargetsContract {
     }
 
     @Test
-    void finishesALoadThatCommittedOnOnlyOneOfItsConnections() throws Exception {
+    void knowsOnWhichOfItsConnectionsALoadCommitted() throws Exception {
         db.execute("CREATE TABLE t (id INTEGER, name VARCHAR(9))");
         Project project = Rig.of("""
                 {'name': 'a', 'type': 'outputTable', 'from': 'in', 'connection': 'one', 'table': 't'},
@@ -327,13 +327,9 @@ abstract class TargetsContract {
             assertThat(killed.connections()).containsExactly("one", "two");
             killed.commit("one", 1);
         }
-        try (var heir = new Targets(rig, "heir")) {
-            heir.passOver(load, "one");
-            Rig.write(heir, load, project, block(PAIR, "1|a"));
-            Rig.commit(heir, 2);
-        }
-
-        assertThat(pairs()).containsExactly("1|a", "1|a");
+        assertThat(Targets.fence(rig, "one", "killed", List.of(load), 2)).containsExactly(load.id());
+        assertThat(Targets.fence(rig, "two", "killed", List.of(load), 2)).isEmpty();
+        assertThat(pairs()).containsExactly("1|a");
     }
 
     @Test
