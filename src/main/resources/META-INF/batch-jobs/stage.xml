@@ -8,14 +8,11 @@
     <listener ref="jobEnd"/>
   </listeners>
   <step id="blocks">
-    <properties>
-      <!-- A chunk may wait for a slow query or a locked table. The lease, not this, notices a dead worker. -->
-      <property name="jakarta.transaction.global.timeout" value="604800"/>
-    </properties>
-    <chunk item-count="#{jobParameters['items']}">
+    <chunk checkpoint-policy="custom">
       <reader ref="stageReader"/>
       <processor ref="stageProcessor"/>
       <writer ref="stageWriter"/>
+      <checkpoint-algorithm ref="stageChunks"/>
     </chunk>
   </step>
 </job>

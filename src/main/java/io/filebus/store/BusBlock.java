@@ -62,4 +62,8 @@ public class BusBlock extends Numbered {
     public int rows() {
         return rows;
     }
+
+    public int bytes() {
+        return content.length;
+    }
 }

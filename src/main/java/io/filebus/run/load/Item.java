@@ -1,11 +1,9 @@
 package io.filebus.run.load;
 
 import io.filebus.bus.Portion;
-import io.filebus.operator.Processed;
-import io.filebus.store.Counts;
 import org.jspecify.annotations.Nullable;
 
-/** What the batch step passes from its reader to its writer. Each load is an opening, its rows, and an end. */
+/** What the batch step passes from its reader to its processor. Each load is an opening, its rows, and an end. */
 sealed interface Item {
     Loading loading();
 
@@ -14,9 +12,6 @@ sealed interface Item {
 
     /** The portion with this number, from 0, as it was read. */
     record Read(Loading loading, int number, Portion portion) implements Item {}
-
-    /** The same, after the operators, with the load's counts up to and including it. */
-    record Ready(Loading loading, int number, Processed processed, Counts soFar) implements Item {}
 
     /** There are no more rows, because of the fault if there is one. */
     record End(Loading loading, @Nullable Throwable fault) implements Item {}

@@ -56,10 +56,10 @@ public class Jobs {
         }
     }
 
-    Job start(String name, Object work, Map<String, String> parameters) {
+    Job start(String name, Object work) {
         var job = new Job(work);
         var properties = new Properties();
-        properties.putAll(parameters);
+
         properties.setProperty("work", job.key);
         started.put(job.key, job);
         try {

@@ -23,13 +23,11 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 /** Takes a group of loads through staging, commit and publishing. */
 @ApplicationScoped
 public class Loader {
-    /** Blocks to a chunk. Each chunk costs the batch runtime a millisecond, and each block costs memory. */
-    private static final int CHUNK_ITEMS = 4;
 
-    /** The blocks of a group are small, since all its files together are. */
-    private static final int GROUP_CHUNK_ITEMS = 150;
+    /** How far parsing may run ahead. Few blocks stay in the processor's cache; those of a group are small. */
+    private static final int ITEMS_AHEAD = 4;
 
-    private static final int ITEMS_AHEAD = 6;
+    private static final int GROUP_ITEMS_AHEAD = 150;
 
     @Resource
     private ManagedExecutorService threads;
@@ -114,13 +112,12 @@ public class Loader {
 
     /** False if a database refused a row of a shared transaction. */
     private boolean stage(Execution execution, Flow flow, List<Loading> group, Targets targets) throws SQLException {
-        int chunk = group.size() == 1 ? CHUNK_ITEMS : GROUP_CHUNK_ITEMS;
-        var items = new Handover<Item>(group.size() == 1 ? ITEMS_AHEAD : chunk);
+
+        var items = new Handover<Item>(group.size() == 1 ? ITEMS_AHEAD : GROUP_ITEMS_AHEAD);
         var staging = new Staging(execution, flow, targets, items, group.size());
         Future<Boolean> feeder = threads.submit(new Feeder(flow, group, items, jobs, execution.lease()));
         try {
-            if (!jobs.start("stage", staging, Map.of("items", Integer.toString(chunk)))
-                    .await()) {
+            if (!jobs.start("stage", staging).await()) {
                 ExceptionUtils.rethrow(staging.fault()
                         .orElseGet(
                                 () -> new SQLException("The store could not take the rows. The log has the cause.")));
@@ -131,8 +128,7 @@ public class Loader {
             return true;
         } catch (RefusedException e) {
             if (!staging.shared()) {
-                Stage.refuse(group.getFirst(), e)
-                        .ifPresent(row -> leases.fenced(execution.lease(), run -> store.add(row)));
+                group.getFirst().refuse(e).ifPresent(row -> leases.fenced(execution.lease(), run -> store.add(row)));
             }
             return !staging.shared();
         } finally {

@@ -13,6 +13,7 @@ import io.filebus.project.Parameters;
 import io.filebus.read.Reading;
 import io.filebus.store.Counts;
 import io.filebus.store.Load;
+import io.filebus.store.RejectedRow;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -212,9 +213,12 @@ public final class Loading {
         }
     }
 
-    /** A database refused a row that had passed every check. */
-    void countRefusedRow() {
-        counts = counts.plus(-1, 1);
+    /** A database has refused what had passed every check. Returns the row to list, if it named one. */
+    Optional<RejectedRow> refuse(RefusedException refusal) {
+        fail(refusal);
+        Optional<RejectedRow> row = Optional.ofNullable(refusal.reject()).map(reject -> new RejectedRow(load, reject));
+        row.ifPresent(listed -> counts = counts.plus(-1, 1));
+        return row;
     }
 
     /** Whether nothing so far stands against committing it. */

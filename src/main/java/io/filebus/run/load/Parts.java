@@ -6,7 +6,6 @@ import io.filebus.run.Lease;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one file, read side by side as the partitions of a batch job, and given out in the file's order. */
@@ -23,7 +22,7 @@ final class Parts implements Portions {
         this.streams = streams;
         this.lease = lease;
         streams.forEach(stream -> queues.add(new Handover<>(AHEAD)));
-        this.job = jobs.start("parts", this, Map.of());
+        this.job = jobs.start("parts", this);
     }
 
     int count() {

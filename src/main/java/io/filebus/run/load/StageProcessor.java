@@ -7,7 +7,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import org.jspecify.annotations.Nullable;
 
-/** The chunk step's processor: the operators. */
+/** The chunk step's processor: the operators, and the tables that their rows go to. */
 @Named
 @Dependent
 public class StageProcessor implements ItemProcessor {
