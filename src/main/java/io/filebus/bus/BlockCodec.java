@@ -83,7 +83,7 @@ public final class BlockCodec {
         for (int row = 0; row < size; row++) {
             bytes[position++] = vector.isNull(row) ? NULL : vector.isPacked(row) ? PACKED : BYTES;
         }
-        boolean hasExtra = hasExtra(vector.type());
+        boolean hasExtra = Vector.hasExtra(vector.type());
         long previous = 0;
         for (int row = 0; row < size; row++) {
             if (vector.isPacked(row)) {
@@ -103,7 +103,7 @@ public final class BlockCodec {
         var vector = new Vector(type, size);
         int forms = position;
         position += size;
-        boolean hasExtra = hasExtra(type);
+        boolean hasExtra = Vector.hasExtra(type);
         long previous = 0;
         for (int row = 0; row < size; row++) {
             if (bytes[forms + row] == PACKED) {
@@ -122,10 +122,6 @@ public final class BlockCodec {
             }
         }
         return vector;
-    }
-
-    private static boolean hasExtra(ColumnType type) {
-        return type == ColumnType.DECIMAL || type == ColumnType.DATE_TIME || type == ColumnType.INSTANT;
     }
 
     /** Zigzag, seven bits a byte. */

@@ -1,7 +1,6 @@
 package io.filebus.bus;
 
 import java.util.Base64;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  * the type gives false, not an exception. Immutable, so threads may share one.
  */
 public final class Conversion {
+    /** Stand in where the type has no use for them. */
+    private static final Numbers NO_NUMBERS = new Numbers(ColumnType.INTEGER, Spelling.PLAIN);
+
+    private static final Times NO_TIMES = new Times(ColumnType.DATE, Spelling.PLAIN);
+
     private final ColumnType type;
     private final Spelling spelling;
     private final boolean trims;
@@ -24,10 +28,10 @@ public final class Conversion {
         this.spelling = spelling;
         this.trims = type != ColumnType.STRING || spelling.trim();
         this.nullWords = new Words(spelling.nullWords());
-        this.trueWords = new Words(type == ColumnType.BOOLEAN ? spelling.trueWords() : List.of());
-        this.falseWords = new Words(type == ColumnType.BOOLEAN ? spelling.falseWords() : List.of());
-        this.numbers = new Numbers(type, type.isNumber() ? spelling : Spelling.PLAIN);
-        this.times = new Times(type, type.isTime() ? spelling : Spelling.PLAIN);
+        this.trueWords = type == ColumnType.BOOLEAN ? new Words(spelling.trueWords()) : Words.NONE;
+        this.falseWords = type == ColumnType.BOOLEAN ? new Words(spelling.falseWords()) : Words.NONE;
+        this.numbers = type.isNumber() ? new Numbers(type, spelling) : NO_NUMBERS;
+        this.times = type.isTime() ? new Times(type, spelling) : NO_TIMES;
     }
 
     /** Sets a row to the value of the text from {@code start} to {@code end}. Blank text and null words are null. */

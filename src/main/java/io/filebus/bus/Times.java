@@ -46,8 +46,9 @@ final class Times {
         this.zone = pattern != null && pattern.endsWith("'Z'") ? ZoneOffset.UTC : spelling.zone();
         List<Step> common = pattern == null ? List.of() : TimePattern.steps(pattern);
         this.steps = common == null ? new Step[0] : common.toArray(new Step[0]);
-        boolean named = common != null && common.stream().anyMatch(step -> step.part() == Part.MONTH_NAME);
-        this.monthNames = named ? TimePattern.monthNames(spelling.locale()) : new Words(List.of());
+        boolean named =
+                pattern != null && common != null && common.stream().anyMatch(step -> step.part() == Part.MONTH_NAME);
+        this.monthNames = named ? TimePattern.monthNames(spelling.locale()) : Words.NONE;
         this.rare = common != null
                 ? null
                 : new DateTimeFormatterBuilder()

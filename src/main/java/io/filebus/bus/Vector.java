@@ -36,12 +36,16 @@ public final class Vector {
 
     public Vector(ColumnType type, int capacity) {
         boolean neverPacked = type == ColumnType.STRING || type == ColumnType.BLOB;
-        boolean hasExtra = type == ColumnType.DECIMAL || type == ColumnType.DATE_TIME || type == ColumnType.INSTANT;
+
         this.type = type;
         this.forms = new byte[capacity];
         this.bits = new long[neverPacked ? 0 : capacity];
-        this.extras = new int[hasExtra ? capacity : 0];
+        this.extras = new int[hasExtra(type) ? capacity : 0];
         this.objects = new Object[neverPacked || type == ColumnType.DECIMAL ? capacity : 0];
+    }
+
+    static boolean hasExtra(ColumnType type) {
+        return type == ColumnType.DECIMAL || type == ColumnType.DATE_TIME || type == ColumnType.INSTANT;
     }
 
     public ColumnType type() {

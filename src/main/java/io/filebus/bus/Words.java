@@ -4,12 +4,15 @@ import java.util.List;
 
 /** A few words, found in text whatever their letter case and without making a String of it. */
 final class Words {
+    static final Words NONE = new Words(List.of());
+
     private final char[][] words;
 
     /** A bit for the length of each word, modulo 64, by which most texts are known at once to be none. */
     private final long lengths;
 
     Words(List<String> words) {
+        long bits = 0;
         this.words = new char[words.size()][];
         for (int i = 0; i < this.words.length; i++) {
             char[] word = words.get(i).toCharArray();
@@ -17,8 +20,9 @@ final class Words {
                 word[at] = Character.toLowerCase(word[at]);
             }
             this.words[i] = word;
+            bits |= 1L << word.length;
         }
-        this.lengths = words.stream().mapToLong(word -> 1L << word.length()).reduce(0, (a, b) -> a | b);
+        this.lengths = bits;
     }
 
     boolean has(char[] text, int from, int to) {

@@ -1,18 +1,25 @@
 package io.filebus.detect;
 
 import io.filebus.detect.Shapes.Shape;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
-/**
- * What the data rows of a grid are like, against which a title, a header or a footer stands out.
- *
- * @param size the usual number of cells in a record
- * @param filled the usual number of cells that are not empty
- * @param shapes for each column, the shape of nearly all its values, or else text
- */
-record Body(int size, int filled, List<Shape> shapes) {
+/** What the data rows of a grid are like, against which a title, a header or a footer stands out. */
+final class Body {
+    private final List<Row> rows;
+    private final int size;
+    private final int filled;
+    private final Map<Integer, Shape> shapes = new HashMap<>();
+
+    private Body(List<Row> rows) {
+        this.rows = rows;
+        this.size = median(rows, Row::size);
+        this.filled = median(rows, Row::filled);
+    }
+
     /** Judges by the later of the rows, which are not blank, leaving out the short ones that may be a footer. */
     static Body of(List<Row> rows) {
         int fullest = rows.stream().mapToInt(Row::filled).max().orElse(0);
@@ -22,18 +29,30 @@ record Body(int size, int filled, List<Shape> shapes) {
         if (tabular.size() * 4 < rows.size() && rows.size() > 12) {
             tabular = rows;
         }
-        List<Row> later = tabular.subList(Math.min(tabular.size() / 2, 20), tabular.size());
-        int size = median(later, Row::size);
-        int widest = later.stream().mapToInt(Row::size).max().orElse(0);
-        List<Shape> shapes = new ArrayList<>(widest);
-        for (int column = 0; column < widest; column++) {
-            shapes.add(usualShape(later, column));
-        }
-        return new Body(size, median(later, Row::filled), shapes);
+        return new Body(tabular.subList(Math.min(tabular.size() / 2, 20), tabular.size()));
     }
 
+    /** The usual number of cells in a record. */
+    int size() {
+        return size;
+    }
+
+    /** The usual number of cells that are not empty. */
+    int filled() {
+        return filled;
+    }
+
+    /** The shape of nearly all the column's values, or else text. */
     Shape shape(int column) {
-        return column < shapes.size() ? shapes.get(column) : Shape.EMPTY;
+        return shapes.computeIfAbsent(column, this::usualShape);
+    }
+
+    /** The number of columns of numbers, dates or flags. */
+    long typed() {
+        int widest = rows.stream().mapToInt(Row::size).max().orElse(0);
+        return IntStream.range(0, widest)
+                .filter(column -> shape(column).isValue())
+                .count();
     }
 
     /** Whether the row has cells enough to be the header or a data row. */
@@ -45,9 +64,17 @@ record Body(int size, int filled, List<Shape> shapes) {
     int values(Row row) {
         int count = 0;
         for (int column = 0; column < row.size(); column++) {
-            count += shape(column).isValue() && row.shape(column) == shape(column) ? 1 : 0;
+            count += isValue(row, column) ? 1 : 0;
         }
         return count;
+    }
+
+    boolean hasValue(Row row) {
+        return IntStream.range(0, row.size()).anyMatch(column -> isValue(row, column));
+    }
+
+    private boolean isValue(Row row, int column) {
+        return row.shape(column).isValue() && row.shape(column) == shape(column);
     }
 
     /** The number of the row's cells that are text in a column of numbers, dates or flags. */
@@ -56,12 +83,12 @@ record Body(int size, int filled, List<Shape> shapes) {
         for (int column = 0; column < row.size(); column++) {
             Shape own = row.shape(column);
             boolean word = own == Shape.TEXT || (own == Shape.FLAG && shape(column) != Shape.FLAG);
-            count += shape(column).isValue() && word ? 1 : 0;
+            count += word && shape(column).isValue() ? 1 : 0;
         }
         return count;
     }
 
-    private static Shape usualShape(List<Row> rows, int column) {
+    private Shape usualShape(int column) {
         int values = 0;
         int texts = 0;
         Shape value = Shape.EMPTY;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param score from 0 to 1, how much the text looks like a table of several columns in this dialect
  */
-record Delimiters(Trial trial, double score, String evidence) {
+record Delimiters(DialectTrial trial, double score, String evidence) {
     /** Excel's way to declare the delimiter, on a line of its own. */
     static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?[,;\t]*(?:\r\n|\r|\n|\\z)");
 
@@ -45,17 +45,17 @@ record Delimiters(Trial trial, double score, String evidence) {
             OTHERS.forEach(delimiter -> attempt(text, delimiter, given, tried));
         }
         tried.sort(Comparator.comparingDouble(Delimiters::score).reversed());
-        Trial whole = tried.isEmpty() || tried.getFirst().score < ONE_COLUMN ? quoting(text, "", given) : null;
+        DialectTrial whole = tried.isEmpty() || tried.getFirst().score < ONE_COLUMN ? quoting(text, "", given) : null;
         if (whole != null && (tried.isEmpty() || tried.getFirst().score <= ONE_COLUMN * whole.tidiness())) {
             return oneColumn(text, given);
         }
-        Trial best = widened(text, tried.getFirst().trial, given);
+        DialectTrial best = widened(text, tried.getFirst().trial, given);
         if (isOneColumnWithCommas(text, best)) {
             return oneColumn(text, given);
         }
         String evidence = "The delimiter is " + Notes.mark(best.delimiter) + ": " + cuts(best);
         if (tried.size() > 1 && tried.get(1).score > CLOSE * tried.getFirst().score) {
-            Trial next = tried.get(1).trial;
+            DialectTrial next = tried.get(1).trial;
             evidence += "; " + Notes.mark(next.delimiter) + " is close: " + cuts(next);
         }
         return new Delimiters(best, tried.getFirst().score, evidence + ".");
@@ -89,20 +89,20 @@ record Delimiters(Trial trial, double score, String evidence) {
                 || (even && (trial.quoted > 0 || !",:#".contains(trial.delimiter)));
     }
 
-    private static String cuts(Trial trial) {
+    private static String cuts(DialectTrial trial) {
         return "it cuts " + trial.agreeing() + " of " + Notes.count(trial.widths.size(), "record") + " into "
                 + trial.width + " fields";
     }
 
     private static void attempt(String text, String delimiter, Format given, List<Delimiters> tried) {
         if (text.contains(delimiter)) {
-            Trial trial = quoting(text, delimiter, given);
+            DialectTrial trial = quoting(text, delimiter, given);
             tried.add(new Delimiters(trial, trial.score() * weight(text, trial), ""));
         }
     }
 
     /** An unusual delimiter also occurs in ordinary values, so it needs more than agreeing widths. */
-    private static double weight(String text, Trial trial) {
+    private static double weight(String text, DialectTrial trial) {
         if (USUAL.contains(trial.delimiter) || trial.delimiter.charAt(0) < ' ') {
             return 1;
         }
@@ -141,15 +141,15 @@ record Delimiters(Trial trial, double score, String evidence) {
     }
 
     /** The trial of a delimiter with the quote and escape that suit it best. */
-    private static Trial quoting(String text, String delimiter, Format given) {
-        Trial best = escaping(text, delimiter, Objects.requireNonNullElse(given.quote(), "\""), given.escape());
+    private static DialectTrial quoting(String text, String delimiter, Format given) {
+        DialectTrial best = escaping(text, delimiter, Objects.requireNonNullElse(given.quote(), "\""), given.escape());
         if (given.quote() != null) {
             return best;
         }
         if (text.indexOf('\'') >= 0) {
             // An apostrophe may start a value, as in 's-Hertogenbosch or '007, so the single quote has to earn its
             // place.
-            Trial single = escaping(text, delimiter, "'", given.escape());
+            DialectTrial single = escaping(text, delimiter, "'", given.escape());
             if ((single.quoted > best.quoted || (single.misquoted == 0 && best.misquoted > 0))
                     && single.quoted > 2 * single.misquoted
                     && (single.misquoted == 0 || single.widths.size() * 4 > best.widths.size() * 3 - 8)
@@ -161,12 +161,12 @@ record Delimiters(Trial trial, double score, String evidence) {
         return best.quoted == 0 && best.misquoted > 1 ? escaping(text, delimiter, "", given.escape()) : best;
     }
 
-    private static Trial escaping(String text, String delimiter, String quote, @Nullable String escape) {
-        var doubled = new Trial(text, delimiter, quote, escape == null ? quote : escape);
+    private static DialectTrial escaping(String text, String delimiter, String quote, @Nullable String escape) {
+        var doubled = new DialectTrial(text, delimiter, quote, escape == null ? quote : escape);
         if (escape != null || text.indexOf('\\') < 0) {
             return doubled;
         }
-        var backslash = new Trial(text, delimiter, quote, "\\");
+        var backslash = new DialectTrial(text, delimiter, quote, "\\");
         boolean mendsWidths = backslash.agreeing() == backslash.widths.size()
                 && doubled.agreeing() < doubled.widths.size()
                 && backslash.misquoted <= doubled.misquoted;
@@ -174,7 +174,7 @@ record Delimiters(Trial trial, double score, String evidence) {
     }
 
     /** Takes in what always comes with the delimiter, as in {@code ||} and {@code ~|~}, or a space before quotes. */
-    private static Trial widened(String text, Trial trial, Format given) {
+    private static DialectTrial widened(String text, DialectTrial trial, Format given) {
         String mark = trial.delimiter;
         List<String> longer = new ArrayList<>();
         if (trial.tight == 0 && trial.spacedQuotes > 0 && !mark.equals(" ")) {
@@ -186,7 +186,7 @@ record Delimiters(Trial trial, double score, String evidence) {
         }
         for (String delimiter : longer) {
             if (delimiter.contains(mark) && text.contains(delimiter)) {
-                Trial wide = quoting(text, delimiter, given);
+                DialectTrial wide = quoting(text, delimiter, given);
                 long marks = delimiter.chars().filter(c -> c == mark.charAt(0)).count();
                 if (wide.agreeing() >= trial.agreeing() && (wide.width - 1) * marks == trial.width - 1) {
                     return wide;
@@ -197,7 +197,7 @@ record Delimiters(Trial trial, double score, String evidence) {
     }
 
     /** A heading without a comma above values such as {@code 2,50} or {@code Smith, Ann}. */
-    private static boolean isOneColumnWithCommas(String text, Trial trial) {
+    private static boolean isOneColumnWithCommas(String text, DialectTrial trial) {
         if (!trial.delimiter.equals(",") || trial.widths.getFirst() > 1 || trial.quoted > 0) {
             return false;
         }
@@ -214,7 +214,7 @@ record Delimiters(Trial trial, double score, String evidence) {
 
     /** Takes a delimiter that cuts nothing. */
     private static Delimiters oneColumn(String text, Format given) {
-        Trial trial = quoting(text, USUAL.getFirst(), given);
+        DialectTrial trial = quoting(text, USUAL.getFirst(), given);
         for (String delimiter : List.of(";", "\t", "|", "\u001f")) {
             if (trial.width > 1) {
                 trial = quoting(text, delimiter, given);

@@ -5,6 +5,7 @@ import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a file was found to be.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param notes the evidence for each answer, a sentence each, with the runner-up where it was close
  * @param warnings those of the notes that a reading must pass on: what is skipped or taken as null, and close calls
  * @param asciiOnly whether the encoding is only a default, because nothing but ASCII was seen
+ * @param encodingInDoubt whether another legacy charset is nearly as likely
  */
 public record Detection(
         Format format,
@@ -19,7 +21,13 @@ public record Detection(
         Emission emission,
         List<String> notes,
         List<String> warnings,
-        boolean asciiOnly) {
+        boolean asciiOnly,
+        boolean encodingInDoubt) {
+
+    /** The encoding if the file shows it well enough to be kept for later files, else null. */
+    public @Nullable String lastingEncoding() {
+        return asciiOnly || encodingInDoubt ? null : format.encoding();
+    }
 
     public Layout layout() {
         return new Layout(format, columns);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Survey.Reach;
 import io.filebus.format.RecordReader;
+import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.whole.WholeReader;
 import io.filebus.format.xml.Declaration;
@@ -17,6 +18,7 @@ import io.filebus.layout.Layout;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class Detector {
     private final Notes notes = new Notes();
     private Format format;
     private boolean asciiOnly;
+    private boolean encodingInDoubt;
 
     private Detector(Source source, Layout layout, Reach reach) throws IOException {
         this.source = source;
@@ -72,6 +75,22 @@ public final class Detector {
         return detection;
     }
 
+    /**
+     * Reads a table to its end, which {@link #settle} does not do for the footer alone, and gives the number of its footer rows.
+     *
+     * @param notes gets a sentence on each of them
+     * @throws RefusedException if the last row may as well be totals as data
+     */
+    public static int footer(Source source, Layout layout, Collection<String> notes) throws IOException {
+        var detector = new Detector(source, layout, Reach.END);
+        Integer rows = detector.run(null).format().footerRows();
+        if (rows == null && !detector.notes.footer.isEmpty()) {
+            throw new RefusedException(detector.notes.footer.getFirst());
+        }
+        notes.addAll(detector.notes.footer);
+        return requireNonNullElse(rows, 0);
+    }
+
     private Detection run(@Nullable String hint) throws IOException {
         FormatType type = Kinds.implied(format, given);
         if (type == null) {
@@ -94,10 +113,11 @@ public final class Detector {
                 emission(),
                 List.copyOf(notes.all),
                 List.copyOf(notes.warnings),
-                asciiOnly);
+                asciiOnly,
+                encodingInDoubt);
     }
 
-    /** Finds the encoding, the type and the dialect. */
+    /** Finds the encoding of a file of text, and then what else is left out. */
     private void text(@Nullable String hint) throws IOException {
         Charset declared =
                 format.type() == null || format.type() == FormatType.XML ? Declaration.legacyCharset(source) : null;
@@ -110,9 +130,17 @@ public final class Detector {
                     Encodings.find(sample, reach == Reach.SAMPLE ? ACCENT_SEARCH : Long.MAX_VALUE, hint);
             found.tell(notes);
             asciiOnly = found.proof() == Encodings.Proof.NONE;
+            encodingInDoubt = found.proof() == Encodings.Proof.CLOSE;
             format = format.withEncoding(found.charset().name());
         }
-        String text = sample.text(Encodings.named(requireNonNull(format.encoding())));
+        Charset charset = Encodings.named(requireNonNull(format.encoding()));
+        boolean dialectGiven = format.delimiter() != null && format.quote() != null && format.escape() != null;
+        if (format.type() == null || (format.type() == FormatType.CSV && !dialectGiven)) {
+            typeAndDialect(sample.text(charset));
+        }
+    }
+
+    private void typeAndDialect(String text) {
         if (format.type() == null) {
             format = format.withType(Kinds.ofMarkup(text, notes));
         }
@@ -201,7 +229,7 @@ public final class Detector {
             if (place < 0
                     || place >= there.size()
                     || (!format.hasHeader() && !Names.isPositional(column) && given.size() != there.size())) {
-                throw new RefusedException("The column " + Notes.quote(column.heading()) + " is not among the "
+                throw new RefusedException("The column " + Sentences.quote(column.heading()) + " is not among the "
                         + Notes.count(there.size(), "column")
                         + " that blanks part in this file. Give each column its start and width.");
             }

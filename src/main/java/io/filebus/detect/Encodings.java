@@ -7,7 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.LegacyCharsets.Ranked;
+import io.filebus.format.Sentences;
 import io.filebus.format.Source;
+import io.filebus.format.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -29,6 +31,11 @@ public final class Encodings {
 
     /** A runner-up whose chance is within this natural logarithm of the winner's is named. */
     private static final double CLOSE = 3;
+
+    /** So few accented words may all be foreign names, which fit a wrong charset far better than the right one. */
+    private static final int FEW_WORDS = 8;
+
+    private static final double CLOSE_ON_FEW = 12;
 
     /** What a charset rests on. */
     enum Proof {
@@ -72,7 +79,7 @@ public final class Encodings {
             return wide;
         }
         if (isEbcdic(sample.bytes())) {
-            boolean hinted = hint != null && new String(new byte[] {0x40}, named(hint)).equals(" ");
+            boolean hinted = hint != null && Text.isEbcdic(named(hint));
             Charset charset = named(hinted && hint != null ? hint : "IBM037");
             return new Found(charset, Proof.LIKELY, "its spaces, digits and letters are those of EBCDIC");
         }
@@ -95,7 +102,7 @@ public final class Encodings {
         }
     }
 
-    /** Whether the bytes hold a null or many other controls, and are no wide form of Unicode. */
+    /** Whether the bytes hold more nulls and other controls than stray into text, and are no wide form of Unicode. */
     static boolean isBinary(Sample sample) {
         byte[] bytes = sample.bytes();
         int end = bytes.length;
@@ -103,12 +110,13 @@ public final class Encodings {
             end--;
         }
         int controls = 0;
-        boolean nulls = end == 0 && bytes.length > 0;
+        int nulls = 0;
         for (int i = 0; i < end; i++) {
-            nulls |= bytes[i] == 0;
+            nulls += bytes[i] == 0 ? 1 : 0;
             controls += isControl(bytes[i]) ? 1 : 0;
         }
-        return (nulls || controls > 2 + end / 20) && markedOrWide(sample) == null && !isEbcdic(bytes);
+        boolean stray = nulls == 0 ? controls <= 2 + end / 20 : controls <= Math.min(end / 8, 1 + end / 100);
+        return (!stray || (end == 0 && bytes.length > 0)) && markedOrWide(sample) == null && !isEbcdic(bytes);
     }
 
     /** The controls that text has no use for; the others end lines and files, or separate fields. */
@@ -183,17 +191,19 @@ public final class Encodings {
         Ranked best = ranked.getFirst();
         List<String> words = best.words();
         String evidence = "it is not UTF-8, and this charset spells the likeliest words, such as "
-                + Notes.quote(words.getFirst());
+                + Sentences.quote(words.getFirst());
+        double close = words.size() < FEW_WORDS ? CLOSE_ON_FEW : CLOSE;
         for (Ranked other : ranked) {
-            if (best.score() - other.score() < CLOSE && !other.text().equals(best.text())) {
+            if (best.score() - other.score() < close && !other.text().equals(best.text())) {
                 List<String> others = other.words();
                 int at = 0;
                 while (at < Math.min(words.size(), others.size()) - 1
                         && words.get(at).equals(others.get(at))) {
                     at++;
                 }
-                evidence += "; " + other.charset().name() + " is close, and reads " + Notes.quote(words.get(at))
-                        + " as " + Notes.quote(others.get(at));
+                evidence += "; " + other.charset().name() + " is close, and reads " + Sentences.quote(words.get(at))
+                        + " as " + Sentences.quote(others.get(at))
+                        + ". To be sure, set format.encoding or the connection's encoding hint";
                 return new Found(best.charset(), Proof.CLOSE, evidence);
             }
         }

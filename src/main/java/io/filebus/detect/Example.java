@@ -1,6 +1,7 @@
 package io.filebus.detect;
 
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
 
 /** A cell that a note points to. */
 record Example(long line, String text) {
@@ -9,6 +10,6 @@ record Example(long line, String text) {
     }
 
     String shown() {
-        return Notes.quote(text) + " on line " + line;
+        return Sentences.quote(text) + " on line " + line;
     }
 }

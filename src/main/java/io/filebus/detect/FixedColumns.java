@@ -7,11 +7,14 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Finds the columns of fixed-width lines from the positions that are blank in all of them. */
 final class FixedColumns {
     /** The most lines at either end that may be a title or a footer, and so cross the gaps. */
     private static final int MARGIN = 5;
+
+    static final Pattern NO_BREAK_PADDING = Pattern.compile("(?<!\\d)\u00a0|\u00a0(?!\\d)");
 
     /** Positions from 0, the end exclusive. */
     private record Span(int start, int end) {}
@@ -43,8 +46,8 @@ final class FixedColumns {
 
     static FixedColumns of(List<String> text) {
         List<String> lines = text.stream()
-                .filter(line -> !line.isBlank() && !Shapes.isRule(line))
                 .map(FixedColumns::onePositionACharacter)
+                .filter(line -> !line.isBlank() && !Shapes.isRule(line))
                 .toList();
         var all = new FixedColumns(lines);
         int margin = Math.min(MARGIN, lines.size() / 3);
@@ -139,13 +142,23 @@ final class FixedColumns {
                 .allMatch(c -> Character.isUpperCase(c) || Character.isDigit(c));
     }
 
-    /** Joins what is only the next word of the text before it: one space on, and never there without it. */
+    /** Joins a heading to its values, and what is only the next word of the text before it: one space on, and never there without it. */
     private void add(Span span) {
-        if (!spans.isEmpty() && spans.getLast().end() + 1 == span.start() && continues(span)) {
+        Span before = spans.isEmpty() ? null : spans.getLast();
+        if (before != null && ((before.end() + 1 == span.start() && continues(span)) || heads(before, span))) {
             spans.add(new Span(spans.removeLast().start(), span.end()));
         } else {
             spans.add(span);
         }
+    }
+
+    /** Whether a heading at the left of its field has no values under it, as they stand at the right and have no heading. */
+    private boolean heads(Span left, Span right) {
+        String first = lines.getFirst();
+        return hasText(first, left.start(), left.end())
+                && Character.isLetter(first.charAt(left.start()))
+                && !hasText(first, right.start(), right.end())
+                && lines.stream().skip(1).noneMatch(line -> hasText(line, left.start(), left.end()));
     }
 
     private boolean continues(Span span) {
@@ -222,9 +235,12 @@ final class FixedColumns {
         return false;
     }
 
+    /** A no-break space becomes a blank, unless it groups digits. */
     private static String onePositionACharacter(String line) {
         var narrow = new StringBuilder(line.length());
         line.codePoints().forEach(c -> narrow.append(Character.isBmpCodePoint(c) ? (char) c : 'x'));
-        return narrow.toString();
+        return line.indexOf('\u00a0') < 0
+                ? narrow.toString()
+                : NO_BREAK_PADDING.matcher(narrow).replaceAll(" ");
     }
 }

@@ -65,7 +65,9 @@ final class FixedLines {
     /** A title or a remark as one cell, however the columns cut it. */
     Row view(Row row) {
         String line = lines.get(row.line());
-        return line != null && found.isOutside(inUnits(line)) ? Row.of(row.position(), row.line(), List.of(line)) : row;
+        return line != null && found.isOutside(inUnits(line))
+                ? new Row(row.position(), row.line(), List.of(line))
+                : row;
     }
 
     /** Keeps the alignment only of numbers, where it shows a line that is cut off. */
@@ -76,8 +78,15 @@ final class FixedLines {
         return new Layout(typed.format(), columns);
     }
 
+    /** In bytes, a no-break space is as many blanks as it is long. Its last byte alone is part of many a letter, and no blank. */
     private String inUnits(String line) {
-        return format.widthUnit() == WidthUnit.BYTES ? new String(line.getBytes(format.charset()), ISO_8859_1) : line;
+        if (format.widthUnit() != WidthUnit.BYTES) {
+            return line;
+        }
+        String blanks = " ".repeat("\u00a0".getBytes(format.charset()).length);
+        byte[] bytes =
+                FixedColumns.NO_BREAK_PADDING.matcher(line).replaceAll(blanks).getBytes(format.charset());
+        return new String(bytes, ISO_8859_1).replace('\u00a0', 'x');
     }
 
     private static Map<Long, String> telling(Source source, Format format, Reach reach) throws IOException {
@@ -86,7 +95,7 @@ final class FixedLines {
         var cells = new Cells();
         long room = MOST_CHARACTERS;
         try (RecordReader reader = Readers.open(source, format, List.of())) {
-            while (room > 0 && (lines.size() < FIRST_LINES || reach == Reach.PROOF) && reader.next(cells)) {
+            while (room > 0 && (lines.size() < FIRST_LINES || reach != Reach.SAMPLE) && reader.next(cells)) {
                 boolean tells = lines.size() < FIRST_LINES;
                 // The first lines may be titles, which fill the gaps and would hide a later line that does.
                 for (int at = 0; cells.size() > 0 && at < cells.end(0) && lines.size() > FIRST_LINES / 2; at++) {

@@ -1,6 +1,5 @@
 package io.filebus.detect;
 
-import io.filebus.bus.RefusedException;
 import io.filebus.detect.NumberTally.Marked;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
@@ -10,6 +9,12 @@ import java.util.regex.Pattern;
 
 /** Tells the rows that close a table, such as totals and remarks, from its data. */
 public final class Footer {
+    /** The most rows that are taken for a footer. */
+    public static final int MOST_ROWS = 12;
+
+    /** No footer is looked for behind a record of so many characters, lest a dozen such be held. */
+    public static final int HUGE = 256 << 10;
+
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.UNICODE_CHARACTER_CLASS;
     private static final String TOTAL =
             "(grand |sub-?|overall )?(totals?|totale|totaal|totalt|totaux|sum|summe|summa|suma|somme|soma"
@@ -39,15 +44,29 @@ public final class Footer {
         this.notes = notes;
     }
 
-    /**
-     * Refuses a last record that looks like a row of totals. For a file whose {@code footerRows} is still unknown after
-     * detection, because it had no other reason to read that far.
-     */
-    public static void refuseTotals(Cells last) {
-        Row row = Row.of(0, last);
-        if (looksLikeTotals(row)) {
-            throw new RefusedException(doubt(row));
+    /** Whether the last record of a table shows any sign of a footer, so that {@link Detector#footer} is worth its time. */
+    public static boolean isLikely(Cells last, int columns) {
+        var row = new Row(0, last);
+        int label = row.first(Shape.TEXT);
+        if (row.isRule()
+                || TRAILER.matcher(row.text(0)).matches()
+                || TOTAL_FIRST.matcher(row.text(label)).matches()) {
+            return true;
         }
+        boolean bareSums = label < 0 && row.has(Shape.NUMBER) && !row.has(Shape.MOMENT);
+        boolean loneSentence = row.filled() == 1 && row.text(label).contains(" ");
+        return row.filled() < columns && (bareSums || loneSentence || saysWhatItIs(row));
+    }
+
+    /** Whether a row is full and says nothing that a footer would. If the last row is so, there is no footer to look for. */
+    static boolean isPlainlyData(Row row, Body body) {
+        int label = row.first(Shape.TEXT);
+        return row.filled() >= body.filled()
+                && !row.isRule()
+                && !TRAILER.matcher(row.text(0)).matches()
+                && (label < 0
+                        ? row.has(Shape.MOMENT)
+                        : !TOTAL_FIRST.matcher(row.text(label)).matches());
     }
 
     /**
@@ -68,6 +87,7 @@ public final class Footer {
             if (!sums && !remark && !(dataRows > 0 && isTrailer(row, dataRows))) {
                 if (rows.size() == 1 && dataRows > 0 && looksLikeTotals(row)) {
                     notes.doubt(doubt(row));
+                    notes.footer.add(doubt(row));
                 }
                 return false;
             }
@@ -75,8 +95,10 @@ public final class Footer {
         }
         for (Row row : rows) {
             String kind = looksLikeTotals(row) || (totals && row.filled() > 1) ? "a row of totals" : "a footer";
-            notes.warn(row.shown() + " is " + kind
-                    + ", and is not read as data; set format.footerRows to 0 if it is data.");
+            String note = row.shown() + " is " + kind
+                    + ", and is not read as data; set format.footerRows to 0 if it is data.";
+            notes.warn(note);
+            notes.footer.add(note);
         }
         return true;
     }
@@ -88,18 +110,13 @@ public final class Footer {
 
     /** A word for "total", then nothing but numbers. */
     private static boolean looksLikeTotals(Row row) {
-        return row.shapes().contains(Shape.NUMBER)
-                && row.shapes().stream()
-                                .filter(shape -> shape == Shape.TEXT || shape == Shape.MOMENT)
-                                .count()
-                        == 1
-                && TOTAL_ALONE
-                        .matcher(row.text(Math.max(0, row.shapes().indexOf(Shape.TEXT))))
-                        .matches();
+        return TOTAL_ALONE.matcher(row.text(row.first(Shape.TEXT))).matches()
+                && row.has(Shape.NUMBER)
+                && row.count(Shape.TEXT) + row.count(Shape.MOMENT) == 1;
     }
 
     private boolean isTotals(Row row, Cells cells, long dataRows) {
-        int label = row.shapes().indexOf(Shape.TEXT);
+        int label = row.first(Shape.TEXT);
         int sums = 0;
         int others = 0;
         boolean unlikeData = false;
@@ -115,11 +132,7 @@ public final class Footer {
                     (shape == Shape.EMPTY && profile.isAlwaysFilled()) || (shape == Shape.TEXT && profile.isTyped());
         }
         if (label < 0) {
-            return sums > 0
-                    && others == 0
-                    && unlikeData
-                    && dataRows > 2
-                    && !row.shapes().contains(Shape.MOMENT);
+            return sums > 0 && others == 0 && unlikeData && dataRows > 2 && !row.has(Shape.MOMENT);
         }
         if (looksLikeTotals(row)) {
             return sums > 0 || unlikeData;
@@ -150,16 +163,16 @@ public final class Footer {
                         || row.text(0).length() > 5);
     }
 
-    /** A line that says what it is. */
     private boolean isRemark(Row row) {
         if (row.isRule()) {
             return body.filled() > 1;
         }
-        if (row.filled() >= body.filled() || row.filled() > 2) {
-            return false;
-        }
+        return row.filled() < body.filled() && saysWhatItIs(row);
+    }
+
+    private static boolean saysWhatItIs(Row row) {
         String text = String.join(" ", row.words());
-        return text.length() < 300 && REMARK.matcher(text).matches() && !looksLikeTotals(row);
+        return row.filled() <= 2 && text.length() < 300 && REMARK.matcher(text).matches() && !looksLikeTotals(row);
     }
 
     /** A sentence alone in a column of numbers or dates. Where the types are given, it is a bad row. */
@@ -174,7 +187,7 @@ public final class Footer {
     /** Text that could not be a row of the table, where it stands apart from it. */
     private boolean isAside(Row row) {
         String first = row.words().getFirst();
-        boolean sentence = Shapes.of(first) == Shape.TEXT && first.contains(" ") && body.values(row) == 0;
+        boolean sentence = Shapes.of(first) == Shape.TEXT && first.contains(" ") && !body.hasValue(row);
         boolean longSentence = first.chars().filter(c -> c == ' ').count() > 3;
         return sentence && row.filled() < body.filled() && (body.labels(row) > 0 || row.size() == 1 || longSentence);
     }

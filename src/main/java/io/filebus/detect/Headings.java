@@ -45,8 +45,8 @@ final class Headings {
         List<String> years = words.stream()
                 .filter(word -> word.length() == 4 && word.matches("(19|20)\\d\\d"))
                 .toList();
-        long moments = row.shapes().stream().filter(Shape.MOMENT::equals).count();
-        long numbers = row.shapes().stream().filter(Shape.NUMBER::equals).count();
+        long moments = row.count(Shape.MOMENT);
+        long numbers = row.count(Shape.NUMBER);
         return (years.size() > 1 && years.size() == numbers && new HashSet<>(years).size() == years.size())
                 || (moments > 1 && numbers == 0);
     }
@@ -63,7 +63,7 @@ final class Headings {
                 words++;
             }
         }
-        boolean unlikeData = words == 0 || (units > 1 && !row.shapes().contains(Shape.MISSING));
-        return units > 0 && unlikeData && body.values(row) == 0;
+        boolean unlikeData = words == 0 || (units > 1 && !row.has(Shape.MISSING));
+        return units > 0 && unlikeData && !body.hasValue(row);
     }
 }

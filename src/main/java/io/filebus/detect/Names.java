@@ -45,7 +45,7 @@ public final class Names {
 
     /** The key of the header cell that a column is read from. */
     public static String key(Column column) {
-        return key(column.source() == null ? column.name() : column.source());
+        return key(column.heading());
     }
 
     /** For each column the index of its cell under a header, or -1. Cells are known by their {@link #of names}. */

@@ -1,15 +1,18 @@
 package io.filebus.detect;
 
+import io.filebus.format.Sentences;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What detection has to say of one file, and the wording that it shares. */
 final class Notes {
-    private static final int LONGEST = 60;
 
     final List<String> all = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
     final List<String> doubts = new ArrayList<>();
+
+    /** Those of the others that are about the last rows. */
+    final List<String> footer = new ArrayList<>();
 
     /** The evidence for an answer. */
     void add(String note) {
@@ -28,16 +31,6 @@ final class Notes {
         doubts.add(note);
     }
 
-    /** Text from the file, cut short and on one line. */
-    static String quote(String text) {
-        String shown = text.codePointCount(0, text.length()) > LONGEST
-                ? text.substring(0, text.offsetByCodePoints(0, LONGEST)) + "…"
-                : text;
-        var quoted = new StringBuilder("\"");
-        shown.chars().forEach(c -> quoted.append(Character.isISOControl(c) ? ' ' : (char) c));
-        return quoted.append('"').toString();
-    }
-
     /** A delimiter, quote or decimal mark. */
     static String mark(String mark) {
         return switch (mark) {
@@ -51,7 +44,7 @@ final class Notes {
             default ->
                 mark.length() == 1 && Character.isISOControl(mark.charAt(0))
                         ? "the control character " + (int) mark.charAt(0)
-                        : quote(mark);
+                        : Sentences.quote(mark);
         };
     }
 

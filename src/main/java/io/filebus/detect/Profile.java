@@ -5,6 +5,7 @@ import io.filebus.bus.Conversion;
 import io.filebus.detect.NumberTally.Marked;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
@@ -138,8 +139,8 @@ final class Profile {
         if (nullWords.isEmpty()) {
             return column;
         }
-        notes.warn("In the column " + Notes.quote(given.name()) + ", "
-                + String.join(" or ", nullWords.stream().map(Notes::quote).toList()) + " is read as no value.");
+        notes.warn("In the column " + Sentences.quote(given.name()) + ", "
+                + String.join(" or ", nullWords.stream().map(Sentences::quote).toList()) + " is read as no value.");
         List<String> all = new ArrayList<>(statedNulls);
         all.addAll(nullWords);
         return column.withNullWords(all);
@@ -175,8 +176,9 @@ final class Profile {
             mark = provedMark() != null ? provedMark() : doubted ? null : fileMark;
             Example example = numbers.ambiguous;
             if (mark == null && example != null && isAmbiguous()) {
-                notes.doubt("Line " + example.line() + ": " + Notes.quote(example.text()) + " in the column "
-                        + Notes.quote(given.name()) + " may have a decimal mark or a thousands mark, and no other value"
+                notes.doubt("Line " + example.line() + ": " + Sentences.quote(example.text()) + " in the column "
+                        + Sentences.quote(given.name())
+                        + " may have a decimal mark or a thousands mark, and no other value"
                         + " settles it. Set format.decimalSeparator to \".\" or \",\".");
                 return column.type() == null ? column.withType(ColumnType.DECIMAL) : column;
             }
@@ -267,7 +269,7 @@ final class Profile {
 
     /** Says why a column that has numbers or dates is text all the same. */
     private void explainText(Notes notes) {
-        String start = "The column " + Notes.quote(given.name()) + " is text: ";
+        String start = "The column " + Sentences.quote(given.name()) + " is text: ";
         if (firstText != null && numbers.count + times.count > 1) {
             notes.warn(start + firstText.shown() + " is unlike its " + (numbers.count > 0 ? "numbers" : "dates") + ".");
         } else if (firstText == null && isCode()) {

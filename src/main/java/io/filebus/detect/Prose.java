@@ -7,6 +7,8 @@ import java.util.regex.Pattern;
 /** Tells running text from a table. */
 final class Prose {
     private static final Pattern LOG_LINE = Pattern.compile(".{0,24}?(\\d\\d:\\d\\d:\\d\\d|\\d{4}-\\d\\d-\\d\\d)");
+    private static final Pattern GREETING = Pattern.compile("[\\p{L} .]+,");
+    private static final int LOG_LINES = 200;
     private static final String SENTENCE_ENDS = ".!?。؟";
 
     private Prose() {}
@@ -23,11 +25,16 @@ final class Prose {
                 && text.lines().limit(2).noneMatch(String::isBlank)
                 && text.length() < lines.size() * 100L;
         boolean wordy = spaces(text) >= lines.size() * 4L || text.length() > lines.size() * 60L;
-        return !headed && (wordy || mostly(lines, Prose::isSentence));
+        return isLetter(lines) || (!headed && (wordy || mostly(lines, Prose::isSentence)));
+    }
+
+    /** A greeting, whose only comma ends it, and then a sentence. */
+    private static boolean isLetter(List<String> lines) {
+        return lines.size() > 1 && GREETING.matcher(lines.getFirst()).matches() && isSentence(lines.get(1));
     }
 
     /** Whether the delimiter of a trial is only the punctuation of sentences. */
-    static boolean is(String text, Trial trial) {
+    static boolean is(String text, DialectTrial trial) {
         int records = trial.widths.size();
         if (trial.quoted > 0 || trial.tight * 4 >= trial.fields - records || "\t|".contains(trial.delimiter)) {
             return false;
@@ -38,7 +45,11 @@ final class Prose {
     }
 
     static boolean isLog(String text) {
-        List<String> lines = filled(text);
+        List<String> lines = text.lines()
+                .filter(line -> !line.isBlank())
+                .map(String::strip)
+                .limit(LOG_LINES)
+                .toList();
         return lines.size() > 1 && mostly(lines, line -> LOG_LINE.matcher(line).lookingAt());
     }
 

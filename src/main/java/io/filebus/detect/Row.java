@@ -3,22 +3,32 @@ package io.filebus.detect;
 import io.filebus.bus.Conversion;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A record near the top or the end of a grid, where it may be something other than data.
- *
- * @param position among all records, blank ones too, from 1
- * @param texts without the space around them
- */
-record Row(long position, long line, List<String> texts, List<Shape> shapes) {
-    static Row of(long position, Cells cells) {
-        return of(position, cells.line(), cells.texts());
+/** A record near the top or the end of a grid, where it may be something other than data. */
+final class Row {
+    private final long position;
+    private final long line;
+    private final List<String> texts;
+
+    /** Worked out when asked for, as most never are. */
+    private final @Nullable Shape[] shapes;
+
+    Row(long position, Cells cells) {
+        this(position, cells.line(), cells.texts());
     }
 
-    static Row of(long position, long line, List<String> cells) {
-        List<String> texts = cells.stream().map(Row::trimmed).toList();
-        return new Row(position, line, texts, texts.stream().map(Shapes::of).toList());
+    Row(long position, long line, List<String> cells) {
+        this.position = position;
+        this.line = line;
+        this.texts = new ArrayList<>(cells);
+        this.shapes = new Shape[cells.size()];
+        texts.replaceAll(Row::trimmed);
     }
 
     private static String trimmed(String text) {
@@ -33,31 +43,67 @@ record Row(long position, long line, List<String> texts, List<Shape> shapes) {
         return text.substring(from, to);
     }
 
+    /** Among all records, blank ones too, from 1. */
+    long position() {
+        return position;
+    }
+
+    long line() {
+        return line;
+    }
+
+    /** Without the space around them. */
+    List<String> texts() {
+        return texts;
+    }
+
     int size() {
         return texts.size();
     }
 
     String text(int cell) {
-        return cell < texts.size() ? texts.get(cell) : "";
+        return cell >= 0 && cell < texts.size() ? texts.get(cell) : "";
     }
 
     Shape shape(int cell) {
-        return cell < shapes.size() ? shapes.get(cell) : Shape.EMPTY;
+        if (cell >= shapes.length) {
+            return Shape.EMPTY;
+        }
+        Shape shape = shapes[cell];
+        if (shape == null) {
+            shape = Shapes.of(texts.get(cell));
+            shapes[cell] = shape;
+        }
+        return shape;
+    }
+
+    /** The first cell of a shape, or -1. */
+    int first(Shape shape) {
+        for (int cell = 0; cell < size(); cell++) {
+            if (shape(cell) == shape) {
+                return cell;
+            }
+        }
+        return -1;
+    }
+
+    boolean has(Shape shape) {
+        return first(shape) >= 0;
+    }
+
+    long count(Shape shape) {
+        return IntStream.range(0, size()).filter(cell -> shape(cell) == shape).count();
     }
 
     /** The number of cells that are not empty. */
     int filled() {
-        int filled = 0;
-        for (Shape shape : shapes) {
-            filled += shape == Shape.EMPTY ? 0 : 1;
-        }
-        return filled;
+        return size() - Collections.frequency(texts, "");
     }
 
     /** The number of cells up to the last that is not empty. */
     int reach() {
         int reach = size();
-        while (reach > 0 && shapes.get(reach - 1) == Shape.EMPTY) {
+        while (reach > 0 && texts.get(reach - 1).isEmpty()) {
             reach--;
         }
         return reach;
@@ -68,13 +114,11 @@ record Row(long position, long line, List<String> texts, List<Shape> shapes) {
     }
 
     boolean isRule() {
-        return !shapes.contains(Shape.NUMBER)
-                && Shapes.isRule(String.join(" ", texts))
-                && words().getFirst().length() > 1;
+        return Shapes.isRule(String.join(" ", texts)) && words().getFirst().length() > 1;
     }
 
     /** The row as a note names it. */
     String shown() {
-        return "Line " + line + " (" + Notes.quote(String.join(" ", words())) + ")";
+        return "Line " + line + " (" + Sentences.quote(String.join(" ", words())) + ")";
     }
 }

@@ -3,6 +3,7 @@ package io.filebus.detect;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** What a text looks like at a glance: enough to tell a heading from a value, not to read it. */
 final class Shapes {
@@ -66,7 +67,7 @@ final class Shapes {
 
     /** A line drawn with dashes or the like. */
     static boolean isRule(String text) {
-        return text.strip().length() > 2 && text.chars().allMatch(c -> "-=_+| ".indexOf(c) >= 0);
+        return StringUtils.containsOnly(text, "-=_+| ") && text.strip().length() > 2;
     }
 
     /** The text with each run of digits as 9, of capitals as A and of other letters as a. */

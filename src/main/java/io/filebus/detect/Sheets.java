@@ -2,6 +2,7 @@ package io.filebus.detect;
 
 import io.filebus.format.Cells;
 import io.filebus.format.RecordReader;
+import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.xlsx.Workbook;
 import io.filebus.format.xlsx.Workbook.Sheet;
@@ -40,11 +41,11 @@ public final class Sheets {
                 break;
             }
         }
-        notes.warn("The sheet " + Notes.quote(chosen.name()) + (chosen.hidden() ? ", which is hidden," : "")
+        notes.warn("The sheet " + Sentences.quote(chosen.name()) + (chosen.hidden() ? ", which is hidden," : "")
                 + " is read, as the first with values. The workbook has "
                 + sheets.stream()
                         .limit(MOST_TRIED)
-                        .map(sheet -> Notes.quote(sheet.name()))
+                        .map(sheet -> Sentences.quote(sheet.name()))
                         .collect(Collectors.joining(", "))
                 + "; set sheet to read another.");
         return chosen.equals(sheets.getFirst()) ? format : format.withSheet(chosen.name());

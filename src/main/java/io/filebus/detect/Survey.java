@@ -26,16 +26,20 @@ final class Survey {
     enum Reach {
         SAMPLE,
         /** Past the sample for as long as a later cell could change the answer. */
-        PROOF
+        PROOF,
+        /** To the end, to find the footer. */
+        END
     }
 
     private static final int SAMPLE_CELLS = 200_000;
     private static final int SAMPLE_CHARACTERS = 4 << 20;
     private static final int HEAD = 60;
-    private static final int TAIL = 12;
-    private static final int HUGE = 256 << 10;
 
-    private record Held(long position, Cells cells) {}
+    private record Held(long position, Cells cells) {
+        Row row(UnaryOperator<Row> view) {
+            return view.apply(new Row(position, cells));
+        }
+    }
 
     private final RecordReader reader;
     private final Reach reach;
@@ -98,8 +102,12 @@ final class Survey {
         width = format.type() == FormatType.CSV && header != null ? header.size() : Integer.MAX_VALUE;
         growing = given.isEmpty() && format.type() == FormatType.XLSX;
         Integer footerRows = format.footerRows();
-        stream(footerRows == null ? TAIL : Math.min(footerRows, 1000));
-        if (footerRows == null && ended && !broken) {
+        stream(footerRows == null ? Footer.MOST_ROWS : Math.min(footerRows, 1000));
+        if (footerRows == null
+                && ended
+                && !broken
+                && !held.isEmpty()
+                && !Footer.isPlainlyData(held.getLast().row(view), body)) {
             footer(body, view);
         } else if (!ended || footerRows == null) {
             held.forEach(this::profile);
@@ -123,7 +131,7 @@ final class Survey {
                     || isHeaderUnplaced()) {
                 held.add(new Held(position, cells));
                 charactersHeld += cells.length();
-                head.add(view.apply(Row.of(position, cells)));
+                head.add(held.getLast().row(view));
             }
         }
         return head;
@@ -199,7 +207,7 @@ final class Survey {
             // A footer that is still to be found is not looked for among huge records, lest a dozen be held.
             boolean huge = format.footerRows() == null
                     && !held.isEmpty()
-                    && held.getLast().cells().length() > HUGE;
+                    && held.getLast().cells().length() > Footer.HUGE;
             while (held.size() > (huge ? 0 : tail)) {
                 Held oldest = held.removeFirst();
                 profile(oldest);
@@ -214,6 +222,9 @@ final class Survey {
     }
 
     private boolean hasSeenEnough() {
+        if (reach == Reach.END) {
+            return false;
+        }
         boolean settled = !growing && profiles.stream().noneMatch(Profile::isOpen);
         if (cellsRead < SAMPLE_CELLS && charactersRead < SAMPLE_CHARACTERS) {
             return settled && (format.footerRows() != null || format.header() == null);
@@ -256,9 +267,7 @@ final class Survey {
 
     private void footer(Body body, UnaryOperator<Row> view) {
         List<Held> tail = List.copyOf(held);
-        List<Row> rows = tail.stream()
-                .map(record -> view.apply(Row.of(record.position(), record.cells())))
-                .toList();
+        List<Row> rows = tail.stream().map(record -> record.row(view)).toList();
         List<Cells> records = tail.stream().map(Held::cells).toList();
         var footer = new Footer(profiles, body, notes);
         for (int i = 0; i < tail.size(); i++) {
@@ -289,7 +298,7 @@ final class Survey {
             long texts = columns.stream()
                     .filter(column -> column.type() == ColumnType.STRING)
                     .count();
-            notes.add("The types are the narrowest that read " + (ended && !broken ? "all " : "the first ")
+            notes.add("The types are the narrowest that read the " + (ended && !broken ? "file's " : "first ")
                     + Notes.count(dataRows, "row") + "; " + texts + " of " + Notes.count(columns.size(), "column")
                     + " stay text.");
         }

@@ -4,6 +4,7 @@ import io.filebus.bus.ColumnType;
 import io.filebus.bus.Vector;
 import io.filebus.detect.TimePatterns.Guess;
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
 import io.filebus.format.Typing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
@@ -100,8 +101,8 @@ final class TimeTally {
             return best.column;
         }
         String where =
-                ambiguous == null ? "" : "Line " + ambiguous.line() + ": " + Notes.quote(ambiguous.text()) + " in ";
-        notes.doubt((where.isEmpty() ? "The " : where + "the ") + "column " + Notes.quote(given.name())
+                ambiguous == null ? "" : "Line " + ambiguous.line() + ": " + Sentences.quote(ambiguous.text()) + " in ";
+        notes.doubt((where.isEmpty() ? "The " : where + "the ") + "column " + Sentences.quote(given.name())
                 + " may have the day or the month first, and the other values do not settle it. Set the column's pattern to "
                 + pattern + " or " + rival.guess.pattern() + ".");
         return best.column.withPattern(null);

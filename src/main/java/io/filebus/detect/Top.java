@@ -246,7 +246,7 @@ final class Top {
         if (row.isRule()) {
             return "a rule";
         }
-        if (index + 1 == rows.size() || body.values(row) > 0) {
+        if (index + 1 == rows.size() || body.hasValue(row)) {
             return null;
         }
         if (Headings.areUnits(row, body)) {
@@ -255,9 +255,10 @@ final class Top {
         if (row.texts().equals(rows.get(index - 1).texts()) && body.labels(row) > 0) {
             return "the header again";
         }
-        long typed = body.shapes().stream().filter(Shape::isValue).count();
+
         boolean distinct = new HashSet<>(row.words()).size() == row.filled();
-        boolean headings = body.labels(row) > 1 && (distinct || row.text(0).isEmpty()) && body.labels(row) * 2L > typed;
+        boolean headings =
+                body.labels(row) > 1 && (distinct || row.text(0).isEmpty()) && body.labels(row) * 2L > body.typed();
         // Where the types are given, reading rejects the row by itself.
         if (headings && expected.stream().allMatch(column -> column.type() == null)) {
             notes.doubt(row.shown() + " has words where the lines below it have numbers or dates, so it may be a second"
@@ -283,8 +284,7 @@ final class Top {
 
     private boolean cannotBeData(Row row) {
         boolean sentence = row.words().getFirst().contains(" ");
-        return row.isRule()
-                || (body.values(row) == 0 && sentence && (row.size() < body.size() || body.labels(row) > 0));
+        return row.isRule() || (!body.hasValue(row) && sentence && (row.size() < body.size() || body.labels(row) > 0));
     }
 
     private void titles(int count) {

@@ -27,10 +27,10 @@ public final class Bytes {
         return at;
     }
 
-    /** The start of eight bytes of ASCII, looked for in steps of eight. */
+    /** The start of sixteen bytes of ASCII, looked for in steps of eight. */
     static int asciiStart(byte[] bytes, int from, int to) {
-        for (int at = from; at + Long.BYTES <= to; at += Long.BYTES) {
-            if ((word(bytes, at) & HIGH_BITS) == 0) {
+        for (int at = from; at + 2 * Long.BYTES <= to; at += Long.BYTES) {
+            if (((word(bytes, at) | word(bytes, at + Long.BYTES)) & HIGH_BITS) == 0) {
                 return at;
             }
         }

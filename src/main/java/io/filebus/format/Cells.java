@@ -85,16 +85,26 @@ public final class Cells {
 
     /** The record in a buffer of its own. */
     public Cells copy() {
-        var copy = new Cells(Arrays.copyOf(chars, length), Math.max(1, size));
-        System.arraycopy(bounds, 0, copy.bounds, 0, size + 1);
-        System.arraycopy(kinds, 0, copy.kinds, 0, size);
-        System.arraycopy(values, 0, copy.values, 0, size);
-        copy.size = size;
-        copy.length = length;
-        copy.line = line;
-        copy.fault = fault;
-        copy.raw = raw;
+        var copy = new Cells(new char[length], Math.max(1, size));
+        copy.set(this);
         return copy;
+    }
+
+    /** Replaces the record with another's. */
+    public void set(Cells other) {
+        begin(other.line);
+        reserve(other.length);
+        if (other.size > kinds.length) {
+            makeRoom(other.size);
+        }
+        System.arraycopy(other.chars, 0, chars, 0, other.length);
+        System.arraycopy(other.bounds, 0, bounds, 0, other.size + 1);
+        System.arraycopy(other.kinds, 0, kinds, 0, other.size);
+        System.arraycopy(other.values, 0, values, 0, other.size);
+        size = other.size;
+        length = other.length;
+        fault = other.fault;
+        raw = other.raw;
     }
 
     public void add(Kind kind, char[] text, int offset, int count) {
@@ -229,11 +239,15 @@ public final class Cells {
         }
     }
 
+    private void makeRoom(int cells) {
+        bounds = Arrays.copyOf(bounds, cells + 1);
+        kinds = Arrays.copyOf(kinds, cells);
+        values = Arrays.copyOf(values, cells);
+    }
+
     private void close(Kind kind, int count) {
         if (size == kinds.length) {
-            bounds = Arrays.copyOf(bounds, size * 2 + 1);
-            kinds = Arrays.copyOf(kinds, size * 2);
-            values = Arrays.copyOf(values, size * 2);
+            makeRoom(size * 2);
         }
         length += count;
         kinds[size++] = code(kind);

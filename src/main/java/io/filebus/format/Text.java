@@ -12,6 +12,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import org.apache.commons.io.IOUtils;
 
 /**
  * The characters of a source, without a byte order mark at the start or Ctrl-Z at the end. A byte that the charset does
@@ -22,6 +23,8 @@ public final class Text extends Reader {
 
     public static final int BUFFER_SIZE = 32 << 10;
 
+    private static final char BYTE_ORDER_MARK = '\uFEFF';
+    private static final char REPLACEMENT = '\uFFFD';
     private static final int LONGEST_SEQUENCE = 8;
 
     private final Source source;
@@ -46,6 +49,21 @@ public final class Text extends Reader {
         this.decoder = charset.newDecoder();
         this.inPieces = charset.equals(StandardCharsets.UTF_8);
         this.in = source.open();
+    }
+
+    public static boolean isEbcdic(Charset charset) {
+        return new String(new byte[] {0x40}, charset).equals(" ");
+    }
+
+    /** All the text of some bytes. */
+    public static String of(byte[] bytes, Charset charset) throws IOException {
+        String whole = new String(bytes, charset);
+        if (whole.indexOf(REPLACEMENT) < 0 && whole.indexOf(BYTE_ORDER_MARK) != 0 && whole.indexOf(END_OF_FILE) < 0) {
+            return whole;
+        }
+        try (var text = new Text(Source.of(bytes), charset)) {
+            return IOUtils.toString(text);
+        }
     }
 
     @Override
@@ -104,7 +122,7 @@ public final class Text extends Reader {
             if (!ended && all && result.isUnderflow()) {
                 fill();
             }
-            if (first && count > 0 && chars[offset] == '\uFEFF') {
+            if (first && count > 0 && chars[offset] == BYTE_ORDER_MARK) {
                 System.arraycopy(chars, offset + 1, chars, offset, --count);
             }
             while (count > 0 && chars[offset + count - 1] == END_OF_FILE && ended && !bytes.hasRemaining()) {

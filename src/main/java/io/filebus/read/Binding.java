@@ -3,6 +3,7 @@ package io.filebus.read;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Names;
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;

@@ -4,6 +4,7 @@ import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Vector;
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
 import io.filebus.format.Typing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
@@ -70,8 +71,7 @@ final class Conventions {
         Set<Integer> failing = new LinkedHashSet<>();
         for (int i = 0; i < columns.size(); i++) {
             ColumnType type = Layouts.type(columns.get(i));
-            if ((type.isNumber() || type.isTime())
-                    && values(format, columns.get(i)).contains(null)) {
+            if ((type.isNumber() || type.isTime()) && !readsAll(columns.get(i))) {
                 failing.add(i);
             }
         }
@@ -131,6 +131,18 @@ final class Conventions {
                     + was.get(changed) + " or " + is.get(changed) + ". Set decimalSeparator, or correct the file.");
         }
         return false;
+    }
+
+    private boolean readsAll(Column column) {
+        var typing = new Typing(format, column);
+        var vector = new Vector(Layouts.type(column), 1);
+        int cell = trial.binding().position(column);
+        for (Cells record : trial.records()) {
+            if (!typing.read(record, cell, vector, 0) && !record.isBlank(cell)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The values of a column's cells that are not empty, with null for each that is no value. */

@@ -31,7 +31,7 @@ public final class Corrections {
         Format format = Layouts.format(layout);
         List<Portion> portions = new ArrayList<>();
         try (var keys = new Keys()) {
-            var rows = new Rows(layout, Binding.inOrder(columns), null, keys);
+            var rows = new RowMaker(layout, Binding.inOrder(columns), null, keys);
             int from = 0;
             while (from < corrected.size()) {
                 String name = corrected.get(from).file();

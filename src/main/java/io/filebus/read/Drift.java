@@ -5,6 +5,7 @@ import io.filebus.detect.Detection;
 import io.filebus.detect.Detector;
 import io.filebus.detect.Names;
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;

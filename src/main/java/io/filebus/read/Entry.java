@@ -3,6 +3,8 @@ package io.filebus.read;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
+import io.filebus.detect.Detector;
+import io.filebus.detect.Footer;
 import io.filebus.detect.Readers;
 import io.filebus.format.Cells;
 import io.filebus.format.RecordReader;
@@ -26,11 +28,11 @@ final class Entry implements Portions {
     private final Layout layout;
     private final Format format;
     private final Grid grid;
-    private final Rows.Records records;
+    private final RowMaker.Records records;
     private final Binding binding;
     private final Keys keys = new Keys();
     private final Set<String> margins = new LinkedHashSet<>();
-    private final Rows rows;
+    private final RowMaker rows;
     private final Origins origins;
 
     Entry(Source source, Layout layout, ReadSettings settings) throws IOException {
@@ -41,14 +43,18 @@ final class Entry implements Portions {
         RecordReader reader = inLines && format.type() != FormatType.CSV
                 ? FixedRecords.open(source, format, List.of())
                 : Readers.open(source, format, columns);
-        this.grid = Grid.of(reader, format);
+        var table = new Layout(format, inLines ? null : columns);
+        this.grid = Grid.of(
+                reader,
+                format,
+                last -> Footer.isLikely(last, columns.size()) ? Detector.footer(source, table, margins) : 0);
         try {
             this.binding = inLines ? Binding.ofWholeRecords(columns) : Binding.of(layout, grid.header(), grid.first());
             if (!binding.missing().isEmpty()) {
                 throw binding.refusal("");
             }
             this.records = inLines && format.type() == FormatType.CSV ? this::joined : grid;
-            this.rows = new Rows(layout, binding, settings.used(), keys);
+            this.rows = new RowMaker(layout, binding, settings.used(), keys);
             this.origins = Origins.of(source.name(), source.file(), format.sheet(), settings.loadTime());
         } catch (RuntimeException e) {
             grid.close();
@@ -73,7 +79,7 @@ final class Entry implements Portions {
                     && records.equals(grid)
                     && cells.filled() == cells.size()
                     && !cells.isBlank(0)
-                    && new Rows(layout, binding, null, keys).read(cells, origins, rows.vectors(1), 0) == null) {
+                    && new RowMaker(layout, binding, null, keys).read(cells, origins, rows.vectors(1), 0) == null) {
                 margins.add(
                         "Line " + cells.line() + " is left out by skipRows or footerRows, though it reads as a row.");
             }
@@ -91,7 +97,11 @@ final class Entry implements Portions {
         return cells;
     }
 
-    Rows rows() {
+    Grid grid() {
+        return grid;
+    }
+
+    RowMaker rows() {
         return rows;
     }
 

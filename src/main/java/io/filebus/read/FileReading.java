@@ -1,12 +1,10 @@
 package io.filebus.read;
 
 import io.filebus.bus.BusColumn;
-import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Source;
-import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
@@ -33,7 +31,7 @@ final class FileReading implements Reading {
     private final Set<String> notes = new LinkedHashSet<>();
     private final List<List<String>> footer = new ArrayList<>();
     private Entry entry;
-    private @Nullable Parts parts;
+    private @Nullable ParallelRead parts;
     private int index;
     private boolean ended;
     private boolean hadRows;
@@ -42,7 +40,7 @@ final class FileReading implements Reading {
     FileReading(List<Source> sources, ReadSettings settings) throws IOException {
         this.sources = sources;
         this.settings = settings;
-        this.fit = first();
+        this.fit = Widening.first(sources, settings);
         this.later = settings.withLearned(withProvedEncoding(Expectation.lasting(fit.layout())));
         this.entry = open(fit);
     }
@@ -67,7 +65,7 @@ final class FileReading implements Reading {
             }
             return null;
         } catch (RefusedException e) {
-            throw named(sources.get(index), e);
+            throw named(sources.get(index), sources, e);
         }
     }
 
@@ -92,7 +90,8 @@ final class FileReading implements Reading {
     @Override
     public List<String> notes() {
         Set<String> all = new LinkedHashSet<>(notes);
-        all.addAll(parts != null ? parts.notes() : sources.size() == 1 ? entry.notes() : List.of());
+        all.addAll(parts == null ? List.of() : parts.notes());
+        all.addAll(sources.size() == 1 ? entry.notes() : List.of());
         return List.copyOf(all);
     }
 
@@ -114,7 +113,7 @@ final class FileReading implements Reading {
     @Override
     public List<Portions> split(int ways) throws IOException {
         if (ways > 1 && settings.emission() == Emission.ROWS && sources.getFirst() instanceof Source.Plain plain) {
-            parts = Parts.of(plain, fit.layout(), entry, done -> progress = done);
+            parts = ParallelRead.of(plain, fit.layout(), entry, done -> progress = done);
         }
         return parts == null ? List.of(this) : parts.streams(ways);
     }
@@ -122,46 +121,6 @@ final class FileReading implements Reading {
     @Override
     public void close() throws IOException {
         entry.close();
-    }
-
-    /** The first source's fit, with each detected type wide enough for the other sources too. */
-    private Fit first() throws IOException {
-        Source source = sources.getFirst();
-        try {
-            Fit first = Plans.of(source, settings);
-            List<Column> expected = Layouts.columns(Expectation.of(settings.layout(), settings.learned()));
-            boolean typed = !expected.isEmpty() && expected.stream().allMatch(column -> column.type() != null);
-            if (sources.size() == 1 || typed || settings.emission() != Emission.ROWS) {
-                return first;
-            }
-            List<Column> columns = new ArrayList<>(Layouts.fileColumns(first.layout()));
-            for (Source other : sources.subList(1, sources.size())) {
-                source = other;
-                List<Column> theirs = Layouts.columns(Plans.of(other, settings).layout());
-                columns.replaceAll(column -> widened(column, theirs));
-            }
-            source = sources.getFirst();
-            return Plans.of(
-                    source, settings.withLearned(new Layout(first.lasting().format(), columns)));
-        } catch (RefusedException e) {
-            throw named(source, e);
-        }
-    }
-
-    private static Column widened(Column column, List<Column> others) {
-        ColumnType own = Layouts.type(column);
-        ColumnType other = others.stream()
-                .filter(candidate -> candidate.name().equalsIgnoreCase(column.name()))
-                .map(Layouts::type)
-                .findFirst()
-                .orElse(own);
-        if (own == other) {
-            return column;
-        }
-        if (own.isNumber() && other.isNumber()) {
-            return column.withType(own.compareTo(other) > 0 ? own : other);
-        }
-        return column.with(keys -> keys.type(ColumnType.STRING).pattern(null).nullWords(null));
     }
 
     /** An entry that is all ASCII settles no encoding for the others. */
@@ -187,7 +146,8 @@ final class FileReading implements Reading {
         more.stream().limit(Math.max(0, MOST_NOTES - notes.size())).forEach(note -> notes.add(prefix + note));
     }
 
-    private RefusedException named(Source source, RefusedException refusal) {
+    /** The refusal with the name of its entry, where there are several. */
+    static RefusedException named(Source source, List<Source> sources, RefusedException refusal) {
         return sources.size() == 1
                 ? refusal
                 : new RefusedException(source.name() + ": " + refusal.getMessage(), refusal);

@@ -82,7 +82,7 @@ final class Fitting {
     }
 
     private Fit fit(Detection found, Layout layout) {
-        Format format = found.asciiOnly() ? found.format().withEncoding(null) : found.format();
+        Format format = found.format().withEncoding(found.lastingEncoding());
         Layout lasting =
                 recoded(found) == null ? Expectation.lasting(new Layout(format, found.columns())) : Layout.UNKNOWN;
         return new Fit(layout, lasting, notes(found));

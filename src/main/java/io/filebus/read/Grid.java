@@ -2,6 +2,7 @@ package io.filebus.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.filebus.bus.RefusedException;
 import io.filebus.detect.Footer;
 import io.filebus.format.Cells;
 import io.filebus.format.RecordReader;
@@ -20,36 +21,65 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The data records of a source: those that are not titles, the header, skipped, blank or the footer. */
-final class Grid implements Rows.Records, Closeable {
+final class Grid implements RowMaker.Records, Closeable {
     private static final int FIRST_RECORDS = 20;
     private static final int FIRST_CHARACTERS = 1 << 20;
 
+    /** Finds the footer of a table whose format does not say how many rows that has. */
+    interface Ending {
+        Ending NO_FOOTER = last -> 0;
+
+        int footerRows(Cells last) throws IOException;
+    }
+
     private final RecordReader reader;
     private final Format format;
-    private final int footerRows;
+    private final Ending ending;
     private final Deque<Cells> ahead = new ArrayDeque<>();
     private Cells current = new Cells();
     private Cells spare = new Cells();
     private @Nullable Cells header;
     private @Nullable Cells lastSkipped;
     private long firstRepeat;
+    private int footerRows;
 
-    private Grid(RecordReader reader, Format format) {
+    /** Whether the last records are held back until it is known which of them are the footer. */
+    private boolean footerOpen;
+
+    private boolean ended;
+
+    private Grid(RecordReader reader, Format format, Ending ending) {
+        this.ending = ending;
         this.reader = reader;
         this.format = format;
         this.footerRows = requireNonNullElse(format.footerRows(), 0);
+        this.footerOpen = isTable(format) && format.footerRows() == null && format.recordTypes() == null;
     }
 
     /** Takes over the reader, and reads up to the data. */
-    static Grid of(RecordReader reader, Format format) throws IOException {
-        var grid = new Grid(reader, format);
+    static Grid of(RecordReader reader, Format format, Ending ending) throws IOException {
+        return start(new Grid(reader, format, ending));
+    }
+
+    /** The grid of a part of this one's source, which knows the header also if it does not start with it. */
+    Grid part(RecordReader partReader, Format partFormat) throws IOException {
+        var part = new Grid(partReader, partFormat, ending);
+        part.header = partFormat.hasHeader() ? null : header;
+        return start(part);
+    }
+
+    private static boolean isTable(Format format) {
+        return format.type() != null && format.type().isGrid();
+    }
+
+    private static Grid start(Grid grid) throws IOException {
         try {
-            if (format.type() != null && format.type().isGrid()) {
+            if (isTable(grid.format)) {
                 grid.readTop();
             }
             return grid;
         } catch (IOException | RuntimeException e) {
-            reader.close();
+            grid.close();
             throw e;
         }
     }
@@ -68,24 +98,38 @@ final class Grid implements Rows.Records, Closeable {
     /** The next record, which is valid until the next call, or null after the last. */
     @Override
     public @Nullable Cells next() throws IOException {
-        if (ahead.size() <= footerRows) {
-            if (!read(spare)) {
-                return end();
+        if (!ended && ahead.size() <= heldBack()) {
+            if (read(spare)) {
+                ahead.add(spare);
+            } else {
+                end();
             }
-            ahead.add(spare);
+        }
+        if (ahead.size() <= footerRows) {
+            return null;
         }
         spare = current;
         current = ahead.remove();
         return current;
     }
 
-    /** Detection does not read a large file to its end just to look for a footer, so totals may still be there. */
-    private @Nullable Cells end() {
-        boolean isTable = format.type() != null && format.type().isGrid() && format.recordTypes() == null;
-        if (isTable && format.footerRows() == null && current.size() > 0) {
-            Footer.refuseTotals(current);
+    private int heldBack() {
+        return footerOpen && !ahead.isEmpty() && ahead.getLast().length() <= Footer.HUGE
+                ? Footer.MOST_ROWS
+                : footerRows;
+    }
+
+    /** Detection does not read a large file to its end just to look for a footer, so one may still be there. */
+    private void end() throws IOException {
+        ended = true;
+        Cells last = ahead.isEmpty() ? current : ahead.getLast();
+        if (footerOpen && last.size() > 0) {
+            footerRows = ending.footerRows(last);
         }
-        return null;
+        if (footerOpen && footerRows > ahead.size()) {
+            throw new RefusedException("Line " + last.line() + " ends a footer. Set format.footerRows to " + footerRows
+                    + " to leave that out, or to 0 if it is data.");
+        }
     }
 
     /** The texts of the trailer records and footer rows; to be asked after the last record. */
@@ -164,9 +208,9 @@ final class Grid implements Rows.Records, Closeable {
         return false;
     }
 
-    /** As where files were joined. A part of a fixed-width file does not know its header, so there none is skipped. */
+    /** As where files were joined, or a report has it on each page. */
     private boolean repeatsHeader(Cells cells) {
-        return header != null && cells.isLike(header) && header.filled() > 1 && format.type() != FormatType.FIXED;
+        return header != null && cells.isLike(header) && header.filled() > 1;
     }
 
     private boolean isBlank(Cells cells) {

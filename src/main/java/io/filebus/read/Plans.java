@@ -4,6 +4,7 @@ import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Detection;
 import io.filebus.detect.Detector;
+import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;

@@ -2,6 +2,7 @@ package io.filebus.read;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
+import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.archive.Archives;
 import io.filebus.layout.Column;

@@ -4,6 +4,7 @@ import com.google.re2j.Pattern;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
+import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
 import io.filebus.layout.Layouts;
 import java.math.BigDecimal;

@@ -30,7 +30,7 @@ public final class Splitter implements Closeable {
     private final Format format;
     private final List<Column> fileColumns;
     private final Keys keys = new Keys();
-    private final Rows rows;
+    private final RowMaker rows;
     private final @Nullable FixedRecords fixed;
     private final Cells cells = new Cells();
     private final Cells more = new Cells();
@@ -69,7 +69,7 @@ public final class Splitter implements Closeable {
         if (!binding.missing().isEmpty()) {
             throw binding.refusal("");
         }
-        this.rows = new Rows(complete, binding, null, keys);
+        this.rows = new RowMaker(complete, binding, null, keys);
     }
 
     public List<BusColumn> columns() {

@@ -24,7 +24,8 @@ record Trial(Binding binding, @Nullable Cells header, List<Cells> records, int m
 
     static Trial of(Source source, Layout layout) throws IOException {
         Format format = Layouts.format(layout);
-        try (Grid grid = Grid.of(Readers.open(source, format, Layouts.columns(layout)), format)) {
+        try (Grid grid =
+                Grid.of(Readers.open(source, format, Layouts.columns(layout)), format, Grid.Ending.NO_FOOTER)) {
             var binding = Binding.of(layout, grid.header(), grid.first());
             List<Cells> records = new ArrayList<>();
             int malformed = 0;

@@ -31,7 +31,7 @@ import org.openjdk.jmh.infra.Blackhole;
 @Fork(value = 1, jvmArgsAppend = "-Xmx256m")
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 3, time = 1)
-@OperationsPerInvocation(Orders.ROWS * Orders.FLAT_COPIES)
+@OperationsPerInvocation(Orders.ROWS * Orders.COPIES)
 public class FlatBenchmark {
     @Param({"CSV", "FIXED"})
     public FormatType type;
@@ -65,15 +65,14 @@ public class FlatBenchmark {
     @Benchmark
     public void bare(Blackhole sink) throws IOException {
         var loops = new BareLoops(sink);
-        Orders.check((type == FormatType.CSV ? loops.fastCsv(file) : loops.slices(file)) / Orders.FLAT_COPIES);
+        Orders.check(type == FormatType.CSV ? loops.fastCsv(file) : loops.slices(file));
     }
 
     private void read(int threads) throws IOException {
         try (Reading reading = Readings.open(file, settings)) {
             Orders.check(reading.split(threads).parallelStream()
-                            .mapToInt(FlatBenchmark::count)
-                            .sum()
-                    / Orders.FLAT_COPIES);
+                    .mapToInt(FlatBenchmark::count)
+                    .sum());
         }
     }
 

@@ -29,8 +29,8 @@ final class Orders {
     static final List<String> NAMES = List.of(
             "customer", "day", "created", "name", "city", "qty", "price", "amount", "active", "sku", "note", "id");
 
-    /** CSV and fixed width are read so fast that their files hold the rows several times. */
-    static final int FLAT_COPIES = 10;
+    /** A file holds the rows so many times, which makes the sample that detection reads a small part of it. */
+    static final int COPIES = 6;
 
     static final int[] WIDTHS = {8, 10, 19, 24, 12, 5, 10, 12, 5, 10, 30, 10};
 
@@ -42,8 +42,8 @@ final class Orders {
     private Orders() {}
 
     static void check(int rows) {
-        if (rows != ROWS) {
-            throw new IllegalStateException("Read " + rows + " rows of " + ROWS);
+        if (rows != ROWS * COPIES) {
+            throw new IllegalStateException("Read " + rows + " rows of " + ROWS * COPIES);
         }
     }
 
@@ -59,13 +59,13 @@ final class Orders {
                 case CSV, FIXED -> {
                     String lines = rows.stream().map(row -> flat(type, row)).collect(Collectors.joining());
                     out.write(type == FormatType.CSV ? String.join(",", NAMES) + "\n" : "");
-                    for (int copy = 0; copy < FLAT_COPIES; copy++) {
+                    for (int copy = 0; copy < COPIES; copy++) {
                         out.write(lines);
                     }
                 }
                 case JSONL -> {
-                    for (List<Object> row : rows) {
-                        out.write("{" + fields(type, row, 0, NAMES.size()) + "}\n");
+                    for (int number = 0; number < ROWS * COPIES; number++) {
+                        out.write("{" + fields(type, rows.get(number % ROWS), 0, NAMES.size()) + "}\n");
                     }
                 }
                 case JSON -> nest(type, rows, out, "{\"orders\":[%s]}", "{%s,\"items\":[%s]}", "{%s}", ",\n");
@@ -138,7 +138,12 @@ final class Orders {
                     .collect(Collectors.joining(between));
             orders.add(order.formatted(fields(type, rows.get(first), 0, ORDER_FIELDS), items));
         }
-        out.write(all.formatted(String.join(between, orders)));
+        String copy = String.join(between, orders);
+        out.write(all.substring(0, all.indexOf("%s")) + copy);
+        for (int more = 1; more < COPIES; more++) {
+            out.append(between).append(copy);
+        }
+        out.write(all.substring(all.indexOf("%s") + 2));
     }
 
     private static String fields(FormatType type, List<Object> row, int from, int to) {
@@ -163,9 +168,9 @@ final class Orders {
             CellStyle moment = book.createCellStyle();
             moment.setDataFormat(book.createDataFormat().getFormat("yyyy-mm-dd hh:mm:ss"));
             Sheet sheet = book.createSheet();
-            for (int number = 0; number <= ROWS; number++) {
+            for (int number = 0; number <= ROWS * COPIES; number++) {
                 Row row = sheet.createRow(number);
-                for (Object value : number == 0 ? NAMES : rows.get(number - 1)) {
+                for (Object value : number == 0 ? NAMES : rows.get((number - 1) % ROWS)) {
                     Cell cell = row.createCell(row.getPhysicalNumberOfCells());
                     switch (value) {
                         case Number amount -> cell.setCellValue(amount.doubleValue());

@@ -18,9 +18,9 @@ import org.openjdk.jmh.infra.Blackhole;
 /** Rows a second from POI's SAX reader with its DataFormatter, on the workbook of {@link StructuredBenchmark}. */
 @State(Scope.Benchmark)
 @Fork(value = 1, jvmArgsAppend = "-Xmx256m")
-@Warmup(iterations = 3, time = 1)
+@Warmup(iterations = 1, time = 1)
 @Measurement(iterations = 3, time = 1)
-@OperationsPerInvocation(Orders.ROWS)
+@OperationsPerInvocation(Orders.ROWS * Orders.COPIES)
 public class PoiSaxBenchmark {
     @Benchmark
     public void formatted(OrdersWorkbook book, Blackhole sink) throws Exception {

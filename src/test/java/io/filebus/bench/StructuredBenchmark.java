@@ -29,7 +29,7 @@ import org.openjdk.jmh.infra.Blackhole;
 @Fork(value = 1, jvmArgsAppend = "-Xmx256m")
 @Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 3, time = 1)
-@OperationsPerInvocation(Orders.ROWS)
+@OperationsPerInvocation(Orders.ROWS * Orders.COPIES)
 public class StructuredBenchmark {
     @Param({"XLSX", "XML", "JSON", "JSONL"})
     public FormatType type;

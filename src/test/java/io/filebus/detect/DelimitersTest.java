@@ -108,4 +108,12 @@ class DelimitersTest {
                 "2026-01-05 10:30:00 INFO the press has started\n2026-01-05 10:31:07 ERROR oil is low in line 4\n");
         assertThat(log.emission()).isEqualTo(Emission.LINE);
     }
+
+    @Test
+    void theCommaOfAGreetingIsNoDelimiter() {
+        assertThat(Detecting.detect("Dear all,\nthe line stops at noon.")
+                        .format()
+                        .type())
+                .isEqualTo(FormatType.TEXT);
+    }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -117,5 +118,36 @@ class EncodingsTest {
     void knowsEbcdic() {
         byte[] bytes = "A001 BOLT     00120\nA002 NUT      00075\n".getBytes(Charset.forName("IBM037"));
         assertThat(detect(bytes, null).format().encoding()).isEqualTo("IBM037");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "windows-1257, Izraēla",
+        "IBM850, Österreich",
+        "x-MacRoman, Ägypten",
+        "windows-1252, Índia Vietnã",
+        "windows-1250, Curaçao Mađarska",
+        "windows-1254, Åland Mısır",
+        "IBM852, Dżibuti"
+    })
+    void aFewWordsAreReadRightOrWithTheirDoubt(String charset, String words) {
+        byte[] bytes = ("id;name\n1;" + words + "\n").getBytes(Charset.forName(charset));
+        Detection found = detect(bytes, null);
+        assertThat(found.warnings()).anyMatch(note -> note.contains("is close") && note.contains("format.encoding"));
+        assertThat(found.lastingEncoding()).isNull();
+        assertThat(new String(bytes, detect(bytes, charset).format().charset())).contains(words);
+    }
+
+    @Test
+    void aStrayNullLeavesTextAsText() {
+        assertThat(detect("The line stops at noon today.\0\nIt starts again on Monday, as planned.\n")
+                        .format()
+                        .type())
+                .isEqualTo(FormatType.TEXT);
+        assertThat(detect("id   name \n1    Ann\0 \n2    Robin\n").format().type())
+                .isEqualTo(FormatType.FIXED);
+        assertThat(detect("id,name\n1,Ann\0\n").format().type()).isEqualTo(FormatType.CSV);
+        assertThat(detect("RIFF\0\2\0\0WAVEfmt \20\0\0\0\1").format().type()).isEqualTo(FormatType.BINARY);
+        assertThat(detect("a\0b").format().type()).isEqualTo(FormatType.BINARY);
     }
 }

@@ -156,11 +156,31 @@ class CsvReadingTest {
         assertThat(read.notes()).contains("Line 3");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Total,70000\n",
+                "Total in April,70000\n",
+                ",70000\n",
+                "Total,70000\n\nPage 1 of 1\n",
+                "TRAILER,70000\n"
+            })
+    void theFooterOfAFileBeyondTheSampleIsFoundToo(String footer) throws IOException {
+        Read read = Read.of("sku,qty\n" + "A,1\n".repeat(70_000) + footer, SKU_QTY);
+        assertThat(read.cleanRows()).hasSize(70_000).containsOnly("A|1");
+        assertThat(read.notes()).contains("Line 70002", "footerRows");
+        assertThat(read.reading().footer().getFirst()).endsWith("70000");
+    }
+
     @Test
-    void totalsAtTheEndOfALargeFileAreNeverARow() {
-        assertThatThrownBy(() -> Read.of("sku,qty\n" + "A,1\n".repeat(90_000) + "Total,90000\n", SKU_QTY))
+    void aLastRowBeyondTheSampleThatOnlyLooksLikeTotalsIsDataOrRefused() throws IOException {
+        String rows = "sku,qty\n" + "A,1\n".repeat(70_000);
+        assertThat(Read.of(rows + "Total Energy,5\n", SKU_QTY).cleanRows())
+                .hasSize(70_001)
+                .endsWith("Total Energy|5");
+        assertThatThrownBy(() -> Read.of(rows + "Total,5\n", SKU_QTY))
                 .isInstanceOf(RefusedException.class)
-                .hasMessageContainingAll("90002", "footerRows");
+                .hasMessageContainingAll("70002", "footerRows");
     }
 
     @ParameterizedTest

@@ -168,4 +168,11 @@ class DriftTest {
         assertThat(Layouts.format(later).encoding()).isEqualTo("UTF-8");
         assertThat(Read.of("city,n\n").reading().learned()).isEqualTo(Layout.UNKNOWN);
     }
+
+    @Test
+    void aDoubtfulEncodingIsNotKeptForLaterFiles() throws IOException {
+        Read first = Read.of("city,n\nDąbrowa,1\n".getBytes(Charset.forName("windows-1250")), Read.settings("{}"));
+        assertThat(first.notes()).contains("is close", "format.encoding");
+        assertThat(Layouts.format(first.reading().learned()).encoding()).isNull();
+    }
 }

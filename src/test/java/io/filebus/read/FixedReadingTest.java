@@ -194,4 +194,49 @@ class FixedReadingTest {
         }
         assertThat(Read.of(file, Read.settings("{}")).cleanRows()).hasSize(9000).containsOnly("1|x\n9,y");
     }
+
+    @Test
+    void noBreakSpacesPadLikeBlanks() throws IOException {
+        String text = "id  name       sum\n1   Zoë    1\u00a0234.5\n2   Tom        7.5\n3   Città      2.5\n";
+        for (String padded : List.of(
+                text.replace(' ', '\u00a0'),
+                text.replace("id  name       ", "id  name       ".replace(' ', '\u00a0')))) {
+            Read read = Read.of(padded);
+            assertThat(read.names()).containsExactly("id", "name", "sum");
+            assertThat(read.cleanRows()).containsExactly("1|Zoë|1234.5", "2|Tom|7.5", "3|Città|2.5");
+        }
+        assertThat(Read.of("id  name   sum".replace(' ', '\u00a0')
+                                + "\n1   Ann    1.5\n2   Tom    7.5\n3   Robin  2.5\n")
+                        .names())
+                .containsExactly("id", "name", "sum");
+    }
+
+    @Test
+    void aHeadingAtTheLeftNamesNumbersAtTheRight() throws IOException {
+        Read read =
+                Read.of("NAME        CITY      QTY    \nAnna Nowak  Warszawa       12\nBo Li       Oslo            7");
+        assertThat(read.names()).containsExactly("NAME", "CITY", "QTY");
+        assertThat(read.cleanRows()).containsExactly("Anna Nowak|Warszawa|12", "Bo Li|Oslo|7");
+    }
+
+    @Test
+    void theHeaderOfEachPageAndTheTotalsAreLeftOutByAnyNumberOfThreads() throws IOException {
+        String page = "sku     qty\n" + "A         1\n".repeat(10_000);
+        Path file = Files.writeString(folder.resolve("report"), page.repeat(7) + "Total 70000\n");
+        ReadSettings settings = Read.settings(
+                "{`columns`: [{`name`: `sku`, `type`: `String`, `width`: 6}, {`name`: `qty`, `type`: `Integer`, `width`: 5}]}");
+        for (int ways = 1; ways <= 2; ways++) {
+            try (Reading reading = Readings.open(file, settings)) {
+                List<Portions> streams = reading.split(ways);
+                assertThat(streams).hasSize(ways);
+                List<Portion> portions = new ArrayList<>();
+                for (Portion next; (next = streams.get(portions.size() % ways).next()) != null; ) {
+                    portions.add(next);
+                }
+                var read = new Read(portions, reading);
+                assertThat(read.cleanRows()).hasSize(70_000).containsOnly("A|1");
+                assertThat(read.notes()).contains("comes again, first on line 10002", "row of totals");
+            }
+        }
+    }
 }

@@ -4,6 +4,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.format.Source;
 import io.filebus.layout.Limits;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,6 +17,9 @@ import java.util.zip.GZIPInputStream;
 public final class Archives {
     private static final Set<String> LITTER = Set.of("Thumbs.db", "desktop.ini", "__MACOSX");
 
+    /** A file below this size is held in memory, since its start is read several times to complete its layout. */
+    private static final int SMALL = 64 << 10;
+
     private Archives() {}
 
     /**
@@ -26,14 +30,17 @@ public final class Archives {
         Source whole = Source.of(file);
         byte[] head;
         try (InputStream in = whole.open()) {
-            head = in.readNBytes(4);
+            head = in.readNBytes(SMALL);
         }
-        if (head.length == 4 && head[0] == 0x1F && head[1] == (byte) 0x8B && head[2] == 8) {
+        if (head.length >= 4 && head[0] == 0x1F && head[1] == (byte) 0x8B && head[2] == 8) {
             String name = whole.name() + "!" + whole.name().replaceFirst("(?i)\\.gz(ip)?$", "");
             return List.of(new Source.Streamed(name, file, () -> gunzip(name, file, limits)));
         }
         if (!Zip.startsWith(head)) {
-            return List.of(whole);
+            return List.of(
+                    head.length < SMALL
+                            ? new Source.Streamed(whole.name(), file, () -> new ByteArrayInputStream(head))
+                            : whole);
         }
         Zip zip = Zip.of(file, limits);
         if (zip.isDocument()) {

@@ -49,7 +49,7 @@ public final class FixedRecords implements RecordReader {
         this.end = Field.end(placed);
         this.cutter = new Cutter(format);
         this.mixed = types.isEmpty() ? null : new MixedRecords(types, placed, cutter);
-        this.lines = lines(Reader.nullReader(), 0, 0, 1);
+        this.lines = new Lines(Reader.nullReader(), format, 0, 0, 1);
     }
 
     /** With no columns, each line is one cell, as it is. */
@@ -66,7 +66,7 @@ public final class FixedRecords implements RecordReader {
         int width = Boolean.FALSE.equals(format.lineFeeds()) ? requireNonNullElse(format.lineWidth(), records.end) : 0;
         Opener opener = () -> {
             Reader text = new Text(source, charset, firstLine, size);
-            return records.lines(records.cutter.countsBytes() ? unmarked(text) : text, size, width, firstLine);
+            return new Lines(records.cutter.countsBytes() ? unmarked(text) : text, format, size, width, firstLine);
         };
         records.opener = opener;
         records.lines = opener.open();
@@ -92,7 +92,7 @@ public final class FixedRecords implements RecordReader {
     public void feed(String text) {
         String units =
                 cutter.countsBytes() ? new String(text.getBytes(format.charset()), StandardCharsets.ISO_8859_1) : text;
-        lines = lines(new StringReader(units + "\n"), units.length() + 2, 0, 1);
+        lines = new Lines(new StringReader(units + "\n"), format, units.length() + 2, 0, 1);
     }
 
     @Override
@@ -136,11 +136,6 @@ public final class FixedRecords implements RecordReader {
     @Override
     public void close() throws IOException {
         lines.close();
-    }
-
-    private Lines lines(Reader text, int bufferSize, int width, long firstLine) {
-        char extraLineEnd = Lines.extraLineEnd(format.charset());
-        return new Lines(text, bufferSize, width, format.limitsInForce().maxRecordSize(), extraLineEnd, firstLine);
     }
 
     private void checkLength(Cells cells) throws IOException {

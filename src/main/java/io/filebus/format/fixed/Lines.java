@@ -1,20 +1,23 @@
 package io.filebus.format.fixed;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.format.Text;
+import io.filebus.layout.Format;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
-import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /** Cuts text into lines, at line ends of any kind or at a fixed width. A position counts code points, from 0. */
 final class Lines implements Closeable {
+    /** EBCDIC has two line feeds, and Java decodes one of them as this. */
     private static final char NEXT_LINE = '\u0085';
 
     private final Reader in;
     private final int width;
     private final int longest;
-    private final char extraLineEnd;
+    private final boolean ebcdic;
+    private final char otherSpace;
     private char[] chars;
     private int start;
     private int end;
@@ -25,22 +28,16 @@ final class Lines implements Closeable {
     private boolean terminated;
     private boolean afterReturn;
 
-    /**
-     * @param width the length of every line, or 0 if they end in line feeds
-     * @param extraLineEnd a character to take as a line feed
-     */
-    Lines(Reader in, int bufferSize, int width, int longest, char extraLineEnd, long firstLine) {
+    /** @param width the length of every line, or 0 if they end in line feeds */
+    Lines(Reader in, Format format, int bufferSize, int width, long firstLine) {
         this.in = in;
         this.chars = new char[bufferSize];
         this.width = width;
-        this.longest = longest;
-        this.extraLineEnd = extraLineEnd;
+        this.longest = format.limitsInForce().maxRecordSize();
+        this.ebcdic = Text.isEbcdic(format.charset());
+        // Where lines are read a character a byte, the byte of a no-break space is also part of many a letter.
+        this.otherSpace = format.widthUnit() == Format.WidthUnit.BYTES ? ' ' : '\u00A0';
         this.number = firstLine - 1;
-    }
-
-    /** EBCDIC has two line feeds, and Java decodes one of them as this. */
-    static char extraLineEnd(Charset charset) {
-        return new String(new byte[] {0x40}, charset).equals(" ") ? NEXT_LINE : '\n';
     }
 
     boolean next() throws IOException {
@@ -92,12 +89,12 @@ final class Lines implements Closeable {
 
     /** Whether text runs up to a position and on from it. */
     boolean runsAcross(int position) {
-        return position > 0 && position < length && chars[index(position) - 1] > ' ' && chars[index(position)] > ' ';
+        return position > 0 && position < length && isText(index(position) - 1) && isText(index(position));
     }
 
     boolean isBlankFrom(int position) {
         for (int at = index(position); at < end; at++) {
-            if (chars[at] > ' ') {
+            if (isText(at)) {
                 return false;
             }
         }
@@ -111,6 +108,10 @@ final class Lines implements Closeable {
     @Override
     public void close() throws IOException {
         in.close();
+    }
+
+    private boolean isText(int index) {
+        return chars[index] > ' ' && chars[index] != otherSpace;
     }
 
     private boolean toLineEnd() throws IOException {
@@ -167,9 +168,9 @@ final class Lines implements Closeable {
             start = 0;
         }
         int count = in.read(chars, limit, chars.length - limit);
-        if (extraLineEnd != '\n') {
+        if (ebcdic) {
             for (int at = limit; at < limit + count; at++) {
-                chars[at] = chars[at] == extraLineEnd ? '\n' : chars[at];
+                chars[at] = chars[at] == NEXT_LINE ? '\n' : chars[at];
             }
         }
         limit += Math.max(count, 0);

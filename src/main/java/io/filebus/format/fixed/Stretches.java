@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.filebus.format.Bytes;
 import io.filebus.format.Source;
+import io.filebus.format.Text;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import java.io.IOException;
@@ -60,7 +61,7 @@ public final class Stretches {
             int width = requireNonNullElse(format.lineWidth(), Field.end(Field.of(columns)));
             return singleByte ? new Stretches(source, width, mostLines) : null;
         }
-        boolean likeAscii = singleByte && Lines.extraLineEnd(charset) == '\n';
+        boolean likeAscii = singleByte && !Text.isEbcdic(charset);
         return likeAscii || charset.equals(StandardCharsets.UTF_8) ? new Stretches(source, 0, mostLines) : null;
     }
 

@@ -34,8 +34,8 @@ public final class JsonCursor implements Cursor {
     private final InputStream in;
     private final Limits limits;
     private final JsonFactory factory;
-    private final @Nullable Lines lines;
-    private final Keys keys = new Keys();
+    private final @Nullable ByteLines lines;
+    private final KeyOrder keys = new KeyOrder();
     private JsonParser parser;
     private Shape shape = Shape.VALUE;
 
@@ -67,7 +67,7 @@ public final class JsonCursor implements Cursor {
                         .maxTokenCount(-1)
                         .build())
                 .build();
-        this.lines = format.type() == FormatType.JSONL ? new Lines(in, limits) : null;
+        this.lines = format.type() == FormatType.JSONL ? new ByteLines(in, limits) : null;
         this.parser =
                 factory.createParser(ObjectReadContext.empty(), lines == null ? in : InputStream.nullInputStream());
     }

@@ -98,7 +98,7 @@ final class Plan {
             rowPath.add(node);
         }
         for (Column column : columns) {
-            String source = column.source() == null ? column.name() : column.source();
+            String source = column.heading();
             Node node = node(row().path.resolve(source, type));
             if (node.slot == null) {
                 boolean marked = type == FormatType.XML && source.endsWith(NodePath.LIST_MARK);

@@ -14,7 +14,6 @@ import io.filebus.layout.FormatType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -25,7 +24,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apache.commons.io.IOUtils;
 
 /**
  * A file as one row: its metadata and its content. An entry of an archive has its own name, size and content, and the
@@ -82,7 +80,7 @@ public final class WholeReader implements RecordReader {
     }
 
     private static Part part(Column column) {
-        String name = Objects.requireNonNullElse(column.source(), column.name());
+        String name = column.heading();
         return Arrays.stream(Part.values())
                 .filter(part -> part.word().equalsIgnoreCase(name.strip()))
                 .findFirst()
@@ -131,20 +129,11 @@ public final class WholeReader implements RecordReader {
                         case CREATED_AT -> attributes.creationTime().toInstant();
                         case MODIFIED_AT -> attributes.lastModifiedTime().toInstant();
                         case SHA256 -> sha256;
-                        case TEXT_DATA -> text(content);
+                        case TEXT_DATA -> Text.of(content, format.charset());
                         case DATA -> content;
                     });
         }
         return true;
-    }
-
-    private String text(byte[] content) throws IOException {
-        Charset charset = format.charset();
-        char[] chars = new char
-                [(int) Math.ceil(content.length * (double) charset.newDecoder().maxCharsPerByte())];
-        try (var text = new Text(Source.of(content), charset)) {
-            return new String(chars, 0, IOUtils.read(text, chars));
-        }
     }
 
     @Override

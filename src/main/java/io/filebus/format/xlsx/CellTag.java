@@ -47,7 +47,7 @@ final class CellTag extends TypedValueDecoder {
     public void decode(char[] text, int start, int end) {
         switch (attribute) {
             case 'r' -> place(text, start, end);
-            case 's' -> style = Numbers.whole(text, start, end);
+            case 's' -> style = StoredNumbers.whole(text, start, end);
             case 't' -> stored = end - start > 1 ? Stored.TEXT : stored(text[start]);
             default -> {}
         }

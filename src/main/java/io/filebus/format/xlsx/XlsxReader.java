@@ -71,7 +71,7 @@ public final class XlsxReader implements RecordReader {
             if (++given < found) {
                 cells.begin(given);
             } else {
-                copy(afterGap, cells);
+                cells.set(afterGap);
             }
             return true;
         }
@@ -80,22 +80,10 @@ public final class XlsxReader implements RecordReader {
             return false;
         }
         if (++given < found) {
-            copy(cells, afterGap);
+            afterGap.set(cells);
             cells.begin(given);
         }
         return true;
-    }
-
-    private static void copy(Cells from, Cells to) {
-        to.begin(from.line());
-        for (int cell = 0; cell < from.size(); cell++) {
-            Object value = from.value(cell);
-            if (value == null) {
-                to.add(from.kind(cell), from.chars(), from.start(cell), from.end(cell) - from.start(cell));
-            } else {
-                to.addValue(value);
-            }
-        }
     }
 
     /** Reads on to the next row that has a value. */
@@ -116,7 +104,7 @@ public final class XlsxReader implements RecordReader {
 
     private boolean readRow(Cells cells) throws IOException {
         String stated = xml.attribute("r");
-        int number = stated == null ? found + 1 : Numbers.whole(stated.toCharArray(), 0, stated.length());
+        int number = stated == null ? found + 1 : StoredNumbers.whole(stated.toCharArray(), 0, stated.length());
         if (number <= found || number > LAST_ROW) {
             throw Workbook.damaged("after row " + found + " comes row " + stated);
         }
@@ -170,11 +158,11 @@ public final class XlsxReader implements RecordReader {
 
     private void addValue(Cells cells, char[] text, int length) throws IOException {
         switch (tag.stored) {
-            case SHARED -> addShared(cells, Numbers.whole(text, 0, length));
-            case NUMBER -> Numbers.add(reach(cells), text, length, styles.shownBy(tag.style), styles);
+            case SHARED -> addShared(cells, StoredNumbers.whole(text, 0, length));
+            case NUMBER -> StoredNumbers.add(reach(cells), text, length, styles.shownBy(tag.style), styles);
             case BOOLEAN -> reach(cells).addValue(text[0] == '1' || text[0] == 't' || text[0] == 'T');
             case ERROR -> reach(cells).add(Kind.ERROR, text, 0, length);
-            case DATE -> Numbers.addIsoDate(reach(cells), new String(text, 0, length), styles.shownBy(tag.style));
+            case DATE -> StoredNumbers.addIsoDate(reach(cells), new String(text, 0, length), styles.shownBy(tag.style));
             case TEXT -> reach(cells).add(Kind.TEXT, text, 0, Escapes.decode(text, length));
         }
     }

@@ -83,7 +83,7 @@ public final class XlsxWriter implements BlockWriter {
 
     private void beginSheet() throws IOException {
         beginPart("xl/worksheets/sheet" + ++sheets + ".xml");
-        xml.append(Parts.sheetStart(columns.size()));
+        xml.append(Skeleton.sheetStart(columns.size()));
         rows = 0;
         writeRow(columns.stream().map(BusColumn::name).toList());
     }
@@ -112,25 +112,25 @@ public final class XlsxWriter implements BlockWriter {
         switch (value) {
             case Boolean flag ->
                 xml.append("\" t=\"b\"><v>").append(flag ? 1 : 0).append("</v>");
-            case Long number when isExact(BigDecimal.valueOf(number)) -> writeNumber(Parts.decimalStyle(0), number);
-            case BigDecimal number when isExact(number) -> writeNumber(Parts.decimalStyle(number.scale()), number);
+            case Long number when isExact(BigDecimal.valueOf(number)) -> writeNumber(Skeleton.decimalStyle(0), number);
+            case BigDecimal number when isExact(number) -> writeNumber(Skeleton.decimalStyle(number.scale()), number);
             case Double number
             when Double.isFinite(number) && isExact(BigDecimal.valueOf(number).stripTrailingZeros()) ->
                 writeNumber(0, number);
             case LocalDate date
-            when isShown(date) -> writeNumber(Parts.DATE_STYLE, date.toEpochDay() - Styles.DAY_ZERO);
-            case LocalTime time when isShown(time) -> writeNumber(Parts.TIME_STYLE, fraction(time));
+            when isShown(date) -> writeNumber(Skeleton.DATE_STYLE, date.toEpochDay() - Styles.DAY_ZERO);
+            case LocalTime time when isShown(time) -> writeNumber(Skeleton.TIME_STYLE, fraction(time));
             case LocalDateTime time
             when isShown(time.toLocalDate()) && isShown(time.toLocalTime()) ->
                 writeNumber(
-                        Parts.DATE_TIME_STYLE,
+                        Skeleton.DATE_TIME_STYLE,
                         time.toLocalDate().toEpochDay() - Styles.DAY_ZERO + fraction(time.toLocalTime()));
             default -> writeText(Values.text(value), column);
         }
     }
 
     private static boolean isExact(BigDecimal number) {
-        return number.precision() <= Numbers.EXACT_DIGITS && Math.abs(number.scale()) < 290;
+        return number.precision() <= StoredNumbers.EXACT_DIGITS && Math.abs(number.scale()) < 290;
     }
 
     private static boolean isShown(LocalDate date) {
@@ -154,7 +154,7 @@ public final class XlsxWriter implements BlockWriter {
         if (misfit(text) != null) {
             throw new RefusedException("Column " + columns.get(column).name() + ": " + misfit(text));
         }
-        xml.append("\" s=\"" + Parts.TEXT_STYLE + "\" t=\"inlineStr\"><is><t xml:space=\"preserve\">");
+        xml.append("\" s=\"" + Skeleton.TEXT_STYLE + "\" t=\"inlineStr\"><is><t xml:space=\"preserve\">");
         Escapes.encode(text, xml);
         xml.append("</t></is>");
     }
@@ -176,7 +176,7 @@ public final class XlsxWriter implements BlockWriter {
     public void close() throws IOException {
         try (zip) {
             endSheet();
-            for (Parts.Part part : Parts.around(sheets)) {
+            for (Skeleton.Part part : Skeleton.around(sheets)) {
                 beginPart(part.name());
                 xml.append(part.xml());
             }

@@ -105,10 +105,6 @@ public final class XmlEvents implements Closeable {
         }
     }
 
-    int depth() {
-        return depth;
-    }
-
     private static boolean isText(int event) {
         return event == XMLStreamConstants.CHARACTERS
                 || event == XMLStreamConstants.CDATA

@@ -12,11 +12,11 @@ public final class Books {
     /** A workbook with the sheets Sheet1, Sheet2 and so on, each given as its rows, in the writer's styles. */
     public static Map<String, String> parts(String... sheets) {
         Map<String, String> parts = new LinkedHashMap<>();
-        Parts.around(sheets.length).forEach(part -> parts.put(part.name(), part.xml()));
+        Skeleton.around(sheets.length).forEach(part -> parts.put(part.name(), part.xml()));
         for (int sheet = 0; sheet < sheets.length; sheet++) {
             parts.put(
                     "xl/worksheets/sheet" + (sheet + 1) + ".xml",
-                    Parts.sheetStart(1) + sheets[sheet] + "</sheetData></worksheet>");
+                    Skeleton.sheetStart(1) + sheets[sheet] + "</sheetData></worksheet>");
         }
         return parts;
     }

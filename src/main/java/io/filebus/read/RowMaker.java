@@ -6,6 +6,7 @@ import io.filebus.bus.Portion;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Vector;
 import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
 import io.filebus.format.Typing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
@@ -22,7 +23,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes typed rows or rejects of records. Threads may share one unless a column is unique. */
-final class Rows {
+final class RowMaker {
     private static final int MOST_ROWS = 4096;
     /** A block starts this small, since hundreds of small files may wait for one commit. */
     private static final int FIRST_ROWS = 64;
@@ -54,7 +55,7 @@ final class Rows {
     private final Slot[] unique;
 
     /** Columns that are not {@code used} stay null, unless they have rules. */
-    Rows(Layout layout, Binding binding, @Nullable Set<String> used, Keys keys) {
+    RowMaker(Layout layout, Binding binding, @Nullable Set<String> used, Keys keys) {
         this.format = Layouts.format(layout);
         this.binding = binding;
         this.keys = keys;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What comes of cutting a sample by one dialect. Unlike a reader it goes on past any fault, and counts it. */
-final class Trial {
+final class DialectTrial {
     private static final int RECORDS = 1000;
 
     final String delimiter;
@@ -38,7 +38,7 @@ final class Trial {
     private double tidiness;
     private int at;
 
-    Trial(String text, String delimiter, String quote, String escape) {
+    DialectTrial(String text, String delimiter, String quote, String escape) {
         this.text = text;
         this.delimiter = delimiter;
         this.quote = quote;

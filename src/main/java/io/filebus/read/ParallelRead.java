@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A fixed-width file read by several threads, which take its stretches in turn and make a portion of each. */
-final class Parts {
+final class ParallelRead {
     private final Layout layout;
     private final Entry whole;
     private final Stretches stretches;
@@ -29,7 +29,7 @@ final class Parts {
     private int notedStretch = Integer.MAX_VALUE;
     private long bytesRead;
 
-    private Parts(Layout layout, Entry whole, Stretches stretches, DoubleConsumer progress) {
+    private ParallelRead(Layout layout, Entry whole, Stretches stretches, DoubleConsumer progress) {
         this.layout = layout;
         this.whole = whole;
         this.stretches = stretches;
@@ -37,7 +37,7 @@ final class Parts {
     }
 
     /** Null for a small file, and for one in which a row depends on the records before it. */
-    static @Nullable Parts of(Source.Plain source, Layout layout, Entry whole, DoubleConsumer progress)
+    static @Nullable ParallelRead of(Source.Plain source, Layout layout, Entry whole, DoubleConsumer progress)
             throws IOException {
         Format format = Layouts.format(layout);
         boolean independent = format.type() == FormatType.FIXED
@@ -58,7 +58,7 @@ final class Parts {
                 + requireNonNullElse(format.headerRow(), 0)
                 + requireNonNullElse(format.skipRows(), 0)
                 + requireNonNullElse(format.footerRows(), 0);
-        return first.lines() > 2 * margins ? new Parts(layout, whole, stretches, progress) : null;
+        return first.lines() > 2 * margins ? new ParallelRead(layout, whole, stretches, progress) : null;
     }
 
     List<Portions> streams(int ways) {
@@ -98,8 +98,8 @@ final class Parts {
                 ? all
                 : all.with(keys -> keys.header(false).headerRow(null).skipRows(null));
         Format format = stretch.isLast() ? topped : topped.withFooterRows(0);
-        try (Grid grid =
-                Grid.of(FixedRecords.open(stretch, format, Layouts.fileColumns(layout), stretch.firstLine()), format)) {
+        try (Grid grid = whole.grid()
+                .part(FixedRecords.open(stretch, format, Layouts.fileColumns(layout), stretch.firstLine()), format)) {
             Portion portion = whole.rows().portion(grid, whole.origins(), stretch.lines(), Long.MAX_VALUE);
             record(index, stretch, grid);
             return portion;

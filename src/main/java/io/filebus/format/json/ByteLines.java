@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The lines of UTF-8 bytes, each in place in a buffer. A line ends at LF, CR or CRLF. */
-final class Lines {
+final class ByteLines {
 
     private final InputStream in;
     private final Limits limits;
@@ -20,7 +20,7 @@ final class Lines {
     private boolean afterReturn;
     private long number;
 
-    Lines(InputStream in, Limits limits) {
+    ByteLines(InputStream in, Limits limits) {
         this.in = in;
         this.limits = limits;
     }

@@ -11,7 +11,7 @@ import tools.jackson.core.io.SerializedString;
  * Reads the keys of objects. Records mostly repeat their keys in one order, and the parser confirms an expected key much
  * faster than it looks one up.
  */
-final class Keys {
+final class KeyOrder {
     private static final int REMEMBERED = 4096;
     private static final int LONGEST = 100;
 

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The parts of a written workbook that do not depend on its rows. */
-final class Parts {
+final class Skeleton {
     static final int TEXT_STYLE = 1;
     static final int DATE_STYLE = 2;
     static final int TIME_STYLE = 3;
@@ -27,7 +27,7 @@ final class Parts {
 
     record Part(String name, String xml) {}
 
-    private Parts() {}
+    private Skeleton() {}
 
     /** The style that shows so many decimals, and never an exponent. */
     static int decimalStyle(int scale) {

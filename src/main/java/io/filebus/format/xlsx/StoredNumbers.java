@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import tools.jackson.core.io.NumberInput;
 
 /** Turns what a sheet stores for a number or date into a cell. */
-final class Numbers {
+final class StoredNumbers {
     /** The digits that a spreadsheet's binary number is sure to keep. */
     static final int EXACT_DIGITS = 15;
 
@@ -22,7 +22,7 @@ final class Numbers {
     private static final Pattern NUMBER = Pattern.compile("[-+]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][-+]?[0-9]{1,3})?");
     private static final Pattern WHOLE = Pattern.compile("-?[1-9][0-9]*+");
 
-    private Numbers() {}
+    private StoredNumbers() {}
 
     /** Adds a date or time if the style shows one, and else the shortest decimal that is the same binary number. */
     static void add(Cells cells, char[] text, int written, Shown shown, Styles styles) {
