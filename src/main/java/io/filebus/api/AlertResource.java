@@ -4,14 +4,13 @@ import io.filebus.run.watch.AlertView;
 import io.filebus.run.watch.Alerts;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** {@code /alerts}: the outbox. */
 @Path("alerts")
@@ -22,9 +21,8 @@ public class AlertResource {
     private Alerts alerts;
 
     @GET
-    public List<AlertView> list(
-            @QueryParam("offset") @Nullable String offset, @QueryParam("limit") @Nullable String limit) {
-        return alerts.list(Requests.page(offset, limit));
+    public List<AlertView> list(@BeanParam PageQuery query) {
+        return alerts.list(query.page());
     }
 
     @POST

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import org.apache.commons.io.output.CloseShieldOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /** The answers that several resources give. */
 @ApplicationScoped
@@ -55,8 +54,8 @@ public class Answers {
     }
 
     /** A run that was just started: 200 once it has ended, and 202 before. */
-    Response started(RunView run, @Nullable String wait) {
-        RunView now = wait != null && !wait.equalsIgnoreCase("false") ? runs.await(run.id()) : run;
+    Response started(RunView run, boolean wait) {
+        RunView now = wait ? runs.await(run.id()) : run;
         return Response.status(now.status().ended() ? Response.Status.OK : Response.Status.ACCEPTED)
                 .header("Location", "/api/runs/" + run.id())
                 .type(MediaType.APPLICATION_JSON)

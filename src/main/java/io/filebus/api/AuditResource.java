@@ -4,6 +4,7 @@ import io.filebus.security.Audit;
 import io.filebus.store.AuditStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -24,8 +25,7 @@ public class AuditResource {
     public List<Audit.Entry> list(
             @QueryParam("user") @Nullable String user,
             @QueryParam("text") @Nullable String text,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit) {
-        return audit.list(new AuditStore.Filter(user, text), Requests.page(offset, limit));
+            @BeanParam PageQuery query) {
+        return audit.list(new AuditStore.Filter(user, text), query.page());
     }
 }

@@ -29,6 +29,7 @@ import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonValue;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -114,12 +115,8 @@ public class CatalogResource {
         static Shown of(Preview preview) {
             Block block = preview.rows();
             var rows = Documents.JSON.createArrayBuilder();
-            for (List<@Nullable Object> values : block.rows()) {
-                var row = Documents.JSON.createObjectBuilder();
-                for (int at = 0; at < values.size(); at++) {
-                    row.add(block.columns().get(at).name(), JsonValues.json(values.get(at)));
-                }
-                rows.add(row);
+            for (int row = 0; row < block.size(); row++) {
+                rows.add(JsonValues.row(block, row));
             }
             return new Shown(
                     block.columns(), rows.build(), preview.rejects(), preview.notes(), preview.more(), preview.error());
@@ -156,10 +153,9 @@ public class CatalogResource {
             @PathParam("connection") String connection,
             @QueryParam("folder") @DefaultValue("") String folder,
             @QueryParam("filter") @DefaultValue("") String filter,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit)
+            @BeanParam PageQuery query)
             throws IOException {
-        return catalog.browse(connection, folder, filter, Requests.page(offset, limit));
+        return catalog.browse(connection, folder, filter, query.page());
     }
 
     @POST

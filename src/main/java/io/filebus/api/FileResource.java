@@ -39,11 +39,9 @@ public class FileResource {
     public List<FileView> list(
             @QueryParam("state") @Nullable String state,
             @QueryParam("name") @Nullable String part,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit) {
+            @BeanParam PageQuery query) {
         return files.list(
-                new Ledger.Filter(null, Requests.word("state", state, LedgerFile.State.class), part),
-                Requests.page(offset, limit));
+                new Ledger.Filter(null, Requests.word("state", state, LedgerFile.State.class), part), query.page());
     }
 
     @GET
@@ -68,28 +66,28 @@ public class FileResource {
     @POST
     @Path("{id}/retry")
     @Gives(RunView.class)
-    public Response retry(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+    public Response retry(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Waiver.NONE), wait);
     }
 
     @POST
     @Path("{id}/load-anyway")
     @Gives(RunView.class)
-    public Response loadAnyway(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+    public Response loadAnyway(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Waiver.ANYWAY), wait);
     }
 
     @POST
     @Path("{id}/load-good-rows")
     @Gives(RunView.class)
-    public Response loadGoodRows(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+    public Response loadGoodRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Waiver.GOOD_ROWS), wait);
     }
 
     @POST
     @Path("{id}/load-new-rows")
     @Gives(RunView.class)
-    public Response loadNewRows(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+    public Response loadNewRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Waiver.NEW_ROWS), wait);
     }
 
@@ -113,7 +111,7 @@ public class FileResource {
     public Response withdraw(
             @PathParam("id") long id,
             @QueryParam("partial") boolean partial,
-            @QueryParam("wait") @DefaultValue("true") String wait) {
+            @QueryParam("wait") @DefaultValue("true") boolean wait) {
         return answers.started(
                 files.withdraw(id, partial ? LedgerFiles.Extent.WHAT_IT_CAN : LedgerFiles.Extent.EVERYTHING), wait);
     }

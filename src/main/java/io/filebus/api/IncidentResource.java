@@ -4,6 +4,7 @@ import io.filebus.run.watch.IncidentView;
 import io.filebus.run.watch.Incidents;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -23,11 +24,8 @@ public class IncidentResource {
     private Incidents incidents;
 
     @GET
-    public List<IncidentView> list(
-            @QueryParam("project") @Nullable String project,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit) {
-        return incidents.list(project, Requests.page(offset, limit));
+    public List<IncidentView> list(@QueryParam("project") @Nullable String project, @BeanParam PageQuery query) {
+        return incidents.list(project, query.page());
     }
 
     @GET

@@ -41,6 +41,7 @@ public class Problems implements ExceptionMapper<Exception> {
             case ForbiddenException forbidden -> answer(Status.FORBIDDEN, message, List.of());
             case NotFoundException missing -> answer(Status.NOT_FOUND, message, List.of());
             case ConflictException conflict -> answer(Status.CONFLICT, message, List.of());
+            case WebApplicationException web when web.getCause() instanceof InvalidException flag -> toResponse(flag);
             case WebApplicationException web -> answer(web.getResponse().getStatusInfo(), message, List.of());
             case IOException io -> answer(Status.CONFLICT, Folder.explain(io), List.of());
             default -> {

@@ -99,7 +99,7 @@ public class ProjectResource {
     @Path("{name}/runs")
     @Takes(Start.class)
     @Gives(RunView.class)
-    public Response start(@PathParam("name") String name, @QueryParam("wait") @Nullable String wait, InputStream body)
+    public Response start(@PathParam("name") String name, @QueryParam("wait") boolean wait, InputStream body)
             throws IOException {
         Map<String, JsonValue> parameters =
                 Objects.requireNonNullElse(Requests.body(body, Start.class).parameters(), Map.of());
@@ -109,12 +109,9 @@ public class ProjectResource {
     @GET
     @Path("{name}/runs")
     public List<RunView> runs(
-            @PathParam("name") String name,
-            @QueryParam("status") @Nullable String status,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit) {
+            @PathParam("name") String name, @QueryParam("status") @Nullable String status, @BeanParam PageQuery query) {
         var filter = new RunStore.Filter(projects.get(name).name(), Requests.word("status", status, Run.Status.class));
-        return runs.list(filter, Requests.page(offset, limit));
+        return runs.list(filter, query.page());
     }
 
     @GET
@@ -130,10 +127,9 @@ public class ProjectResource {
             @PathParam("name") String name,
             @QueryParam("state") @Nullable String state,
             @QueryParam("name") @Nullable String part,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit) {
+            @BeanParam PageQuery query) {
         String project = projects.get(name).name();
         var filter = new Ledger.Filter(project, Requests.word("state", state, LedgerFile.State.class), part);
-        return files.list(filter, Requests.page(offset, limit));
+        return files.list(filter, query.page());
     }
 }

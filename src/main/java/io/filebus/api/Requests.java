@@ -3,7 +3,6 @@ package io.filebus.api;
 import io.filebus.bus.Word;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
-import io.filebus.store.Page;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads the parts of a request, with errors that name them. */
 final class Requests {
     private static final int MOST_BYTES = 48 << 20;
-    private static final int USUAL_LIMIT = 100;
 
     private Requests() {}
 
@@ -26,11 +24,6 @@ final class Requests {
         }
         String text = new String(bytes, StandardCharsets.UTF_8);
         return Documents.read(text.isBlank() ? "{}" : text, type);
-    }
-
-    static Page page(@Nullable String offset, @Nullable String limit) {
-        return new Page((int) Math.min(number("offset", offset, 0), Integer.MAX_VALUE / 2), (int)
-                Math.min(number("limit", limit, USUAL_LIMIT), Integer.MAX_VALUE / 2));
     }
 
     static long number(String field, @Nullable String text, long usual) {

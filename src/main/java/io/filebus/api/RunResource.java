@@ -56,11 +56,8 @@ public class RunResource {
     public List<RunView> list(
             @QueryParam("project") @Nullable String project,
             @QueryParam("status") @Nullable String status,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit) {
-        return runs.list(
-                new RunStore.Filter(project, Requests.word("status", status, Run.Status.class)),
-                Requests.page(offset, limit));
+            @BeanParam PageQuery query) {
+        return runs.list(new RunStore.Filter(project, Requests.word("status", status, Run.Status.class)), query.page());
     }
 
     @GET
@@ -73,17 +70,14 @@ public class RunResource {
     @POST
     @Path("{id}/cancel")
     @Gives(RunView.class)
-    public Response cancel(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait) {
+    public Response cancel(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(runs.cancel(id), wait);
     }
 
     @GET
     @Path("{id}/loads")
-    public List<LoadView> loads(
-            @PathParam("id") long id,
-            @QueryParam("offset") @Nullable String offset,
-            @QueryParam("limit") @Nullable String limit) {
-        return runs.loads(id, Requests.page(offset, limit));
+    public List<LoadView> loads(@PathParam("id") long id, @BeanParam PageQuery query) {
+        return runs.loads(id, query.page());
     }
 
     @GET
@@ -115,7 +109,7 @@ public class RunResource {
     @Path("{id}/replay")
     @Takes(Replay.class)
     @Gives(RunView.class)
-    public Response replay(@PathParam("id") long id, @QueryParam("wait") @Nullable String wait, InputStream body)
+    public Response replay(@PathParam("id") long id, @QueryParam("wait") boolean wait, InputStream body)
             throws IOException {
         Map<Long, Map<String, String>> corrections = new HashMap<>();
         Requests.body(body, Replay.class)

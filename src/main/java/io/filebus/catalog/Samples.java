@@ -52,9 +52,7 @@ public class Samples {
 
     private <T> T with(Sample sample, Layout layout, Use<T> use) throws IOException {
         caller.require(Role.ADMINISTRATOR);
-        InvalidException.throwIfAny(Layouts.problems(layout).stream()
-                .map(problem -> new Problem(problem.field(), problem.message()))
-                .toList());
+        InvalidException.throwIfAny(Problem.of(layout));
         return switch (sample) {
             case Sample.Stored(String connection, String location) -> {
                 Path file = site.folder(connection).resolve(location);

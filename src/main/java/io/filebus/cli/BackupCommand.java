@@ -6,6 +6,7 @@ import io.filebus.server.Manifest;
 import io.filebus.server.StartException;
 import io.filebus.server.StoreAddress;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +28,7 @@ final class BackupCommand extends StoreCommand {
         // Only its owner can read a temporary file.
         Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".filebus-backup", ".part");
         try (var channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-            Manifest manifest =
-                    Backup.write(store, secretKey(home), java.nio.channels.Channels.newOutputStream(channel));
+            Manifest manifest = Backup.write(store, secretKey(home), Channels.newOutputStream(channel));
             channel.force(true);
             Files.move(draft, file);
             String key = environment.get("SECRET_KEY").isPresent()

@@ -4,7 +4,6 @@ import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
-import io.filebus.layout.Layouts;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
@@ -26,9 +25,7 @@ public record LayoutFile(
     static Layout read(Path file) throws IOException {
         LayoutFile document = Documents.read(Files.readString(file), LayoutFile.class);
         var layout = new Layout(document.format(), document.columns());
-        InvalidException.throwIfAny(Layouts.problems(layout).stream()
-                .map(problem -> new Problem(problem.field(), problem.message()))
-                .toList());
+        InvalidException.throwIfAny(Problem.of(layout));
         return layout;
     }
 }

@@ -1,6 +1,7 @@
 package io.filebus.cli;
 
 import io.filebus.home.FileNames;
+import io.filebus.home.Node;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import picocli.CommandLine;
@@ -32,7 +33,7 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"filebus " + Main.class.getPackage().getImplementationVersion()};
+            return new String[] {"filebus " + Node.version()};
         }
     }
 

@@ -22,6 +22,7 @@ public final class Digests {
     /** The digest of a file's first {@code length} bytes. */
     public static String of(Path file, long length) throws IOException {
         MessageDigest digest = DigestUtils.getSha256Digest();
+        // The library's own loop reads 1 KB at a time.
         byte[] buffer = new byte[Math.clamp(length, 1, BUFFER_BYTES)];
         try (InputStream in = BoundedInputStream.builder()
                 .setInputStream(Files.newInputStream(file))

@@ -8,11 +8,9 @@ import io.filebus.read.Keys;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** Lets the first row of each key through. Null is a value like any other, and 1.0 is the same key as 1.00. */
 final class DistinctStage implements Stage {
@@ -20,15 +18,15 @@ final class DistinctStage implements Stage {
     private final int[] key;
     private final int[] kept;
     private final List<BusColumn> columns;
-    private final Keys seen;
+    private final Keys seen = new Keys();
     private final Set<String> tentative = new HashSet<>();
 
-    DistinctStage(Distinct settings, List<BusColumn> incoming, Supplier<Path> scratch) {
+    DistinctStage(Distinct settings, List<BusColumn> incoming) {
         this.settings = settings;
         this.kept = Columns.positions(incoming, settings.columns());
         this.key = settings.key() == null ? kept : Columns.positions(incoming, settings.key());
         this.columns = Columns.pick(incoming, kept);
-        this.seen = new Keys(settings.memoryAllowed(), scratch);
+
         Columns.requireDistinct("columns", Columns.names(columns));
     }
 

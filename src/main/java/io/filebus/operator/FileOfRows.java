@@ -40,7 +40,7 @@ final class FileOfRows implements FileShape {
             columns.add(source);
             typed.add(column.withType(source.type()));
         }
-        Settings.requireValid(new Layout(format, typed));
+        SettingsCheck.requireValid(new Layout(format, typed));
         writing = new Writing(format, typed);
     }
 

@@ -74,11 +74,6 @@ public final class Flow {
         return of(OutputTable.class).findAny().isPresent();
     }
 
-    /** Whether an operator remembers earlier rows, so that a load cannot resume in the middle without seeing them again. */
-    public boolean remembersRows() {
-        return steps.stream().anyMatch(step -> step instanceof Distinct || step instanceof OutputParameters);
-    }
-
     /** The names of the input's columns that something reads, and perhaps others; null for all. */
     public @Nullable Set<String> usedColumns() {
         return usedColumns;

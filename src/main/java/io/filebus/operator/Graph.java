@@ -24,13 +24,13 @@ public final class Graph {
     private Graph(Project project) {
         var findings = new Findings(project);
         var wiring = new Wiring(project, findings);
-        new Settings(project, findings).check();
-        var context = Stage.Context.apart(project, Parameters.unset(project), List.of());
+        new SettingsCheck(project, findings).check();
+        var context = new Stage.Context(project, Parameters.unset(project), List.of());
         var untyped = new Untyped(project);
         wiring.joined.stream()
                 .filter(findings::sound)
                 .forEach(operator -> findings.within(operator, () -> derive(operator, context, untyped)));
-        flows = new Schedule(project, wiring, columns, findings).flows();
+        flows = new FlowOrder(project, wiring, columns, findings).flows();
         problems = findings.all();
     }
 

@@ -73,7 +73,7 @@ public final class Pipeline implements AutoCloseable {
             LoadId load,
             Targets targets)
             throws SQLException, IOException {
-        var context = new Stage.Context(flow.project(), parameters, header, targets.surroundings()::scratch);
+        var context = new Stage.Context(flow.project(), parameters, header);
         var pipeline = new Pipeline(flow, inputColumns, context);
         for (Map.Entry<Operator.Step, Stage> entry : pipeline.stages.entrySet()) {
             if (entry.getKey() instanceof OutputTable table) {
@@ -91,7 +91,7 @@ public final class Pipeline implements AutoCloseable {
 
     /** The same without any database, for previews and dry runs: rows are not held against tables. */
     public static Pipeline apart(Flow flow, List<BusColumn> inputColumns, List<String> header, Parameters parameters) {
-        return new Pipeline(flow, inputColumns, Stage.Context.apart(flow.project(), parameters, header));
+        return new Pipeline(flow, inputColumns, new Stage.Context(flow.project(), parameters, header));
     }
 
     public Processed process(Portion portion) {

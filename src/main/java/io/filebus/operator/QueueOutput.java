@@ -4,7 +4,6 @@ import io.filebus.bus.Block;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
-import io.filebus.project.Documents;
 import io.filebus.project.JsonValues;
 import io.filebus.project.OutputQueue;
 import java.nio.ByteBuffer;
@@ -45,7 +44,7 @@ public final class QueueOutput {
                     "filebusFile", block.file(),
                     "filebusLine", block.line(row),
                     "filebusRow", number);
-            Body body = column < 0 ? new Text(json(block, row)) : body(block.vector(column), row);
+            Body body = column < 0 ? new Text(JsonValues.row(block, row).toString()) : body(block.vector(column), row);
             messages.add(new Message(load.id() + ":" + output.name() + ":" + number, body, properties));
         }
         return messages;
@@ -57,15 +56,5 @@ public final class QueueOutput {
             return new Bytes(ByteBuffer.wrap(value == null ? new byte[0] : (byte[]) value));
         }
         return new Text(value == null ? "" : Values.text(value));
-    }
-
-    private static String json(Block block, int row) {
-        var object = Documents.JSON.createObjectBuilder();
-        for (int column = 0; column < block.columns().size(); column++) {
-            object.add(
-                    block.columns().get(column).name(),
-                    JsonValues.json(block.vector(column).get(row)));
-        }
-        return object.build().toString();
     }
 }

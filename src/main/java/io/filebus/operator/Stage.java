@@ -16,9 +16,7 @@ import io.filebus.project.Project;
 import io.filebus.project.Switch;
 import io.filebus.project.Transformer;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** An operator bound to the columns that reach it, for one load. */
 interface Stage {
@@ -41,13 +39,8 @@ interface Stage {
      * What stages are bound with. On save the parameters have no values.
      *
      * @param header the header record of the file, as its one element, where lines travel in envelopes
-     * @param scratch gives the folder for what spills to disk
      */
-    record Context(Project project, Parameters parameters, List<String> header, Supplier<Path> scratch) {
-        static Context apart(Project project, Parameters parameters, List<String> header) {
-            return new Context(project, parameters, header, () -> Path.of(System.getProperty("java.io.tmpdir")));
-        }
-    }
+    record Context(Project project, Parameters parameters, List<String> header) {}
 
     /** Throws an {@link InvalidException}, with fields within the operator, if it does not go with the columns. */
     static Stage bind(Operator.Step step, List<BusColumn> columns, Context context) {
@@ -57,7 +50,7 @@ interface Stage {
             case Computing computing -> new ComputingStage(computing, columns, parameters);
             case Filter filter -> BranchStage.of(filter, columns, parameters);
             case Switch branches -> BranchStage.of(branches, columns, parameters);
-            case Distinct distinct -> new DistinctStage(distinct, columns, context.scratch());
+            case Distinct distinct -> new DistinctStage(distinct, columns);
             case Transformer transformer -> new TransformerStage(transformer, columns, context);
             case OutputParameters output -> new ParametersStage(output, columns, parameters);
             case OutputBus output -> OutputStage.unchecked(output, columns);

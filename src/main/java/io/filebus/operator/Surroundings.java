@@ -15,7 +15,4 @@ public interface Surroundings {
     Path path(String connection, String relative) throws IOException;
 
     NameLock nameLock();
-
-    /** A folder for what must spill to disk. */
-    Path scratch();
 }

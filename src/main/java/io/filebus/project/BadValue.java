@@ -1,6 +1,7 @@
 package io.filebus.project;
 
 import io.filebus.bus.Values;
+import org.apache.commons.lang3.StringUtils;
 
 /** One value cannot be worked out or stored. It is thrown for each bad row, so it has no stack trace. */
 public final class BadValue extends RuntimeException {
@@ -15,10 +16,13 @@ public final class BadValue extends RuntimeException {
     }
 
     public static BadValue expected(String expected, Object found) {
-        String text = Values.text(found);
-        String shown = text.length() > SHOWN_LENGTH ? text.substring(0, SHOWN_LENGTH) + "…" : text;
+        String shown = shorten(Values.text(found));
         return new BadValue(
                 "expected " + expected + ", found " + (found instanceof String ? '"' + shown + '"' : shown));
+    }
+
+    static String shorten(String text) {
+        return StringUtils.abbreviate(text, "…", SHOWN_LENGTH + 1);
     }
 
     public String reason() {

@@ -8,19 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key by default all columns that go on
  * @param columns the columns that go on; by default all
- * @param memoryBytes how much memory the keys may take before they spill to disk
  */
 public record Distinct(
         String name,
         String from,
         @Nullable List<String> key,
-        @Nullable List<String> columns,
-        @Nullable Long memoryBytes)
-        implements Operator.Step {
-
-    private static final long MEMORY_BYTES = 32 << 20;
-
-    public long memoryAllowed() {
-        return memoryBytes == null ? MEMORY_BYTES : memoryBytes;
-    }
-}
+        @Nullable List<String> columns) implements Operator.Step {}

@@ -2,10 +2,12 @@ package io.filebus.project;
 
 import static io.filebus.project.Documents.JSON;
 
+import io.filebus.bus.Block;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Values;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonNumber;
+import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import java.math.BigDecimal;
@@ -30,6 +32,17 @@ public final class JsonValues {
             }
             default -> JSON.createValue(Values.text(value));
         };
+    }
+
+    /** A row as an object, keyed by column name. */
+    public static JsonObject row(Block block, int row) {
+        var object = JSON.createObjectBuilder();
+        for (int column = 0; column < block.columns().size(); column++) {
+            object.add(
+                    block.columns().get(column).name(),
+                    json(block.vector(column).get(row)));
+        }
+        return object.build();
     }
 
     /**

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * where it is. A component is required unless it is {@link Nullable}.
  */
 final class Shape {
-    private static final int SHOWN_LENGTH = 60;
 
     private final List<Problem> problems = new ArrayList<>();
 
@@ -173,7 +172,7 @@ final class Shape {
     private JsonValue expected(String field, String expected, JsonValue found) {
         // A secret of the wrong type is still a secret.
         String text = field.matches("(?i).*(password|key|passphrase)") ? "something else" : found.toString();
-        String shown = text.length() > SHOWN_LENGTH ? text.substring(0, SHOWN_LENGTH) + "…" : text;
+        String shown = BadValue.shorten(text);
         problems.add(
                 new Problem(field, "expected " + expected + ", found " + (text.equals("null") ? "nothing" : shown)));
         return found;

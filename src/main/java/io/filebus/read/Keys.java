@@ -37,7 +37,7 @@ public final class Keys implements Closeable {
     private long count;
     private @Nullable FileChannel file;
 
-    Keys() {
+    public Keys() {
         this(MEMORY, () -> Path.of(System.getProperty("java.io.tmpdir")));
     }
 

@@ -92,7 +92,6 @@ public class Site implements Surroundings {
         return nameLocks;
     }
 
-    @Override
     public Path scratch() {
         return Node.current().home().scratch();
     }

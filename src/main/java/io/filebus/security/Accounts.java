@@ -13,6 +13,7 @@ import jakarta.security.enterprise.credential.Credential;
 import jakarta.security.enterprise.credential.UsernamePasswordCredential;
 import jakarta.security.enterprise.identitystore.CredentialValidationResult;
 import jakarta.security.enterprise.identitystore.IdentityStore;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -37,9 +38,8 @@ public class Accounts implements IdentityStore {
     /** The one spelling of a user's name, if it can be one at all. */
     static Optional<String> name(@Nullable String typed) {
         return Optional.ofNullable(typed)
-                .map(text -> java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFKC)
-                        .strip()
-                        .toLowerCase(Locale.ROOT))
+                .map(text ->
+                        Normalizer.normalize(text, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT))
                 .filter(name -> NAME.matcher(name).matches() && !name.equals(Tokens.UNATTENDED));
     }
 

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Filter;
@@ -12,6 +14,7 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.SimpleFormatter;
+import org.apache.commons.collections4.map.LRUMap;
 
 /** The log in the home. Of Payara and the libraries it keeps only the warnings that tell of something wrong. */
 public final class ServerLog implements Filter {
@@ -19,7 +22,12 @@ public final class ServerLog implements Filter {
     private static final List<String> HARMLESS = List.of(
             "persistent EJB Timer Service", "_SystemInterceptorProxy_Serializable", "differs from path from bundle");
 
+    /** While the store is away, Payara's pool logs three stack traces at every try, which would push all else out. */
+    private static final Duration REPEAT_AFTER = Duration.ofMinutes(1);
+
     private static volatile boolean stopping;
+
+    private final Map<String, Instant> lastLogged = new LRUMap<>(200);
 
     static void open(Home home, WorkFiles work) throws IOException {
         String logs = home.logs().toString().replace("\\", "/").replace("%", "%%");
@@ -56,6 +64,16 @@ public final class ServerLog implements Filter {
         }
         String text = new SimpleFormatter().format(entry);
         boolean cancelled = logger.startsWith("com.ibm.jbatch.") && text.contains("io.filebus.run.StoppedException");
-        return !cancelled && HARMLESS.stream().noneMatch(text::contains);
+        return !cancelled && HARMLESS.stream().noneMatch(text::contains) && isNews(entry);
+    }
+
+    private synchronized boolean isNews(LogRecord entry) {
+        String kind = entry.getLoggerName() + entry.getMessage();
+        Instant last = lastLogged.get(kind);
+        if (last != null && entry.getInstant().isBefore(last.plus(REPEAT_AFTER))) {
+            return false;
+        }
+        lastLogged.put(kind, entry.getInstant());
+        return true;
     }
 }

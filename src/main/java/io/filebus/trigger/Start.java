@@ -57,7 +57,9 @@ public class Start {
             node.announce("Folder connections go under "
                     + node.environment().fileRoots(node.home()).getFirst());
         }
-        health.probe();
+        health.probe().stream()
+                .filter(check -> !check.up())
+                .forEach(check -> node.announce("Runs wait for the " + check.name() + ". " + check.detail()));
         stopping.watch();
         chores.all().forEach(timers::repeat);
         node.markStarted();

@@ -53,6 +53,7 @@ class ApiIT {
         assertProblem(rest.put("/connections/out", "{"), 400, "");
         assertProblem(rest.get("/runs?limit=-1"), 400, "limit");
         assertProblem(rest.get("/runs/999999999"), 404, null);
+        assertProblem(rest.post("/files/1/withdraw?partial=perhaps", ""), 400, "partial");
     }
 
     @Test

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 class PipelineTest {
     /** A row whose n is 0 is bad, but only on the way to the second output. */
     private static final String HEADS_AND_LINES = """
-            {'name': 'once', 'type': 'distinct', 'from': 'in', 'key': ['id'], 'memoryBytes': %d},
+            {'name': 'once', 'type': 'distinct', 'from': 'in', 'key': ['id']},
             {'name': 'share', 'type': 'computing', 'from': 'once', 'columns': [{'name': 'part', 'expression': '1 / n'}], 'drop': ['part']},
             {'name': 'lines', 'type': 'outputBus', 'from': 'in'}, {'name': 'heads', 'type': 'outputBus', 'from': 'share'}""";
 
@@ -38,7 +38,7 @@ class PipelineTest {
     void sendsABadRowToNoOutput() {
         Block block = block("id Integer, n Integer", "1|0", "1|5", "1|0", "2|7");
         var unreadable = new Reject("a.csv", 9, null, "x", "unreadable", Map.of());
-        try (Pipeline pipeline = Rig.apart(Rig.of(HEADS_AND_LINES.formatted(1000)), block)) {
+        try (Pipeline pipeline = Rig.apart(Rig.of(HEADS_AND_LINES), block)) {
             Processed processed = pipeline.process(new Portion(block, List.of(unreadable)));
 
             assertThat(delivered(processed, "lines")).containsExactly("1|5", "1|0", "2|7");
@@ -57,8 +57,7 @@ class PipelineTest {
     @Property(tries = 60, seed = "1")
     void givesWhatTakingRowsOneByOneWould(
             @ForAll @Size(max = 80) List<@IntRange(max = 39) Integer> seeds,
-            @ForAll @IntRange(min = 1, max = 50) int blockSize,
-            @ForAll boolean spills) {
+            @ForAll @IntRange(min = 1, max = 50) int blockSize) {
         List<String> rows = seeds.stream()
                 .map(seed -> seed / 8 + "|" + (seed % 8 == 7 ? 1 : 0))
                 .toList();
@@ -71,7 +70,7 @@ class PipelineTest {
         List<String> heads = new ArrayList<>();
         int accounted = 0;
 
-        try (Pipeline pipeline = Rig.apart(Rig.of(HEADS_AND_LINES.formatted(spills ? 100 : 10_000)), all)) {
+        try (Pipeline pipeline = Rig.apart(Rig.of(HEADS_AND_LINES), all)) {
             for (int from = 0; from < all.size(); from += blockSize) {
                 Processed processed = pipeline.process(
                         new Portion(all.slice(from, Math.min(all.size(), from + blockSize)), List.of()));

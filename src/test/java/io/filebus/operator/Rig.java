@@ -156,9 +156,4 @@ public final class Rig implements Surroundings {
     public NameLock nameLock() {
         return (name, rename) -> rename.run();
     }
-
-    @Override
-    public Path scratch() {
-        return folder;
-    }
 }

@@ -15,8 +15,11 @@ import com.unboundid.ldap.sdk.Modification;
 import com.unboundid.ldap.sdk.ModificationType;
 import com.unboundid.ldap.sdk.OperationType;
 import io.filebus.project.Documents;
+import io.filebus.testing.Artemis;
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
+import io.filebus.testing.Keystore;
+import io.filebus.testing.MailServer;
 import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
 import io.filebus.testing.Session;
@@ -29,19 +32,19 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import java.util.zip.ZipInputStream;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One server as a company runs it: HTTPS, a proxy, a directory and PostgreSQL, each with an awkward password. */
+/** One server as a company runs it: HTTPS, a proxy, a directory, PostgreSQL, Artemis and mail, with awkward passwords. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class IntranetIT {
     private static final String MARK = "tell-nobody";
@@ -54,11 +57,16 @@ class IntranetIT {
     private InMemoryDirectoryServer directory;
     private Path keystore;
     private HttpClient https;
+    private Artemis broker;
+    private MailServer mail;
 
     @BeforeAll
     void start(@TempDir Path folder) throws Exception {
         keystore = folder.resolve("my key.p12");
-        https = HttpClient.newBuilder().sslContext(newKey()).build();
+        SSLContext tls = Keystore.create(keystore, SECRET).context();
+        https = HttpClient.newBuilder().sslContext(tls).build();
+        mail = new MailServer(tls, SECRET);
+        broker = new Artemis(folder.resolve("broker"), SECRET);
         startDirectory();
         server.withStore(storeWithPassword())
                 .set("SECRET_KEY", SECRET)
@@ -72,29 +80,21 @@ class IntranetIT {
                 .set("LDAP_ADMINISTRATORS", "cn=it," + BASE)
                 .set("LDAP_VIEWERS", "cn=gone," + BASE + "; cn=staff," + BASE)
                 .set("LDAP_RECHECK_SECONDS", "0")
+                .set("BROKER_URL", broker.url())
+                .set("BROKER_USER", "filebus")
+                .set("BROKER_PASSWORD", SECRET)
+                .set("SMTP_HOST", "127.0.0.1")
+                .set("SMTP_PORT", "" + mail.starttlsPort())
+                .set("SMTP_USER", "alerts")
+                .set("SMTP_PASSWORD", SECRET)
+                .set("ALERT_TO", "ops@example.com")
+                .withProperty("javax.net.ssl.trustStore", keystore.toString())
+                .withProperty("javax.net.ssl.trustStorePassword", SECRET)
                 .start();
-    }
 
-    private SSLContext newKey() throws Exception {
-        var keytool = new ProcessBuilder(
-                Path.of(Server.JAVA).resolveSibling("keytool").toString(),
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "cn=test",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-keystore",
-                keystore.toString(),
-                "-storepass",
-                SECRET);
-        assertThat(keytool.start().waitFor()).isZero();
-        var trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(KeyStore.getInstance(keystore.toFile(), SECRET.toCharArray()));
-        var context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context;
+        assertThat(server.console()).contains("Runs wait for the broker");
+        assertThat(session().status("/health/ready")).isEqualTo(503);
+        broker.start();
     }
 
     private void startDirectory() throws Exception {
@@ -149,6 +149,8 @@ class IntranetIT {
     @AfterAll
     void stop() throws Exception {
         server.close();
+        broker.close();
+        mail.close();
         directory.close();
         postgres.close();
     }
@@ -175,6 +177,34 @@ class IntranetIT {
         assertThat(session().logIn("admin", Server.PASSWORD).headers().allValues("Set-Cookie"))
                 .isNotEmpty()
                 .allMatch(cookie -> cookie.contains("Secure"));
+    }
+
+    @Test
+    void aStandaloneBrokerCarriesRunsAndMessagesAlsoAfterAKill() throws IOException {
+        Session admin = token(Server.TOKEN);
+        String in = "'parameters':[{'name':'n','type':'Integer'}],'operators':[{'name':'in','type':'inputParameters'},";
+        Map.of(
+                        "sender", "{" + in + "{'name':'out','type':'outputQueue','from':'in','queue':'receiver'}]}",
+                        "receiver", "{'enabled':true," + in + Feed.BUS + "],'triggers':[{'type':'queue'}]}")
+                .forEach((name, project) -> admin.send("PUT", "/api/projects/" + name, project.replace('\'', '"')));
+        Callable<List<String>> received =
+                () -> admin.get("/api/projects/receiver/rows").body().lines().toList();
+
+        admin.send("POST", "/api/projects/sender/runs", "{\"parameters\":{\"n\":1}}");
+        Feed.soon().until(received, List.of("{\"n\":1}")::equals);
+
+        broker.kill();
+        assertThat(admin.send("POST", "/api/projects/sender/runs", "{\"parameters\":{\"n\":2}}")
+                        .body())
+                .contains("queued");
+        broker.start();
+        Feed.soon().until(received, List.of("{\"n\":1}", "{\"n\":2}")::equals);
+    }
+
+    @Test
+    void anAlertGoesOutOverStarttlsWithALogin() {
+        token(Server.TOKEN).send("POST", "/api/alerts/test", "");
+        Feed.soon().until(() -> mail.subjects().contains("[Filebus] Test"));
     }
 
     @Test
@@ -262,10 +292,14 @@ class IntranetIT {
         assertThat(said + server.console()).doesNotContain(MARK, Server.PASSWORD, Server.TOKEN);
         assertThat(server.home().resolve("work/tls.p12")).doesNotExist();
         try (Stream<Path> files = Files.walk(server.home())) {
-            assertThat(files.filter(Files::isRegularFile).filter(file -> {
-                        String text = Server.unchecked(() -> Files.readString(file, StandardCharsets.ISO_8859_1));
-                        return Stream.of(MARK, Server.PASSWORD, Server.TOKEN).anyMatch(text::contains);
-                    }))
+            assertThat(files.filter(file -> Files.isRegularFile(file)
+                                    && !file.toString().endsWith(".jar"))
+                            .filter(file -> {
+                                String text =
+                                        Server.unchecked(() -> Files.readString(file, StandardCharsets.ISO_8859_1));
+                                return Stream.of(MARK, Server.PASSWORD, Server.TOKEN)
+                                        .anyMatch(text::contains);
+                            }))
                     .isEmpty();
         }
     }

@@ -44,7 +44,8 @@ public final class Server implements AutoCloseable {
             "-XX:MetaspaceSize=256m",
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
-            "-Dfilebus.passwordIterations=1000");
+            "-Dfilebus.passwordIterations=1000",
+            "-Dfilebus.haste=5");
 
     private static Server shared;
     private static List<String> usualOptions;
@@ -55,6 +56,7 @@ public final class Server implements AutoCloseable {
     private final Map<String, String> environment =
             new HashMap<>(Map.of("FILEBUS_API_TOKEN", TOKEN, "FILEBUS_ADMIN_PASSWORD", PASSWORD, "LC_ALL", "C.UTF-8"));
     private final List<String> options = new ArrayList<>();
+    private final List<String> properties = new ArrayList<>();
     private List<String> javaOptions;
     private final Thread cleanUp = new Thread(this::destroy);
     private Process process;
@@ -95,6 +97,11 @@ public final class Server implements AutoCloseable {
 
     public Server withLocale(String locale) {
         environment.put("LC_ALL", locale);
+        return this;
+    }
+
+    public Server withProperty(String name, String value) {
+        properties.add("-D" + name + "=" + value);
         return this;
     }
 
@@ -195,6 +202,7 @@ public final class Server implements AutoCloseable {
     private ProcessBuilder filebus(String name, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(JAVA));
         command.addAll(javaOptions == null ? usualOptions() : javaOptions);
+        command.addAll(properties);
         command.add("-Djava.io.tmpdir=" + unchecked(() -> Files.createDirectories(systemTemp())));
         command.addAll(
                 List.of("-Dfilebus.failpoints=" + folder, "-jar", JAR.toString(), name, "--home", home().toString()));

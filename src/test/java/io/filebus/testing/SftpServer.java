@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
@@ -11,6 +12,7 @@ import org.apache.sshd.common.keyprovider.KeyPairProvider;
 import org.apache.sshd.server.SshServer;
 import org.apache.sshd.server.session.ServerSession;
 import org.apache.sshd.sftp.server.FileHandle;
+import org.apache.sshd.sftp.server.Handle;
 import org.apache.sshd.sftp.server.SftpEventListener;
 import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 
@@ -25,6 +27,9 @@ public final class SftpServer implements AutoCloseable {
 
     public final AtomicInteger requests = new AtomicInteger();
 
+    /** The names of the files that were opened, as often as they were. */
+    public final List<String> opened = new CopyOnWriteArrayList<>();
+
     /** The session is cut off at the read that brings this to zero. */
     public final AtomicInteger readsLeft = new AtomicInteger(-1);
 
@@ -37,6 +42,11 @@ public final class SftpServer implements AutoCloseable {
             @Override
             public void received(ServerSession session, int type, int id) {
                 requests.incrementAndGet();
+            }
+
+            @Override
+            public void open(ServerSession session, String name, Handle handle) {
+                opened.add(String.valueOf(handle.getFile().getFileName()));
             }
 
             @Override

@@ -128,7 +128,8 @@ final class DateFunctions {
                     .parseDefaulting(ChronoField.ERA, 1)
                     .toFormatter(Locale.ENGLISH)
                     .withResolverStyle(ResolverStyle.STRICT);
-            return a -> query.apply(format.parse(a.text(0).strip()));
+            DateTimeFormatter zoned = type == INSTANT ? format.withZone(ZoneOffset.UTC) : format;
+            return a -> query.apply(zoned.parse(a.text(0).strip()));
         });
     }
 }

@@ -102,7 +102,7 @@ final class Parsing {
             boolean sign = token.group("sign") != null || SIGN_WORDS.contains(spelling.toLowerCase(Locale.ROOT));
             signs += sign && !spelling.equals(",") ? 1 : 0;
             if (signs > MAX_SIGNS || depth > MAX_DEPTH) {
-                throw tooLarge();
+                throw new BadValue("the expression is too long or too deeply nested; split it over several columns");
             }
             if (token.group("stray") != null) {
                 throw new BadValue("unexpected " + spelling + " at character " + (token.start() + 1) + hint(spelling));
@@ -184,9 +184,5 @@ final class Parsing {
             children.add(syntax(node.jjtGetChild(child)));
         }
         return children;
-    }
-
-    private static BadValue tooLarge() {
-        return new BadValue("the expression is too long or too deeply nested; split it over several columns");
     }
 }

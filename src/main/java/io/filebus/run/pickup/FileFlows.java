@@ -9,11 +9,13 @@ import io.filebus.run.Site;
 import io.filebus.run.load.Loader;
 import io.filebus.run.load.Loading;
 import io.filebus.run.load.Recovery;
+import io.filebus.run.sftp.Copies;
 import io.filebus.store.Batches;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -22,6 +24,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 
@@ -69,16 +72,18 @@ public class FileFlows {
             List<LedgerFile> group =
                     single || !sharesCommits(flow, input) ? List.of(left.remove()) : takeGroup(left, company);
             double done = total - left.size() - group.size();
-            List<Loading> loadings = screening.screen(execution, flow, pickup, group);
-            execution
-                    .lease()
-                    .showProgress(() -> (done
-                                    + loadings.stream()
-                                            .mapToDouble(Loading::progress)
-                                            .sum())
-                            / total);
-            if (!loader.load(execution, flow, loadings)) {
-                group.forEach(file -> company.put(file.id(), group.size() / SHARES));
+            try (Closeable ignored = Copies.of(pickup.folder(), locations(group))) {
+                List<Loading> loadings = screening.screen(execution, flow, pickup, group);
+                execution
+                        .lease()
+                        .showProgress(() -> (done
+                                        + loadings.stream()
+                                                .mapToDouble(Loading::progress)
+                                                .sum())
+                                / total);
+                if (!loader.load(execution, flow, loadings)) {
+                    group.forEach(file -> company.put(file.id(), group.size() / SHARES));
+                }
             }
 
             List<LedgerFile> after = afterReads.perform(pickup, group, LedgerFile.Action.PENDING);
@@ -98,6 +103,10 @@ public class FileFlows {
         if (execution.run().epoch() > 1) {
             recovery.discardStaged(execution);
         }
+    }
+
+    private static List<String> locations(List<LedgerFile> group) {
+        return group.stream().map(LedgerFile::location).filter(Objects::nonNull).toList();
     }
 
     /** Not where one load changes what the next finds: a replaced table, parameters, or the feed's own order. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.AccessMode;
@@ -18,6 +19,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.time.Instant;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.io.file.PathUtils;
@@ -50,6 +53,7 @@ import org.apache.sshd.sftp.common.SftpException;
  */
 final class Remote extends SftpFileSystemProvider {
     private final Sftp account;
+    private final Copies copies = new Copies();
     private volatile Instant lastUsed = Instant.now();
 
     Remote(SshClient client, Sftp account) {
@@ -73,6 +77,10 @@ final class Remote extends SftpFileSystemProvider {
                 return SftpFileSystem.UNIVERSAL_SUPPORTED_VIEWS;
             }
         };
+    }
+
+    Copies copies() {
+        return copies;
     }
 
     Instant lastUsed() {
@@ -148,6 +156,11 @@ final class Remote extends SftpFileSystemProvider {
 
     @Override
     public InputStream newInputStream(Path file, OpenOption... options) throws IOException {
+        Optional<FileChannel> copy = copies.open(file, () -> transfer(file));
+        return copy.isPresent() ? Channels.newInputStream(copy.get()) : transfer(file, options);
+    }
+
+    private InputStream transfer(Path file, OpenOption... options) throws IOException {
         return new ProxyInputStream(ask(file, () -> super.newInputStream(file, options))) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
@@ -169,7 +182,10 @@ final class Remote extends SftpFileSystemProvider {
     @Override
     public FileChannel newFileChannel(Path file, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
             throws IOException {
-        return ask(file, () -> super.newFileChannel(file, options, attributes));
+        Optional<FileChannel> copy = options.stream().allMatch(StandardOpenOption.READ::equals)
+                ? copies.open(file, () -> transfer(file))
+                : Optional.empty();
+        return copy.isPresent() ? copy.get() : ask(file, () -> super.newFileChannel(file, options, attributes));
     }
 
     @Override

@@ -11,7 +11,6 @@ import io.filebus.store.Signs;
 import io.filebus.store.Signs.Arrival;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 public class Symptoms {
     private static final String RUNS = "runs";
     private static final int STUCK_TRIES = 3;
-
-    /** A trigger that is back within this time has lost nothing worth telling. */
-    private static final Duration BLIP = Duration.ofSeconds(30);
 
     /** Failures are one trouble however long they go on, so they all have one time. */
     private static final Instant ALWAYS = Instant.EPOCH;
@@ -105,7 +101,7 @@ public class Symptoms {
         if (trouble != null) {
             Instant since = look.recall("trigger " + key, Instant.class).orElse(look.now());
             look.keep("trigger " + key, since);
-            if (since.plus(BLIP).isBefore(look.now())) {
+            if (since.plus(Patience.BLIP).isBefore(look.now())) {
                 look.add(new Trouble(Kind.TRIGGER, since, "The trigger " + key + ": " + trouble, null, null));
             }
         }

@@ -16,7 +16,6 @@ import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,10 +32,6 @@ import java.util.logging.Logger;
 public class Watch {
     private static final Logger LOG = Logger.getLogger(Watch.class.getName());
 
-    /** How long an incident must be without trouble to be over; longer for one that has come back before. */
-    private static final Duration CALM = Duration.ofSeconds(15);
-
-    private static final Duration CALM_AFTER_RELAPSE = Duration.ofMinutes(15);
     private static final int SWEEP_SECONDS = 15;
 
     private final Errand errand = new Errand("watch the projects", this::reviewAll);
@@ -147,7 +142,8 @@ public class Watch {
                 }
             } else if (cleared == null) {
                 changes.add(() -> incident.clear(look.now()));
-            } else if (cleared.plus(incidents.repeats(incident, Review.NEAR) ? CALM_AFTER_RELAPSE : CALM)
+            } else if (cleared.plus(
+                            incidents.repeats(incident, Review.NEAR) ? Patience.CALM_AFTER_RELAPSE : Patience.CALM)
                     .isBefore(look.now())) {
                 changes.add(() -> close(look, incident));
             }

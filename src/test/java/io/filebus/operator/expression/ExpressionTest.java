@@ -83,6 +83,8 @@ class ExpressionTest {
             date(at) => Date 2026-01-31
             format(due, 'yyyyMM') + hour(at) => String 20260123
             instant(at, 'Europe/Warsaw') => Instant 2026-01-31T22:30:00Z
+            instant('31.01.2026 08:00', 'dd.MM.yyyy HH:mm') => Instant 2026-01-31T08:00:00Z
+            instant('31.01.2026 08:00+02', 'dd.MM.yyyy HH:mmX') => Instant 2026-01-31T06:00:00Z
             file() + ':' + line() => String a.csv:2
             """)
     void worksOut(String source, String expected) {

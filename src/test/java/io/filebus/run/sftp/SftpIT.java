@@ -11,10 +11,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyEncryptionContext;
@@ -121,6 +123,12 @@ class SftpIT {
         feed.manual("'format':{'type':'text'}").runWell();
         assertThat(feed.rows().getLast()).contains("'textData':'whole'", "'createdAt':'2");
         assertThat(sftp.passwords).hasValue(1);
+        assertThat(sftp.opened)
+                .as("each file is fetched once")
+                .containsOnlyOnce("a.csv", "b.zip", "a.xlsx", "note.txt");
+        try (Stream<Path> scratch = Files.list(server.home().resolve("work/scratch"))) {
+            assertThat(scratch).noneMatch(file -> file.getFileName().toString().startsWith("sftp"));
+        }
     }
 
     @Test
@@ -172,9 +180,10 @@ class SftpIT {
     void aConnectionThatDropsAtAnyReadIsARetry() throws IOException {
         var zip = new ByteArrayOutputStream();
         try (var out = new ZipOutputStream(zip)) {
+            out.setLevel(0);
             out.putNextEntry(new ZipEntry("inner.csv"));
             out.write(IntStream.range(0, 20_000)
-                    .mapToObj(id -> id + ",1\n")
+                    .mapToObj(id -> id + ",1000000000000000\n")
                     .collect(Collectors.joining("", "id,qty\n", ""))
                     .getBytes(StandardCharsets.UTF_8));
         }

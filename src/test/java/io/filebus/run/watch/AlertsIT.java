@@ -84,8 +84,9 @@ class AlertsIT {
                         .set("BROKER_URL", first.brokerUrl())
                         .set("BROKER_USER", "broker")
                         .set("BROKER_PASSWORD", Server.PASSWORD)) {
+            second.launch();
             first.awaitReady();
-            second.start();
+            second.awaitReady();
             Rest rest = first.rest();
             var files = new Feed(first);
             files.save("{'enabled':true,'operators':[" + files.input(Feed.COLUMNS) + "," + Feed.BUS
@@ -116,7 +117,7 @@ class AlertsIT {
                                     .filter(alert -> !alert.isNull("sentAt"))
                                     .count()
                             == 2);
-            second.stop();
+            second.kill();
             first.kill();
             // The kill may have met an alert that was claimed, and the test does not wait that out.
             store.execute("update alert set due_at = 0 where sent_at is null");

@@ -15,8 +15,10 @@ import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Each kind of trouble opens an incident, which ends when it does. */
+/** Each kind of trouble opens an incident, which ends when it does. The tests mostly wait, so they do it together. */
 class IncidentsIT {
     private final Server server = Server.shared();
     private final Rest rest = server.rest();
@@ -63,6 +65,7 @@ class IncidentsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aFeedIsLateUntilItsFileComesButNotIfThatOnlyLiesUnread() {
         var unread = new Feed(server);
         unread.drop("a.csv", "id,qty\n1,1\n");
@@ -83,6 +86,7 @@ class IncidentsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aGapLastsUntilItIsFilledOrDismissed() {
         save("'sequences':[{'graceSeconds':0}],'triggers':[{'type':'file'}]");
         for (int number : List.of(8, 9, 12)) {
@@ -102,6 +106,7 @@ class IncidentsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void refusedFilesShareAnIncidentUntilEachIsReplacedOrDismissed() {
         feed.manual(Feed.COLUMNS);
         for (String name : List.of("a.csv", "b.csv")) {
@@ -124,6 +129,7 @@ class IncidentsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aFailedRunIsNoticedThoughTheNextSucceedsAtOnce() {
         feed.manual(Feed.COLUMNS + ",'recognition':'parameter'");
         feed.drop("a.csv", "id,qty\n1,1\n");
@@ -141,6 +147,7 @@ class IncidentsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void anActionThatKeepsFailingIsStuck() throws IOException {
         feed.manual(Feed.COLUMNS + ",'mask':'*.csv'");
         Path obstacle = feed.drop("processed", "a file where the folder should be");
@@ -153,6 +160,7 @@ class IncidentsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aFolderThatStaysAwayIsATriggersIncident() throws IOException {
         Files.delete(feed.folder());
         feed.watched("");
@@ -163,6 +171,7 @@ class IncidentsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void badSettingsAreNamed() {
         Rest.Answer refusal = rest.put(
                 feed.path(""),

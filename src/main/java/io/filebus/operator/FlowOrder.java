@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * Orders a project's work so that an operator that uses a parameter runs after the one that sets it. An operator that
  * feeds the setter is the exception: it sees the value from before, as a query with a watermark must.
  */
-final class Schedule {
+final class FlowOrder {
     private final Project project;
     private final Wiring wiring;
     private final Findings findings;
@@ -30,7 +30,7 @@ final class Schedule {
     private final Set<String> kept = new HashSet<>();
     private final Map<Operator, Set<String>> used = new HashMap<>();
 
-    Schedule(Project project, Wiring wiring, Map<String, List<BusColumn>> columns, Findings findings) {
+    FlowOrder(Project project, Wiring wiring, Map<String, List<BusColumn>> columns, Findings findings) {
         this.project = project;
         this.wiring = wiring;
         this.findings = findings;

@@ -42,14 +42,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The checks on a project's settings that need no columns. */
-final class Settings {
+final class SettingsCheck {
     private static final Pattern PARAMETER_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{N}_]{0,63}");
 
     private final Project project;
     private final Parameters parameters;
     private final Findings findings;
 
-    Settings(Project project, Findings findings) {
+    SettingsCheck(Project project, Findings findings) {
         this.project = project;
         this.parameters = Parameters.unset(project);
         this.findings = findings;
@@ -161,9 +161,7 @@ final class Settings {
     }
 
     static void requireValid(Layout layout) {
-        InvalidException.throwIfAny(Layouts.problems(layout).stream()
-                .map(problem -> new Problem(problem.field(), problem.message()))
-                .toList());
+        InvalidException.throwIfAny(Problem.of(layout));
     }
 
     private void checkTransformer(Transformer step) {
