@@ -63,7 +63,7 @@ public final class Benchmarks {
         all.put("bus", () -> new ServerRaces(server(), data).storedBus(orders));
         all.put("parallel", () -> new ServerRaces(server(), data).parallel(fixed));
         all.put("latency", () -> new ServerRaces(server(), data).latency(orders));
-        all.put("sweep", this::sweep);
+        all.put("sweep", () -> new ServerRaces(server(), data).sweep(100_000, 900_000));
         all.put("parse", ParseRaces::all);
         all.put("whole", ParseRaces::wholeFiles);
         all.put("commands", () -> ProcessRaces.commands(data));
@@ -71,11 +71,7 @@ public final class Benchmarks {
         return all;
     }
 
-    private void sweep() throws Exception {
-        server().stop();
-        ServerRaces.fillLedger(server, 900_000);
-        new ServerRaces(server.start(), data).sweep(100_000, 900_000);
-    }
+    
 
     /** With the JVM's own compilers and collector, as users run it. */
     private Server server() {

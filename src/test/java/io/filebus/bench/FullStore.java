@@ -27,9 +27,14 @@ final class FullStore {
         this.store = store;
     }
 
+    /** The H2 store of a server that is stopped, with a cache that makes filling it quick. */
+    static Database embeddedIn(Server server) {
+        String url = "jdbc:h2:file:" + server.home().resolve("store/filebus") + ";CACHE_SIZE=1000000";
+        return new Database("h2", url, "filebus", "filebus");
+    }
+
     /** Each run has ten ledger records, and a load and a block for the last. Half of all belong to {@code feed0}. */
     void fill() throws SQLException {
-        String ofFile = "((n + 9) / 10)";
         copy(
                 "run",
                 RUNS,
@@ -47,8 +52,18 @@ final class FullStore {
                         "ended_at",
                         time("n") + " + 900"));
         copy(
+                "file_load",
+                RUNS,
+                Map.of("project", project("n"), "run_id", BASE + " + n", "file_id", BASE + " + 10 * n"));
+        copy("bus_block", RUNS, Map.of("load_id", BASE + " + n"));
+        fillLedger(FILES);
+    }
+
+    void fillLedger(int files) throws SQLException {
+        String ofFile = "((n + 9) / 10)";
+        copy(
                 "ledger_file",
-                FILES,
+                files,
                 Map.of(
                         "project",
                         project(ofFile),
@@ -56,7 +71,7 @@ final class FullStore {
                         "concat('orders-', n, '.csv')",
                         "location",
                         "concat('processed/orders-', n, '.csv')",
-                        "sha256",
+                        "size_bytes", "1000 + mod(cast(n as bigint) * 7919, 1000003)", "sha256",
                         "lpad(concat(n, ''), 64, 'a')",
                         "state",
                         "case when mod(n, 20011) = 0 then 'REFUSED' when mod(n, 23) = 0 then 'SKIPPED' else 'LOADED' end",
@@ -68,11 +83,6 @@ final class FullStore {
                         time(ofFile),
                         "action_at",
                         time(ofFile) + " - 864000000"));
-        copy(
-                "file_load",
-                RUNS,
-                Map.of("project", project("n"), "run_id", BASE + " + n", "file_id", BASE + " + 10 * n"));
-        copy("bus_block", RUNS, Map.of("load_id", BASE + " + n"));
         execute("alter sequence run_ids restart with " + 2 * BASE);
         execute("alter sequence row_ids restart with " + 2 * BASE);
         execute("analyze");

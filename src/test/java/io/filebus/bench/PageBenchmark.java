@@ -71,11 +71,7 @@ public final class PageBenchmark {
         try (var server = new Server().withJavaOptions("-Xmx512m")) {
             Database store = List.of(arguments).contains("postgres")
                     ? Postgres.shared().database()
-                    : new Database(
-                            "h2",
-                            "jdbc:h2:file:" + server.home().resolve("store/filebus") + ";CACHE_SIZE=262144",
-                            "filebus",
-                            "filebus");
+                    : FullStore.embeddedIn(server);
             if (store.url().startsWith("jdbc:postgresql")) {
                 server.withStore(store);
             }

@@ -168,14 +168,17 @@ final class ServerRaces {
         Files.delete(file);
     }
 
-    /** The server has a store with {@code others} more records in its ledger, written before it started. */
+    /** The ledger gets {@code others} more records, of other projects. */
     void sweep(int files, int others) throws Exception {
         var feed = new Feed(server).manual(Feed.COLUMNS + ",'afterRead':{'action':'none'}");
         for (int id = 0; id < files; id++) {
             Files.writeString(feed.folder().resolve(id + ".csv"), "id,qty\n" + id + ",1\n");
         }
         assertThat(feed.runWell().getInt("rowsRead")).isEqualTo(files);
-        double[] seconds = Race.seconds(
+server.stop();
+try (var store = FullStore.embeddedIn(server).connect()) { new FullStore(store).fillLedger(others); }
+server.start();
+double[] seconds = Race.seconds(
                 () -> () -> assertThat(feed.runWell().getInt("rowsRead")).isZero(), () -> () -> {
                     try (DirectoryStream<Path> entries = Files.newDirectoryStream(feed.folder())) {
                         for (Path entry : entries) {
@@ -188,24 +191,5 @@ final class ServerRaces {
                 seconds[0],
                 "a listing with attributes",
                 seconds[1]);
-    }
-
-    /** Fills the ledger of a stopped server with the history of other feeds. */
-    static void fillLedger(Server server, int records) throws SQLException {
-        try (var h2 = DriverManager.getConnection(
-                        "jdbc:h2:" + server.home().resolve("store/filebus"), "filebus", "filebus");
-                var insert = h2.prepareStatement("""
-                        insert into ledger_file (id, project, operator, name, location, present, ignored, size_bytes, modified_nanos, changed_nanos,
-                            created_nanos, sha256, state, seen_at, stable_since, updated_at, rows_loaded, tries, crashes, waiver, after_line, blocking,
-                            action_state, action_tries, last_line)
-                        select -x, 'old' || mod(x, 9), 'in', x || '.csv', 'processed/' || x || '.csv', false, false, 1, 1, 1, 1, lpad(x, 64, '0'),
-                            'LOADED', 1, 1, 1, 1, 0, 0, 'NONE', 0, false, 'NONE', 0, 0
-                        from system_range(?, ? + 9999)""")) {
-            for (int first = 1; first <= records; first += 10_000) {
-                insert.setInt(1, first);
-                insert.setInt(2, first);
-                insert.executeUpdate();
-            }
-        }
     }
 }

@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One look at one location, applied to the record that the ledger has for it. */
 final class Sighting {
+    private static final Stamp UNREADABLE = new Stamp(0, 0, 0, 0);
+
+    /** What a sweep knows before it looks at each file: the locations that it listed, and the names that block others. */
+    record View(Pickup pickup, Set<String> listed, List<String> blocking, Instant now) {}
+
     private final Pickup pickup;
     private final String location;
     private final List<String> blocking;
@@ -25,11 +30,11 @@ final class Sighting {
     private boolean leavesNoTrace;
 
     /** Looks at the file now, after the record was read, so that a file just archived is not taken for a new one. */
-    Sighting(Pickup pickup, String location, @Nullable LedgerFile known, List<String> blocking, Instant now) {
-        this.blocking = blocking;
-        this.pickup = pickup;
+    Sighting(View view, String location, @Nullable LedgerFile known) {
+this.blocking = view.blocking();
+this.pickup = view.pickup();
         this.location = location;
-        this.now = now;
+        this.now = view.now();
         this.record = known;
         if (known != null && known.state() == State.LOADING) {
             return;
@@ -39,13 +44,15 @@ final class Sighting {
                     pickup.covers(location) ? Stamp.of(pickup.folder().resolve(location)) : Optional.empty();
             if (stamp.isPresent()) {
                 see(stamp.get());
-            } else if (location.contains("\uFFFD") && pickup.covers(location)) {
+            } else if (location.contains("\uFFFD") && view.listed().contains(location)) {
                 cannotUse("its name is not valid in the server's locale");
             } else if (known != null) {
                 miss(known);
             }
         } catch (IOException e) {
-            cannotUse(Folder.explain(e));
+            if (view.listed().contains(location)) {
+cannotUse(Folder.explain(e));
+} else if (known != null) { miss(known); }
         }
     }
 
@@ -111,9 +118,20 @@ final class Sighting {
         }
     }
 
-    private void cannotUse(String why) {
-        if (record == null || record.ignored() || !record.state().settled()) {
-            ignore(recordFor(new Stamp(0, 0, 0, 0)), "It cannot be read: " + why + ".");
+    /** One that is meant for this operator waits as after any fault, so that a person hears of it. */
+    private void cannotUse(String cause) {
+        if (record != null && record.state().settled() && !record.ignored()) {
+            return;
+        }
+        LedgerFile file = recordFor(UNREADABLE);
+        String why = "It cannot be read: " + cause + ".";
+        Optional<String> objection = pickup.objection(location);
+        if (objection.isPresent()) {
+            ignore(file, objection.get());
+        } else if (!file.stamp().equals(UNREADABLE) || file.retryAt() == null) {
+            file.restamp(UNREADABLE);
+            file.postpone(why, now, now);
+            news = true;
         }
     }
 

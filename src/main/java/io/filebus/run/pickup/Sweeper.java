@@ -72,7 +72,7 @@ public class Sweeper {
         locations.removeAll(beingRenamed);
         for (List<String> batch : Batches.of(locations.stream().sorted().toList())) {
             known.ignored().removeAll(Set.copyOf(batch));
-            for (Sighting sighting : reconcile(pickup, batch)) {
+            for (Sighting sighting : reconcile(pickup, listing.keySet(), batch)) {
                 remember(known, sighting);
                 if (sighting.readiness() instanceof Readiness.Ready) {
                     ready.add(Objects.requireNonNull(sighting.record()));
@@ -110,13 +110,14 @@ public class Sweeper {
     }
 
     /** Tries each file on a copy of its record first, so that the project is locked only if there is news to write. */
-    private List<Sighting> reconcile(Pickup pickup, List<String> locations) throws IOException {
+    private List<Sighting> reconcile(Pickup pickup, Set<String> listed, List<String> locations) throws IOException {
         Map<String, LedgerFile> copies = ledger.presentAt(pickup.feed(), locations);
-        Instant now = store.now();
+        
         List<String> blocking = Boolean.TRUE.equals(pickup.input().strictOrder())
                 ? ledger.blocking(pickup.feed()).stream().map(LedgerFile::name).toList()
                 : List.of();
-        Map<String, Sighting> sightings = new LinkedHashMap<>();
+ var view = new Sighting.View(pickup, listed, blocking, store.now());
+ Map<String, Sighting> sightings = new LinkedHashMap<>();
         Map<String, Stamp> unchanged = new HashMap<>();
         List<String> news = new ArrayList<>();
         for (String location : locations) {
@@ -128,7 +129,7 @@ public class Sweeper {
                 news.add(location);
                 continue;
             }
-            var sighting = new Sighting(pickup, location, copy, blocking, now);
+            var sighting = new Sighting(view, location, copy);
             sightings.put(location, sighting);
             if (sighting.news()) {
                 news.add(location);
@@ -146,7 +147,7 @@ public class Sweeper {
                         record.restamp(same);
                     }
                     if (!beingRenamed.contains(location)) {
-                        sightings.put(location, write(new Sighting(pickup, location, record, blocking, now), record));
+                        sightings.put(location, write(new Sighting(view, location, record), record));
                     }
                 }
             });

@@ -106,7 +106,14 @@ class RecognitionIT {
         feed.manual("").runWell();
 
         assertThat(feed.rows()).isEmpty();
+        assertThat(feed.file("link.csv").getString("state")).isEqualTo("waiting");
         assertThat(feed.file("link.csv").getString("reason")).contains("outside the file roots");
+
+        Files.copy(secret, feed.folder().resolve("link.csv"), StandardCopyOption.REPLACE_EXISTING);
+        feed.runWell();
+
+        assertThat(feed.ids()).containsExactly(1);
+        assertThat(feed.ledger()).hasSize(1);
     }
 
     @Test
