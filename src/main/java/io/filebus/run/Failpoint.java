@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * property {@code filebus.failpoints} naming a folder, a file there with a point's name halts the server at that point.
  */
 public enum Failpoint {
+    AFTER_CHUNK,
     BEFORE_COMMIT,
     AFTER_COMMIT,
     AFTER_PUBLISH,

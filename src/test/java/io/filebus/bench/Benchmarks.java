@@ -71,8 +71,6 @@ public final class Benchmarks {
         return all;
     }
 
-    
-
     /** With the JVM's own compilers and collector, as users run it. */
     private Server server() {
         if (server == null) {

@@ -1,5 +1,7 @@
 package io.filebus.bench;
 
+import io.filebus.testing.Database;
+import io.filebus.testing.Server;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -71,7 +73,9 @@ final class FullStore {
                         "concat('orders-', n, '.csv')",
                         "location",
                         "concat('processed/orders-', n, '.csv')",
-                        "size_bytes", "1000 + mod(cast(n as bigint) * 7919, 1000003)", "sha256",
+                        "size_bytes",
+                        "1000 + mod(cast(n as bigint) * 7919, 1000003)",
+                        "sha256",
                         "lpad(concat(n, ''), 64, 'a')",
                         "state",
                         "case when mod(n, 20011) = 0 then 'REFUSED' when mod(n, 23) = 0 then 'SKIPPED' else 'LOADED' end",

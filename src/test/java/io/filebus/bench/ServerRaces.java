@@ -175,10 +175,12 @@ final class ServerRaces {
             Files.writeString(feed.folder().resolve(id + ".csv"), "id,qty\n" + id + ",1\n");
         }
         assertThat(feed.runWell().getInt("rowsRead")).isEqualTo(files);
-server.stop();
-try (var store = FullStore.embeddedIn(server).connect()) { new FullStore(store).fillLedger(others); }
-server.start();
-double[] seconds = Race.seconds(
+        server.stop();
+        try (var store = FullStore.embeddedIn(server).connect()) {
+            new FullStore(store).fillLedger(others);
+        }
+        server.start();
+        double[] seconds = Race.seconds(
                 () -> () -> assertThat(feed.runWell().getInt("rowsRead")).isZero(), () -> () -> {
                     try (DirectoryStream<Path> entries = Files.newDirectoryStream(feed.folder())) {
                         for (Path entry : entries) {

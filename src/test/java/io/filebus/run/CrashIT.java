@@ -1,18 +1,20 @@
 package io.filebus.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Postgres;
 import io.filebus.testing.Rest;
 import io.filebus.testing.Server;
+import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -93,32 +95,38 @@ class CrashIT {
     }
 
     @Test
-    void aFileOverwrittenBetweenAKillAndTheRestartIsNeverSpliced() {
-        var feed = new Feed(server).watched(Feed.COLUMNS);
-        var kept = new Feed(server).watched(Feed.COLUMNS);
-        int rows = 3_000_000;
-        for (Feed each : List.of(feed, kept)) {
-            each.drop("a.csv", "id,qty\n" + "1,1\n".repeat(rows));
-        }
-        await().atMost(Duration.ofMinutes(2))
-                .pollInterval(Duration.ofMillis(10))
-                .until(() -> Stream.of(feed, kept).allMatch(this::hasStagedRows));
-        server.kill();
-        feed.drop("a.csv", "id,qty\n2,2\n");
+    void aLongLoadResumesAtItsCheckpointUnlessItsFileWasOverwritten() {
+        int rows = 1_500_000;
+        var random = new Random(1);
+        String content = IntStream.range(0, rows)
+                .mapToObj(id -> id + "," + random.nextInt() + "\n")
+                .collect(Collectors.joining("", "id,qty\n", ""));
+        var kept = new Feed(server).manual(Feed.COLUMNS);
+        var overwritten = new Feed(server).manual(Feed.COLUMNS);
 
+        kept.drop("a.csv", content);
+        dieAt(Failpoint.AFTER_CHUNK, kept.path("/runs"), "");
+        Instant death = Instant.now();
         server.start();
+        awaitQuiet(kept);
 
-        feed.awaitTree("processed/a.csv");
-        assertThat(feed.ids()).containsExactly(2);
-        kept.awaitTree("processed/a.csv");
-        assertThat(rest.get(kept.path("/rows?origin=true&offset=" + (rows - 1))).lines())
-                .containsExactly("{'_file':'a.csv','_line':3000001,'id':1,'qty':1}");
-    }
+        JsonObject load = rest.get("/runs/" + kept.runs().getFirst().getInt("id") + "/loads")
+                .array()
+                .getFirst();
+        assertThat(Instant.parse(load.getString("startedAt"))).isBefore(death);
+        assertThat(rest.get(kept.path("/rows?origin=true&offset=" + (rows - 1))).objects())
+                .singleElement()
+                .satisfies(row -> assertThat(List.of(row.getInt("id"), row.getInt("_line")))
+                        .containsExactly(rows - 1, rows + 1));
 
-    private boolean hasStagedRows(Feed feed) {
-        return feed.runs().stream()
-                .flatMap(run -> rest.get("/runs/" + run.getInt("id") + "/loads").array().stream())
-                .anyMatch(load -> load.getString("state").equals("staging") && load.getInt("rowsRead") > 0);
+        overwritten.drop("a.csv", content);
+        dieAt(Failpoint.AFTER_CHUNK, overwritten.path("/runs"), "");
+        overwritten.drop("a.csv", "id,qty\n2,2\n");
+        server.start();
+        awaitQuiet(overwritten);
+        overwritten.runWell();
+
+        assertThat(overwritten.ids()).containsExactly(2);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.filebus.run.load;
 
+import io.filebus.run.Failpoint;
 import jakarta.batch.api.chunk.AbstractCheckpointAlgorithm;
 import jakarta.batch.runtime.context.JobContext;
 import jakarta.enterprise.context.Dependent;
@@ -33,5 +34,10 @@ public class StageChunks extends AbstractCheckpointAlgorithm {
     @Override
     public boolean isReadyToCheckpoint() {
         return jobs.work(context, Staging.class).chunkIsFull();
+    }
+
+    @Override
+    public void endCheckpoint() {
+        Failpoint.AFTER_CHUNK.reach();
     }
 }

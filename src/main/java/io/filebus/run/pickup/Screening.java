@@ -174,7 +174,10 @@ public class Screening {
                     failures.add(file.name() + " is still being written.");
                 }
             } else {
-                boolean later = stamp.size() >= LARGE_BYTES && flow.hasTables() && !mayRepeat(pickup, file, stamp);
+                // A load into tables is never resumed. Any other needs a stamp that no writer can forge to be bound by.
+                boolean later = stamp.size() >= LARGE_BYTES
+                        && (flow.hasTables() || stamp.changedNanos() != 0)
+                        && !mayRepeat(pickup, file, stamp);
                 return Optional.of(new Found(file, path, stamp, later ? null : Digests.of(path, stamp.size())));
             }
         } catch (IOException e) {
@@ -183,7 +186,7 @@ public class Screening {
         return Optional.empty();
     }
 
-    /** If not, nothing before the commit depends on its digest: a load into tables is never resumed. */
+    /** If not, nothing before the commit depends on its digest. */
     private boolean mayRepeat(Pickup pickup, LedgerFile file, Stamp stamp) {
         List<String> names = ledger.loadedOfSize(pickup.feed(), stamp.size());
         return pickup.input().duplicates() == Duplicates.LOAD ? names.contains(file.name()) : !names.isEmpty();
@@ -263,8 +266,11 @@ public class Screening {
                         opener.input().pathParameter(),
                         Documents.JSON.createValue(one.path().toString())));
         JsonObject values = parameters.json();
-        String binding =
-                Digests.of(one.sha256() + execution.project().version() + values + opener.digest() + file.waiver());
+        String binding = Digests.of(Objects.toString(one.sha256(), one.stamp().toString())
+                + execution.project().version()
+                + values
+                + opener.digest()
+                + file.waiver());
         Load load = earlier;
         if (load == null || !load.binding().equals(binding)) {
             if (load != null) {

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One look at one location, applied to the record that the ledger has for it. */
@@ -31,8 +32,8 @@ final class Sighting {
 
     /** Looks at the file now, after the record was read, so that a file just archived is not taken for a new one. */
     Sighting(View view, String location, @Nullable LedgerFile known) {
-this.blocking = view.blocking();
-this.pickup = view.pickup();
+        this.blocking = view.blocking();
+        this.pickup = view.pickup();
         this.location = location;
         this.now = view.now();
         this.record = known;
@@ -51,8 +52,10 @@ this.pickup = view.pickup();
             }
         } catch (IOException e) {
             if (view.listed().contains(location)) {
-cannotUse(Folder.explain(e));
-} else if (known != null) { miss(known); }
+                cannotUse(Folder.explain(e));
+            } else if (known != null) {
+                miss(known);
+            }
         }
     }
 

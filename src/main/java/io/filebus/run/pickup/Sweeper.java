@@ -112,12 +112,12 @@ public class Sweeper {
     /** Tries each file on a copy of its record first, so that the project is locked only if there is news to write. */
     private List<Sighting> reconcile(Pickup pickup, Set<String> listed, List<String> locations) throws IOException {
         Map<String, LedgerFile> copies = ledger.presentAt(pickup.feed(), locations);
-        
+
         List<String> blocking = Boolean.TRUE.equals(pickup.input().strictOrder())
                 ? ledger.blocking(pickup.feed()).stream().map(LedgerFile::name).toList()
                 : List.of();
- var view = new Sighting.View(pickup, listed, blocking, store.now());
- Map<String, Sighting> sightings = new LinkedHashMap<>();
+        var view = new Sighting.View(pickup, listed, blocking, store.now());
+        Map<String, Sighting> sightings = new LinkedHashMap<>();
         Map<String, Stamp> unchanged = new HashMap<>();
         List<String> news = new ArrayList<>();
         for (String location : locations) {
