@@ -91,6 +91,14 @@ public final class Vector {
         setObject(row, value);
     }
 
+    private void setDecimal(int row, BigDecimal number) {
+        if (number.precision() <= PACKED_DIGITS) {
+            setPacked(row, number.scaleByPowerOfTen(number.scale()).longValue(), number.scale());
+        } else {
+            setObject(row, number);
+        }
+    }
+
     private void setMoment(int row, Instant time) {
         setPacked(row, time.getEpochSecond(), time.getNano());
     }
@@ -121,19 +129,21 @@ public final class Vector {
 
     /** Sets null or an instance of the type's {@link ColumnType#valueClass() value class}. */
     public void set(int row, @Nullable Object value) {
-        switch (type.valueClass().cast(value)) {
-            case null -> setNull(row);
-            case Long number -> setPacked(row, number);
-            case Double number -> setPacked(row, Double.doubleToRawLongBits(number));
-            case Boolean flag -> setPacked(row, flag ? 1 : 0);
-            case LocalDate date -> setPacked(row, date.toEpochDay());
-            case LocalTime time -> setPacked(row, time.toNanoOfDay());
-            case LocalDateTime time -> setMoment(row, time.toInstant(ZoneOffset.UTC));
-            case Instant time -> setMoment(row, time);
-            case BigDecimal number
-            when number.precision() <= PACKED_DIGITS ->
-                setPacked(row, number.scaleByPowerOfTen(number.scale()).longValue(), number.scale());
-            case Object other -> setObject(row, other);
+        if (value == null) {
+            setNull(row);
+            return;
+        }
+        switch (type) {
+            case STRING -> setString(row, (String) value);
+            case INTEGER -> setPacked(row, (Long) value);
+            case DECIMAL -> setDecimal(row, (BigDecimal) value);
+            case DOUBLE -> setPacked(row, Double.doubleToRawLongBits((Double) value));
+            case BOOLEAN -> setPacked(row, (Boolean) value ? 1 : 0);
+            case DATE -> setPacked(row, ((LocalDate) value).toEpochDay());
+            case TIME -> setPacked(row, ((LocalTime) value).toNanoOfDay());
+            case DATE_TIME -> setMoment(row, ((LocalDateTime) value).toInstant(ZoneOffset.UTC));
+            case INSTANT -> setMoment(row, (Instant) value);
+            case BLOB -> setObject(row, (byte[]) value);
         }
     }
 

@@ -29,13 +29,11 @@ public final class Encodings {
     private static final Pattern PLAIN_WORD =
             Pattern.compile("(?<![A-Za-z\\x80-\\xff])[A-Za-z]{4,20}+(?![A-Za-z\\x80-\\xff])");
 
-    /** A runner-up whose chance is within this natural logarithm of the winner's is named. */
-    private static final double CLOSE = 3;
-
-    /** So few accented words may all be foreign names, which fit a wrong charset far better than the right one. */
-    private static final int FEW_WORDS = 8;
-
-    private static final double CLOSE_ON_FEW = 12;
+    /**
+     * A runner-up whose chance is within this natural logarithm of the winner's is named. The margin is wide, as one foreign
+     * name can fit a wrong charset far better than the right one.
+     */
+    private static final double CLOSE = 12;
 
     /** What a charset rests on. */
     enum Proof {
@@ -192,9 +190,9 @@ public final class Encodings {
         List<String> words = best.words();
         String evidence = "it is not UTF-8, and this charset spells the likeliest words, such as "
                 + Sentences.quote(words.getFirst());
-        double close = words.size() < FEW_WORDS ? CLOSE_ON_FEW : CLOSE;
+
         for (Ranked other : ranked) {
-            if (best.score() - other.score() < close && !other.text().equals(best.text())) {
+            if (best.score() - other.score() < CLOSE && !other.text().equals(best.text())) {
                 List<String> others = other.words();
                 int at = 0;
                 while (at < Math.min(words.size(), others.size()) - 1

@@ -39,22 +39,24 @@ public final class Bytes {
 
     /** The first line feed or carriage return. */
     public static int lineEnd(byte[] bytes, int from, int to) {
-        int at = from;
-        while (at < to) {
-            if (at + Long.BYTES <= to && !hasControl(word(bytes, at))) {
-                at += Long.BYTES;
-            } else if (bytes[at] == '\n' || bytes[at] == '\r') {
-                break;
-            } else {
-                at++;
-            }
+        int at = nextControl(bytes, from, to);
+        while (at < to && bytes[at] != '\n' && bytes[at] != '\r') {
+            at = nextControl(bytes, at + 1, to);
         }
         return at;
     }
 
-    /** Whether any of eight bytes is a carriage return or less. */
-    private static boolean hasControl(long word) {
-        return ((word - ('\r' + 1) * EACH_BYTE) & ~word & HIGH_BITS) != 0;
+    /** The first byte that is a carriage return or less, or else the first of the last few. */
+    private static int nextControl(byte[] bytes, int from, int to) {
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long word = word(bytes, at);
+            long controls = (word - ('\r' + 1) * EACH_BYTE) & ~word & HIGH_BITS;
+            if (controls != 0) {
+                return at + Long.numberOfTrailingZeros(controls) / Byte.SIZE;
+            }
+        }
+        return at;
     }
 
     private static long word(byte[] bytes, int at) {

@@ -10,7 +10,7 @@ import io.filebus.layout.FormatType;
 import io.filebus.layout.Limits;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -40,7 +40,7 @@ public final class JsonCursor implements Cursor {
     private Shape shape = Shape.VALUE;
 
     /** By depth, the arrays that are walked as tuples. */
-    private final BitSet tuples = new BitSet();
+    private boolean[] tuples = new boolean[32];
 
     private int depth;
     private boolean started;
@@ -109,7 +109,7 @@ public final class JsonCursor implements Cursor {
 
     @Override
     public @Nullable String nextChild() throws IOException {
-        if (tuples.get(depth)) {
+        if (tuples[depth]) {
             JsonToken token = advance();
             if (token == JsonToken.END_ARRAY) {
                 depth--;
@@ -149,7 +149,10 @@ public final class JsonCursor implements Cursor {
                 ? Shape.OBJECT
                 : token == JsonToken.START_ARRAY ? Shape.LIST : Shape.VALUE;
         if (shape != Shape.VALUE) {
-            tuples.clear(++depth);
+            if (++depth == tuples.length) {
+                tuples = Arrays.copyOf(tuples, 2 * depth);
+            }
+            tuples[depth] = false;
         }
         return token != null;
     }
@@ -162,7 +165,7 @@ public final class JsonCursor implements Cursor {
             ahead = true;
             if (first != JsonToken.START_OBJECT && first != JsonToken.END_ARRAY) {
                 shape = Shape.TUPLE;
-                tuples.set(depth);
+                tuples[depth] = true;
             }
         }
         return true;

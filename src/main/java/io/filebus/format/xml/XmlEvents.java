@@ -15,6 +15,7 @@ import java.util.Objects;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
+import org.codehaus.stax2.XMLInputFactory2;
 import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,7 @@ public final class XmlEvents implements Closeable {
         this.what = what;
         var factory = new InputFactoryImpl();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         try {
             this.xml = (XMLStreamReader2) factory.createXMLStreamReader(new Watched(in));
@@ -142,20 +144,16 @@ public final class XmlEvents implements Closeable {
         }
     }
 
-    private void addText() throws IOException {
-        try {
-            int count = xml.getTextLength();
-            if (count > longestText - length) {
-                throw Limit.FIELD_SIZE.exceeded(limits, line());
-            }
-            if (length + count > text.length) {
-                text = Arrays.copyOf(text, Math.max(2 * length, length + count));
-            }
-            System.arraycopy(xml.getTextCharacters(), xml.getTextStart(), text, length, count);
-            length += count;
-        } catch (UncheckedStreamException e) {
-            throw fault((XMLStreamException) Objects.requireNonNull(e.getCause()));
+    private void addText() {
+        int count = xml.getTextLength();
+        if (count > longestText - length) {
+            throw Limit.FIELD_SIZE.exceeded(limits, line());
         }
+        if (length + count > text.length) {
+            text = Arrays.copyOf(text, Math.max(2 * length, length + count));
+        }
+        System.arraycopy(xml.getTextCharacters(), xml.getTextStart(), text, length, count);
+        length += count;
     }
 
     /** The text gathered so far, from index 0 to {@link #length}. */
