@@ -104,7 +104,7 @@ create table ledger_file (
     destination varchar
 );
 create index ledger_of_project on ledger_file (project, id desc);
-create index ledger_by_state on ledger_file (state, project, operator);
+create index ledger_by_state on ledger_file (state, project, id);
 create index ledger_by_arrival on ledger_file (project, seen_at);
 create index ledger_by_name on ledger_file (name);
 create index ledger_by_location on ledger_file (location);

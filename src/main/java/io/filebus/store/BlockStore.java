@@ -51,7 +51,7 @@ public class BlockStore {
                         .and(
                                 scope.run() == null && scope.file() == null
                                         ? "l.project = ?"
-                                        : "concat(l.project, '') = ?",
+                                        : Where.unindexed("l.project") + " = ?",
                                 scope.project())
                         .and("l.run = ?", scope.run())
                         .and("l.file = ?", scope.file())

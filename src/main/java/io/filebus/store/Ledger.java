@@ -115,7 +115,7 @@ public class Ledger {
     public Set<String> destinations(Feed feed) {
         return Set.copyOf(entities.createQuery(
                         "select f.destination from LedgerFile f where f.action = :pending and f.destination is not null"
-                                + " and concat(f.project, '') = :project",
+                                + " and " + Where.unindexed("f.project") + " = :project",
                         String.class)
                 .setParameter("pending", Action.PENDING)
                 .setParameter("project", feed.project())

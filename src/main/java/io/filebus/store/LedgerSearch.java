@@ -59,7 +59,7 @@ public class LedgerSearch {
     private List<Long> among(List<Long> ids, Ledger.Filter filter) {
         return new Where()
                 .and("f.id in ?", ids)
-                .and("concat(f.project, '') = ?", filter.project())
+                .and(Where.unindexed("f.project") + " = ?", filter.project())
                 .and("f.state not in ?", filter.state() == null ? null : allBut(filter.state()))
                 .query(entities, SELECT, "order by f.id + 0 desc", Long.class)
                 .getResultList();

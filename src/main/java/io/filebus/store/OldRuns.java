@@ -70,10 +70,10 @@ public class OldRuns {
     }
 
     private List<Long> runsOfFiles(String project, String condition, List<?> values) {
-        // Written so that H2 does not walk the index of all the project's files.
+        
         return new Where()
                 .and(condition, values)
-                .and("concat(f.project, '') = ? and f.run is not null", project)
+                .and(Where.unindexed("f.project") + " = ? and f.run is not null", project)
                 .query(entities, "select distinct f.run from LedgerFile f", "", Long.class)
                 .getResultList();
     }

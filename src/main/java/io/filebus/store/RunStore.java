@@ -59,7 +59,7 @@ public class RunStore {
         boolean byStatus = filter.status() != null && (filter.project() == null || filter.status() != Status.SUCCEEDED);
         String first = byStatus ? "r.status, " : filter.project() != null ? "r.project, " : "";
         return page.of(new Where()
-                .and(byStatus ? "concat(r.project, '') = ?" : "r.project = ?", filter.project())
+                .and(byStatus ? Where.unindexed("r.project") + " = ?" : "r.project = ?", filter.project())
                 .and("r.status = ?", filter.status())
                 .query(entities, "select r from Run r", "order by " + first + "r.id desc", Run.class));
     }

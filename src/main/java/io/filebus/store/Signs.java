@@ -38,12 +38,12 @@ public class Signs {
     public List<Arrival> unreplaced(String project, State state) {
         List<Arrival> files = arrivals(inState(project, state), "", Page.ALL);
         Map<Object, Instant> loaded = new HashMap<>();
-        // The concatenation keeps H2 from walking the index of all the project's files.
+        
         Batches.among(
                         files.stream().map(Arrival::name).distinct().toList(),
                         entities.createQuery(
                                         "select f.name, f.seenAt from LedgerFile f where f.name in :values"
-                                                + " and concat(f.project, '') = :project and f.loadId is not null",
+                                                + " and " + Where.unindexed("f.project") + " = :project and f.loadId is not null",
                                         Object[].class)
                                 .setParameter("project", project))
                 .forEach(row -> loaded.merge(row[0], (Instant) row[1], ObjectUtils::max));
@@ -64,7 +64,7 @@ public class Signs {
                 .map(action -> new Where()
                         .and("f.action = ?", action)
                         .and("f.actionTries >= ?", tries)
-                        .and("concat(f.project, '') = ?", project))
+                        .and(Where.unindexed("f.project") + " = ?", project))
                 .flatMap(where -> files(where, "", Page.ALL).stream())
                 .toList();
     }

@@ -20,6 +20,14 @@ final class Where {
         return this;
     }
 
+    /**
+     * A project's name, such that no index on it is used. H2 takes every value of a column to be equally common, so it
+     * would walk all of a project's records rather than the few that are in a rare state.
+     */
+    static String unindexed(String project) {
+        return "trim(" + project + ")";
+    }
+
     <T> TypedQuery<T> query(EntityManager entities, String select, String order, Class<T> type) {
         String where = conditions.isEmpty() ? "" : " where " + String.join(" and ", conditions);
         TypedQuery<T> query = entities.createQuery(select + where + " " + order, type);

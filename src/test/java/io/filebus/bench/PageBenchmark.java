@@ -75,16 +75,17 @@ public final class PageBenchmark {
             if (store.url().startsWith("jdbc:postgresql")) {
                 server.withStore(store);
             }
-            loadOneFile(server.start());
+            Feed feed = loadOneFile(server.start());
             server.stop();
             try (var connection = store.connect()) {
                 new FullStore(connection).fill();
             }
             new PageBenchmark(server.start().url()).print();
+            printLoadAndIdle(server, feed);
         }
     }
 
-    private static void loadOneFile(Server server) {
+    private static Feed loadOneFile(Server server) {
         var feed = new Feed(server).manual("");
         feed.drop("orders.csv", "id,customer,amount\n" + "1,Northwind,12.50\n".repeat(60));
         feed.runWell();
@@ -94,6 +95,21 @@ public final class PageBenchmark {
                     .put("/projects/feed" + i, "{'operators':[" + feed.input("") + "," + Feed.BUS + "]}")
                     .ok();
         }
+        return feed;
+    }
+
+    /** A query that walks a project's whole past would show here, though on no page. */
+    private static void printLoadAndIdle(Server server, Feed feed) throws Exception {
+        var files = new AtomicInteger();
+        double run = Race.seconds(() -> {
+            feed.drop(files.incrementAndGet() + ".csv", "id,customer,amount\n" + files + ",Northwind,1.50\n");
+            return () -> server.rest().post("/projects/feed0/runs?wait=true", "").ok();
+        })[0];
+        Duration idle = Duration.ofSeconds(20);
+        Duration before = server.process().info().totalCpuDuration().orElseThrow();
+        Thread.sleep(idle);
+        Duration used = server.process().info().totalCpuDuration().orElseThrow().minus(before);
+        System.out.printf(Locale.ROOT, "A run of one small file: %.0f ms. Idle: %d%% of a core.%n", run * 1000, 100 * used.toMillis() / idle.toMillis());
     }
 
     void print() throws IOException, InterruptedException {
