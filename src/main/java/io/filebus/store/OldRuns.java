@@ -70,7 +70,7 @@ public class OldRuns {
     }
 
     private List<Long> runsOfFiles(String project, String condition, List<?> values) {
-        
+
         return new Where()
                 .and(condition, values)
                 .and(Where.unindexed("f.project") + " = ? and f.run is not null", project)

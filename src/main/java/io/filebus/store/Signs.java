@@ -38,12 +38,12 @@ public class Signs {
     public List<Arrival> unreplaced(String project, State state) {
         List<Arrival> files = arrivals(inState(project, state), "", Page.ALL);
         Map<Object, Instant> loaded = new HashMap<>();
-        
+
         Batches.among(
                         files.stream().map(Arrival::name).distinct().toList(),
                         entities.createQuery(
-                                        "select f.name, f.seenAt from LedgerFile f where f.name in :values"
-                                                + " and " + Where.unindexed("f.project") + " = :project and f.loadId is not null",
+                                        "select f.name, f.seenAt from LedgerFile f where f.name in :values" + " and "
+                                                + Where.unindexed("f.project") + " = :project and f.loadId is not null",
                                         Object[].class)
                                 .setParameter("project", project))
                 .forEach(row -> loaded.merge(row[0], (Instant) row[1], ObjectUtils::max));

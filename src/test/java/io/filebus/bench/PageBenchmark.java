@@ -15,6 +15,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Prints how long each page takes to answer with 100,000 runs and a million ledger records. The store is H2, or with
@@ -24,6 +26,7 @@ public final class PageBenchmark {
     private static final int WARM_UPS = 3;
     private static final int ROUNDS = 5;
     private static final long RUN = FullStore.BASE + 50_000;
+    /** A {@code #} is the round's number, since H2 remembers the answer to a query that it has just had. */
     private static final List<String> PAGES = List.of(
             "/",
             "/?by=hour",
@@ -52,9 +55,9 @@ public final class PageBenchmark {
             "/files.xhtml?project=feed7&state=loaded",
             "/files.xhtml?project=feed0&state=held",
             "/files.xhtml?name=orders",
-            "/files.xhtml?name=orders-123456.csv",
-            "/files.xhtml?name=nowhere",
-            "/files.xhtml?name=S-12345&project=feed0&state=loaded",
+            "/files.xhtml?name=orders-12345#.csv",
+            "/files.xhtml?name=nowhere#",
+            "/files.xhtml?name=S-1234#&project=feed0&state=loaded",
             "/file.xhtml?id=" + (FullStore.BASE + 500_000));
 
     private final HttpClient browser = HttpClient.newBuilder()
@@ -103,13 +106,18 @@ public final class PageBenchmark {
         var files = new AtomicInteger();
         double run = Race.seconds(() -> {
             feed.drop(files.incrementAndGet() + ".csv", "id,customer,amount\n" + files + ",Northwind,1.50\n");
-            return () -> server.rest().post("/projects/feed0/runs?wait=true", "").ok();
+            return () ->
+                    server.rest().post("/projects/feed0/runs?wait=true", "").ok();
         })[0];
         Duration idle = Duration.ofSeconds(20);
         Duration before = server.process().info().totalCpuDuration().orElseThrow();
         Thread.sleep(idle);
         Duration used = server.process().info().totalCpuDuration().orElseThrow().minus(before);
-        System.out.printf(Locale.ROOT, "A run of one small file: %.0f ms. Idle: %d%% of a core.%n", run * 1000, 100 * used.toMillis() / idle.toMillis());
+        System.out.printf(
+                Locale.ROOT,
+                "A run of one small file: %.0f ms. Idle: %d%% of a core.%n",
+                run * 1000,
+                100 * used.toMillis() / idle.toMillis());
     }
 
     void print() throws IOException, InterruptedException {
@@ -123,7 +131,7 @@ public final class PageBenchmark {
         for (String page : PAGES) {
             long[] millis = new long[WARM_UPS + ROUNDS];
             for (int i = 0; i < millis.length; i++) {
-                millis[i] = time(page);
+                millis[i] = time(page.replace("#", "" + i));
             }
             Arrays.sort(millis, WARM_UPS, millis.length);
             System.out.println("| `" + page + "` | " + millis[0] + " | " + millis[WARM_UPS + ROUNDS / 2] + " | "

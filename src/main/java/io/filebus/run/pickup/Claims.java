@@ -5,6 +5,8 @@ import io.filebus.operator.Flow;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Recognition;
 import io.filebus.project.InvalidException;
+import io.filebus.project.OutputParameters;
+import io.filebus.project.Project;
 import io.filebus.run.Backoff;
 import io.filebus.run.Execution;
 import io.filebus.run.Faults;
@@ -86,10 +88,18 @@ public class Claims {
                 && input.recognition() != Recognition.TEMPLATE) {
             return Optional.of(pickup.locate(path));
         }
-        if (input.recognition() == Recognition.PARAMETER && cause != Run.Cause.FILE) {
+        if (cause != Run.Cause.FILE && mustBeNamed(execution.project().document(), input)) {
             throw unnamed(input);
         }
         return pickup.template();
+    }
+
+    /** Whether a run must be given the file's path. An operator that sets it may also find that there is no file. */
+    public static boolean mustBeNamed(Project project, InputFile input) {
+        return input.recognition() == Recognition.PARAMETER
+                && project.operatorsOf(OutputParameters.class).stream()
+                        .flatMap(output -> output.parameters().stream())
+                        .noneMatch(setting -> setting.name().equals(input.pathParameter()));
     }
 
     /** For an operator that reads the file that its parameter names, when that has no value. */

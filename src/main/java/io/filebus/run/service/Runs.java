@@ -2,7 +2,6 @@ package io.filebus.run.service;
 
 import io.filebus.home.Node;
 import io.filebus.project.InputFile;
-import io.filebus.project.OutputParameters;
 import io.filebus.project.Project;
 import io.filebus.run.Dispatcher;
 import io.filebus.run.Expiry;
@@ -80,13 +79,8 @@ public class Runs {
 
     private static void checkNamesItsFiles(Project project, Map<String, JsonValue> given) {
         for (InputFile input : project.operatorsOf(InputFile.class)) {
-            String path = input.pathParameter();
-            boolean setLater = project.operatorsOf(OutputParameters.class).stream()
-                    .flatMap(output -> output.parameters().stream())
-                    .anyMatch(setting -> setting.name().equals(path));
-            if (input.recognition() == InputFile.Recognition.PARAMETER
-                    && !setLater
-                    && given.getOrDefault(path, JsonValue.NULL).equals(JsonValue.NULL)) {
+            if (Claims.mustBeNamed(project, input)
+                    && given.getOrDefault(input.pathParameter(), JsonValue.NULL).equals(JsonValue.NULL)) {
                 throw Claims.unnamed(input);
             }
         }

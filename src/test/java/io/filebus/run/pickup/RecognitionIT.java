@@ -251,4 +251,17 @@ class RecognitionIT {
                 .extracting(row -> row.getString("name") + " " + row.getString("type") + " " + row.getInt("size"))
                 .containsExactly("new.csv File 3", "sub Directory 0");
     }
+
+    @Test
+    void aListingThatNamesNoFileLeavesNothingToRead() {
+        feed.save("{'operators':[{'name':'list','type':'inputFolder','connection':'" + feed.name() + "'},"
+                + "{'name':'files','type':'filter','from':'list','condition':'size > 0'},"
+                + "{'name':'pick','type':'outputParameters','from':'files','parameters':[{'name':'in.path','column':'name'}]},"
+                + feed.input("'recognition':'parameter'") + "," + Feed.BUS + "]}");
+        feed.drop("a.csv", row(1));
+
+        assertThat(feed.runWell().getJsonArray("files")).hasSize(1);
+        assertThat(feed.runWell().getJsonArray("files")).isEmpty();
+        assertThat(feed.ids()).containsExactly(1);
+    }
 }
