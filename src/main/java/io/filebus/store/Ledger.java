@@ -1,7 +1,7 @@
 package io.filebus.store;
 
 import io.filebus.folder.Stamp;
-import io.filebus.store.LedgerFile.Action;
+import io.filebus.store.FileAction.Stage;
 import io.filebus.store.LedgerFile.State;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
@@ -98,13 +98,13 @@ public class Ledger {
         entities.createQuery(
                         "select f.location, f.size, f.modifiedNanos, f.changedNanos, f.createdNanos from LedgerFile f"
                                 + " where f.project = :project and f.operator = :operator and f.present = true and f.ignored = false"
-                                + " and f.state not in (:waiting, :loading) and f.action <> :pending",
+                                + " and f.state not in (:waiting, :loading) and f.action.stage <> :pending",
                         Object[].class)
                 .setParameter("project", feed.project())
                 .setParameter("operator", feed.operator())
                 .setParameter("waiting", State.WAITING)
                 .setParameter("loading", State.LOADING)
-                .setParameter("pending", Action.PENDING)
+                .setParameter("pending", Stage.PENDING)
                 .getResultList()
                 .forEach(row -> stamps.put(
                         (String) row[0], new Stamp((Long) row[1], (Long) row[2], (Long) row[3], (Long) row[4])));
@@ -114,10 +114,10 @@ public class Ledger {
     /** The locations that files are about to be moved to, which are therefore no new arrivals. */
     public Set<String> destinations(Feed feed) {
         return Set.copyOf(entities.createQuery(
-                        "select f.destination from LedgerFile f where f.action = :pending and f.destination is not null"
+                        "select f.action.destination from LedgerFile f where f.action.stage = :pending and f.action.destination is not null"
                                 + " and " + Where.unindexed("f.project") + " = :project",
                         String.class)
-                .setParameter("pending", Action.PENDING)
+                .setParameter("pending", Stage.PENDING)
                 .setParameter("project", feed.project())
                 .getResultList());
     }
@@ -175,9 +175,9 @@ public class Ledger {
     /** The files that were put away in the period, out of the sweeps' sight, and whose rows stand. */
     public List<Archived> archivedBetween(Instant from, Instant to) {
         return new Where()
-                        .and("f.action = ?", Action.DONE)
-                        .and("f.actionAt >= ?", from)
-                        .and("f.actionAt <= ?", to)
+                        .and("f.action.stage = ?", Stage.DONE)
+                        .and("f.action.at >= ?", from)
+                        .and("f.action.at <= ?", to)
                         .and(
                                 "f.present = false and f.location is not null and f.state not in ?",
                                 List.of(State.REFUSED, State.WITHDRAWN))
@@ -195,14 +195,18 @@ public class Ledger {
     }
 
     /** The records whose action is in this state and due by the time, earliest first. */
-    public List<LedgerFile> withAction(Action action, Instant until, Page page) {
+    public List<LedgerFile> withAction(Stage action, Instant until, Page page) {
         return page.of(new Where()
-                .and("f.action = ?", action)
-                .and("f.actionAt <= ?", until)
-                .query(entities, "select f from LedgerFile f", "order by f.action, f.actionAt", LedgerFile.class));
+                .and("f.action.stage = ?", action)
+                .and("f.action.at <= ?", until)
+                .query(
+                        entities,
+                        "select f from LedgerFile f",
+                        "order by f.action.stage, f.action.at",
+                        LedgerFile.class));
     }
 
-    public List<LedgerFile> withAction(Action action) {
+    public List<LedgerFile> withAction(Stage action) {
         return withAction(action, Instant.ofEpochMilli(Long.MAX_VALUE), Page.ALL);
     }
 

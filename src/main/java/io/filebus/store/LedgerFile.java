@@ -3,6 +3,7 @@ package io.filebus.store;
 import io.filebus.bus.Word;
 import io.filebus.folder.Stamp;
 import jakarta.persistence.Column;
+import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -38,15 +39,6 @@ public class LedgerFile extends Numbered {
         GOOD_ROWS,
         /** Load only what follows the rows that an earlier load read. */
         NEW_ROWS
-    }
-
-    /** Where the after-read action stands. */
-    public enum Action implements Word {
-        NONE,
-        PENDING,
-        /** Out of sight, and deleted when the holding period is over. */
-        HOLDING,
-        DONE
     }
 
     private String project;
@@ -122,22 +114,8 @@ public class LedgerFile extends Numbered {
     /** Refused under {@code strictOrder}, so that later files wait. */
     private boolean blocking;
 
-    @Enumerated(EnumType.STRING)
-    @Column(name = "action_state")
-    private Action action;
-
-    /** When the action is next tried, or when it was done. */
-    @Column(name = "action_at")
-    private @Nullable Instant actionAt;
-
-    @Column(name = "action_tries")
-    private int actionTries;
-
-    @Column(name = "action_note")
-    private @Nullable String actionNote;
-
-    /** Recorded before a move, so that the file is known at either place after a crash. */
-    private @Nullable String destination;
+    @Embedded
+    private FileAction action;
 
     protected LedgerFile() {}
 
@@ -149,7 +127,7 @@ public class LedgerFile extends Numbered {
         this.present = true;
         this.state = State.WAITING;
         this.waiver = Waiver.NONE;
-        this.action = Action.NONE;
+        this.action = new FileAction();
         this.seenAt = now;
         this.stableSince = now;
         this.updatedAt = now;
@@ -202,10 +180,7 @@ public class LedgerFile extends Numbered {
     public void displace() {
         present = false;
         location = null;
-        destination = null;
-        if (action == Action.PENDING || action == Action.HOLDING) {
-            cancelAction();
-        }
+        action.abandon();
     }
 
     /** Says whether the file's location is one that sweeps look at. */
@@ -276,35 +251,13 @@ public class LedgerFile extends Numbered {
         tries = 0;
         crashes = 0;
         retryAt = now;
-        cancelAction();
-    }
-
-    public void scheduleAction(Action next, Instant time, @Nullable String note) {
-        action = next;
-        actionAt = time;
-        actionNote = Store.storable(note);
-    }
-
-    public void cancelAction() {
-        action = Action.NONE;
-        actionAt = null;
-        actionTries = 0;
-        actionNote = null;
-    }
-
-    public void countActionTry() {
-        actionTries++;
-    }
-
-    public void planMove(@Nullable String to) {
-        destination = to;
+        action.cancel();
     }
 
     public void moved(String to, Stamp stamp) {
         restamp(stamp);
         location = to;
-        destination = null;
-        actionTries = 0;
+        action.moved();
     }
 
     public String project() {
@@ -395,23 +348,7 @@ public class LedgerFile extends Numbered {
         return blocking;
     }
 
-    public Action action() {
+    public FileAction action() {
         return action;
-    }
-
-    public @Nullable Instant actionAt() {
-        return actionAt;
-    }
-
-    public int actionTries() {
-        return actionTries;
-    }
-
-    public @Nullable String actionNote() {
-        return actionNote;
-    }
-
-    public @Nullable String destination() {
-        return destination;
     }
 }

@@ -64,8 +64,8 @@ public class OldRuns {
                         LedgerFile.State.LOADING,
                         LedgerFile.State.REFUSED,
                         LedgerFile.State.HELD)));
-        runs.addAll(
-                runsOfFiles(project, "f.action in ?", List.of(LedgerFile.Action.PENDING, LedgerFile.Action.HOLDING)));
+        runs.addAll(runsOfFiles(
+                project, "f.action.stage in ?", List.of(FileAction.Stage.PENDING, FileAction.Stage.HOLDING)));
         return runs;
     }
 

@@ -1,6 +1,6 @@
 package io.filebus.store;
 
-import io.filebus.store.LedgerFile.Action;
+import io.filebus.store.FileAction.Stage;
 import io.filebus.store.LedgerFile.State;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
@@ -60,10 +60,10 @@ public class Signs {
 
     /** The files whose after-read action has failed at least so often, and is still owed. */
     public List<LedgerFile> stuck(String project, int tries) {
-        return Stream.of(Action.PENDING, Action.HOLDING)
+        return Stream.of(Stage.PENDING, Stage.HOLDING)
                 .map(action -> new Where()
-                        .and("f.action = ?", action)
-                        .and("f.actionTries >= ?", tries)
+                        .and("f.action.stage = ?", action)
+                        .and("f.action.tries >= ?", tries)
                         .and(Where.unindexed("f.project") + " = ?", project))
                 .flatMap(where -> files(where, "", Page.ALL).stream())
                 .toList();

@@ -60,7 +60,8 @@ final class FullStore {
         copy("bus_block", RUNS, Map.of("load_id", BASE + " + n"));
         // The watch on incidents would have seen these runs as they came.
         execute("delete from project_state where name = 'watch:runs'");
-        execute("insert into project_state select name, 'watch:runs', '{\"seen\":" + (BASE + RUNS) + "}' from project_entry");
+        execute("insert into project_state select name, 'watch:runs', '{\"seen\":" + (BASE + RUNS)
+                + "}' from project_entry");
         fillLedger(FILES);
     }
 

@@ -8,9 +8,9 @@ import io.filebus.run.Backoff;
 import io.filebus.run.Failpoint;
 import io.filebus.run.Faults;
 import io.filebus.store.Batches;
+import io.filebus.store.FileAction.Stage;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.Action;
 import io.filebus.store.LedgerFile.State;
 import io.filebus.store.NameLocks;
 import io.filebus.store.Page;
@@ -33,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 
@@ -71,7 +70,7 @@ public class AfterReads {
     /** Owes the file its action, in the transaction that gives it its outcome. */
     public static void schedule(LedgerFile file, InputFile input, Instant now) {
         if (input.afterReadInForce().actionInForce() != AfterRead.Action.NONE) {
-            file.scheduleAction(Action.PENDING, now.plus(GRACE), null);
+            file.action().reach(Stage.PENDING, now.plus(GRACE), null);
         }
     }
 
@@ -79,13 +78,13 @@ public class AfterReads {
     public void performDue() {
         Instant now = store.now();
         var page = new Page(0, 5 * Batches.SIZE);
-        performAll(ledger.withAction(Action.PENDING, now, page));
-        performAll(ledger.withAction(Action.HOLDING, now, page));
+        performAll(ledger.withAction(Stage.PENDING, now, page));
+        performAll(ledger.withAction(Stage.HOLDING, now, page));
     }
 
     /** Does what the worker before this one left undone. */
     public void performLeftBy(Run run) {
-        performAll(ledger.withAction(Action.PENDING).stream()
+        performAll(ledger.withAction(Stage.PENDING).stream()
                 .filter(file -> Objects.equals(file.run(), run.id()))
                 .toList());
     }
@@ -97,8 +96,8 @@ public class AfterReads {
             try {
                 Pickup pickup = pickups.of(group.getFirst());
                 Batches.of(group)
-                        .forEach(
-                                batch -> perform(pickup, batch, group.getFirst().action()));
+                        .forEach(batch ->
+                                perform(pickup, batch, group.getFirst().action().stage()));
             } catch (IOException | InvalidException e) {
                 update(group, (file, now) -> retry(file, e, now));
             }
@@ -106,7 +105,7 @@ public class AfterReads {
     }
 
     /** Acts on those of the files whose action is now in the given state. Returns all, as it found them. */
-    List<LedgerFile> perform(Pickup pickup, List<LedgerFile> wanted, Action owed) {
+    List<LedgerFile> perform(Pickup pickup, List<LedgerFile> wanted, Stage owed) {
         synchronized (turns.computeIfAbsent(pickup.folder().base().toString(), base -> new Object())) {
             Map<Long, LedgerFile> fresh =
                     ledger.byId(wanted.stream().map(LedgerFile::id).toList());
@@ -115,7 +114,7 @@ public class AfterReads {
                     .filter(Objects::nonNull)
                     .toList();
             List<LedgerFile> files =
-                    found.stream().filter(file -> file.action() == owed).toList();
+                    found.stream().filter(file -> file.action().stage() == owed).toList();
             try {
                 if (!files.isEmpty()) {
                     store.force();
@@ -130,19 +129,21 @@ public class AfterReads {
 
     private void act(Pickup pickup, List<LedgerFile> files) {
         var others = new OtherReaders(pickup, pickups.beside(pickup), files, ledger);
-        Map<Long, BiConsumer<LedgerFile, Instant>> results = new HashMap<>();
+        Map<Long, Change> results = new HashMap<>();
         Map<Long, Filing> filings = new LinkedHashMap<>();
         Set<Path> promised = new HashSet<>();
         for (LedgerFile file : files) {
             try {
-                Optional<String> awaited = file.action() == Action.PENDING ? others.awaited(file) : Optional.empty();
+                Optional<String> awaited =
+                        file.action().stage() == Stage.PENDING ? others.awaited(file) : Optional.empty();
                 if (awaited.isPresent()) {
                     results.put(
                             file.id(),
-                            (record, now) -> record.scheduleAction(
-                                    Action.PENDING,
-                                    now.plus(WAIT_FOR_OTHERS),
-                                    "It stays until " + awaited.get() + " has read it too."));
+                            (record, now) -> record.action()
+                                    .reach(
+                                            Stage.PENDING,
+                                            now.plus(WAIT_FOR_OTHERS),
+                                            "It stays until " + awaited.get() + " has read it too."));
                 } else {
                     var filing = new Filing(pickup, file, nameLocks);
                     plan(filing, promised)
@@ -155,8 +156,9 @@ public class AfterReads {
         }
         update(
                 filings.values().stream().map(Filing::file).toList(),
-                (record, now) -> record.planMove(
-                        Objects.requireNonNull(filings.get(record.id())).destination()));
+                (record, now) -> record.action()
+                        .planMove(
+                                Objects.requireNonNull(filings.get(record.id())).destination()));
         for (Filing filing : filings.values()) {
             try {
                 Failpoint.BEFORE_MOVE.reach();
@@ -172,7 +174,7 @@ public class AfterReads {
         update(
                 files,
                 (record, now) ->
-                        Objects.requireNonNull(results.get(record.id())).accept(record, now));
+                        Objects.requireNonNull(results.get(record.id())).apply(record, now));
         others.changes().forEach((record, change) -> update(List.of(record), change));
         if (!filings.isEmpty()) {
             Filing.followWithFolderMarker(List.copyOf(filings.values()).getLast());
@@ -180,7 +182,7 @@ public class AfterReads {
     }
 
     /** Empty if the file is to be moved; otherwise what has become of it. */
-    private Optional<BiConsumer<LedgerFile, Instant>> plan(Filing filing, Set<Path> promised) throws IOException {
+    private Optional<Change> plan(Filing filing, Set<Path> promised) throws IOException {
         LedgerFile file = filing.file();
         Optional<Stamp> stamp = filing.look();
         if (stamp.isPresent() && !filing.isAsRead(stamp.get())) {
@@ -188,9 +190,9 @@ public class AfterReads {
                 growth.changed(file, filing.source(), stamp.get());
             }
             return Optional.of((record, now) ->
-                    record.scheduleAction(Action.NONE, now, "It changed after it was read, and was left alone."));
+                    record.action().reach(Stage.NONE, now, "It changed after it was read, and was left alone."));
         }
-        if (file.action() == Action.HOLDING) {
+        if (file.action().stage() == Stage.HOLDING) {
             filing.delete();
             return Optional.of((record, now) -> gone(record, "Deleted.", now));
         }
@@ -203,7 +205,7 @@ public class AfterReads {
 
     private static void gone(LedgerFile file, String note, Instant now) {
         file.displace();
-        file.scheduleAction(Action.DONE, now, note);
+        file.action().reach(Stage.DONE, now, note);
     }
 
     private static void filed(Pickup pickup, LedgerFile file, String location, Stamp stamp, Instant now) {
@@ -211,32 +213,33 @@ public class AfterReads {
         file.moved(location, stamp);
         file.sweepable(pickup.covers(location));
         if (after.actionInForce() == AfterRead.Action.DELETE && file.state() != State.REFUSED) {
-            file.scheduleAction(
-                    Action.HOLDING,
-                    now.plus(after.holdTime()),
-                    "It is deleted once it has stood still for "
-                            + after.holdTime().toSeconds() + " s.");
+            file.action()
+                    .reach(
+                            Stage.HOLDING,
+                            now.plus(after.holdTime()),
+                            "It is deleted once it has stood still for "
+                                    + after.holdTime().toSeconds() + " s.");
         } else {
-            file.scheduleAction(Action.DONE, now, null);
+            file.action().reach(Stage.DONE, now, null);
         }
     }
 
     private static void retry(LedgerFile file, Exception fault, Instant now) {
-        file.countActionTry();
+        int tries = file.action().fail();
         String note = "The after-read action failed, and is to be tried again: " + Faults.explain(fault);
-        file.scheduleAction(file.action(), now.plus(Backoff.after(file.actionTries())), note);
+        file.action().reach(file.action().stage(), now.plus(Backoff.after(tries)), note);
         LOG.warning("Run " + file.run() + " of " + file.project() + ": " + file.name() + ": " + note);
     }
 
     /** Changes records of one project, but not one that a person has reopened meanwhile. */
-    private void update(List<LedgerFile> files, BiConsumer<LedgerFile, Instant> change) {
+    private void update(List<LedgerFile> files, Change change) {
         if (!files.isEmpty()) {
             store.inTransaction(() -> {
                 projects.lock(files.getFirst().project());
                 Instant now = store.now();
                 ledger.byId(files.stream().map(LedgerFile::id).toList()).values().stream()
                         .filter(file -> file.state().settled())
-                        .forEach(file -> change.accept(file, now));
+                        .forEach(file -> change.apply(file, now));
             });
         }
     }

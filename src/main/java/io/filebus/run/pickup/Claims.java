@@ -30,7 +30,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
 
 /** Chooses a run's files and marks them as its own, and lets go of those it does not get to. */
 @ApplicationScoped
@@ -201,12 +200,12 @@ public class Claims {
                 now.plus(Backoff.after(file.tries() + 1L)));
     }
 
-    private void release(Execution execution, BiConsumer<LedgerFile, Instant> change) {
+    private void release(Execution execution, Change change) {
         for (List<Long> batch : Batches.of(
                 ledger.claimedBy(execution.run()).stream().map(LedgerFile::id).toList())) {
             leases.fenced(execution.lease(), run -> {
                 Instant now = store.now();
-                ledger.byId(batch).values().forEach(file -> change.accept(file, now));
+                ledger.byId(batch).values().forEach(file -> change.apply(file, now));
             });
         }
     }

@@ -11,6 +11,7 @@ import io.filebus.run.load.Loading;
 import io.filebus.run.load.Recovery;
 import io.filebus.run.sftp.Copies;
 import io.filebus.store.Batches;
+import io.filebus.store.FileAction;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -86,7 +87,7 @@ public class FileFlows {
                 }
             }
 
-            List<LedgerFile> after = afterReads.perform(pickup, group, LedgerFile.Action.PENDING);
+            List<LedgerFile> after = afterReads.perform(pickup, group, FileAction.Stage.PENDING);
             after.reversed().stream()
                     .filter(file -> file.state() == State.LOADING)
                     .forEach(left::addFirst);

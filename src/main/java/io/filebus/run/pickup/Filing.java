@@ -37,7 +37,9 @@ final class Filing {
         this.pickup = pickup;
         this.file = file;
         this.source = pickup.folder().resolve(Objects.requireNonNull(file.location()));
-        this.target = file.destination() == null ? source : pickup.folder().resolve(file.destination());
+        this.target = file.action().destination() == null
+                ? source
+                : pickup.folder().resolve(file.action().destination());
     }
 
     LedgerFile file() {

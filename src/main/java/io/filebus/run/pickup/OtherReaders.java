@@ -2,13 +2,12 @@ package io.filebus.run.pickup;
 
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
+import io.filebus.store.FileAction.Stage;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.Action;
 import io.filebus.store.LedgerFile.State;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The other operators that take some of the same files: an action waits for them, and tells them where the file went. */
@@ -24,7 +22,7 @@ final class OtherReaders {
     private record Reader(Pickup pickup, @Nullable LedgerFile record) {}
 
     private final Map<Long, List<Reader>> readers = new HashMap<>();
-    private final Map<LedgerFile, BiConsumer<LedgerFile, Instant>> changes = new LinkedHashMap<>();
+    private final Map<LedgerFile, Change> changes = new LinkedHashMap<>();
 
     OtherReaders(Pickup own, List<Pickup> others, List<LedgerFile> files, Ledger ledger) {
         for (Pickup other : others) {
@@ -81,12 +79,12 @@ final class OtherReaders {
             changes.put(Objects.requireNonNull(reader.record()), (record, now) -> {
                 record.moved(location, stamp);
                 record.sweepable(reader.pickup().covers(location));
-                record.scheduleAction(Action.DONE, now, "Put away by " + file.project() + ".");
+                record.action().reach(Stage.DONE, now, "Put away by " + file.project() + ".");
             });
         }
     }
 
-    Map<LedgerFile, BiConsumer<LedgerFile, Instant>> changes() {
+    Map<LedgerFile, Change> changes() {
         return changes;
     }
 }

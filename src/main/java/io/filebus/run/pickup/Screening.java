@@ -5,8 +5,6 @@ import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
 import io.filebus.operator.Flow;
 import io.filebus.project.Documents;
-import io.filebus.project.InputFile;
-import io.filebus.project.InputFile.Duplicates;
 import io.filebus.project.Parameters;
 import io.filebus.run.Execution;
 import io.filebus.run.Leases;
@@ -33,7 +31,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +38,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds claimed files against the ledger by their content, and begins a load for each that is new. */
@@ -51,16 +47,6 @@ public class Screening {
 
     /** From this size on, a file's digest takes long enough to be worth a thread. */
     private static final long LARGE_BYTES = 16 << 20;
-
-    /** A file as it is now. Its digest is null if that is to be worked out while it loads. */
-    private record Found(
-            LedgerFile file,
-            Path path,
-            Stamp stamp,
-            @Nullable String sha256) {}
-
-    /** What the ledger holds against a group: the latest load of each name, and earlier loads of the same bytes. */
-    private record Past(Map<String, LedgerFile> latest, Map<String, LedgerFile> twins) {}
 
     @Resource
     private ManagedExecutorService threads;
@@ -91,7 +77,7 @@ public class Screening {
      * depends on an earlier one of the group, and after one that the others must wait for.
      */
     List<Loading> screen(Execution execution, Flow flow, Pickup pickup, List<LedgerFile> group) {
-        Map<Long, BiConsumer<LedgerFile, Instant>> verdicts = new LinkedHashMap<>();
+        Map<Long, Change> verdicts = new LinkedHashMap<>();
         List<String> failures = new ArrayList<>();
         List<Found> found = new ArrayList<>();
         Set<String> met = new HashSet<>();
@@ -105,11 +91,11 @@ public class Screening {
             }
             one.ifPresent(found::add);
         }
-        Past past = past(pickup, found);
+        var repeats = new Repeats(pickup, flow, found, ledger, runs);
         List<Found> admitted = new ArrayList<>();
         for (Found one : found) {
             try {
-                objection(flow, pickup, one, past)
+                repeats.objection(one)
                         .ifPresentOrElse(verdict -> verdicts.put(one.file().id(), verdict), () -> admitted.add(one));
             } catch (IOException e) {
                 unreadable(one.file(), e, verdicts, failures);
@@ -137,22 +123,23 @@ public class Screening {
                 LedgerFile file = Objects.requireNonNull(files.get(one.file().id()));
                 file.identify(one.stamp(), one.sha256());
             }
-            verdicts.forEach((id, verdict) -> verdict.accept(Objects.requireNonNull(files.get(id)), now));
+            verdicts.forEach((id, verdict) -> verdict.apply(Objects.requireNonNull(files.get(id)), now));
             failures.forEach(run::fail);
             for (Found one : admitted) {
                 loadings.add(begin(
-                        execution, opener, one, past, interrupted.get(one.file().id()), now));
+                        execution,
+                        opener,
+                        one,
+                        repeats,
+                        interrupted.get(one.file().id()),
+                        now));
             }
         });
         return loadings;
     }
 
     private Optional<Found> look(
-            Flow flow,
-            Pickup pickup,
-            LedgerFile file,
-            Map<Long, BiConsumer<LedgerFile, Instant>> verdicts,
-            List<String> failures) {
+            Flow flow, Pickup pickup, LedgerFile file, Map<Long, Change> verdicts, List<String> failures) {
         if (file.crashes() >= MOST_CRASHES) {
             String why =
                     "Set aside: Filebus broke down " + file.crashes() + " times while reading it. The log may say why.";
@@ -177,7 +164,7 @@ public class Screening {
                 // A load into tables is never resumed. Any other needs a stamp that no writer can forge to be bound by.
                 boolean later = stamp.size() >= LARGE_BYTES
                         && (flow.hasTables() || stamp.changedNanos() != 0)
-                        && !mayRepeat(pickup, file, stamp);
+                        && !Repeats.arePossible(pickup, file, stamp.size(), ledger);
                 return Optional.of(new Found(file, path, stamp, later ? null : Digests.of(path, stamp.size())));
             }
         } catch (IOException e) {
@@ -186,79 +173,20 @@ public class Screening {
         return Optional.empty();
     }
 
-    /** If not, nothing before the commit depends on its digest. */
-    private boolean mayRepeat(Pickup pickup, LedgerFile file, Stamp stamp) {
-        List<String> names = ledger.loadedOfSize(pickup.feed(), stamp.size());
-        return pickup.input().duplicates() == Duplicates.LOAD ? names.contains(file.name()) : !names.isEmpty();
-    }
-
     private static void unreadable(
-            LedgerFile file,
-            IOException fault,
-            Map<Long, BiConsumer<LedgerFile, Instant>> verdicts,
-            List<String> failures) {
+            LedgerFile file, IOException fault, Map<Long, Change> verdicts, List<String> failures) {
         verdicts.put(file.id(), (record, now) -> Claims.postpone(record, fault, now));
         failures.add(file.name() + " cannot be read: " + Folder.explain(fault));
     }
 
-    private Past past(Pickup pickup, List<Found> found) {
-        Map<String, LedgerFile> twins = new HashMap<>();
-        Map<String, String> names = new HashMap<>();
-        found.forEach(
-                one -> names.put(Objects.toString(one.sha256(), ""), one.file().name()));
-        ledger.loadedWith(pickup.feed(), names.keySet()).stream()
-                .filter(earlier -> !earlier.name().equals(names.get(earlier.sha256())))
-                .forEach(earlier -> twins.put(earlier.sha256(), earlier));
-        return new Past(ledger.latestLoaded(pickup.feed(), names.values()), twins);
-    }
-
-    private Optional<BiConsumer<LedgerFile, Instant>> objection(Flow flow, Pickup pickup, Found one, Past past)
-            throws IOException {
-        InputFile input = pickup.input();
-        LedgerFile latest = past.latest().get(one.file().name());
-        LedgerFile twin = past.twins().get(one.sha256());
-        if (one.file().waiver() != Waiver.NONE) {
-            return Optional.empty();
-        }
-        if (latest != null && Objects.equals(one.sha256(), latest.sha256())) {
-            return Optional.of(skip(input, "A re-send of the file that run " + latest.run() + " loaded."));
-        }
-        if (latest != null
-                && flow.appends()
-                && !Boolean.TRUE.equals(input.supersede())
-                && GrowthWatch.grew(latest, one.path(), one.stamp())) {
-            return Optional.of((file, now) -> GrowthWatch.hold(file, latest, now));
-        }
-        if (latest != null
-                && Boolean.TRUE.equals(input.supersede())
-                && flow.hasTables()
-                && runs.of(latest).isEmpty()) {
-            String why = "The rows of its earlier version cannot be taken back, since retention has removed run "
-                    + latest.run() + ". Delete them from the tables yourself, and then load it anyway.";
-            return Optional.of((file, now) -> file.become(State.HELD, why, now));
-        }
-        if (twin == null || input.duplicates() == Duplicates.LOAD) {
-            return Optional.empty();
-        }
-        String same = "The same bytes as " + twin.name() + ", which run " + twin.run() + " loaded";
-        if (input.duplicates() == Duplicates.SKIP) {
-            return Optional.of(skip(input, same + "."));
-        }
-        return flow.appends()
-                ? Optional.of((file, now) -> file.become(State.HELD, same + ", so its rows would be doubled.", now))
-                : Optional.empty();
-    }
-
-    private static BiConsumer<LedgerFile, Instant> skip(InputFile input, String why) {
-        return (file, now) -> {
-            file.become(State.SKIPPED, why, now);
-            AfterReads.schedule(file, input, now);
-        };
-    }
-
     /** Resumes the load that an earlier worker began, if all that it was bound to is still the same. */
     private Loading begin(
-            Execution execution, FileInput.Opener opener, Found one, Past past, @Nullable Load earlier, Instant now) {
+            Execution execution,
+            FileInput.Opener opener,
+            Found one,
+            Repeats repeats,
+            @Nullable Load earlier,
+            Instant now) {
         LedgerFile file = one.file();
         Parameters parameters = execution
                 .parameters()
@@ -281,10 +209,7 @@ public class Screening {
                     new Load.Subject(opener.input().name(), file.id(), file.name(), one.sha256(), binding),
                     values,
                     now);
-            LedgerFile latest = past.latest().get(file.name());
-            if (latest != null && Boolean.TRUE.equals(opener.input().supersede()) && file.waiver() != Waiver.NEW_ROWS) {
-                load.supersede(latest.id());
-            }
+            repeats.superseded(file).map(LedgerFile::id).ifPresent(load::supersede);
             store.add(load);
         }
         long allowed = file.waiver() == Waiver.GOOD_ROWS

@@ -2,6 +2,7 @@ package io.filebus.run.pickup;
 
 import io.filebus.folder.Stamp;
 import io.filebus.store.Batches;
+import io.filebus.store.FileAction;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
@@ -101,7 +102,7 @@ public class Sweeper {
 
     private static void remember(Quiet known, Sighting sighting) {
         LedgerFile record = sighting.record();
-        if (record != null && record.state().settled() && record.action() != LedgerFile.Action.PENDING) {
+        if (record != null && record.state().settled() && record.action().stage() != FileAction.Stage.PENDING) {
             known.stamps().put(sighting.location(), record.stamp());
             if (record.ignored()) {
                 known.ignored().add(sighting.location());

@@ -1,5 +1,6 @@
 package io.filebus.run.service;
 
+import io.filebus.store.FileAction;
 import io.filebus.store.LedgerFile;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public record FileView(
         boolean ignored,
         boolean grew,
         boolean blocking,
-        LedgerFile.Action afterRead,
+        FileAction.Stage afterRead,
         @Nullable String afterReadNote,
         Instant seenAt,
         Instant updatedAt) {
@@ -49,8 +50,8 @@ public record FileView(
                 file.ignored(),
                 file.afterLine() > 0,
                 file.blocking(),
-                file.action(),
-                file.actionNote(),
+                file.action().stage(),
+                file.action().note(),
                 file.seenAt(),
                 file.updatedAt());
     }

@@ -45,7 +45,11 @@ public class Symptoms {
         unloaded(look, State.HELD, Kind.HELD, " is held. ");
         signs.stuck(look.name(), STUCK_TRIES)
                 .forEach(file -> look.add(new Trouble(
-                        Kind.STUCK, file.seenAt(), file.name() + ": " + file.actionNote(), file.id(), file.run())));
+                        Kind.STUCK,
+                        file.seenAt(),
+                        file.name() + ": " + file.action().note(),
+                        file.id(),
+                        file.run())));
         failure(look).ifPresent(look::add);
         if (look.project().live()) {
             look.project().triggersByKey().keySet().forEach(key -> trigger(look, key));

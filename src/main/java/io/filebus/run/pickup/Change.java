@@ -1,0 +1,9 @@
+package io.filebus.run.pickup;
+
+import io.filebus.store.LedgerFile;
+import java.time.Instant;
+
+/** What is to become of a file's record: decided outside a transaction, and applied to the managed record in one. */
+interface Change {
+    void apply(LedgerFile file, Instant now);
+}
