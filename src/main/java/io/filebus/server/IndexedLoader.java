@@ -4,6 +4,8 @@ import fish.payara.micro.boot.loader.OpenURLClassLoader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.security.CodeSigner;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * for every name that is nowhere, takes a quarter of the start.
  */
 final class IndexedLoader extends OpenURLClassLoader {
+    /** A name that needs no escaping in a URL. */
+    private static final Pattern CLASS_FILE = Pattern.compile("[\\w/$]+\\.class");
+
     private record Jar(URL url, JarFile file) {}
 
     private final Map<String, Jar> firstWith = new HashMap<>();
@@ -70,6 +76,14 @@ final class IndexedLoader extends OpenURLClassLoader {
 
     @Override
     public @Nullable URL findResource(String name) {
+        Jar jar = CLASS_FILE.matcher(name).matches() ? firstWith.get(name) : null;
+        if (jar != null && !jar.file().isMultiRelease()) {
+            try {
+                return URI.create("jar:" + jar.url() + "!/" + name).toURL();
+            } catch (MalformedURLException e) {
+                throw new IllegalStateException(e);
+            }
+        }
         return exists(name) ? super.findResource(name) : null;
     }
 

@@ -34,6 +34,7 @@ public final class Launcher {
         checkProxies();
         var work = new WorkFiles(home);
         ServerLog.open(home, work);
+        var micro = new Micro(work);
 
         StoreAddress store = StoreAddress.of(home, environment);
         Connection keepsH2Open = store.connect();
@@ -46,7 +47,7 @@ public final class Launcher {
         StoreSource.use(store);
         Optional<Tls> tls = Tls.prepare(home, environment);
         try {
-            Micro.boot(node, tls, work);
+            micro.boot(node, tls);
             stop.takeOverPayarasHook();
             if (tls.isPresent() && node.started()) {
                 tls.get().prove(options);

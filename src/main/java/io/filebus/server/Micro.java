@@ -2,22 +2,36 @@ package io.filebus.server;
 
 import fish.payara.micro.boot.PayaraMicroBoot;
 import fish.payara.micro.boot.PayaraMicroLauncher;
+import fish.payara.micro.boot.loader.ExplodedURLClassloader;
 import io.filebus.home.Node;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.net.InetAddress;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
 
 /** Payara Micro's own launcher, but for the class loader that it runs in. */
 final class Micro extends PayaraMicroLauncher {
+    private final WorkFiles work;
+    private final Path root;
+    private final FutureTask<IndexedLoader> unpacked;
+
+    /** Begins to unpack Payara, which goes on while the caller prepares the store. */
+    Micro(WorkFiles work) throws IOException {
+        this.work = work;
+        root = work.folder("payara");
+        unpacked = new FutureTask<>(() -> new IndexedLoader(new ExplodedURLClassloader(root.toFile()).getURLs()));
+        Thread.ofPlatform().name("filebus-unpack").daemon().start(unpacked);
+    }
+
     /** Returns once the server has booted and tried to deploy. */
-    static void boot(Node node, Optional<Tls> tls, WorkFiles work) throws StartException, IOException {
+    void boot(Node node, Optional<Tls> tls) throws StartException, IOException {
         silenceUnsafeWarning();
         Tls.trustWhatJavaTrusts();
         // Started on several threads, Payara's services deadlock in HK2 at about one start in thirty on a busy machine.
@@ -28,22 +42,23 @@ final class Micro extends PayaraMicroLauncher {
             tls.isPresent() ? "--sslport" : "--port",
             Integer.toString(node.options().port()),
             "--prebootcommandfile",
-            commands(node, tls, work).toString(),
+            commands(node, tls).toString(),
             "--rootdir",
-            work.folder("payara").toString(),
+            root.toString(),
             "--deploy",
             work.archive("broker.rar").toString(),
             "--deploy",
             work.archive("ROOT.war").toString()
         };
-        try {
-            registerLaunchedInstance((PayaraMicroBoot) new Micro().launch("create", arguments));
+        try (InputStream properties = Micro.class.getResourceAsStream(BOOT_PROPS_FILE)) {
+            setPayaraBootProperties(properties);
+            registerLaunchedInstance((PayaraMicroBoot) launch("create", arguments, getMainClass(), unpacked.get()));
         } catch (Exception e) {
             throw new StartException("Payara Micro did not start", e);
         }
     }
 
-    private static Path commands(Node node, Optional<Tls> tls, WorkFiles work) throws IOException {
+    private Path commands(Node node, Optional<Tls> tls) throws IOException {
         Map<String, String> marks = new HashMap<>();
         marks.put("@host@", InetAddress.getByName(node.options().host()).getHostAddress());
         marks.put("@listener@", node.environment().scheme() + "-listener");
@@ -68,11 +83,5 @@ final class Micro extends PayaraMicroLauncher {
         } catch (ReflectiveOperationException e) {
             // This JVM has no such warning.
         }
-    }
-
-    @Override
-    protected Object launch(String method, String[] arguments, String mainClass, ClassLoader unpacked)
-            throws Exception {
-        return super.launch(method, arguments, mainClass, new IndexedLoader(((URLClassLoader) unpacked).getURLs()));
     }
 }
