@@ -40,8 +40,8 @@ class BackupTest {
         return kind.equals("h2") ? Database.h2() : Postgres.shared().database();
     }
 
-    /** Every table gets rows: extreme values, nulls where they may be, and bytes of several megabytes. */
-    private static Database filled(Database database) throws Exception {
+    /** Every table gets rows: extreme values, nulls where they may be, and multiples of so many bytes. */
+    private static Database filled(Database database, int blobBytes) throws Exception {
         address(database).migrate();
         var random = new Random(1);
         try (Connection connection = database.connect()) {
@@ -54,7 +54,8 @@ class BackupTest {
                     var columns = shape.executeQuery().getMetaData();
                     for (int row = 0; row < 3; row++) {
                         for (int i = 1; i <= table.columns().size(); i++) {
-                            byte[] bytes = new byte[table.kinds().get(i - 1) == Schema.Kind.BYTES ? row << 21 : 0];
+                            byte[] bytes =
+                                    new byte[table.kinds().get(i - 1) == Schema.Kind.BYTES ? row * blobBytes : 0];
                             random.nextBytes(bytes);
                             Object value = switch (table.kinds().get(i - 1)) {
                                 case WHOLE -> (columns.getColumnType(i) == Types.BIGINT ? Long.MAX_VALUE : 1000L) - row;
@@ -109,7 +110,7 @@ class BackupTest {
 
     @Test
     void everyTableAndSequenceGoesToPostgresAndBackAndOtherTablesStayOut() throws Exception {
-        Database first = filled(Database.h2());
+        Database first = filled(Database.h2(), 2 << 20);
         Database second = Postgres.shared().database();
         Database third = Database.h2();
         second.execute("create table orders as select 1 as id");
@@ -125,7 +126,7 @@ class BackupTest {
     @ParameterizedTest
     @ValueSource(strings = {"h2", "postgres"})
     void whatChangesDuringABackupIsNotInIt(String kind) throws Exception {
-        Database source = filled(database(kind));
+        Database source = filled(database(kind), 1 << 16);
         List<List<Object>> before = content(source);
         Path archive = folder.resolve("backup.zip");
         try (OutputStream out = new ProxyOutputStream(Files.newOutputStream(archive)) {
@@ -145,7 +146,7 @@ class BackupTest {
     @ParameterizedTest
     @ValueSource(strings = {"h2", "postgres"})
     void aDamagedBackupRestoresNothingAndAFullStoreIsRefused(String kind) throws Exception {
-        Path archive = backup(filled(Database.h2()));
+        Path archive = backup(filled(Database.h2(), 1 << 16));
         byte[] bytes = Files.readAllBytes(archive);
         byte[] flipped = bytes.clone();
         flipped[bytes.length / 2] ^= 1;

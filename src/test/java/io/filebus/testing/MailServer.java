@@ -16,12 +16,13 @@ import javax.net.ssl.SSLContext;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
 
-/** GreenMail on loopback with the user {@code alerts}, behind two ports that insist on encryption. It has no STARTTLS itself. */
+/** GreenMail on loopback with the user {@code alerts}, behind two ports that insist on encryption with the given key. */
 public final class MailServer implements AutoCloseable {
     private final GreenMail mail = new GreenMail(new ServerSetup(0, "127.0.0.1", ServerSetup.PROTOCOL_SMTP));
     private final ServerSocket tls = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
     private final ServerSocket starttls = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
     private final SSLContext context;
+    private volatile boolean offersStarttls = true;
 
     public MailServer(SSLContext context, String password) throws IOException {
         this.context = context;
@@ -31,7 +32,12 @@ public final class MailServer implements AutoCloseable {
         listen(starttls);
     }
 
-    public int plainPort() {
+    public void stopOfferingStarttls() {
+        offersStarttls = false;
+    }
+
+    /** GreenMail's own, whose certificate nobody trusts. */
+    public int untrustedPort() {
         return mail.getSmtp().getPort();
     }
 
@@ -60,11 +66,11 @@ public final class MailServer implements AutoCloseable {
 
     private void relay(Socket client) throws IOException {
         try (client;
-                var server = new Socket(InetAddress.getLoopbackAddress(), plainPort())) {
+                var server = new Socket(InetAddress.getLoopbackAddress(), untrustedPort())) {
             if (client.getLocalPort() == starttlsPort()) {
                 say(client, hear(server));
                 hear(client);
-                say(client, "250-test\r\n250 STARTTLS");
+                say(client, offersStarttls ? "250-test\r\n250 STARTTLS" : "250 test");
                 if (!"STARTTLS".equals(hear(client))) {
                     return;
                 }

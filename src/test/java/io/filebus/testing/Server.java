@@ -214,7 +214,7 @@ public final class Server implements AutoCloseable {
     }
 
     /** With {@code filebus.shareClasses}, as in the whole suite, one start is spent on an archive that hastens all others. */
-    private static synchronized List<String> usualOptions() {
+    static synchronized List<String> usualOptions() {
         if (usualOptions == null) {
             List<String> options = new ArrayList<>(QUICK);
             if (Boolean.getBoolean("filebus.shareClasses")) {

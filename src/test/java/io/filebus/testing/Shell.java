@@ -26,8 +26,9 @@ public final class Shell {
     }
 
     public Result run(Object... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(Server.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", Server.JAR.toString()));
+        List<String> command = new ArrayList<>(List.of(Server.JAVA));
+        command.addAll(Server.usualOptions());
+        command.addAll(List.of("-jar", Server.JAR.toString()));
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
         var builder = new ProcessBuilder(command);
         builder.environment().putAll(variables);

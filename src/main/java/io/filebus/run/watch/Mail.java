@@ -75,6 +75,8 @@ final class Mail {
         boolean login = environment.get("SMTP_USER").isPresent();
         boolean tls = security.equals(Optional.of("tls"));
         boolean starttls = security.map("starttls"::equals).orElse(true);
+        // A password never travels in the clear unasked.
+        boolean insists = login || security.isPresent();
         String port = environment.get("SMTP_PORT").orElse(tls ? "465" : login ? "587" : "25");
         if (!port.matches("\\d{1,5}") || Integer.parseInt(port) > 0xFFFF) {
             throw new IOException("FILEBUS_SMTP_PORT: expected a port, found " + port + ".");
@@ -84,14 +86,17 @@ final class Mail {
                         "host", host,
                         "port", port,
                         "ssl.enable", tls,
-                        "ssl.checkserveridentity", true,
+                        "ssl.checkserveridentity", insists,
                         "starttls.enable", starttls,
-                        // A password never travels in the clear unasked.
-                        "starttls.required", starttls && (login || security.isPresent()),
+                        "starttls.required", starttls && insists,
                         "quitwait", false,
                         "connectiontimeout", TIMEOUT_MILLIS,
                         "timeout", TIMEOUT_MILLIS)
                 .forEach((key, value) -> settings.setProperty("mail.smtp." + key, value.toString()));
+        if (!insists) {
+            // Where the clear would do, so does any certificate. Many a company's relay has signed its own.
+            settings.setProperty("mail.smtp.ssl.trust", "*");
+        }
         return settings;
     }
 }

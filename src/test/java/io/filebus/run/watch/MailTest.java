@@ -22,10 +22,10 @@ class MailTest {
                 "FILEBUS_SMTP_HOST", host,
                 "FILEBUS_SMTP_PORT", "" + port,
                 "FILEBUS_SMTP_SECURITY", security,
-                "FILEBUS_SMTP_USER", "alerts",
+                "FILEBUS_SMTP_USER", password.isEmpty() ? "" : "alerts",
                 "FILEBUS_SMTP_PASSWORD", password));
-        var notice =
-                new Notice("id", Notice.Event.TEST, null, null, null, 1, "by " + security, "", "", "", Instant.EPOCH);
+        var notice = new Notice(
+                "id", Notice.Event.TEST, null, null, null, 1, ("by " + security).strip(), "", "", "", Instant.EPOCH);
         Mail.send(environment, "ops@example.com", notice);
     }
 
@@ -44,11 +44,17 @@ class MailTest {
 
             assertThatThrownBy(() -> send("127.0.0.1", server.starttlsPort(), "", "wrong"))
                     .hasMessageContaining("535");
-            assertThatThrownBy(() -> send("127.0.0.1", server.plainPort(), "", PASSWORD))
-                    .hasMessageContaining("STARTTLS is required");
+            assertThatThrownBy(() -> send("127.0.0.1", server.untrustedPort(), "", PASSWORD))
+                    .hasMessageContaining("certification path");
             assertThatThrownBy(() -> send("localhost", server.starttlsPort(), "", PASSWORD))
                     .hasMessageContaining("localhost found");
-            assertThat(server.subjects()).containsExactly("by tls", "by starttls");
+            server.stopOfferingStarttls();
+            assertThatThrownBy(() -> send("127.0.0.1", server.starttlsPort(), "", PASSWORD))
+                    .hasMessageContaining("STARTTLS is required");
+
+            // Without a login, and unless asked for, no certificate stands in an alert's way.
+            send("127.0.0.1", server.untrustedPort(), "", "");
+            assertThat(server.subjects()).containsExactly("by tls", "by starttls", "by");
         } finally {
             SSLContext.setDefault(usual);
         }
