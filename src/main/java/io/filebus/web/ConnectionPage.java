@@ -51,6 +51,7 @@ public class ConnectionPage implements Serializable {
 
     private String kind = "folder";
     private String name = "";
+    private boolean passwordless;
     private transient Connections.@Nullable Trial trial;
 
     static String kind(Connection connection) {
@@ -98,6 +99,9 @@ public class ConnectionPage implements Serializable {
                 (field.startsWith("sftp.") ? sftp : document).add(field.substring(field.indexOf('.') + 1), value);
             }
         });
+        if (passwordless && StringUtils.isEmpty(values.get("password"))) {
+            document.add("password", "");
+        }
         return Documents.read((kind.equals(SFTP) ? document.add(SFTP, sftp) : document).build(), Connection.class);
     }
 
@@ -141,6 +145,15 @@ public class ConnectionPage implements Serializable {
 
     public void setName(String name) {
         this.name = name.strip();
+    }
+
+    /** Whether an empty password means none, and not the stored one. */
+    public boolean isPasswordless() {
+        return passwordless;
+    }
+
+    public void setPasswordless(boolean passwordless) {
+        this.passwordless = passwordless;
     }
 
     public Connections.@Nullable Trial getTrial() {

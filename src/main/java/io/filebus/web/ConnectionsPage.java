@@ -1,10 +1,12 @@
 package io.filebus.web;
 
 import io.filebus.project.Connection;
+import io.filebus.run.Site;
 import io.filebus.run.service.Connections;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,9 @@ public class ConnectionsPage implements Serializable {
     @Inject
     private Connections connections;
 
+    @Inject
+    private Site site;
+
     private final Map<String, Connections.Trial> trials = new HashMap<>();
     private transient @Nullable List<Row> rows;
 
@@ -39,13 +44,21 @@ public class ConnectionsPage implements Serializable {
         return rows;
     }
 
-    private static String place(Connection connection) {
+    private String place(Connection connection) {
         return switch (connection) {
             case Connection.Folder folder ->
-                folder.sftp() == null ? folder.path() : folder.sftp() + " " + folder.path();
+                folder.sftp() == null ? fullPath(folder) : folder.sftp() + " " + folder.path();
             case Connection.Database database -> database.url();
             case Connection.Queue queue -> queue.url();
         };
+    }
+
+    private String fullPath(Connection.Folder folder) {
+        try {
+            return site.folder(folder).base().toString();
+        } catch (IOException e) {
+            return folder.path();
+        }
     }
 
     public void test(String name) {

@@ -104,10 +104,11 @@ class ApiIT {
         assertThat(rest.post(path + "/test", "").json().getBoolean("ok"))
                 .as("the password is kept")
                 .isTrue();
-        rest.put(path, shown.replace(url, url + ";IFEXISTS=TRUE")).ok();
-        assertThat(rest.post(path + "/test", "").json().getBoolean("ok"))
-                .as("but not for another address")
-                .isFalse();
+        assertThat(rest.put(path, shown.replace(url, url + ";IFEXISTS=TRUE"))
+                        .json()
+                        .getString("field"))
+                .as("but asked for with another address")
+                .isEqualTo("password");
 
         rest.put(path, "{'type':'database','url':'jdbc:nothing://x/y?password=tell-nobody'}")
                 .ok();

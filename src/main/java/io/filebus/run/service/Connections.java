@@ -89,7 +89,7 @@ public class Connections {
                 .toList();
     }
 
-    /** A document without a secret keeps the stored one, as long as all else is the same. A new folder is created. */
+    /** A document without a secret keeps the stored one, or is refused if that would go elsewhere. A new folder is created. */
     public Saved<Connection> save(String name, Connection connection) {
         caller.require(Role.ADMINISTRATOR);
         Names.check(name);
@@ -118,13 +118,13 @@ public class Connections {
         }
     }
 
-    /** A password never follows a changed address, where someone else could collect it. */
     private Connection withStoredSecrets(String name, Connection given) {
-        boolean samePlace = connections
-                .find(name)
-                .filter(stored -> stored.document().equals(given))
-                .isPresent();
-        return samePlace ? connections.unlock(name).orElse(given) : given;
+        return given.equals(given.withoutSecrets())
+                ? connections
+                        .unlock(name)
+                        .map(stored -> KeptSecrets.fill(given, stored))
+                        .orElse(given)
+                : given;
     }
 
     private void check(Connection connection) {
@@ -195,7 +195,17 @@ public class Connections {
         caller.require(Role.ADMINISTRATOR);
         Connection whole = withStoredSecrets(name, draft);
         check(whole);
-        return trial(whole);
+        return whole instanceof Connection.Folder folder && folder.sftp() == null && isMissing(folder)
+                ? new Trial(true, "The folder is not there yet. Saving creates it.")
+                : trial(whole);
+    }
+
+    private boolean isMissing(Connection.Folder folder) {
+        try {
+            return Files.notExists(site.folder(folder).base());
+        } catch (IOException e) {
+            throw new InvalidException("path", Folder.explain(e));
+        }
     }
 
     private Trial trial(Connection connection) {

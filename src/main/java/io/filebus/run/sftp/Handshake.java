@@ -89,6 +89,9 @@ public final class Handshake {
                     "sftp.hostKey",
                     "expected a fingerprint that starts with SHA256:, as the connection's test shows it");
         }
+        if (account.passphrase() != null && account.privateKey() == null) {
+            throw new InvalidException("sftp.privateKey", "is required with a passphrase");
+        }
         keys(account);
     }
 
