@@ -18,7 +18,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
  * page from opening becomes the error page.
  */
 public final class FaultHandler extends ExceptionHandlerWrapper {
-    private static final String RELOAD =
+    static final String RELOAD =
             "<partial-response><changes><eval>location.reload()</eval></changes></partial-response>";
 
     private FaultHandler(ExceptionHandler wrapped) {

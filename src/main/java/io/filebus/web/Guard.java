@@ -7,9 +7,11 @@ import jakarta.servlet.annotation.WebFilter;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
+import java.time.Instant;
 
-/** Sets the headers that keep a browser careful, and turns away forms that another site has sent. */
+/** Sets the headers that keep a browser careful, turns away forms from other sites, and ends sessions that were left open. */
 @WebFilter(
         urlPatterns = {"*.xhtml", "/download/*"},
         dispatcherTypes = {DispatcherType.REQUEST, DispatcherType.ERROR})
@@ -30,6 +32,14 @@ public class Guard extends HttpFilter {
                 && foreign(request)) {
             request.setAttribute(ErrorPage.MESSAGE, "This form was sent from another site.");
             response.sendError(HttpServletResponse.SC_FORBIDDEN, "");
+            return;
+        }
+        HttpSession session = request.getSession(false);
+        if (session != null
+                && Absence.isOverlong(session, request.getParameter("jakarta.faces.source"), Instant.now())) {
+            session.invalidate();
+            response.setContentType("text/xml");
+            response.getWriter().write(FaultHandler.RELOAD);
             return;
         }
         chain.doFilter(request, response);
