@@ -8,6 +8,7 @@ import io.filebus.run.Leases;
 import io.filebus.run.load.Jobs;
 import io.filebus.run.pickup.AfterReads;
 import io.filebus.run.pickup.GrowthWatch;
+import io.filebus.run.service.UploadExpiry;
 import io.filebus.run.sftp.SftpSessions;
 import io.filebus.run.watch.Courier;
 import io.filebus.run.watch.Watch;
@@ -62,6 +63,9 @@ public class Chores {
     @Inject
     private SftpSessions sessions;
 
+    @Inject
+    private UploadExpiry uploads;
+
     List<Chore> all() {
         return List.of(
                 new Chore("renew leases", Duration.ofSeconds(2), leases::renew),
@@ -77,6 +81,7 @@ public class Chores {
                 new Chore("watch the projects", Duration.ofSeconds(3), watch::round),
                 new Chore("send alerts", Duration.ofSeconds(2), courier::round),
                 new Chore("close idle SFTP sessions", Duration.ofMinutes(5), sessions::closeIdle),
+                new Chore("remove old uploads", Duration.ofHours(1), uploads::round),
                 new Chore("purge batch jobs", Duration.ofSeconds(30), jobs::purge));
     }
 }

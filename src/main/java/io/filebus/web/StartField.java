@@ -7,6 +7,7 @@ import io.filebus.project.Parameter;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
 import io.filebus.run.service.Uploads;
+import io.filebus.store.LedgerFile;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.util.Objects;
@@ -23,6 +24,8 @@ public final class StartField {
     private final Parameters.Declared declared;
     private final @Nullable JsonValue fallback;
     private String text = "";
+    private String time = "";
+    private boolean anyway;
     private @Nullable UploadedFile file;
 
     /** {@code fallback} is what a run uses if nothing is entered. */
@@ -63,25 +66,38 @@ public final class StartField {
         ParameterType type = getParameter().type();
         if (type == ParameterType.BLOB && file != null) {
             if (file.getSize() > LARGEST_BLOB) {
-                throw new InvalidException("parameters." + getParameter().name(), "a Blob is limited to 16 MiB here");
+                throw invalid("a Blob is limited to 16 MiB here");
             }
             return Optional.of(JsonValues.json(file.getContent()));
+        }
+        if (text.isBlank() && !time.isEmpty()) {
+            throw invalid("give the date too");
         }
         if (text.isBlank()) {
             return Optional.empty();
         }
         UnaryOperator<String> tidy = type.element() == ColumnType.STRING ? UnaryOperator.identity() : String::strip;
+        // A list in brackets is read as it is everywhere else.
+        boolean inLines = type.array() && !text.strip().matches("(?s)\\[.*]");
         return Optional.of(JsonValues.json(
-                type.array()
+                inLines
                         ? text.lines().filter(line -> !line.isBlank()).map(tidy).toList()
-                        : tidy.apply(text)));
+                        : tidy.apply(text) + (time.isEmpty() ? "" : "T" + time)));
+    }
+
+    private InvalidException invalid(String message) {
+        return new InvalidException("parameters." + getParameter().name(), message);
     }
 
     /** The file that was chosen for an input to read. */
     Optional<Uploads.Upload> upload() throws IOException {
         return declared.operator() == null || file == null
                 ? Optional.empty()
-                : Optional.of(new Uploads.Upload(declared.operator(), file.getFileName(), file.getInputStream()));
+                : Optional.of(new Uploads.Upload(
+                        declared.operator(),
+                        file.getFileName(),
+                        file.getInputStream(),
+                        anyway ? LedgerFile.Waiver.ANYWAY : LedgerFile.Waiver.NONE));
     }
 
     public String getText() {
@@ -90,6 +106,23 @@ public final class StartField {
 
     public void setText(@Nullable String text) {
         this.text = Objects.toString(text, "");
+    }
+
+    /** The time of day that goes with a date, which is the text. */
+    public String getTime() {
+        return time;
+    }
+
+    public void setTime(@Nullable String time) {
+        this.time = Objects.toString(time, "");
+    }
+
+    public boolean isAnyway() {
+        return anyway;
+    }
+
+    public void setAnyway(boolean anyway) {
+        this.anyway = anyway;
     }
 
     public @Nullable UploadedFile getFile() {

@@ -1,8 +1,6 @@
 package io.filebus.web;
 
 import io.filebus.project.InputFile;
-import io.filebus.project.InvalidException;
-import io.filebus.project.OutputParameters;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.run.service.Projects;
@@ -20,7 +18,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +80,7 @@ public class StartPage implements Serializable {
                 field.value().ifPresent(value -> values.put(field.getParameter().name(), value));
                 field.upload().ifPresent(files::add);
             }
-            requireFiles(values.keySet(), files);
+
             Links.open(Links.to(
                     "/run.xhtml",
                     "id",
@@ -91,22 +88,6 @@ public class StartPage implements Serializable {
         } finally {
             fields.forEach(field -> field.setFile(null));
             files.forEach(file -> IOUtils.closeQuietly(file.content()));
-        }
-    }
-
-    private void requireFiles(Set<String> given, List<Uploads.Upload> files) {
-        for (Group group : groups) {
-            InputFile input = group.input();
-            if (input != null
-                    && input.recognition() == InputFile.Recognition.PARAMETER
-                    && !given.contains(input.pathParameter())
-                    && files.stream().noneMatch(file -> file.operator().equals(input.name()))
-                    && projects.get(getProject())
-                            .document()
-                            .operatorsOf(OutputParameters.class)
-                            .isEmpty()) {
-                throw new InvalidException("parameters." + input.pathParameter(), "name a file, or upload one");
-            }
         }
     }
 

@@ -1,5 +1,6 @@
 package io.filebus.run.service;
 
+import io.filebus.folder.Digests;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Mover;
 import io.filebus.project.Documents;
@@ -12,6 +13,8 @@ import io.filebus.run.Site;
 import io.filebus.run.pickup.Pickup;
 import io.filebus.run.pickup.Pickups;
 import io.filebus.security.Caller;
+import io.filebus.store.Ledger;
+import io.filebus.store.LedgerFile;
 import io.filebus.store.NotFoundException;
 import io.filebus.store.Role;
 import io.filebus.store.Saved;
@@ -22,6 +25,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +37,12 @@ public class Uploads {
     /** Hidden, so that no trigger reads the file as well. */
     private static final String FOLDER = ".uploads/";
 
-    /** A file for an {@code inputFile}. Only the last part of its name is used. */
-    public record Upload(String operator, String name, InputStream content) {}
+    /**
+     * A file for an {@code inputFile}. Only the last part of its name is used.
+     *
+     * @param waiver {@code ANYWAY} if it is to be read even where the same bytes are loaded
+     */
+    public record Upload(String operator, String name, InputStream content, LedgerFile.Waiver waiver) {}
 
     @Inject
     private Caller caller;
@@ -51,6 +59,12 @@ public class Uploads {
     @Inject
     private Site site;
 
+    @Inject
+    private Ledger ledger;
+
+    @Inject
+    private UploadExpiry expiry;
+
     /** Puts each file under its operator's folder, and starts a run that reads it. */
     public RunView start(String name, Map<String, JsonValue> given, List<Upload> uploads) throws IOException {
         caller.require(Role.OPERATOR);
@@ -59,24 +73,52 @@ public class Uploads {
         values.putAll(given);
         Parameters parameters = Parameters.bind(project.document(), values);
         Map<String, JsonValue> withPaths = new HashMap<>(given);
-        for (Upload upload : uploads) {
-            InputFile input = Pickups.input(project.document(), upload.operator())
-                    .orElseThrow(() -> new NotFoundException("input", upload.operator()));
-            String path = keep(upload, new Pickup(name, input, parameters, site));
-            withPaths.put(input.pathParameter(), Documents.JSON.createValue(path));
+        List<Path> unwanted = new ArrayList<>();
+        try {
+            for (Upload upload : uploads) {
+                InputFile input = Pickups.input(project.document(), upload.operator())
+                        .orElseThrow(() -> new NotFoundException("input", upload.operator()));
+                var pickup = new Pickup(name, input, parameters, site);
+                Path path = place(upload, pickup);
+                expiry.watch(name, parameters.fill(input.connection()), pickup.start() + FOLDER);
+                long size = Files.copy(upload.content(), path);
+                unwanted.add(path);
+                if (upload.waiver() != LedgerFile.Waiver.ANYWAY && input.duplicates() != InputFile.Duplicates.LOAD) {
+                    checkIsNew(pickup, Digests.of(path, size));
+                }
+                withPaths.put(input.pathParameter(), Documents.JSON.createValue(FOLDER + path.getFileName()));
+            }
+            RunView run = runs.start(name, withPaths);
+            unwanted.clear();
+            return run;
+        } finally {
+            for (Path path : unwanted) {
+                Files.deleteIfExists(path);
+            }
         }
-        return runs.start(name, withPaths);
     }
 
-    private static String keep(Upload upload, Pickup pickup) throws IOException {
+    private static Path place(Upload upload, Pickup pickup) throws IOException {
         String name = Folder.fileName(upload.name().replace('\\', '/'));
         if (name.isBlank() || name.startsWith(".")) {
-            throw new InvalidException(
-                    "parameters." + pickup.input().pathParameter(), "a hidden file cannot be uploaded");
+            throw invalid(pickup, "a hidden file cannot be uploaded");
         }
         Files.createDirectories(pickup.folder().resolve(pickup.start() + FOLDER));
-        Path path = Mover.freePath(pickup.folder().resolve(pickup.start() + FOLDER + name), Set.of());
-        Files.copy(upload.content(), path);
-        return FOLDER + path.getFileName();
+        return Mover.freePath(pickup.folder().resolve(pickup.start() + FOLDER + name), Set.of());
+    }
+
+    private void checkIsNew(Pickup pickup, String digest) {
+        List<LedgerFile> same = ledger.loadedWith(pickup.feed(), List.of(digest));
+        if (!same.isEmpty()) {
+            throw invalid(
+                    pickup,
+                    "run " + same.getFirst().run() + " has loaded the same bytes, as "
+                            + Folder.fileName(same.getFirst().name())
+                            + ". Choose Load anyway to have their rows again.");
+        }
+    }
+
+    private static InvalidException invalid(Pickup pickup, String message) {
+        return new InvalidException("parameters." + pickup.input().pathParameter(), message);
     }
 }
