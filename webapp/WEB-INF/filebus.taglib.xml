@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <facelet-taglib xmlns="https://jakarta.ee/xml/ns/jakartaee" version="4.1">
   <namespace>filebus</namespace>
+  <tag><tag-name>awake</tag-name><source>tags/awake.xhtml</source></tag>
   <tag><tag-name>empty</tag-name><source>tags/empty.xhtml</source></tag>
   <tag><tag-name>field</tag-name><source>tags/field.xhtml</source></tag>
   <tag><tag-name>live</tag-name><source>tags/live.xhtml</source></tag>

@@ -31,10 +31,23 @@
     }
   });
 
+  // A new item of a list comes last, which may be far below its button.
+  let adder;
+  addEventListener("click", (event) => (adder = event.target.closest("button.adds")?.id), true);
+  const focusNewItem = () => {
+    let group = adder && document.getElementById(adder)?.closest(".group");
+    adder = null;
+    while (group?.nextElementSibling?.matches(".item")) {
+      group = group.nextElementSibling;
+    }
+    group?.querySelector("input, select")?.focus();
+  };
+
   // What has been scrolled stays so when it is rendered anew.
   const scrolled = () => [".diagram", ".tree", ".ruler"].map((selector) => document.querySelector(selector));
   addEventListener("DOMContentLoaded", () => {
     let places = [];
+    $(document).on("pfAjaxComplete", () => PrimeFaces.queueTask(() => PrimeFaces.ajax.Queue.isEmpty() && focusNewItem()));
     $(document).on("pfAjaxSend", () => (places = scrolled().map((box) => box && [box.scrollLeft, box.scrollTop])));
     $(document).on("pfAjaxComplete", () => scrolled().forEach((box, at) => places[at] && box?.scrollTo(...places[at])));
   });

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The assistant's first steps: find a file in a folder connection, and suggest what to do with its kind. */
+/** The catalog's first steps: find a file in a folder connection, and suggest what to do with its kind. */
 @ApplicationScoped
 public class Catalog {
     private static final Plan.Cron USUAL_SCHEDULE = new Plan.Cron("*/5 * * * *", null);
@@ -65,7 +65,7 @@ public class Catalog {
     }
 
     /**
-     * The decisions to start from. Where the assistant has already worked on the project, they are those made then.
+     * The decisions to start from. Where the catalog has already worked on the project, they are those made then.
      *
      * @param project by default one named after the file
      */
@@ -77,11 +77,11 @@ public class Catalog {
         Folder base = site.folder(sample.connection());
         String location = base.locate(Contents.within(base, sample.location()));
         String name = Folder.fileName(location);
-        String folder = Folder.parent(location).replaceFirst("(^|/)(processed|failed)/$", "$1");
+        String folder = Folder.asFolder(arrivalFolder(location));
         Plan plan = PlanBuilder.builder()
                 .project(project != null ? project : freeName(name, sample.connection(), folder))
                 .connection(sample.connection())
-                .folder(folder.isEmpty() ? null : folder.substring(0, folder.length() - 1))
+                .folder(folder.isEmpty() ? null : arrivalFolder(location))
                 .file(location.substring(folder.length()))
                 .format(found.lasting().format())
                 .columns(found.lasting().columns())
@@ -106,6 +106,11 @@ public class Catalog {
                 .orElseGet(() -> new Suggestion(continued(last, plan, found.lasting()), found, Layouts.format(given)));
     }
 
+    /** The folder that a file came to, also if it has been archived since, without a slash at its end. */
+    public static String arrivalFolder(String location) {
+        return Folder.parent(location).replaceFirst("((^|/)(processed|failed))?/$", "");
+    }
+
     /** The file in the earlier format, which a person may have corrected, if that still shows any of its columns. */
     private Optional<Finding> asBefore(Sample sample, Plan last) throws IOException {
         Format format = Layouts.format(last.layout());
@@ -126,8 +131,10 @@ public class Catalog {
     private static Plan continued(Plan last, Plan fresh, Layout layout) {
         Map<String, Column> known = new HashMap<>();
         Layouts.columns(last.layout()).forEach(column -> known.put(column.heading(), column));
-        Stream<Column> columns =
-                Layouts.columns(layout).stream().map(column -> known.getOrDefault(column.heading(), column));
+        List<String> leftOut = Objects.requireNonNullElse(last.leftOut(), List.of());
+        Stream<Column> columns = Layouts.columns(layout).stream()
+                .filter(column -> !leftOut.contains(column.heading()))
+                .map(column -> known.getOrDefault(column.heading(), column));
         Stream<Column> origins = Layouts.columns(last.layout()).stream().filter(column -> column.origin() != null);
         return PlanBuilder.builder(last)
                 .connection(fresh.connection())

@@ -64,10 +64,10 @@ public record Finding(
         return new Finding(detection, layout, lines, sheets, structure);
     }
 
-    /** Title and footer rows come and go, and ASCII proves no encoding, so those are saved only where a person stated them. */
+    /** Title and footer rows come and go, and a sample may leave its encoding open, so those are saved only where a person stated them. */
     private static Format lasting(Detection found, Format stated) {
         return FormatBuilder.builder(found.format())
-                .encoding(found.asciiOnly() ? stated.encoding() : found.format().encoding())
+                .encoding(found.lastingEncoding() == null ? stated.encoding() : found.lastingEncoding())
                 .headerRow(stated.headerRow())
                 .skipRows(stated.skipRows())
                 .footerRows(stated.footerRows())

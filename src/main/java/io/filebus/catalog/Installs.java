@@ -25,7 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The assistant's last two steps, and its memory of what it has generated for each project. */
+/** The catalog's last two steps, and its memory of what it has generated for each project. */
 @ApplicationScoped
 public class Installs {
     private static final String OBJECT = "catalog.object:";

@@ -36,7 +36,7 @@ final class Merge {
     /** For a generated name, the one in force, where a customised object stays in its place. */
     private final Map<String, String> standIns = new HashMap<>();
 
-    /** @param earlier what the assistant last generated for the project */
+    /** @param earlier what the catalog last generated for the project */
     Merge(@Nullable Project project, Map<Part, JsonObject> earlier, Plan plan) {
         document = Documents.tree(
                         project == null

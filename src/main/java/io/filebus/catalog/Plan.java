@@ -13,10 +13,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a person has decided in the assistant. {@code docs/catalog.md} says what each key means.
+ * What a person has decided in the catalog. {@code docs/catalog.md} says what each key means.
  *
  * @param file the template file, from {@code folder}
  * @param columns those of the file, whatever the emission is
+ * @param leftOut the headings of the file's columns that are not wanted, and so are not suggested next time
  * @param overwrite the customised objects that may be replaced
  * @param basedOn the version of the project that was reviewed, 0 if there was none
  */
@@ -28,6 +29,7 @@ public record Plan(
         @Nullable String file,
         @Nullable Format format,
         @Nullable List<Column> columns,
+        @Nullable List<String> leftOut,
         String mask,
         Emission emission,
         @Nullable Boolean ignoreHeader,
@@ -39,7 +41,7 @@ public record Plan(
         @Nullable List<Part> overwrite,
         @Nullable Integer basedOn)
         implements PlanBuilder.With {
-    /** The objects that the assistant generates. */
+    /** The objects that the catalog generates. */
     public enum Part implements Word {
         INPUT,
         TRANSFORMER,

@@ -7,6 +7,7 @@ import io.filebus.bus.Portions;
 import io.filebus.bus.Reject;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,26 @@ public record Preview(
 
     public static Preview failed(String error) {
         return new Preview(empty(List.of()), List.of(), List.of(), List.of(), false, error);
+    }
+
+    Preview withMore() {
+        return new Preview(rows, rejects, notes, header, true, error);
+    }
+
+    /** Adds the rows of another file, or notes why it has none. */
+    Preview followedBy(Preview next) {
+        Block both = Block.of(
+                rows.columns(),
+                "",
+                1,
+                Stream.concat(rows.rows().stream(), next.rows.rows().stream()).toList());
+        return new Preview(
+                both,
+                rejects,
+                Stream.concat(notes.stream(), Stream.ofNullable(next.error)).toList(),
+                header,
+                more,
+                error);
     }
 
     static Block empty(List<BusColumn> columns) {

@@ -4,7 +4,12 @@ import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Selection;
+import io.filebus.layout.Emission;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layouts;
 import io.filebus.project.InputFile;
+import io.filebus.project.InputFolder;
+import io.filebus.project.InputSql;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Operator;
 import io.filebus.project.Parameters;
@@ -36,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 public class Previews {
     private static final int MOST_NAMES = 5000;
+    private static final int MOST_FILES = 10;
 
     @Inject
     private Caller caller;
@@ -69,6 +75,11 @@ public class Previews {
     public Preview input(Project draft, Operator input, @Nullable Sample chosen) {
         caller.require(Role.ADMINISTRATOR);
         try {
+            if ((input instanceof InputSql sql && sql.connection().isEmpty())
+                    || (input instanceof InputFolder listed
+                            && listed.connection().isEmpty())) {
+                return Preview.failed("Choose a connection for \"" + input.name() + "\".");
+            }
             if (!(input instanceof InputFile file)) {
                 Input.Opened opened = otherFlows.open(input, Buses.defaults(draft));
                 try (Portions portions = opened.portions()) {
@@ -76,13 +87,15 @@ public class Previews {
                 }
             }
             Sample sample = chosen != null ? chosen : sample(draft, file).orElse(null);
-            return sample == null
-                    ? Preview.failed("There is no file to preview. Choose a template for \"" + input.name() + "\".")
-                    : samples.preview(
-                            sample,
-                            ReadSettings.of(file.layout(), Instant.now())
-                                    .withEmission(file.emissionInForce())
-                                    .withStrict(Boolean.TRUE.equals(file.strict())));
+            if (sample == null) {
+                return Preview.failed("There is no file to preview. Choose a template for \"" + input.name() + "\".");
+            }
+            ReadSettings settings = ReadSettings.of(file.layout(), Instant.now())
+                    .withEmission(file.emissionInForce())
+                    .withStrict(Boolean.TRUE.equals(file.strict()));
+            return sample instanceof Sample.Stored stored && readsAllFilesWhole(file)
+                    ? wholeFiles(draft, file, stored, settings)
+                    : samples.preview(sample, settings);
         } catch (InvalidException e) {
             return Buses.unsound(e);
         } catch (IOException | SQLException | RefusedException e) {
@@ -108,22 +121,61 @@ public class Previews {
         List<String> places = new ArrayList<>(List.of(
                 pickup.template().orElse(pickup.locate(template)),
                 Folder.asFolder(archive) + Folder.fileName(template)));
-        var selection = new Selection(input.mask() == null ? null : parameters.fill(input.mask()), null, null, null);
-        for (String place : List.of(pickup.start(), Folder.asFolder(archive))) {
-            if (Files.isDirectory(folder.resolve(place))) {
-                try (Stream<Path> entries = Files.list(folder.resolve(place))) {
-                    entries.limit(MOST_NAMES)
-                            .map(entry -> String.valueOf(entry.getFileName()))
-                            .filter(name -> selection.objection(name).isEmpty())
-                            .sorted()
-                            .forEach(name -> places.add(place + name));
-                }
-            }
-        }
+        places.addAll(matching(pickup, pickup.start(), parameters));
+        places.addAll(matching(pickup, Folder.asFolder(archive), parameters));
         String connection = parameters.fill(input.connection());
         return places.stream()
                 .filter(place -> Files.isRegularFile(folder.base().resolve(place)))
                 .findFirst()
                 .map(place -> new Sample.Stored(connection, place));
+    }
+
+    /** The locations in a folder that fit the input's mask, by name. */
+    private static List<String> matching(Pickup pickup, String folder, Parameters parameters) throws IOException {
+        Path directory = pickup.folder().resolve(folder);
+        if (!Files.isDirectory(directory)) {
+            return List.of();
+        }
+        String mask = pickup.input().mask();
+        var selection = new Selection(mask == null ? null : parameters.fill(mask), null, null, null);
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.limit(MOST_NAMES)
+                    .map(entry -> String.valueOf(entry.getFileName()))
+                    .filter(name -> selection.objection(name).isEmpty())
+                    .sorted()
+                    .map(name -> folder + name)
+                    .toList();
+        }
+    }
+
+    private static boolean readsAllFilesWhole(InputFile input) {
+        FormatType type = Layouts.format(input.layout()).type();
+        return input.recognitionInForce() == InputFile.Recognition.ALL
+                && input.emissionInForce() != Emission.LINE
+                && (input.emissionInForce() == Emission.FILE || type == FormatType.TEXT || type == FormatType.BINARY);
+    }
+
+    /** A row for the sample, and one for each other file that waits, as long as they are few and small. */
+    private Preview wholeFiles(Project draft, InputFile input, Sample.Stored sample, ReadSettings settings)
+            throws IOException {
+        Parameters parameters = Buses.defaults(draft);
+        var pickup = new Pickup("", input, parameters, site);
+        Preview preview = samples.preview(sample, settings);
+        long bytes = 0;
+        for (String location : matching(pickup, pickup.start(), parameters)) {
+            Path file = pickup.folder().base().resolve(location);
+            if (preview.error() == null
+                    && !location.equals(sample.location())
+                    && pickup.takes(location)
+                    && Files.isRegularFile(file)) {
+                bytes += Files.size(file);
+                if (bytes > Sample.MOST_BYTES || preview.rows().size() == MOST_FILES) {
+                    return preview.withMore();
+                }
+                preview =
+                        preview.followedBy(samples.preview(new Sample.Stored(sample.connection(), location), settings));
+            }
+        }
+        return preview;
     }
 }

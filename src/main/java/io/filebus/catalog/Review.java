@@ -18,7 +18,7 @@ public record Review(String project, int basedOn, List<Item> objects, Project do
     public enum Status implements Word {
         /** It is not there yet. */
         CREATE,
-        /** It is as the assistant left it, so the assistant may change it. */
+        /** It is as the catalog left it, so the catalog may change it. */
         UPDATE,
         /** A person has made, changed or removed it. It stays so unless the plan says to overwrite it. */
         CUSTOMISED;

@@ -5,6 +5,7 @@ import io.filebus.bus.BusColumn;
 import io.filebus.bus.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -22,20 +23,20 @@ public record Grid(List<BusColumn> columns, List<Row> rows, boolean namesFiles) 
     /** A value's text, and its CSS class. */
     public record Cell(String text, String style) {}
 
-    /** The first rows of blocks that have the same columns. */
-    public static Grid of(List<Block> blocks, int limit) {
-        List<Row> rows = new ArrayList<>();
-        for (Block block : blocks) {
-            for (int row = 0; row < block.size() && rows.size() < limit; row++) {
-                rows.add(row(block, row, null));
-            }
-        }
-        return new Grid(blocks.isEmpty() ? List.of() : blocks.getFirst().columns(), rows, false);
+    /** The top left corner of a block. */
+    public static Grid of(Block block, int rows, int mostColumns) {
+        int columns = Math.min(mostColumns, block.columns().size());
+        return new Grid(
+                block.columns().subList(0, columns),
+                IntStream.range(0, rows)
+                        .mapToObj(row -> row(block, row, columns, null))
+                        .toList(),
+                false);
     }
 
-    static Row row(Block block, int row, @Nullable String link) {
+    static Row row(Block block, int row, int columns, @Nullable String link) {
         List<Cell> cells = new ArrayList<>();
-        for (int column = 0; column < block.columns().size(); column++) {
+        for (int column = 0; column < columns; column++) {
             String style = block.columns().get(column).type().isNumber() ? "number" : "text";
             cells.add(
                     switch (block.vector(column).get(row)) {

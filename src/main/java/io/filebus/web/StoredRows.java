@@ -36,7 +36,11 @@ public record StoredRows(Map<String, Long> outputs, String output, List<Grid> gr
             for (int row = 0; row < block.size(); row++) {
                 grids.getLast()
                         .rows()
-                        .add(Grid.row(block, row, Links.line(slice.file(), block.file(), block.line(row))));
+                        .add(Grid.row(
+                                block,
+                                row,
+                                block.columns().size(),
+                                Links.line(slice.file(), block.file(), block.line(row))));
             }
         }
         return new StoredRows(outputs, output, grids, pager);

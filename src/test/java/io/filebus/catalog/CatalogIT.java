@@ -144,5 +144,16 @@ class CatalogIT {
         assertThat(buses.getJsonObject("size.big").get("rows")).hasToString("[{\"id\":2,\"qty\":50}]");
         assertThat(buses.getJsonObject("size.default").get("rows")).hasToString("[{\"id\":1,\"qty\":5}]");
         assertThat(buses.getJsonObject("broken").getString("error")).contains("nothing");
+
+        drop("b.txt", "one");
+        drop("c.txt", "two");
+        assertThat(call("buses", "{'operators':[" + feed.input("'mask':'*.txt','format':{'type':'text'}") + "]}")
+                        .ok()
+                        .json()
+                        .getJsonObject("in")
+                        .getJsonArray("rows")
+                        .getValuesAs(JsonObject.class))
+                .extracting(row -> row.getString("textData"))
+                .containsExactly("one", "two");
     }
 }

@@ -1,10 +1,13 @@
 package io.filebus.web.catalog;
 
+import io.filebus.bus.RefusedException;
 import io.filebus.catalog.Catalog;
 import io.filebus.catalog.Installs;
 import io.filebus.catalog.Previews;
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.project.Connection;
 import io.filebus.project.InputFile;
@@ -36,6 +39,9 @@ public class Assistant implements Serializable {
     private static final long serialVersionUID = 1;
     private static final List<String> STEPS = List.of("Browse", "See", "Decide", "Review and install");
 
+    /** A file that detection could not read, and why. */
+    public record Refusal(String location, String reason) {}
+
     @Inject
     private Caller caller;
 
@@ -62,6 +68,7 @@ public class Assistant implements Serializable {
     private @Nullable String project;
     private @Nullable FolderView folder;
     private @Nullable PlanEditor plan;
+    private @Nullable Refusal refusal;
     private int step;
 
     public String getConnection() {
@@ -99,15 +106,37 @@ public class Assistant implements Serializable {
     }
 
     public void browse(String start) {
-        folder = connection.isEmpty() ? null : new FolderView(catalog, connection, start, this::choose);
+        refusal = null;
+        folder = connection.isEmpty()
+                ? null
+                : new FolderView(catalog, connection, start, location -> choose(location, Layout.UNKNOWN));
     }
 
-    private void choose(String location) throws IOException {
+    private void choose(String location, Layout given) throws IOException {
         var sample = new Sample.Stored(connection, location);
         List<String> databases = Choices.named(known, Connection.Database.class);
-        plan = new PlanEditor(
-                catalog.suggest(sample, Layout.UNKNOWN, project), sample, databases, samples, previews, installs);
-        step = 1;
+        try {
+            Catalog.Suggestion suggested = catalog.suggest(sample, given, project);
+            plan = new PlanEditor(suggested, sample, databases, samples, previews, installs);
+            refusal = null;
+            step = 1;
+        } catch (RefusedException e) {
+            plan = null;
+            refusal = new Refusal(location, String.valueOf(e.getMessage()));
+        }
+    }
+
+    public @Nullable Refusal refusal() {
+        return refusal;
+    }
+
+    public List<FormatType> types() {
+        return List.of(FormatType.values());
+    }
+
+    /** Tries the refused file as this type. */
+    public void readAs(FormatType type) throws IOException {
+        choose(Objects.requireNonNull(refusal).location(), new Layout(Format.UNKNOWN.withType(type), null));
     }
 
     public List<String> folders() {

@@ -200,7 +200,11 @@ public final class PlanEditor implements Editor {
 
     private void check() {
         List<Problem> found = new ArrayList<>();
-        plan = node.read(Plan.class, found).withOverwrite(List.copyOf(overwrite));
+        List<String> leftOut =
+                layout.table().leftOut().stream().map(Column::heading).toList();
+        plan = node.read(Plan.class, found)
+                .withOverwrite(List.copyOf(overwrite))
+                .withLeftOut(leftOut.isEmpty() ? null : leftOut);
         Layouts.problems(plan.layout()).forEach(problem -> found.add(new Problem(problem.field(), problem.message())));
         try {
             Review next = installs.review(plan);

@@ -65,7 +65,9 @@ public final class Choices {
                 columns(Objects.requireNonNull(node.parent()).text("from"));
             case "Check.column" -> columns(Objects.requireNonNull(node.parent()).text("name"));
             case "InputParameters.parameters" -> Parameters.unset(project).names();
-            case "Setting.name", "Check.parameter" -> declared().toList();
+            case "Check.parameter" -> declared().toList();
+            case "Setting.name", "Cron.parameters" ->
+                Stream.concat(declared(), paths()).toList();
             default ->
                 switch (key.name()) {
                     case "from" ->
@@ -82,8 +84,29 @@ public final class Choices {
         };
     }
 
+    /** Gives a new operator the connection that it needs, if only one would do. */
+    void suggestConnection(Node operator) {
+        for (Key key : operator.keys()) {
+            List<String> names = key.name().equals("connection") && key.required()
+                    ? of(operator, key).stream()
+                            .filter(name -> !name.startsWith("${"))
+                            .toList()
+                    : List.of();
+            if (names.size() == 1) {
+                operator.setText(key.name(), names.getFirst());
+            }
+        }
+    }
+
     private Stream<String> declared() {
         return project.declaredParameters().stream().map(Parameter::name).filter(name -> !name.isEmpty());
+    }
+
+    /** The parameters that name the files which inputs are to read. */
+    private Stream<String> paths() {
+        return project.operatorsOf(InputFile.class).stream()
+                .filter(input -> input.recognition() == InputFile.Recognition.PARAMETER)
+                .map(InputFile::pathParameter);
     }
 
     /** A text parameter may also name the connection. */

@@ -27,16 +27,34 @@ final class ColumnEdits {
     private final Map<String, Map<String, JsonValue>> edits = new HashMap<>();
     private final Set<String> everFound = new HashSet<>();
     private final Set<String> removed = new HashSet<>();
+    private List<JsonObject> latest = List.of();
 
-    /** Takes note of a file's columns, so that they are not mistaken for a person's own. */
-    void know(List<JsonObject> found) {
+    /**
+     * Takes note of a file's columns, so that they are not mistaken for a person's own. Those of the first file that a
+     * saved layout lacks were removed from it, for all that can be told.
+     */
+    void know(List<JsonObject> current, List<JsonObject> found) {
+        Set<String> own = current.stream().map(ColumnEdits::identity).collect(Collectors.toSet());
+        if (everFound.isEmpty() && found.stream().map(ColumnEdits::identity).anyMatch(own::contains)) {
+            found.stream()
+                    .filter(column -> !own.contains(identity(column)) && !column.containsKey("start"))
+                    .forEach(this::remove);
+        }
         found.forEach(column -> everFound.add(identity(column)));
+        latest = found;
     }
 
     /** The same, where the columns in place were generated from these. */
-    void adopt(List<JsonObject> found) {
-        know(found);
+    void adopt(List<JsonObject> current, List<JsonObject> found) {
+        know(current, found);
         found.forEach(column -> shown.put(identity(column), column));
+    }
+
+    /** The removed ones among the columns that were last found. */
+    List<JsonObject> leftOut() {
+        return latest.stream()
+                .filter(column -> removed.contains(identity(column)))
+                .toList();
     }
 
     void remove(JsonObject column) {
@@ -50,7 +68,7 @@ final class ColumnEdits {
     /** The found columns with their edits, less those removed, and then those that a person added. */
     List<JsonObject> merge(List<JsonObject> current, List<JsonObject> found) {
         current.forEach(this::note);
-        know(found);
+        know(current, found);
         List<JsonObject> merged = found.stream()
                 .filter(column -> !removed.contains(identity(column)))
                 .map(this::edited)

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a layout as a table, with a form for the rest of one column's keys. */
@@ -86,11 +85,7 @@ public final class ColumnTable {
 
     /** The problem of the columns as a whole, or empty. */
     public String problem() {
-        return editor.problems().stream()
-                .filter(problem -> problem.field().equals(owner.path("columns")))
-                .map(problem -> StringUtils.capitalize(problem.message()))
-                .findFirst()
-                .orElse("");
+        return editor.firstProblem(owner.path("columns")::equals);
     }
 
     /** Null unless a column is open. */
@@ -120,6 +115,30 @@ public final class ColumnTable {
         editor.changed();
     }
 
+    /** The sample's columns that are not among the layout's. */
+    public List<Column> leftOut() {
+        return edits.leftOut().stream()
+                .map(column -> Documents.read(column, Column.class))
+                .toList();
+    }
+
+    public void restore(Column column) {
+        append(List.of(column));
+        editor.changed();
+    }
+
+    public void restoreAll() {
+        append(leftOut());
+        editor.changed();
+    }
+
+    private void append(List<Column> found) {
+        List<JsonObject> columns = new ArrayList<>(current());
+        columns.addAll(json(found));
+        json(found).forEach(edits::restore);
+        replace(columns);
+    }
+
     public void moveUp(Row row) {
         int at = nodes().indexOf(row.node());
         Collections.swap(nodes(), at, Math.max(0, at - 1));
@@ -133,11 +152,11 @@ public final class ColumnTable {
     }
 
     void know(List<Column> found) {
-        edits.know(json(found));
+        edits.know(current(), json(found));
     }
 
     void adopt(List<Column> found) {
-        edits.adopt(json(found));
+        edits.adopt(current(), json(found));
     }
 
     void merge(List<Column> found) {
@@ -175,10 +194,7 @@ public final class ColumnTable {
                 .findFirst()
                 .orElse(Column.of(branch.name().replace("@", ""), ColumnType.STRING)
                         .withSource(branch.path()));
-        JsonObject picked = json(List.of(column)).getFirst();
-        edits.restore(picked);
-        columns.add(picked);
-        replace(columns);
+        append(List.of(column));
     }
 
     /** A renamed column is still read from where it was, and a retyped one loses the spelling of its old type. */

@@ -2,13 +2,9 @@ package io.filebus.web.designer;
 
 import io.filebus.bus.BusColumn;
 import io.filebus.catalog.Catalog;
-import io.filebus.catalog.Preview;
 import io.filebus.catalog.Previews;
-import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
-import io.filebus.operator.Graph;
 import io.filebus.project.Connection;
-import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Operator;
 import io.filebus.project.Parameter;
@@ -28,13 +24,10 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +38,6 @@ import org.primefaces.PrimeFaces;
 @ViewScoped
 public class Designer implements Editor, Serializable {
     private static final long serialVersionUID = 1;
-    private static final List<String> PARTS = List.of("Operators", "Triggers", "Parameters", "Settings");
     private static final Project EMPTY =
             ProjectBuilder.builder().enabled(false).operators(List.of()).build();
 
@@ -64,17 +56,13 @@ public class Designer implements Editor, Serializable {
     @Inject
     private Previews previews;
 
-    private final Map<Node, InputFileEditor> inputs = new HashMap<>();
     private String name = "";
     private int version;
     private Project saved = EMPTY;
-    private Project project = EMPTY;
     private Draft draft = new Draft(EMPTY);
-    private List<Problem> problems = List.of();
-    private Map<String, List<BusColumn>> columns = Map.of();
+    private Checked checked = Checked.of(draft, project -> List.of());
     private List<Saved<Connection>> known = List.of();
-    private Diagram diagram = new Diagram(EMPTY, List.of(), Map.of());
-    private String part = PARTS.getFirst();
+    private Part part = Part.OPERATORS;
     private @Nullable Bench bench;
     private @Nullable OperatorPanel panel;
     private @Nullable Form form;
@@ -87,10 +75,9 @@ public class Designer implements Editor, Serializable {
         name = Objects.toString(next, "").strip();
     }
 
-    /** Opens a project, or starts a new one if no name is given. */
-    public void open(String wanted) {
+    /** Opens a project, or starts a new one if no name is given, at the tab with that label or else the first. */
+    public void open(String wanted, String tab) {
         name = wanted;
-        known = connections.list();
         if (name.isEmpty()) {
             add("inputFile");
             draft.add("outputBus", draft.operators().getFirst());
@@ -100,14 +87,15 @@ public class Designer implements Editor, Serializable {
             draft = new Draft(found.document());
         }
         check();
-        saved = project;
+        saved = project();
+        parts().stream().filter(each -> each.label().equals(tab)).forEach(this::show);
         select(0);
     }
 
     public void save() {
         Names.check(name);
         version = projects.save(name, soundProject(), version).version();
-        saved = project;
+        saved = project();
         reshape();
         Messages.done("Saved " + name + " as version " + version + ".");
         PrimeFaces.current()
@@ -118,15 +106,15 @@ public class Designer implements Editor, Serializable {
     /** The project, unless it has a problem, at which the page then opens. */
     Project soundProject() {
         check();
-        if (!problems.isEmpty()) {
-            showProblem(problems.getFirst().field());
+        if (!problems().isEmpty()) {
+            showProblem(problems().getFirst().field());
             throw new InvalidException("", "Nothing was done. Mend what is marked first.");
         }
-        return project;
+        return project();
     }
 
     private void showProblem(String field) {
-        show(partOf(field));
+        show(Part.of(field));
         IntStream.range(0, draft.operators().size())
                 .filter(at -> field.startsWith("operators[" + at + "]"))
                 .forEach(this::select);
@@ -137,56 +125,50 @@ public class Designer implements Editor, Serializable {
     }
 
     public boolean unsaved() {
-        return !project.equals(saved);
+        return !project().equals(saved);
     }
 
     public Project project() {
-        return project;
+        return checked.project();
     }
 
     /** Only a saved project has read files to try an edit on. */
-    public List<String> parts() {
-        return version == 0
-                ? PARTS
-                : Stream.concat(PARTS.stream(), Stream.of("Dry run")).toList();
+    public List<Part> parts() {
+        return Stream.of(Part.values())
+                .filter(each -> version > 0 || each != Part.DRY_RUN)
+                .toList();
     }
 
-    public String part() {
+    public Part part() {
         return part;
     }
 
-    public void show(String next) {
+    public void show(Part next) {
         part = next;
         reshape();
     }
 
-    public long problemsIn(String which) {
-        return problems.stream()
-                .filter(problem -> partOf(problem.field()).equals(which))
+    public long problemsIn(Part which) {
+        return problems().stream()
+                .filter(problem -> Part.of(problem.field()) == which)
                 .count();
     }
 
-    private static String partOf(String field) {
-        return PARTS.stream()
-                .filter(each -> field.startsWith(each.toLowerCase(Locale.ROOT)))
-                .findFirst()
-                .orElse(PARTS.getLast());
-    }
-
-    /** The form of any part but the operators. */
     public Form form() {
         if (form == null) {
-            form = !List.of("Triggers", "Parameters").contains(part)
-                    ? new Form(this).except("", draft.root(), List.of("operators", "triggers", "parameters"))
-                    : new Form(this).only("", draft.root(), part.toLowerCase(Locale.ROOT));
+            form = part.form(this, draft.root());
         }
         return form;
+    }
+
+    public boolean hasConnections() {
+        return !known.isEmpty();
     }
 
     /** The parameters that operators define, by operator. */
     public List<Map.Entry<String, List<Parameter>>> ownedParameters() {
         Map<String, List<Parameter>> owned = new LinkedHashMap<>();
-        for (Parameters.Declared each : Parameters.of(project)) {
+        for (Parameters.Declared each : Parameters.of(project())) {
             if (each.operator() != null) {
                 owned.computeIfAbsent(each.operator(), operator -> new ArrayList<>())
                         .add(each.parameter());
@@ -196,33 +178,13 @@ public class Designer implements Editor, Serializable {
     }
 
     public Diagram diagram() {
-        return diagram;
-    }
-
-    /** The types of operator in a role: {@code input}, {@code step} or {@code output}. */
-    public List<String> types(String role) {
-        return Key.members(Operator.class).entrySet().stream()
-                .filter(member -> role.equals(
-                        Draft.isInput(member.getValue())
-                                ? "input"
-                                : Draft.isOutput(member.getValue()) ? "output" : "step"))
-                .map(Map.Entry::getKey)
-                .toList();
-    }
-
-    public String describe(String type) {
-        return Wording.of("operator." + type).help();
+        return checked.diagram();
     }
 
     public void add(String type) {
         Node added = draft.add(type, panel == null ? null : panel.node());
         check();
-        for (Key key : added.keys()) {
-            List<String> choices = key.id().endsWith(".connection") && key.required() ? choices(added, key) : List.of();
-            if (choices.size() == 1) {
-                added.setText(key.name(), choices.getFirst());
-            }
-        }
+        new Choices(draft, project(), known, this::columns).suggestConnection(added);
         check();
         select(draft.operators().indexOf(added));
     }
@@ -232,7 +194,7 @@ public class Designer implements Editor, Serializable {
         int next = draft.feeder(gone).map(draft.operators()::indexOf).orElse(0);
         int at = draft.operators().indexOf(gone);
         draft.remove(gone);
-        inputs.remove(gone);
+        bench().remove(gone);
         check();
         select(next > at ? next - 1 : next);
     }
@@ -251,13 +213,7 @@ public class Designer implements Editor, Serializable {
 
     /** Reads the selected operator's input afresh. */
     public void test() {
-        Node top = draft.lineage(Objects.requireNonNull(panel).node()).getLast();
-        if (top.type() == InputFile.class) {
-            input(top).findAgain();
-        }
-        if (Draft.isInput(top.type())) {
-            bench().test(project, project.operators().get(index(top)));
-        }
+        bench().test(draft.lineage(Objects.requireNonNull(panel).node()).getLast());
         reshape();
     }
 
@@ -265,42 +221,23 @@ public class Designer implements Editor, Serializable {
         return draft.operators().indexOf(operator);
     }
 
-    InputFileEditor input(Node node) {
-        return inputs.computeIfAbsent(
-                node,
-                unused -> new InputFileEditor(
-                        this,
-                        node,
-                        catalog,
-                        samples,
-                        () -> previews.sample(
-                                project, (InputFile) project.operators().get(index(node)))));
-    }
-
-    Optional<Preview> preview(String bus) {
-        return Optional.ofNullable(bench().buses(project).get(bus));
+    Node node(Operator operator) {
+        return draft.operators().get(project().operators().indexOf(operator));
     }
 
     /** The columns of a bus, from the settings or else from its preview; none if neither tells. */
     List<BusColumn> columns(String bus) {
-        List<BusColumn> declared = columns.get(bus);
+        List<BusColumn> declared = checked.columns().get(bus);
         return declared != null
                 ? declared
-                : preview(bus).map(found -> found.rows().columns()).orElse(List.of());
+                : bench().preview(bus).map(found -> found.rows().columns()).orElse(List.of());
     }
 
-    private Bench bench() {
+    Bench bench() {
         if (bench == null) {
-            bench = new Bench(previews, this::sample);
+            bench = new Bench(this, catalog, samples, previews);
         }
         return bench;
-    }
-
-    private @Nullable Sample sample(Operator input) {
-        return input instanceof InputFile
-                ? input(draft.operators().get(project.operators().indexOf(input)))
-                        .sample()
-                : null;
     }
 
     @Override
@@ -318,31 +255,25 @@ public class Designer implements Editor, Serializable {
     }
 
     private void check() {
-        List<Problem> found = new ArrayList<>();
-        project = draft.root().read(Project.class, found);
-        found.addAll(projects.problems(project));
-        Map<String, Problem> byField = new LinkedHashMap<>();
-        found.forEach(problem -> byField.putIfAbsent(problem.field(), problem));
-        problems = List.copyOf(byField.values());
-        columns = Graph.columns(project);
-        diagram = new Diagram(project, problems, columns);
+        known = connections.list();
+        checked = Checked.of(draft, projects::problems);
         bench().forget();
     }
 
     @Override
     public List<Problem> problems() {
-        return problems;
+        return checked.problems();
     }
 
     @Override
     public List<String> choices(Node node, Key key) {
-        return new Choices(draft, project, known, this::columns).of(node, key);
+        return new Choices(draft, project(), known, this::columns).of(node, key);
     }
 
     @Override
     public void reshape() {
         form = null;
-        inputs.values().forEach(InputFileEditor::forgetForms);
+        bench().forgetForms();
         if (panel != null) {
             panel.forgetForms();
         }

@@ -15,9 +15,9 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The operators from left to right, in pixels. Each has one feeder, so they form trees, and no two lines cross. */
 public final class Diagram {
-    private static final int WIDTH = 168;
+    private static final int WIDTH = 152;
     private static final int HEIGHT = 52;
-    private static final int ACROSS = WIDTH + 84;
+    private static final int ACROSS = WIDTH + 96;
     private static final int DOWN = HEIGHT + 16;
 
     /** An operator, by its index in the project. */
@@ -77,7 +77,7 @@ public final class Diagram {
                 index,
                 operator.name(),
                 StringUtils.uncapitalize(operator.getClass().getSimpleName()),
-                operator instanceof Operator.Output ? "output" : operator instanceof Operator.Step ? "step" : "input",
+                Palette.role(operator.getClass()),
                 depth * ACROSS,
                 rows * DOWN,
                 problems.stream()

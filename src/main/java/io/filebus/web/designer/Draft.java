@@ -41,7 +41,10 @@ final class Draft {
     }
 
     static List<String> buses(Node operator) {
-        return Graph.buses(operator.read(Operator.class, new ArrayList<>()));
+        // An input has one bus, and reading all its columns to learn that would be slow.
+        return isInput(operator.type())
+                ? List.of(operator.text("name"))
+                : Graph.buses(operator.read(Operator.class, new ArrayList<>()));
     }
 
     /** The operator that a step reads from. */
@@ -64,7 +67,7 @@ final class Draft {
         return way;
     }
 
-    /** Adds an operator after another, on its first free bus. A step that is added at an output goes in before it. */
+    /** Adds an operator on the first free bus of another, or on the bus into an output. A step goes in before what read there. */
     Node add(String type, @Nullable Node at) {
         Node added = root.add(OPERATORS, type);
         String stem = Wording.of("name." + type).label().toLowerCase(Locale.ROOT);
@@ -84,20 +87,16 @@ final class Draft {
         if (at == null || isInput(added.type())) {
             return added;
         }
-        if (!isOutput(at.type())) {
-            List<String> buses = buses(at);
-            added.setText(
-                    "from",
-                    buses.stream()
-                            .filter(bus -> readers(bus).isEmpty())
-                            .findFirst()
-                            .orElse(buses.getFirst()));
-            return added;
-        }
-        added.setText("from", at.text("from"));
+        List<String> buses = isOutput(at.type()) ? List.of(at.text("from")) : buses(at);
+        String bus = buses.stream()
+                .filter(each -> readers(each).isEmpty())
+                .findFirst()
+                .orElse(buses.getFirst());
         if (!isOutput(added.type())) {
-            at.setText("from", buses(added).getFirst());
+            (isOutput(at.type()) ? List.of(at) : readers(bus))
+                    .forEach(reader -> reader.setText("from", buses(added).getFirst()));
         }
+        added.setText("from", bus);
         return added;
     }
 

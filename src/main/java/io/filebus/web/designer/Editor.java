@@ -3,6 +3,8 @@ package io.filebus.web.designer;
 import io.filebus.project.Problem;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
 
 /** What forms need from whatever owns their nodes. */
 public interface Editor {
@@ -11,6 +13,15 @@ public interface Editor {
 
     /** What is wrong now, by paths from the top node. */
     List<Problem> problems();
+
+    /** The first problem of any of these fields, as a sentence; else empty. */
+    default String firstProblem(Predicate<String> fields) {
+        return problems().stream()
+                .filter(problem -> fields.test(problem.field()))
+                .map(problem -> StringUtils.capitalize(problem.message()))
+                .findFirst()
+                .orElse("");
+    }
 
     /** The only values that make sense for a key; none if it is free. */
     List<String> choices(Node node, Key key);

@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One input of a form, bound to a key of a node. */
@@ -155,12 +154,7 @@ public final class Field {
     /** The first problem of this field, or empty. */
     public String error() {
         String path = path();
-        return editor.problems().stream()
-                .filter(problem ->
-                        problem.field().equals(path) || problem.field().startsWith(path + "["))
-                .map(problem -> StringUtils.capitalize(problem.message()))
-                .findFirst()
-                .orElse("");
+        return editor.firstProblem(field -> field.equals(path) || field.startsWith(path + "["));
     }
 
     /** Whether it is a cron expression. */

@@ -132,10 +132,6 @@ public final class Form {
 
     /** The problems of an operator as a whole are shown above its form. */
     private Supplier<String> problem(String path) {
-        return () -> editor.problems().stream()
-                .filter(problem -> problem.field().equals(path) && !path.matches("|operators\\[\\d+]"))
-                .map(problem -> StringUtils.capitalize(problem.message()))
-                .findFirst()
-                .orElse("");
+        return () -> editor.firstProblem(field -> field.equals(path) && !path.matches("|operators\\[\\d+]"));
     }
 }

@@ -101,16 +101,27 @@ public final class InputFileEditor implements Editor {
                 case 0 ->
                     new Form(this)
                             .only("", node, "name", "connection", "folder", pasting ? "templateText" : "templateFile");
-                case 1 -> new Form(this).only("Reading", node, READING.toArray(String[]::new));
+                case 1 -> {
+                    // A whole file has next to no format. What matters is which files become rows.
+                    boolean whole = node.child("format").text("type").matches("text|binary");
+                    yield (whole ? new Form(this).only("Files", node, "recognition", "mask") : new Form(this))
+                            .only("Reading", node, READING.toArray(String[]::new));
+                }
                 case 2 -> new Form(this);
                 default ->
                     new Form(this)
                             .only("Recognition", node, RECOGNITION.toArray(String[]::new))
                             .only("Readiness", node, READINESS.toArray(String[]::new))
+                            .only("", node, "afterRead")
                             .except(
                                     "Bad rows and repeats",
                                     node,
-                                    Stream.of(TEMPLATE, READING, RECOGNITION, READINESS, List.of("format", "columns"))
+                                    Stream.of(
+                                                    TEMPLATE,
+                                                    READING,
+                                                    RECOGNITION,
+                                                    READINESS,
+                                                    List.of("format", "columns", "afterRead"))
                                             .flatMap(List::stream)
                                             .toList());
             };
@@ -152,7 +163,7 @@ public final class InputFileEditor implements Editor {
             node.setText("folder", "");
         }
         if (!node.has("folder")) {
-            node.setText("folder", Folder.parent(location).replaceFirst("((^|/)(processed|failed))?/$", ""));
+            node.setText("folder", Catalog.arrivalFolder(location));
         }
         node.setText(
                 "templateFile",
@@ -262,9 +273,9 @@ public final class InputFileEditor implements Editor {
 
     @Override
     public Optional<String> usual(Node of, Key key) {
-        boolean staysInPlace =
-                key.id().equals("AfterRead.action") && node.text("recognition").equals("template");
-        return staysInPlace ? Optional.of("none") : Optional.empty();
+        return key.id().equals("AfterRead.action") && !of.has("action")
+                ? Optional.of(Relevance.action(of))
+                : Optional.empty();
     }
 
     @Override

@@ -1,10 +1,8 @@
 package io.filebus.web.designer;
 
-import io.filebus.bus.RefusedException;
 import io.filebus.catalog.Finding;
 import io.filebus.catalog.Sample;
 import io.filebus.catalog.Samples;
-import io.filebus.detect.Detection;
 import io.filebus.format.whole.WholeReader;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
@@ -13,94 +11,66 @@ import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
-import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.read.Readings;
-import io.filebus.run.Faults;
-import jakarta.json.JsonObject;
-import jakarta.json.JsonValue;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Edits the {@code format} and {@code columns} of a node against a sample. The designer and the catalog share it. */
 public final class LayoutEditor implements Editor {
-    private static final List<String> SELDOM = List.of(
-            "escape",
-            "thousandsSeparator",
-            "nullWords",
-            "trim",
-            "spaced",
-            "lineWidth",
-            "bufferSize",
-            "recordTypes",
-            "limits",
-            "lineEnd",
-            "guardFormulas");
-
     private final Editor page;
     private final Node owner;
-    private final Samples samples;
+    private final Inspection inspection;
+    private final FormatEdits edits;
     private final ColumnTable table;
 
-    /** The format's keys that a person has set or cleared, which detection leaves alone. */
-    private final Set<String> stated = new HashSet<>();
-
-    private @Nullable Sample sample;
-    private @Nullable Finding finding;
-    private String error = "";
+    /** A layout that was saved is only looked at again; one that detection has filled in follows each edit. */
     private boolean follows;
+
     private boolean more;
     private @Nullable Form form;
 
     public LayoutEditor(Editor page, Node owner, Samples samples) {
         this.page = page;
         this.owner = owner;
-        this.samples = samples;
+        this.inspection = new Inspection(samples);
+        this.edits = new FormatEdits(format());
         this.table = new ColumnTable(this, owner);
-        stated.addAll(format().json().keySet());
     }
 
     /** Looks at a sample, and changes nothing. */
-    void look(@Nullable Sample next) {
-        sample = next;
-        finding = null;
-        error = "";
-        inspect(layout().format())
-                .ifPresent(found -> table.know(found.detection().columns()));
+    void look(@Nullable Sample sample) {
+        inspection.use(sample, null);
+        inspect(ownFormat()).ifPresent(found -> table.know(found.detection().columns()));
     }
 
     /** Starts from a finding that the node already reflects. */
-    public void adopt(Sample source, Finding found, Format given) {
-        sample = source;
-        finding = found;
+    public void adopt(Sample sample, Finding found, Format given) {
+        inspection.use(sample, found);
         follows = true;
-        stated.retainAll(Documents.tree(given).asJsonObject().keySet());
+        edits.keepOnly(given);
         table.adopt(found.detection().columns());
     }
 
     /** Fills in the format and the columns from a new sample. What was set for a detected type goes with that type. */
-    void take(Sample next) {
-        sample = next;
-        finding = null;
+    void take(Sample sample) {
+        inspection.use(sample, null);
         follows = true;
-        if (!stated.contains("type") && format().has("type")) {
+        if (edits.hasDetectedType()) {
             inspect(Format.UNKNOWN)
-                    .filter(found -> found.detection().format().type()
-                            != Layouts.format(layout()).type())
-                    .ifPresent(found -> stated.clear());
+                    .filter(found ->
+                            found.detection().format().type() != ownFormat().type())
+                    .ifPresent(found -> edits.keepOnly(Format.UNKNOWN));
         }
         refill();
     }
 
     /** Forgets what was stated about the format. */
     public void detect() {
-        stated.clear();
+        edits.keepOnly(Format.UNKNOWN);
         follows = true;
         refill();
         changed();
@@ -108,13 +78,13 @@ public final class LayoutEditor implements Editor {
 
     /** Makes the columns anew from the sample, and keeps every edit. */
     public void generate() {
-        inspect(layout().format()).ifPresent(this::regenerate);
+        inspect(ownFormat()).ifPresent(this::regenerate);
         changed();
     }
 
     /** Finds the boundaries of fixed-width fields anew. */
     public void findFields() {
-        inspect(layout().format()).ifPresent(this::takeColumns);
+        inspect(ownFormat()).ifPresent(this::takeColumns);
         changed();
     }
 
@@ -122,8 +92,7 @@ public final class LayoutEditor implements Editor {
         Ruler ruler = ruler();
         if (ruler != null) {
             if (ruler.splitsText(position)) {
-                format().setText("spaced", "false");
-                stated.add("spaced");
+                edits.set("spaced", "false");
             }
             cut(ruler.toggle(position));
         }
@@ -135,13 +104,14 @@ public final class LayoutEditor implements Editor {
         if (!owner.has("columns")) {
             generate();
         }
-        table.toggle(branch, finding == null ? List.of() : finding.detection().columns());
+        table.toggle(
+                branch,
+                inspection.finding().map(found -> found.detection().columns()).orElse(List.of()));
         changed();
     }
 
     public void chooseRows(Branch branch) {
-        format().setText("rowPath", branch.path());
-        stated.add("rowPath");
+        edits.set("rowPath", branch.path());
         generate();
     }
 
@@ -156,74 +126,46 @@ public final class LayoutEditor implements Editor {
 
     public Form form() {
         if (form == null) {
-            form = new Form(this)
-                    .except(
-                            "",
-                            format(),
-                            more
-                                    ? List.of()
-                                    : SELDOM.stream()
-                                            .filter(key -> !isUnusual(key))
-                                            .toList());
+            Stream<String> shown = edits.names()
+                    .filter(key -> more
+                            || edits.isProminent(key)
+                            || !firstProblem(field -> field.startsWith(format().path(key)))
+                                    .isEmpty());
+            form = new Form(this).only("", format(), shown.toArray(String[]::new));
         }
         return form;
-    }
-
-    private boolean isUnusual(String key) {
-        String path = format().path(key);
-        return (stated.contains(key) && format().has(key))
-                || problems().stream().anyMatch(problem -> problem.field().startsWith(path));
     }
 
     public ColumnTable table() {
         return table;
     }
 
-    public @Nullable Finding finding() {
-        return finding;
-    }
-
-    public boolean hasSample() {
-        return sample != null;
-    }
-
-    /** Why the sample could not be looked at; else empty. */
-    public String error() {
-        return error;
-    }
-
-    public List<String> evidence() {
-        return finding == null ? List.of() : finding.detection().notes();
-    }
-
-    public String lines() {
-        return finding == null ? "" : String.join("\n", finding.lines());
+    public Inspection inspection() {
+        return inspection;
     }
 
     public @Nullable Ruler ruler() {
-        if (finding == null
-                || finding.detection().format().type() != FormatType.FIXED
-                || !readsRows()
-                || format().has("recordTypes")) {
-            return null;
-        }
-        return Ruler.of(finding.lines(), finding.detection().format(), Layouts.fileColumns(layout()));
+        return inspection
+                .finding()
+                .filter(found -> found.detection().format().type() == FormatType.FIXED
+                        && readsRows()
+                        && !format().has("recordTypes"))
+                .map(found -> Ruler.of(
+                        found.lines(),
+                        found.detection().format(),
+                        Layouts.fileColumns(new Layout(null, table.columns()))))
+                .orElse(null);
     }
 
     public List<Branch> tree() {
-        if (finding == null || finding.structure() == null || !readsRows()) {
+        Finding found = inspection.finding().orElse(null);
+        if (found == null || found.structure() == null || !readsRows()) {
             return List.of();
         }
-        Detection found = finding.detection();
         return Branch.of(
-                finding.structure(),
-                found.format().rowPath(),
-                owner.has("columns") ? Layouts.columns(layout()) : found.columns());
-    }
-
-    public Layout layout() {
-        return new Layout(
-                format().read(Format.class, new ArrayList<>()), owner.has("columns") ? table.columns() : null);
+                found.structure(),
+                found.detection().format().rowPath(),
+                owner.has("columns") ? table.columns() : found.detection().columns());
     }
 
     @Override
@@ -231,12 +173,7 @@ public final class LayoutEditor implements Editor {
         if (node.type() == Column.class) {
             table.edited(node, key, before);
         } else if (node == format()) {
-            stated.add(key.name());
-            if (key.name().equals("type")) {
-                keepOnly(Set.of("type", "encoding"));
-            } else if (key.name().equals("header") && node.text("header").equals("false")) {
-                node.setText("headerRow", "");
-            }
+            edits.edited(key.name());
             refill();
         }
         page.edited(node, key, before);
@@ -250,7 +187,7 @@ public final class LayoutEditor implements Editor {
     @Override
     public List<String> choices(Node node, Key key) {
         return switch (key.id()) {
-            case "Format.sheet" -> finding == null ? List.of() : finding.sheets();
+            case "Format.sheet" -> inspection.finding().map(Finding::sheets).orElse(List.of());
             case "Format.decimalSeparator", "Column.decimalSeparator" -> List.of(".", ",");
             default -> page.choices(node, key);
         };
@@ -258,12 +195,12 @@ public final class LayoutEditor implements Editor {
 
     @Override
     public Optional<String> usual(Node node, Key key) {
-        if (finding == null || node != format()) {
-            return Optional.empty();
-        }
-        JsonValue found =
-                Documents.tree(finding.detection().format()).asJsonObject().get(key.name());
-        return Optional.ofNullable(found)
+        return inspection
+                .finding()
+                .filter(unused -> node == format())
+                .map(found -> Documents.tree(found.detection().format())
+                        .asJsonObject()
+                        .get(key.name()))
                 .map(Node::text)
                 .filter(text -> !text.isBlank())
                 .map(text -> "detected: " + text);
@@ -293,40 +230,28 @@ public final class LayoutEditor implements Editor {
         return owner.type() != InputFile.class || owner.text("emission").matches("|rows");
     }
 
-    private void keepOnly(Set<String> keys) {
-        stated.retainAll(keys);
-        format().keys().stream()
-                .map(Key::name)
-                .filter(key -> !keys.contains(key))
-                .forEach(key -> format().set(key, JsonValue.NULL));
+    private Format ownFormat() {
+        return format().read(Format.class, new ArrayList<>());
     }
 
-    /** A layout that was saved is only looked at again; one that detection has filled in follows each edit. */
     private void refill() {
         if (!follows) {
-            inspect(layout().format());
+            inspect(ownFormat());
             return;
         }
-        var given = Documents.JSON.createObjectBuilder();
-        format().json().forEach((key, value) -> {
-            if (stated.contains(key)) {
-                given.add(key, value);
-            }
-        });
-        inspect(Documents.read(given.build(), Format.class)).ifPresent(found -> {
-            JsonObject lasting = Documents.tree(Layouts.format(found.lasting())).asJsonObject();
-            format().keys().stream()
-                    .map(Key::name)
-                    .filter(key -> !stated.contains(key))
-                    .forEach(key -> format().set(key, lasting.getOrDefault(key, JsonValue.NULL)));
+        inspect(edits.stated()).ifPresent(found -> {
+            edits.fill(Layouts.format(found.lasting()));
             regenerate(found);
         });
     }
 
-    /** Fixed-width boundaries that are there already stay. */
+    /** Fixed-width boundaries that are there already stay, unless the line has become too short for them. */
     private void regenerate(Finding found) {
         Ruler ruler = ruler();
-        if (ruler != null && !ruler.spans().isEmpty()) {
+        Integer lineWidth = found.detection().format().lineWidth();
+        if (ruler != null
+                && !ruler.spans().isEmpty()
+                && (lineWidth == null || ruler.spans().getLast().end() <= lineWidth)) {
             cut(ruler);
         } else {
             takeColumns(found);
@@ -334,18 +259,13 @@ public final class LayoutEditor implements Editor {
     }
 
     private void cut(Ruler ruler) {
-        Format found = Objects.requireNonNull(finding).detection().format();
-        Format format = Layouts.format(layout()).withHeader(found.header()).withHeaderRow(found.headerRow());
-        try {
-            Finding typed = samples.detect(
-                    Objects.requireNonNull(sample), new Layout(format, ruler.columns(found.headerRow())));
-            table.merge(typed.detection().columns().stream()
-                    .map(column -> Layouts.type(column).isNumber() ? column : column.withAlign(null))
-                    .toList());
-            error = "";
-        } catch (IOException | RefusedException | InvalidException e) {
-            error = Faults.explain(e);
-        }
+        Format found = inspection.finding().orElseThrow().detection().format();
+        Format format = ownFormat().withHeader(found.header()).withHeaderRow(found.headerRow());
+        inspection
+                .complete(new Layout(format, ruler.columns(found.headerRow())))
+                .ifPresent(typed -> table.merge(typed.detection().columns().stream()
+                        .map(column -> Layouts.type(column).isNumber() ? column : column.withAlign(null))
+                        .toList()));
     }
 
     private void takeColumns(Finding found) {
@@ -360,19 +280,8 @@ public final class LayoutEditor implements Editor {
         }
     }
 
-    /** After a fault the earlier finding stays, so that the tree and the lines are there to mend it with. */
-    private Optional<Finding> inspect(@Nullable Format format) {
-        if (sample == null) {
-            return Optional.empty();
-        }
-        try {
-            finding =
-                    samples.detect(sample, new Layout(format, format().has("recordTypes") ? layout().columns() : null));
-            error = "";
-            return Optional.of(finding);
-        } catch (IOException | RefusedException | InvalidException e) {
-            error = Faults.explain(e);
-            return Optional.empty();
-        }
+    private Optional<Finding> inspect(Format format) {
+        return inspection.inspect(
+                new Layout(format, format().has("recordTypes") && owner.has("columns") ? table.columns() : null));
     }
 }

@@ -222,7 +222,7 @@ public final class Node {
         return value(name);
     }
 
-    private boolean isEmpty() {
+    boolean isEmpty() {
         return keys().stream().noneMatch(key -> has(key.name()))
                 && children.values().stream().allMatch(Node::isEmpty);
     }

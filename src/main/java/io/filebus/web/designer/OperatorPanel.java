@@ -41,7 +41,7 @@ public final class OperatorPanel {
 
     /** Null unless the operator is an {@code inputFile}. */
     public @Nullable InputFileEditor input() {
-        return node.type() == InputFile.class ? designer.input(node) : null;
+        return node.type() == InputFile.class ? designer.bench().editor(node) : null;
     }
 
     /** Null unless the operator is a {@code transformer} or an {@code outputFile}. */
@@ -71,9 +71,17 @@ public final class OperatorPanel {
     /** The rows on each bus that leaves the operator, or those that reach an output. */
     public List<PreviewView> previews() {
         List<String> buses = Draft.isOutput(node.type()) ? List.of(node.text("name")) : Draft.buses(node);
-        return buses.stream()
-                .map(bus -> new PreviewView(bus, designer.preview(bus).orElse(Preview.failed("No input leads here."))))
-                .toList();
+        return buses.stream().map(bus -> new PreviewView(bus, preview(bus))).toList();
+    }
+
+    /** A step's own problems are beside their fields already. */
+    private Preview preview(String bus) {
+        Preview preview = designer.bench().preview(bus).orElse(Preview.failed("No input leads here."));
+        boolean marked = !designer.firstProblem(field -> field.startsWith(node.path() + "."))
+                .isEmpty();
+        return preview.error() != null && marked && !Draft.isInput(node.type())
+                ? Preview.failed("There are no rows until what is marked is mended.")
+                : preview;
     }
 
     /** The columns that the settings alone give a bus, for where there are no rows to show them. */
@@ -98,7 +106,7 @@ public final class OperatorPanel {
 
     private Sample texts() {
         String column = node.has("column") ? node.text("column") : Transformer.CONTENT;
-        Preview incoming = designer.preview(node.text("from")).orElse(Preview.failed(""));
+        Preview incoming = designer.bench().preview(node.text("from")).orElse(Preview.failed(""));
         List<String> texts = IntStream.range(0, incoming.rows().size())
                 .mapToObj(row -> incoming.rows().texts(row))
                 .flatMap(row -> Stream.ofNullable(row.get(column)))

@@ -1,6 +1,5 @@
 package io.filebus.web.designer;
 
-import io.filebus.bus.Block;
 import io.filebus.bus.Reject;
 import io.filebus.catalog.Preview;
 import io.filebus.web.Grid;
@@ -9,20 +8,22 @@ import java.util.List;
 /** A preview as a page shows it, under the name of its bus. */
 public record PreviewView(String name, Preview preview) {
     private static final int ROWS = 20;
-    private static final int CELLS = 2000;
+    private static final int COLUMNS = 40;
     private static final int REJECTS = 5;
 
     public Grid grid() {
-        return Grid.of(List.of(preview.rows()), shown());
+        return Grid.of(preview.rows(), shown(), COLUMNS);
     }
 
     public String summary() {
         int rows = shown();
         boolean all = !preview.more() && rows == preview.rows().size();
         String count = rows + (rows == 1 ? " row" : " rows");
+        int columns = preview.rows().columns().size();
+        String cut = columns > COLUMNS ? ", in " + COLUMNS + " of " + columns + " columns" : "";
         return rows == 0
                 ? (all ? "No rows" : "No rows from the start of the input")
-                : all ? count : "The first " + count;
+                : (all ? count : "The first " + count) + cut;
     }
 
     public List<Reject> rejects() {
@@ -30,8 +31,6 @@ public record PreviewView(String name, Preview preview) {
     }
 
     private int shown() {
-        Block rows = preview.rows();
-        return Math.min(
-                rows.size(), Math.clamp(CELLS / Math.max(1, rows.columns().size()), 1, ROWS));
+        return Math.min(preview.rows().size(), ROWS);
     }
 }

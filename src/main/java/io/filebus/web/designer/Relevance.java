@@ -23,9 +23,17 @@ final class Relevance {
                     key.name(), node.text("type"), parent.child("format").text("type"), parent.type());
         }
         return switch (key.id()) {
-            case "AfterRead.to" -> is(node.text("action"), "", "move", "rename");
-            case "AfterRead.name" -> is(node.text("action"), "", "move");
-            case "AfterRead.failedTo" -> !is(node.text("action"), "none");
+            case "InputFile.mask",
+                    "InputFile.regex",
+                    "InputFile.exclude",
+                    "InputFile.subfolders",
+                    "InputFile.orderBy" -> !is(node.text("recognition"), "template");
+            case "InputFile.parallel" -> is(node.child("format").text("type"), "fixed");
+            case "InputFile.emission", "InputFile.strict" ->
+                !is(node.child("format").text("type"), "binary");
+            case "AfterRead.to" -> is(action(node), "move", "rename");
+            case "AfterRead.name" -> is(action(node), "move");
+            case "AfterRead.failedTo" -> !is(action(node), "none");
             case "AfterRead.holdSeconds" -> is(node.text("action"), "delete");
             case "OutputTable.allowEmpty" -> is(node.text("mode"), "replace");
             case "Check.column" -> is(node.text("measure"), "sum");
@@ -35,6 +43,15 @@ final class Relevance {
                 is(node.child("format").text("type"), "text", "binary");
             default -> true;
         };
+    }
+
+    /** The after-read action that holds, also where none is stated. */
+    static String action(Node afterRead) {
+        if (afterRead.has("action")) {
+            return afterRead.text("action");
+        }
+        Node input = afterRead.parent();
+        return afterRead.isEmpty() && input != null && is(input.text("recognition"), "template") ? "none" : "move";
     }
 
     private static boolean ofFormat(String key, String type, Class<?> owner) {

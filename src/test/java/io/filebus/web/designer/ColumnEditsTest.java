@@ -41,10 +41,13 @@ class ColumnEditsTest {
     }
 
     @Test
-    void takesSavedColumnsAndTheirOrderAsEdits() {
+    void takesSavedColumnsTheirOrderAndTheirGapsAsEdits() {
         var saved = columns("{'name':'x','type':'String'},{'name':'id','type':'Decimal'}");
-        assertThat(edits.merge(saved, columns(FOUND)))
-                .startsWith(saved.get(0), saved.get(1))
-                .hasSize(3);
+        edits.know(saved, columns(FOUND));
+        assertThat(edits.merge(saved, columns(FOUND))).isEqualTo(saved);
+        assertThat(edits.leftOut()).containsExactly(columns(FOUND).get(1));
+        assertThat(edits.merge(saved, columns(FOUND + ",{'name':'new'}")))
+                .containsExactly(
+                        saved.get(0), saved.get(1), columns("{'name':'new'}").getFirst());
     }
 }

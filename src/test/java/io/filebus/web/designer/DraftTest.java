@@ -3,11 +3,13 @@ package io.filebus.web.designer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.filebus.operator.Graph;
+import io.filebus.project.Connection;
 import io.filebus.project.Documents;
 import io.filebus.project.Operator;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
+import io.filebus.store.Saved;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,10 +88,13 @@ class DraftTest {
     }
 
     @Test
-    void putsAStepInBeforeAnOutputAndClosesTheGapThatItLeaves() {
+    void putsAStepInTheWayAndClosesTheGapThatItLeaves() {
         Node filter = draft.add("filter", operator(2));
         assertThat(wiring()).contains("size.big>filter", "filter>keep");
         draft.remove(filter);
+        Node first = draft.add("distinct", operator(0));
+        assertThat(wiring()).contains("in>distinct", "distinct>size");
+        draft.remove(first);
         assertThat(project()).isEqualTo(branched);
     }
 
@@ -108,7 +113,26 @@ class DraftTest {
                         "operators[8].columns[0].expression",
                         "triggers[2].expression");
         assertThat(Graph.problems(project)).isNotEmpty();
-        assertThat(Graph.columns(project)).containsKey("keep");
+        assertThat(Graph.columns(project)).containsKey("in");
+    }
+
+    @Test
+    void offersAnInputsPathToBeSetAndTheOnlyConnectionToBeUsed() {
+        operator(0).setText("recognition", "parameter");
+        Node site = draft.root().add("parameters", "");
+        site.setText("name", "site");
+        Node setting =
+                draft.add("outputParameters", operator(0)).list("parameters").getFirst();
+        Node listing = draft.add("inputFolder", null);
+        var choices = new Choices(
+                draft,
+                project(),
+                List.of(new Saved<>("inbox", 1, new Connection.Folder("in", null, null))),
+                bus -> List.of());
+        assertThat(choices.of(setting, setting.key("name"))).containsExactly("ids", "site", "in.path");
+        assertThat(choices.of(listing, listing.key("connection"))).containsExactly("inbox", "${site}");
+        choices.suggestConnection(listing);
+        assertThat(listing.text("connection")).isEqualTo("inbox");
     }
 
     @Test
