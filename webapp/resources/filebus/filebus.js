@@ -39,8 +39,19 @@ window.filebus = {
         location.assign(`${jump}&from=${event.target.value}`);
       }
     });
+    // A value that is too long for its cell shows whole under the pointer.
+    document.addEventListener("mouseover", ({ target }) => {
+      if (target.matches(".rows td") && target.scrollWidth > target.clientWidth) {
+        target.title = target.textContent;
+      }
+    });
     const offline = document.getElementById("offline");
     if (offline) {
+      // A button is usable again as soon as its answer has come.
+      PrimeFaces.ajax.minLoadAnimation = 0;
+      if (matchMedia("(prefers-reduced-motion)").matches) {
+        PrimeFaces.utils.disableAnimations();
+      }
       $(document).on("pfAjaxError", () => (offline.hidden = false));
       $(document).on("pfAjaxSuccess", () => (offline.hidden = true));
       $(document).on("pfAjaxComplete", (event, request) => {

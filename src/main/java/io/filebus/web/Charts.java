@@ -1,34 +1,71 @@
 package io.filebus.web;
 
+import io.filebus.bus.Word;
 import io.filebus.project.Documents;
 import io.filebus.project.JsonValues;
 import io.filebus.run.service.Overview;
 import io.filebus.store.LoadStore;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.ToLongFunction;
 
 /** Bar charts of what was read, as settings for {@code <p:chart>}. */
-final class Charts {
-    private final List<Overview.Period> periods;
-    private final DateTimeFormatter label;
+public record Charts(List<Overview.Period> periods, Scale scale, ZoneId zone) {
+    /** What one bar stands for. */
+    public enum Scale implements Word {
+        DAY(ChronoUnit.DAYS, 14),
+        HOUR(ChronoUnit.HOURS, 24),
+        MINUTE(ChronoUnit.MINUTES, 30);
 
-    Charts(List<Overview.Period> periods, DateTimeFormatter label) {
-        this.periods = periods;
-        this.label = label;
+        private final ChronoUnit unit;
+        private final int bars;
+
+        Scale(ChronoUnit unit, int bars) {
+            this.unit = unit;
+            this.bars = bars;
+        }
+
+        ChronoUnit unit() {
+            return unit;
+        }
+
+        public int bars() {
+            return bars;
+        }
     }
 
-    String files() {
+    public long fileCount() {
+        return sum(read -> read.files());
+    }
+
+    public long rowCount() {
+        return sum(read -> read.counts().read());
+    }
+
+    public long rejectCount() {
+        return sum(read -> read.counts().rejected());
+    }
+
+    private long sum(ToLongFunction<LoadStore.Total> measure) {
+        return periods.stream().map(Overview.Period::read).mapToLong(measure).sum();
+    }
+
+    public String files() {
         return bars(series("Files", "#5b87ec", read -> read.files()));
     }
 
-    String rows() {
+    public String rows() {
         return bars(series("Accepted", "#3bb27f", read -> read.counts().accepted()) + ","
                 + series("Rejected", "#e2574f", read -> read.counts().rejected()));
     }
 
     /** The colours are between light and dark, since a canvas knows no CSS variables. */
     private String bars(String series) {
+        var label = DateTimeFormatter.ofPattern(scale == Scale.DAY ? "d MMM" : "HH:mm", Locale.ENGLISH)
+                .withZone(zone);
         return """
                 {"type": "bar", "data": {"labels": %s, "datasets": [%s]},
                  "options": {"animation": false, "maintainAspectRatio": false, "color": "#7d8797", "locale": "en",
@@ -38,7 +75,7 @@ final class Charts {
                    "scales": {
                      "x": {"stacked": true, "grid": {"display": false}, "ticks": {"color": "#7d8797", "maxRotation": 0, "autoSkipPadding": 12}},
                      "y": {"stacked": true, "suggestedMax": 4, "border": {"display": false}, "grid": {"color": "#7d879730"},
-                           "ticks": {"color": "#7d8797", "precision": 0, "maxTicksLimit": 5, "format": {"notation": "compact"}}}}}}""".formatted(
+                           "ticks": {"color": "#7d8797", "precision": 0, "maxTicksLimit": 5, "format": {"notation": "compact", "maximumFractionDigits": 2}}}}}}""".formatted(
                         JsonValues.json(periods.stream()
                                 .map(period -> label.format(period.start()))
                                 .toList()),

@@ -10,13 +10,11 @@ import io.filebus.run.watch.Incidents;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 
-/** {@code /}, with {@code ?by=hour} for charts of the last day. */
+/** {@code /}, with {@code ?by=hour} or {@code minute} for finer charts. */
 @Named
 @ViewScoped
 public class DashboardPage extends LivePage<DashboardPage.Picture> {
@@ -25,19 +23,10 @@ public class DashboardPage extends LivePage<DashboardPage.Picture> {
             List.of("failing", "late", "held", "healthy", "no runs yet", "disabled", "manual");
 
     /** A project, with its health in a word. */
-    public record Feed(Overview.Feed figures, String health) {}
-
-    /** A chart, and the sum of its bars. */
-    public record Chart(String settings, long total) {}
+    public record Row(Overview.Feed figures, String health) {}
 
     /** All that the dashboard shows. */
-    public record Picture(
-            List<IncidentView> incidents,
-            List<RunView> liveRuns,
-            List<Feed> feeds,
-            Chart files,
-            Chart rows,
-            long rejected) {}
+    public record Picture(List<IncidentView> incidents, List<RunView> liveRuns, List<Row> projects, Charts charts) {}
 
     @Inject
     private Overview overview;
@@ -54,33 +43,15 @@ public class DashboardPage extends LivePage<DashboardPage.Picture> {
     @Override
     protected Picture look() {
         List<IncidentView> open = incidents.open();
-        List<Overview.Period> periods = isHourly()
-                ? overview.periods(ChronoUnit.HOURS, 24, show.zone())
-                : overview.periods(ChronoUnit.DAYS, 14, show.zone());
-        var charts = new Charts(
-                periods,
-                DateTimeFormatter.ofPattern(isHourly() ? "HH:mm" : "d MMM", Locale.ENGLISH)
-                        .withZone(show.zone()));
+        Charts.Scale scale = getScale();
         return new Picture(
                 open,
                 overview.liveRuns(),
                 overview.feeds().stream()
-                        .map(feed -> new Feed(feed, health(feed, open)))
+                        .map(feed -> new Row(feed, health(feed, open)))
                         .sorted(Comparator.comparingInt(feed -> WORST_FIRST.indexOf(feed.health())))
                         .toList(),
-                new Chart(
-                        charts.files(),
-                        periods.stream()
-                                .mapToLong(period -> period.read().files())
-                                .sum()),
-                new Chart(
-                        charts.rows(),
-                        periods.stream()
-                                .mapToLong(period -> period.read().counts().read())
-                                .sum()),
-                periods.stream()
-                        .mapToLong(period -> period.read().counts().rejected())
-                        .sum());
+                new Charts(overview.periods(scale.unit(), scale.bars(), show.zone()), scale, show.zone()));
     }
 
     private static String health(Overview.Feed feed, List<IncidentView> open) {
@@ -103,8 +74,12 @@ public class DashboardPage extends LivePage<DashboardPage.Picture> {
         return feed.lastRun() == null ? "no runs yet" : "healthy";
     }
 
-    public boolean isHourly() {
-        return "hour".equals(getAddress().text("by"));
+    public Charts.Scale getScale() {
+        return Objects.requireNonNullElse(getAddress().word("by", Charts.Scale.values()), Charts.Scale.DAY);
+    }
+
+    public List<Charts.Scale> getScales() {
+        return List.of(Charts.Scale.values());
     }
 
     /** The id comes with the click, as the list may have moved on since it was drawn. */

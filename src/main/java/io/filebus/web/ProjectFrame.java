@@ -37,7 +37,11 @@ public class ProjectFrame implements Serializable {
 
     public void enable() {
         projects.change(getName(), document -> document.withEnabled(true));
-        Messages.done("Its triggers now start runs.", address.with("name", getName()));
+        Messages.done(
+                projects.get(getName()).document().triggered()
+                        ? "Its triggers now start runs."
+                        : "It is enabled, but has no trigger that would start a run.",
+                address.with("name", getName()));
     }
 
     public void disable() {
