@@ -12,6 +12,10 @@ import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.Cookie;
+import com.microsoft.playwright.options.FormData;
+import com.microsoft.playwright.options.ReducedMotion;
+import com.microsoft.playwright.options.RequestOptions;
 import com.microsoft.playwright.options.ScreenshotAnimations;
 import java.io.File;
 import java.nio.file.Files;
@@ -28,6 +32,7 @@ import java.util.stream.Stream;
  */
 public final class Browser implements AutoCloseable {
     private static final int PATIENCE_MILLIS = Integer.getInteger("filebus.patience", 60_000);
+    private static final String ZONE = "Europe/Warsaw";
     private static com.microsoft.playwright.Browser chromium;
 
     private final String url;
@@ -45,11 +50,14 @@ public final class Browser implements AutoCloseable {
                 .newContext(new com.microsoft.playwright.Browser.NewContextOptions()
                         .setBaseURL(url)
                         .setViewportSize(1280, 800)
-                        .setTimezoneId("Europe/Warsaw"));
+                        .setReducedMotion(ReducedMotion.REDUCE)
+                        .setTimezoneId(ZONE));
         context.setDefaultTimeout(PATIENCE_MILLIS);
-        context.route(address -> !address.startsWith(url + "/"), route -> {
-            faults.add("A request to " + route.request().url());
-            route.abort();
+        // Routing would turn the cache off. Chromium resolves no name here, so listening is enough.
+        context.onRequest(request -> {
+            if (!request.url().startsWith(url + "/")) {
+                faults.add("A request to " + request.url());
+            }
         });
         page = context.newPage();
         page.onPageError(faults::add);
@@ -92,9 +100,17 @@ public final class Browser implements AutoCloseable {
         return page;
     }
 
-    /** Logs in as {@code admin}, and opens the path. */
+    /** Logs in as {@code admin} as the login page would, without drawing it, and opens the path. */
     public Browser logIn(String path) {
-        return open(path).logIn("admin", Server.PASSWORD);
+        context.addCookies(List.of(new Cookie("zone", ZONE).setUrl(url)));
+        var form = FormData.create().set("username", "admin").set("password", Server.PASSWORD);
+        assertThat(context.request()
+                        .post(
+                                "/login.xhtml",
+                                RequestOptions.create().setForm(form).setMaxRedirects(0))
+                        .status())
+                .isEqualTo(302);
+        return open(path);
     }
 
     /** Fills in the login page, which must be open. */
@@ -170,10 +186,10 @@ public final class Browser implements AutoCloseable {
         return this;
     }
 
-    /** Saves {@code target/screenshots/<name>.png}; under {@code -Dfilebus.allShots}, also a wide and dark one. */
+    /** Under {@code -Dfilebus.screenshots}, saves {@code target/screenshots/<name>.png}, and a wide and dark one. */
     public Browser shoot(String name) {
-        save(name);
-        if (System.getProperty("filebus.allShots") != null) {
+        if (System.getProperty("filebus.screenshots") != null) {
+            save(name);
             page.setViewportSize(1920, 1080);
             page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
             save(name + "-wide-dark");

@@ -80,6 +80,10 @@ public final class SftpServer implements AutoCloseable {
         return Server.unchecked(() -> KeyUtils.generateKeyPair(KeyPairProvider.SSH_ED25519, 256));
     }
 
+    public int port() {
+        return server.getPort();
+    }
+
     public String fingerprint() {
         return KeyUtils.getFingerPrint(hostKey.getPublic());
     }

@@ -85,8 +85,8 @@ class FilesIT {
             feed.drop("mend.csv", "id;qty\r\n1;10\r\n2;two\r\n3;30\r\n4;<i>\r\n");
             Locator trouble = row(page.getByLabel("Needs attention"), feed.name());
             assertThat(trouble).containsText("mend.csv was refused");
-            assertThat(row(page.getByLabel("Feeds"), feed.name())).containsText("failing");
-            browser.shoot("dashboard");
+            assertThat(row(page.getByLabel("Projects"), feed.name())).containsText("failing");
+            browser.follow("By minute").sees("in 30 minutes").shoot("dashboard");
             trouble.getByText("Show").click();
             feed.awaitTree("failed/mend.csv", "failed/mend.csv.reason.txt");
             browser.sees("failed/mend.csv")
@@ -152,6 +152,17 @@ class FilesIT {
             browser.press("Withdraw").sees("Cannot be taken back").press("Withdraw the rest");
             assertThat(heading).containsText("withdrawn");
             assertThat(feed.ids()).containsExactly(1, 2);
+
+            browser.open("/");
+            Locator trouble = row(browser.page().getByLabel("Needs attention"), feed.name())
+                    .filter(new Locator.FilterOptions().setHasText("other.csv"));
+            trouble.getByText("Dismiss").click();
+            browser.confirm();
+            assertThat(trouble).hasCount(0);
+            browser.follow("Incidents and alerts")
+                    .sees("dismissed")
+                    .press("Send a test alert")
+                    .sees("Set FILEBUS_ALERT_TO");
 
             browser.open(files).follow("other.csv").press("Retry");
             assertThat(browser.page().locator("td .tag:text-is('refused')")).hasCount(2);

@@ -22,6 +22,7 @@ class FrameIT {
             var page = browser.page();
             browser.shoot("login").logIn("admin", "a wrong password");
             assertThat(page.getByRole(AriaRole.ALERT)).isVisible();
+            assertThat((String) page.evaluate("document.cookie")).contains("zone=Europe/Warsaw");
             browser.logIn("admin", Server.PASSWORD);
             assertThat(page).hasURL(server.url() + "/runs.xhtml?status=failed");
 

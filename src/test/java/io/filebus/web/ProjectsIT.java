@@ -8,10 +8,13 @@ import com.microsoft.playwright.options.FilePayload;
 import io.filebus.testing.Browser;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Server;
+import io.filebus.testing.SftpServer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Connections and projects, managed by clicking. */
 class ProjectsIT {
@@ -44,12 +47,7 @@ class ProjectsIT {
             browser.field("Name").fill(name);
             browser.press("Save");
             assertThat(errorOf(browser, "Path")).containsText("outside");
-            browser.shoot("connection").follow("SFTP folder").shoot("connection-sftp");
-            browser.field("Path").fill("in");
-            browser.press("Save");
-            assertThat(errorOf(browser, "Host")).not().isEmpty();
-
-            browser.follow("Database").field("Name").fill(name);
+            browser.shoot("connection").follow("Database").field("Name").fill(name);
             browser.field("URL").fill("postgres://erp");
             browser.press("Test");
             assertThat(errorOf(browser, "URL")).containsText("JDBC URL");
@@ -66,7 +64,12 @@ class ProjectsIT {
             row.getByText("Edit").click();
             assertThat(browser.field("User")).hasValue("loader");
             assertThat(browser.page().content()).doesNotContain("a secret");
+            browser.field("User").fill("other");
             browser.press("Save");
+            assertThat(errorOf(browser, "Password")).containsText("Give it again");
+            browser.field("User").fill("loader");
+            browser.press("Save");
+            assertThat(row.getByText("Catalog")).hasCount(0);
             row.getByText("Test").click();
             assertThat(row).containsText("Connected to H2");
             browser.shoot("connections");
@@ -82,6 +85,35 @@ class ProjectsIT {
     }
 
     @Test
+    void anSftpFolderIsPinnedAndKeepsItsPassword(@TempDir Path root) throws IOException {
+        String name = Server.unique("sftp");
+        Files.createDirectory(root.resolve("in"));
+        try (var sftp = new SftpServer(root);
+                var browser = new Browser(server).logIn("/connection.xhtml?kind=sftp")) {
+            browser.field("Name").fill(name);
+            browser.field("Path").fill("/");
+            browser.press("Save");
+            assertThat(errorOf(browser, "Host")).containsText("required");
+            browser.field("Host").fill("127.0.0.1");
+            browser.field("Port").fill(Integer.toString(sftp.port()));
+            browser.field("User").fill("feeds");
+            browser.field("Password").fill(SftpServer.PASSWORD);
+            browser.press("Test")
+                    .sees(sftp.fingerprint())
+                    .shoot("connection-sftp")
+                    .press("Save")
+                    .sees("Saved " + name);
+
+            browser.open("/connection.xhtml?name=" + name).field("Host key").fill(sftp.fingerprint());
+            browser.field("Path").fill("/in");
+            browser.press("Test").sees("can be read").field("User").fill("other");
+            browser.press("Save");
+            assertThat(errorOf(browser, "Password")).containsText("Give it again");
+        }
+        server.rest().delete("/connections/" + name).ok();
+    }
+
+    @Test
     void theStartFormTakesEachTypeAndAFile() {
         var feed = new Feed(server);
         feed.save("""
@@ -89,19 +121,23 @@ class ProjectsIT {
                   {'name':'site','type':'String','default':'WAW','description':'Plant code'},
                   {'name':'limit','type':'Integer','required':true}, {'name':'rate','type':'Decimal'},
                   {'name':'since','type':'DateTime'}, {'name':'trial','type':'Boolean'},
-                  {'name':'ids','type':'ArrayInteger'}, {'name':'logo','type':'Blob'}],
+                  {'name':'ids','type':'ArrayInteger'}, {'name':'logo','type':'Blob'},
+                  {'name':'until','type':'DateTime'}, {'name':'names','type':'ArrayString'}],
                  'operators':[%s,%s]}""".formatted(feed.input("'recognition':'parameter'"), Feed.BUS));
         try (var browser = new Browser(server).logIn("/project.xhtml?name=" + feed.name())) {
-            browser.follow("Run").press("Start");
-            assertThat(errorOf(browser, "in.path")).containsText("upload");
-            browser.field("Or upload a file").setInputFiles(file("by hand.csv", "id,qty\n7,1\n"));
-            browser.field("rate").fill("much");
+            browser.follow("Run").field("rate").fill("much");
             browser.press("Start");
             assertThat(errorOf(browser, "limit")).containsText("required");
             assertThat(errorOf(browser, "rate")).containsText("much");
             browser.shoot("start").field("limit").fill("9007199254740993");
             browser.field("rate").fill("0.10");
-            browser.field("since").fill("2026-03-01T07:30");
+            browser.press("Start");
+            assertThat(errorOf(browser, "in.path")).containsText("required");
+            browser.field("Or upload a file").setInputFiles(file("by hand.csv", "id,qty\n7,1\n"));
+            browser.field("since").fill("2026-03-01");
+            browser.field("Time of since").fill("07:30");
+            browser.field("until").fill("2026-03-02");
+            browser.field("names").fill("[\"a\", \"b\"]");
             browser.field("trial").selectOption("true");
             browser.field("ids").fill("2\n3\n");
             browser.field("logo").setInputFiles(file("logo.bin", "abc"));
@@ -113,10 +149,21 @@ class ProjectsIT {
                             "'limit':9007199254740993",
                             "'rate':0.10",
                             "'since':'2026-03-01T07:30:00'",
+                            "'until':'2026-03-02T00:00:00'",
+                            "'names':['a','b']",
                             "'trial':true",
                             "'ids':[2,3]",
                             "'logo':'YWJj'");
             feed.awaitTree("processed/by hand.csv");
+
+            browser.open("/start.xhtml?project=" + feed.name()).field("limit").fill("1");
+            browser.field("Or upload a file").setInputFiles(file("again.csv", "id,qty\n7,1\n"));
+            browser.press("Start");
+            assertThat(errorOf(browser, "in.path")).containsText("the same bytes, as by hand.csv");
+            assertThat(feed.tree()).containsExactly("processed/by hand.csv");
+            browser.field("Load anyway if the upload's bytes were loaded before")
+                    .check();
+            browser.press("Start").sees("again.csv:2");
         }
     }
 

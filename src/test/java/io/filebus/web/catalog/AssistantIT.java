@@ -42,6 +42,9 @@ class AssistantIT {
             assertThat(browser.link("other.tmp")).hasCount(0);
 
             clerk.follow("<i>stock.csv")
+                    .press("Remove column 4")
+                    .seesRows("Żółta gęś|3|2.50", "Śruba <b>M8</b>|12|7.25");
+            clerk.follow("Add Termin")
                     .seesRows(ROWS)
                     .sees("The encoding is windows-1250")
                     .shoot("catalog-see");
@@ -74,16 +77,32 @@ class AssistantIT {
             feed.save(server.rest().get(feed.path("")).body().replace("30 6 * * *", "45 7 * * *"));
             feed.awaitTree("in/processed/<i>stock.csv", "in/<i>stock.csv.ok", "in/other.tmp");
             browser.open("/catalog.xhtml?project=" + feed.name());
-            clerk.follow("processed", "<i>stock.csv", "3. Decide").type("Mask", "*stock*.csv");
+            clerk.follow("processed", "<i>stock.csv")
+                    .press("Remove column 4")
+                    .follow("3. Decide")
+                    .type("Mask", "*stock*.csv");
             clerk.press("Continue").sees("CUSTOMISED").sees("*stock*.csv").shoot("catalog-again");
             clerk.press("Install").sees("Latest runs");
             assertThat(server.rest().get(feed.path("")).body())
                     .contains("45 7 * * *", "*stock*.csv", "\"item\"", "outputTable");
 
             browser.open("/catalog.xhtml?project=" + feed.name());
-            clerk.follow("processed", "<i>stock.csv", "4. Review and install").press("Overwrite it");
+            clerk.follow("processed", "<i>stock.csv")
+                    .sees("+ Termin")
+                    .follow("4. Review and install")
+                    .press("Overwrite it");
             clerk.press("Install").sees("Latest runs");
-            assertThat(server.rest().get(feed.path("")).body()).contains("30 6 * * *");
+            assertThat(server.rest().get(feed.path("")).body())
+                    .contains("30 6 * * *")
+                    .doesNotContain("Termin");
+
+            feed.drop("odd.json", "{\"a\": 1, oops\n");
+            browser.open("/catalog.xhtml?connection=" + feed.name());
+            clerk.follow("odd.json")
+                    .sees("not valid JSON")
+                    .shoot("catalog-refused")
+                    .press("text")
+                    .sees("textData");
         }
     }
 }

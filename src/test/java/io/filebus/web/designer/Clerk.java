@@ -78,18 +78,13 @@ public record Clerk(Browser browser) {
     }
 
     public Clerk shoot(String name) {
-        browser.page().evaluate("scrollTo(0, 0)");
+
         browser.shoot(name);
         return this;
     }
 
     /** From a project's page to the rows of a new run. */
     public Clerk run() {
-        follow("Run").press("Start").sees("succeeded");
-        browser.page()
-                .locator("nav.tabs a", new Page.LocatorOptions().setHasText("Rows"))
-                .click();
-        browser.settle();
-        return this;
+        return follow("Run").press("Start").sees("succeeded");
     }
 }

@@ -86,7 +86,7 @@ class DesignerIT {
                 .type("Name", "total")
                 .type("Expression", "qty * price");
         clerk.seesRows("<b>A</b>|2|1.50|3.00", "B|20|0.25|5.00").shoot("designer-computing");
-        clerk.follow("Operator keep").add("step", "filter").type("Condition", "qty > least");
+        clerk.add("step", "filter").type("Condition", "qty > least");
 
         clerk.follow("Operator read", "Columns")
                 .type("Name of column 2", "pieces")
@@ -155,6 +155,10 @@ class DesignerIT {
                 .shoot("designer-xml");
         feed.drop("orders.xml", xml);
         saveAndRun().seesRows("Zoë|A", "Zoë|B", "Bo|C");
+
+        browser.open("/designer.xhtml?project=" + feed.name());
+        clerk.follow("Columns").press("Generate columns").seesRows("Zoë|A", "Zoë|B", "Bo|C");
+        clerk.follow("Add all").seesRows("Zoë|A|1", "Zoë|B|1", "Bo|C|2");
     }
 
     @Test
@@ -181,11 +185,10 @@ class DesignerIT {
         String database = server.rest().connect(new Database(feed.name(), "jdbc:h2:mem:" + feed.name(), "sa", "sa"));
         feed.manual("'emission':'line'");
         browser.logIn("/designer.xhtml?project=" + feed.name());
-        clerk.follow("Operator keep").add("step", "transformer").tick("(none)").press("Generate columns");
+        clerk.add("step", "transformer").tick("(none)").press("Generate columns");
         clerk.seesRows("A|2", "B|20").shoot("designer-transformer");
-        clerk.follow("Operator keep").add("step", "distinct").tick("sku").shoot("designer-distinct");
-        clerk.follow("Operator keep")
-                .add("step", "switch")
+        clerk.add("step", "distinct").tick("sku").shoot("designer-distinct");
+        clerk.add("step", "switch")
                 .type("Condition", "qty > 10")
                 .seesRows("B|20")
                 .shoot("designer-switch");
