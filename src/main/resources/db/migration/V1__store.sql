@@ -95,6 +95,7 @@ create table ledger_file (
     crashes int not null,
     retry_at bigint,
     waiver varchar(20) not null,
+    grew_from bigint,
     after_line bigint not null,
     blocking boolean not null,
     action_state varchar(20) not null,
@@ -106,7 +107,7 @@ create table ledger_file (
 create index ledger_of_project on ledger_file (project, id desc);
 create index ledger_by_state on ledger_file (state, project, id);
 create index ledger_by_arrival on ledger_file (project, seen_at);
-create index ledger_by_name on ledger_file (name);
+create index ledger_by_name on ledger_file (name, seen_at desc);
 create index ledger_by_location on ledger_file (location);
 create index ledger_by_content on ledger_file (sha256);
 create index ledger_by_size on ledger_file (size_bytes);

@@ -55,7 +55,7 @@ public final class Selection {
     public Optional<String> objection(String name) {
         String fileName = Folder.fileName(name);
         return neverPicked(fileName).or(() -> {
-            if (marker != null ? marker.is(fileName) : looksLikeMarker(fileName) && !askedFor(fileName)) {
+            if ((marker != null && marker.is(fileName)) || (looksLikeMarker(fileName) && !askedFor(fileName))) {
                 return Optional.of("A marker file.");
             }
             if (mask != null && !mask.matches(name)) {

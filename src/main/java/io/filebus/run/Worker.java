@@ -11,6 +11,7 @@ import io.filebus.run.load.Replays;
 import io.filebus.run.load.Withdrawals;
 import io.filebus.run.pickup.Claims;
 import io.filebus.run.pickup.FileFlows;
+import io.filebus.store.Load;
 import io.filebus.store.LoadStore;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Run;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import org.jspecify.annotations.Nullable;
@@ -180,8 +182,9 @@ public class Worker {
             return;
         }
         execution.log(Level.WARNING, Faults.explain(fault), fault);
+        List<Load> reading = loads.ofRun(execution.run().id(), Load.State.STAGING);
         recovery.discardStaged(execution);
-        claims.releaseFailed(execution, fault);
+        claims.releaseFailed(execution, fault, reading);
         end(execution, Status.FAILED, Faults.explain(fault));
     }
 

@@ -23,10 +23,15 @@ public final class Batches {
         return ListUtils.partition(all, SIZE);
     }
 
+    /** As many as one query should name. */
+    static <T> List<List<T>> lists(Collection<T> values) {
+        return ListUtils.partition(List.copyOf(values), IN_LIST);
+    }
+
     /** The results of a query with the list parameter {@code :values}, for all the values. */
     static <T> List<T> among(Collection<?> values, TypedQuery<T> query) {
         List<T> found = new ArrayList<>();
-        for (List<?> some : ListUtils.partition(List.copyOf(values), IN_LIST)) {
+        for (List<?> some : lists(values)) {
             found.addAll(query.setParameter("values", some).getResultList());
             // The first has written what was pending. Each look for more goes through all that has been read.
             query.setFlushMode(FlushModeType.COMMIT);

@@ -43,20 +43,8 @@ public class BusBlock extends Numbered {
         return BlockCodec.decode(content);
     }
 
-    public long loadId() {
-        return loadId;
-    }
-
     public String operator() {
         return operator;
-    }
-
-    public int place() {
-        return place;
-    }
-
-    public boolean kept() {
-        return kept;
     }
 
     public int rows() {

@@ -7,14 +7,11 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The records of every file that a project has seen. */
@@ -62,23 +59,25 @@ public class Ledger {
                 .getResultList();
     }
 
-    public List<LedgerFile> inState(State state) {
-        return all(null, state);
-    }
-
-    /** The files that met a fault in a run, and whose back-off is over. */
-    public List<LedgerFile> dueForRetry(Instant now) {
+    /** The feeds with a file that met a fault in a run, and whose back-off is over. */
+    public List<Feed> withRetriesDue(Instant now) {
         return new Where()
-                .and("f.state = ?", State.WAITING)
-                .and("f.retryAt <= ? and f.run is not null", now)
-                .query(entities, "select f from LedgerFile f", "", LedgerFile.class)
-                .getResultList();
+                        .and("f.state = ?", State.WAITING)
+                        .and("f.retryAt <= ? and f.run is not null", now)
+                        .query(entities, "select distinct f.project, f.operator from LedgerFile f", "", Object[].class)
+                        .getResultList()
+                        .stream()
+                        .map(row -> new Feed((String) row[0], (String) row[1]))
+                        .toList();
     }
 
     public List<LedgerFile> claimedBy(Run run) {
-        return all(run.project(), State.LOADING).stream()
-                .filter(file -> Objects.equals(file.run(), run.id()))
-                .toList();
+        return new Where()
+                .and("f.state = ?", State.LOADING)
+                .and("f.project = ?", run.project())
+                .and("f.run = ?", run.id())
+                .query(entities, "select f from LedgerFile f", "", LedgerFile.class)
+                .getResultList();
     }
 
     /** The records, of any project, that a sweep of these locations should find. */
@@ -138,23 +137,6 @@ public class Ledger {
                 .and("f." + flag + " = ?", true)
                 .query(entities, "select " + select + " from LedgerFile f", "", type)
                 .getResultList();
-    }
-
-    /** For each of the names that has been loaded, its latest load that still stands. */
-    public Map<String, LedgerFile> latestLoaded(Feed feed, Collection<String> names) {
-        List<Object[]> loads = Batches.among(
-                names,
-                entities.createQuery(
-                        "select f.name, f.id, f.run, f.loadId, f.state, f.project, f.operator from LedgerFile f where f.name in :values",
-                        Object[].class));
-        // Filtered here, because H2 would otherwise walk the index of all the project's loaded files.
-        Map<Object, Long> ids = new HashMap<>();
-        loads.stream()
-                .filter(row -> row[4] == State.LOADED && feed.equals(new Feed((String) row[5], (String) row[6])))
-                .sorted(Comparator.<Object[], Long>comparing(row -> (Long) row[2])
-                        .thenComparing(row -> (Long) row[3]))
-                .forEach(row -> ids.put(row[0], (Long) row[1]));
-        return byId(ids.values()).values().stream().collect(Collectors.toMap(LedgerFile::name, file -> file));
     }
 
     /** The loaded files that have one of these digests and had rows. */
@@ -218,14 +200,6 @@ public class Ledger {
                 .setParameter("project", feed.project())
                 .setParameter("operator", feed.operator())
                 .executeUpdate();
-    }
-
-    private List<LedgerFile> all(@Nullable String project, State state) {
-        return new Where()
-                .and("f.project = ?", project)
-                .and("f.state = ?", state)
-                .query(entities, "select f from LedgerFile f", "order by f.id desc", LedgerFile.class)
-                .getResultList();
     }
 
     public Map<String, Long> countByProject(State state) {

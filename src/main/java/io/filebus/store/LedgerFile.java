@@ -107,7 +107,10 @@ public class LedgerFile extends Numbered {
     @Enumerated(EnumType.STRING)
     private Waiver waiver;
 
-    /** For a file that grew, the last line that an earlier load read. */
+    /** For a file that grew, the record of its earlier load, and the last line that this read. */
+    @Column(name = "grew_from")
+    private @Nullable Long grewFrom;
+
     @Column(name = "after_line")
     private long afterLine;
 
@@ -150,13 +153,14 @@ public class LedgerFile extends Numbered {
         createdNanos = stamp.createdNanos();
     }
 
-    /** A waiting file has changed, and must settle anew. */
+    /** A waiting file has changed, and must settle anew. What a person asked for was meant for its old content. */
     public void changed(Stamp stamp, Instant now) {
         restamp(stamp);
         stableSince = now;
         sha256 = null;
         retryAt = null;
         crashes = 0;
+        waiver = Waiver.NONE;
     }
 
     public void become(State newState, @Nullable String why, Instant now) {
@@ -240,8 +244,9 @@ public class LedgerFile extends Numbered {
         crashes++;
     }
 
-    public void grewAfter(long line) {
-        afterLine = line;
+    public void grewFrom(LedgerFile earlier) {
+        grewFrom = earlier.id();
+        afterLine = earlier.lastLine();
     }
 
     /** A person wants it loaded now. */
@@ -312,10 +317,6 @@ public class LedgerFile extends Numbered {
         return run;
     }
 
-    public @Nullable Long loadId() {
-        return loadId;
-    }
-
     public long rows() {
         return rows;
     }
@@ -338,6 +339,10 @@ public class LedgerFile extends Numbered {
 
     public Waiver waiver() {
         return waiver;
+    }
+
+    public @Nullable Long grewFrom() {
+        return grewFrom;
     }
 
     public long afterLine() {

@@ -23,7 +23,7 @@ public class OldRuns {
                 .of(new Where()
                         .and("r.project = ?", project)
                         .and("r.id > ?", after)
-                        .query(entities, "select r from Run r", "order by r.project, r.id", Run.class))
+                        .query(entities, "select r from Run r", "order by r.project desc, r.id", Run.class))
                 .stream()
                 .takeWhile(run -> run.endedAt() != null && run.endedAt().isBefore(time))
                 .toList();

@@ -2,15 +2,14 @@ package io.filebus.store;
 
 import io.filebus.store.FileAction.Stage;
 import io.filebus.store.LedgerFile.State;
+import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What the ledger and the runs say of a project's health. */
@@ -24,29 +23,24 @@ public class Signs {
     @PersistenceContext
     private EntityManager entities;
 
+    @Inject
+    private Namesakes namesakes;
+
     /** The files for an operator, or with null for any, that came after the time. Oldest first. */
     public List<Arrival> arrivals(String project, @Nullable String operator, Instant after, Page page) {
         return arrivals(taken(project, operator).and("f.seenAt > ?", after), "order by f.project, f.seenAt", page);
     }
 
     public Optional<Arrival> lastArrival(String project, @Nullable String operator) {
-        return arrivals(taken(project, operator), "order by f.seenAt desc", ONE).stream()
+        return arrivals(taken(project, operator), "order by f.project desc, f.seenAt desc", ONE).stream()
                 .findFirst();
     }
 
     /** The files in the state, but not those in whose place a later one of the same name has loaded. */
     public List<Arrival> unreplaced(String project, State state) {
         List<Arrival> files = arrivals(inState(project, state), "", Page.ALL);
-        Map<Object, Instant> loaded = new HashMap<>();
-
-        Batches.among(
-                        files.stream().map(Arrival::name).distinct().toList(),
-                        entities.createQuery(
-                                        "select f.name, f.seenAt from LedgerFile f where f.name in :values" + " and "
-                                                + Where.unindexed("f.project") + " = :project and f.loadId is not null",
-                                        Object[].class)
-                                .setParameter("project", project))
-                .forEach(row -> loaded.merge(row[0], (Instant) row[1], ObjectUtils::max));
+        Map<String, Instant> loaded = namesakes.lastArrivals(
+                project, files.stream().map(Arrival::name).toList());
         return files.stream()
                 .filter(file -> !loaded.getOrDefault(file.name(), Instant.EPOCH).isAfter(file.at()))
                 .toList();
@@ -73,7 +67,7 @@ public class Signs {
     public List<LedgerFile> archived(String project, int count) {
         var where = taken(project, null)
                 .and("f.location is not null and f.state in ?", List.of(State.LOADED, State.REFUSED, State.WITHDRAWN));
-        return files(where, "order by f.seenAt desc, f.id desc", new Page(0, count));
+        return files(where, "order by f.project desc, f.seenAt desc", new Page(0, count));
     }
 
     /** The project's runs that follow the given one, oldest first. */
@@ -82,7 +76,7 @@ public class Signs {
                 .of(new Where()
                         .and("r.project = ?", project)
                         .and("r.id > ?", run)
-                        .query(entities, "select r from Run r", "order by r.id", Run.class));
+                        .query(entities, "select r from Run r", "order by r.project desc, r.id", Run.class));
     }
 
     public boolean refusedAFile(Run run) {

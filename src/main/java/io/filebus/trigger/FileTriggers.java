@@ -20,7 +20,6 @@ import io.filebus.run.pickup.Turns;
 import io.filebus.store.ConflictException;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.Run;
-import io.filebus.store.RunStore;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -73,9 +72,6 @@ public class FileTriggers {
 
     @Inject
     private TriggerLog log;
-
-    @Inject
-    private RunStore runs;
 
     Triggers.Active start(Armed<Trigger.File> armed) {
         var watch = new Watch(armed);
@@ -175,9 +171,9 @@ public class FileTriggers {
                         .resolve(Objects.requireNonNull(next.getFirst().location()));
                 given.put(input.pathParameter(), Documents.JSON.createValue(path.toString()));
             }
-            // A run that is open may take these files, or has: its end brings the next sweep.
+
             return dispatcher.startIf(
-                    () -> runs.open(armed.project().name()).isEmpty() && turns.stillWaiting(next),
+                    () -> turns.mayStart(armed.project(), next),
                     armed.project(),
                     armed.request(Run.Cause.FILE, subject),
                     given);

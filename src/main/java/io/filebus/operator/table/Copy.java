@@ -14,7 +14,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
-import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** One COPY in progress. Its connection can do nothing else until it ends, and only then tells of a fault. */
@@ -78,7 +77,7 @@ final class Copy {
 
     /** The refusal for a fault of a row that {@link #end} reported. */
     RefusedException refusal(SQLException fault) {
-        ServerErrorMessage message = fault instanceof PSQLException known ? known.getServerErrorMessage() : null;
+        ServerErrorMessage message = Refusals.serverMessage(fault);
         String context = message == null ? "" : requireNonNullElse(message.getWhere(), "");
         Matcher number = ROW_NUMBER.matcher(context.replace("COPY " + mapping.table.name(), "COPY"));
         if (number.find()) {

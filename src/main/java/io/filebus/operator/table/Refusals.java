@@ -6,14 +6,19 @@ import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Tells a row that the database refuses from a database that cannot take any. */
 final class Refusals {
     /** Cardinality, data, integrity and check option; a trigger's own error; a row too large for its index. */
-    private static final Pattern ROW_STATES = Pattern.compile("(21|22|23|44|45)...|P0001|54000");
+    private static final Pattern ROW_STATES = Pattern.compile("(21|22|23|44|45)...|P0...|54000");
+
+    /** Where PostgreSQL raises a trigger's error under any state, and holds a row against its security policies. */
+    private static final Set<String> ROW_ROUTINES = Set.of("exec_stmt_raise", "ExecWithCheckOptions");
 
     /** MariaDB's "Data truncated", which strict mode makes an error but leaves the state of a warning. */
     private static final int DATA_TRUNCATED = 1265;
@@ -23,7 +28,10 @@ final class Refusals {
     /** Only for faults of statements that write rows. */
     static boolean blamesRow(SQLException fault) {
         String state = requireNonNullElse(fault.getSQLState(), "");
-        return ROW_STATES.matcher(state).matches() || (state.equals("01000") && fault.getErrorCode() == DATA_TRUNCATED);
+        ServerErrorMessage message = serverMessage(fault);
+        return ROW_STATES.matcher(state).matches()
+                || (message != null && ROW_ROUTINES.contains(requireNonNullElse(message.getRoutine(), "")))
+                || (state.equals("01000") && fault.getErrorCode() == DATA_TRUNCATED);
     }
 
     static boolean duplicate(SQLException fault) {
@@ -42,11 +50,17 @@ final class Refusals {
     }
 
     private static String reason(SQLException fault) {
-        SQLException cause = requireNonNullElse(fault.getNextException(), fault);
-        ServerErrorMessage message = cause instanceof PSQLException known ? known.getServerErrorMessage() : null;
+        ServerErrorMessage message = serverMessage(fault);
         if (message == null) {
+            SQLException cause = requireNonNullElse(fault.getNextException(), fault);
             return String.valueOf(cause.getMessage()).replaceFirst("(?s); SQL statement:.*", "");
         }
         return message.getMessage() + (message.getDetail() == null ? "" : ". " + message.getDetail());
+    }
+
+    static @Nullable ServerErrorMessage serverMessage(SQLException fault) {
+        return requireNonNullElse(fault.getNextException(), fault) instanceof PSQLException known
+                ? known.getServerErrorMessage()
+                : null;
     }
 }

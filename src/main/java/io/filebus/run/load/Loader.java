@@ -24,10 +24,10 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 @ApplicationScoped
 public class Loader {
 
-    /** How far parsing may run ahead. Few blocks stay in the processor's cache; those of a group are small. */
+    /** How far parsing may run ahead. A few blocks stay in the processor's cache. A group's are mostly tiny. */
     private static final int ITEMS_AHEAD = 4;
 
-    private static final int GROUP_ITEMS_AHEAD = 150;
+    private static final int GROUP_ITEMS_AHEAD = 24;
 
     @Resource
     private ManagedExecutorService threads;

@@ -125,13 +125,14 @@ public class Recovery {
             return;
         }
         Parameters parameters = execution.parameters(load);
+        List<OutputTable> tables = Commits.tables(flow)
+                .filter(each -> parameters.fill(each.connection()).equals(connection))
+                .toList();
         try (var targets = new Targets(site, execution.label())) {
             if (load.supersedes() != null) {
                 withdrawals.takeFromTables(load.supersedes(), targets, connection::equals);
             }
-            for (OutputTable table : Commits.tables(flow)
-                    .filter(each -> parameters.fill(each.connection()).equals(connection))
-                    .toList()) {
+            for (OutputTable table : tables) {
                 targets.begin(
                         load.loadId(),
                         table,
@@ -139,9 +140,7 @@ public class Recovery {
                                 load.outcome().orElseThrow().columns().get(table.name())),
                         parameters);
             }
-            for (OutputTable table : Commits.tables(flow)
-                    .filter(each -> parameters.fill(each.connection()).equals(connection))
-                    .toList()) {
+            for (OutputTable table : tables) {
                 for (long block : blocks.staged(load.id(), table.name())) {
                     targets.write(load.loadId(), table, blocks.read(block));
                 }

@@ -6,14 +6,11 @@ import jakarta.batch.runtime.context.JobContext;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import java.time.Duration;
 
 /** Ends a chunk by what it holds and not by a count, since the runtime costs a millisecond for each. */
 @Named
 @Dependent
 public class StageChunks extends AbstractCheckpointAlgorithm {
-    /** A chunk may wait for a slow query or a locked table. The lease, not this, notices a dead worker. */
-    private static final Duration TIMEOUT = Duration.ofDays(7);
 
     @Inject
     private JobContext context;
@@ -21,9 +18,13 @@ public class StageChunks extends AbstractCheckpointAlgorithm {
     @Inject
     private Jobs jobs;
 
+    /**
+     * None: a chunk may wait for a locked table, and the lease notices a dead worker. A long one would stay set on the
+     * pooled thread, and Payara would keep a timer for each of its later transactions until the time was up.
+     */
     @Override
     public int checkpointTimeout() {
-        return (int) TIMEOUT.toSeconds();
+        return 0;
     }
 
     @Override

@@ -27,6 +27,9 @@ final class Staging {
 
     private static final Duration CHUNK_TIME = Duration.ofSeconds(1);
 
+    /** The portions of a small file. One that is packed may have any number. */
+    private static final int MOST_HELD = 4;
+
     /** A portion after the operators. */
     private record Ready(int number, Processed processed) {}
 
@@ -100,7 +103,7 @@ final class Staging {
         }
         if (item instanceof Item.End) {
             loading.close();
-        } else if (shared()) {
+        } else if (shared() && waiting.size() <= MOST_HELD) {
             // A small file is held back until it is whole, so that it can be refused without spoiling its group.
             return Optional.empty();
         }

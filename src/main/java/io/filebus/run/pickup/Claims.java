@@ -16,6 +16,7 @@ import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import io.filebus.store.LedgerFile.Waiver;
+import io.filebus.store.Load;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Run;
 import io.filebus.store.RunStore;
@@ -28,8 +29,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 
 /** Chooses a run's files and marks them as its own, and lets go of those it does not get to. */
 @ApplicationScoped
@@ -71,7 +75,9 @@ public class Claims {
                 claimAll(execution, pickup, run.subject().isEmpty() ? found(execution, flow, pickup) : run.subject());
             }
         }
-        return ledger.claimedBy(run).stream().sorted(pickup.order()).toList();
+        return ledger.claimedBy(run).stream()
+                .sorted(Pickup.order(pickup.input()))
+                .toList();
     }
 
     /** The file that is read on every run, whatever the ledger says of it. */
@@ -169,9 +175,17 @@ public class Claims {
         }
     }
 
-    /** The fault was not the files' own: they stay where they are, and are tried again. */
-    public void releaseFailed(Execution execution, Throwable fault) {
-        release(execution, (file, now) -> postpone(file, fault, now));
+    /** The fault was not the files' own: they stay where they are, and are tried again. Only one being read can be to blame. */
+    public void releaseFailed(Execution execution, Throwable fault, List<Load> reading) {
+        Set<Long> suspects =
+                reading.stream().map(Load::file).filter(Objects::nonNull).collect(Collectors.toSet());
+        release(execution, (file, now) -> {
+            if (suspects.contains(file.id())) {
+                postpone(file, fault, now);
+            } else {
+                putOff(file, fault, now);
+            }
+        });
     }
 
     /** A trigger would pick a cancelled file up again at once, so in such a project it waits for a person. */
@@ -194,6 +208,10 @@ public class Claims {
         if (Faults.unexpected(fault)) {
             file.countCrash();
         }
+        putOff(file, fault, now);
+    }
+
+    private static void putOff(LedgerFile file, Throwable fault, Instant now) {
         file.postpone(
                 "Not loaded yet, and to be tried again: " + Faults.explain(fault),
                 now,

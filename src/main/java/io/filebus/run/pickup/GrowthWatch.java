@@ -13,6 +13,9 @@ import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +26,7 @@ import java.util.Optional;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Notices a file that its sender went on writing after it was loaded and put away. */
@@ -53,16 +57,31 @@ public class GrowthWatch {
     /** Whether the file is an earlier one that had rows, with more at its end. */
     static boolean grew(LedgerFile earlier, Path path, Stamp now) throws IOException {
         long size = earlier.stamp().size();
-        return earlier.rows() > 0 && now.size() > size && Digests.of(path, size).equals(earlier.sha256());
+        return (earlier.rows() > 0 || earlier.afterLine() > 0)
+                && now.size() > size
+                && Digests.of(path, size).equals(earlier.sha256());
     }
 
-    static void hold(LedgerFile file, LedgerFile earlier, Instant now) {
-        file.become(
-                State.HELD,
-                "It grew after run " + earlier.run() + " loaded it as far as line " + earlier.lastLine()
-                        + ". Load the new rows, or load it anyway to get the first ones twice.",
-                now);
-        file.grewAfter(earlier.lastLine());
+    /** Holds a file that {@link #grew}. */
+    static Change hold(LedgerFile earlier, Path path) throws IOException {
+        String why = "It grew after run " + earlier.run() + " loaded it as far as line " + earlier.lastLine() + ". "
+                + (wasCutInALine(path, earlier.stamp().size())
+                        ? "That line goes on now, so its loaded row may be wrong. Withdraw the earlier file, and then load this one anyway."
+                        : "Load the new rows, or load it anyway to get the first ones twice.");
+        return (file, now) -> {
+            file.become(State.HELD, why, now);
+            file.grewFrom(earlier);
+        };
+    }
+
+    /** Two bytes on either side, since a line break has a null beside it in UTF-16. */
+    private static boolean wasCutInALine(Path path, long size) throws IOException {
+        try (InputStream in = Files.newInputStream(path)) {
+            in.skipNBytes(Math.max(0, size - 2));
+            String seam = new String(in.readNBytes(4), StandardCharsets.ISO_8859_1).replace("\0", "");
+            int before = seam.length() > 2 ? 1 : 0;
+            return !StringUtils.containsAny(StringUtils.mid(seam, before, 2), '\n', '\r');
+        }
     }
 
     public void round() {
@@ -91,7 +110,13 @@ public class GrowthWatch {
 
     /** Gives a file that has changed out of the sweeps' sight a new record, held for a person. */
     void changed(LedgerFile earlier, Path path, Stamp stamp) throws IOException {
-        boolean grew = grew(earlier, path, stamp);
+        Change held = grew(earlier, path, stamp)
+                ? hold(earlier, path)
+                : (file, now) -> file.become(
+                        State.HELD,
+                        "It changed in " + Folder.parent(Objects.requireNonNull(file.location())) + " after run "
+                                + earlier.run() + " read it.",
+                        now);
         store.inTransaction(() -> {
             projects.lock(earlier.project());
             LedgerFile old = ledger.get(earlier.id());
@@ -106,14 +131,7 @@ public class GrowthWatch {
             var file = new LedgerFile(old.feed(), old.name(), location, stamp, now);
             file.claim(Objects.requireNonNull(old.run()), now);
             file.sweepable(false);
-            if (!grew) {
-                file.become(
-                        State.HELD,
-                        "It changed in " + Folder.parent(location) + " after run " + old.run() + " read it.",
-                        now);
-            } else {
-                hold(file, old, now);
-            }
+            held.apply(file, now);
             old.displace();
             store.add(file);
         });

@@ -158,7 +158,7 @@ public final class Pickup {
         return input.orderBy() == FileTime.CREATED ? stamp.created() : stamp.modified();
     }
 
-    public Comparator<LedgerFile> order() {
+    static Comparator<LedgerFile> order(InputFile input) {
         return Comparator.<LedgerFile, Instant>comparing(file -> time(input, file.stamp()))
                 .thenComparing(LedgerFile::name);
     }

@@ -7,6 +7,7 @@ import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import io.filebus.store.LedgerFile.Waiver;
+import io.filebus.store.Namesakes;
 import io.filebus.store.RunStore;
 import java.io.IOException;
 import java.util.HashMap;
@@ -14,26 +15,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the ledger holds against a group of files: the latest load of each name, and earlier loads of the same bytes. */
 final class Repeats {
     private final InputFile input;
     private final Flow flow;
+    private final Ledger ledger;
     private final RunStore runs;
     private final Map<String, LedgerFile> latestByName;
     private final Map<String, LedgerFile> twinsByDigest = new HashMap<>();
 
-    Repeats(Pickup pickup, Flow flow, List<Found> group, Ledger ledger, RunStore runs) {
+    Repeats(Pickup pickup, Flow flow, List<Found> group, Ledger ledger, Namesakes namesakes, RunStore runs) {
+        this.ledger = ledger;
         this.input = pickup.input();
         this.flow = flow;
         this.runs = runs;
         Map<String, String> names = new HashMap<>();
         group.forEach(
                 one -> names.put(Objects.toString(one.sha256(), ""), one.file().name()));
-        ledger.loadedWith(pickup.feed(), names.keySet()).stream()
+        ledger.loadedWith(pickup.feed(), input.duplicates() == Duplicates.LOAD ? Set.of() : names.keySet()).stream()
                 .filter(earlier -> !earlier.name().equals(names.get(earlier.sha256())))
                 .forEach(earlier -> twinsByDigest.put(earlier.sha256(), earlier));
-        this.latestByName = ledger.latestLoaded(pickup.feed(), names.values());
+        this.latestByName = namesakes.latestLoaded(pickup.feed(), names.values());
     }
 
     /** Whether a file of this size could repeat an earlier one. If not, nothing before its commit needs its digest. */
@@ -53,6 +57,11 @@ final class Repeats {
 
         LedgerFile latest = latestByName.get(one.file().name());
         LedgerFile twin = twinsByDigest.get(one.sha256());
+        if (one.file().waiver() == Waiver.NEW_ROWS && !stillGrown(one)) {
+            String why =
+                    "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.";
+            return Optional.of((file, now) -> file.become(State.HELD, why, now));
+        }
         if (one.file().waiver() != Waiver.NONE) {
             return Optional.empty();
         }
@@ -63,7 +72,7 @@ final class Repeats {
                 && flow.appends()
                 && !Boolean.TRUE.equals(input.supersede())
                 && GrowthWatch.grew(latest, one.path(), one.stamp())) {
-            return Optional.of((file, now) -> GrowthWatch.hold(file, latest, now));
+            return Optional.of(GrowthWatch.hold(latest, one.path()));
         }
         if (latest != null
                 && Boolean.TRUE.equals(input.supersede())
@@ -73,7 +82,7 @@ final class Repeats {
                     + latest.run() + ". Delete them from the tables yourself, and then load it anyway.";
             return Optional.of((file, now) -> file.become(State.HELD, why, now));
         }
-        if (twin == null || input.duplicates() == Duplicates.LOAD) {
+        if (twin == null) {
             return Optional.empty();
         }
         String same = "The same bytes as " + twin.name() + ", which run " + twin.run() + " loaded";
@@ -83,6 +92,11 @@ final class Repeats {
         return flow.appends()
                 ? Optional.of((file, now) -> file.become(State.HELD, same + ", so its rows would be doubled.", now))
                 : Optional.empty();
+    }
+
+    private boolean stillGrown(Found one) throws IOException {
+        LedgerFile earlier = ledger.get(Objects.requireNonNull(one.file().grewFrom()));
+        return earlier.state() == State.LOADED && GrowthWatch.grew(earlier, one.path(), one.stamp());
     }
 
     private Change skip(String why) {

@@ -18,6 +18,7 @@ import io.filebus.store.LedgerFile;
 import io.filebus.store.LedgerFile.State;
 import io.filebus.store.LedgerFile.Waiver;
 import io.filebus.store.Load;
+import io.filebus.store.Namesakes;
 import io.filebus.store.RunStore;
 import io.filebus.store.Store;
 import jakarta.annotation.Resource;
@@ -58,6 +59,9 @@ public class Screening {
     private Ledger ledger;
 
     @Inject
+    private Namesakes namesakes;
+
+    @Inject
     private RunStore runs;
 
     @Inject
@@ -91,7 +95,7 @@ public class Screening {
             }
             one.ifPresent(found::add);
         }
-        var repeats = new Repeats(pickup, flow, found, ledger, runs);
+        var repeats = new Repeats(pickup, flow, found, ledger, namesakes, runs);
         List<Found> admitted = new ArrayList<>();
         for (Found one : found) {
             try {

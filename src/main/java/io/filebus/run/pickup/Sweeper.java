@@ -83,7 +83,7 @@ public class Sweeper {
                 }
             }
         }
-        ready.sort(pickup.order());
+        ready.sort(Pickup.order(pickup.input()));
         return new Sweep(ready, settling);
     }
 

@@ -1,11 +1,17 @@
 package io.filebus.run.pickup;
 
 import io.filebus.operator.Flow;
+import io.filebus.operator.Graph;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Recognition;
+import io.filebus.project.Project;
+import io.filebus.run.Backoff;
 import io.filebus.store.Ledger;
 import io.filebus.store.LedgerFile;
+import io.filebus.store.Page;
 import io.filebus.store.Run;
+import io.filebus.store.RunStore;
+import io.filebus.store.Saved;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -18,11 +24,16 @@ import java.util.stream.Stream;
 /** Which of the ready files may load now. */
 @ApplicationScoped
 public class Turns {
+    private static final Page LATEST = new Page(0, 25);
+
     @Inject
     private Store store;
 
     @Inject
     private Ledger ledger;
+
+    @Inject
+    private RunStore runs;
 
     /** Whether a file that must be tried again holds back the later ones. */
     static boolean orderMatters(InputFile input, Flow flow) {
@@ -36,19 +47,55 @@ public class Turns {
         if (ready.isEmpty()) {
             return ready;
         }
-        Instant now = store.now();
-        Predicate<LedgerFile> due = file -> cause == Run.Cause.MANUAL
-                || file.retryAt() == null
-                || !file.retryAt().isAfter(now);
-        Stream<LedgerFile> files = ready.stream();
-        files = orderMatters(pickup.input(), flow) ? files.takeWhile(due) : files.filter(due);
+        Stream<LedgerFile> files = cause == Run.Cause.MANUAL ? ready.stream() : due(pickup.input(), flow, ready);
         return pickup.input().recognitionInForce() == Recognition.ALL
                 ? files.toList()
                 : files.limit(1).toList();
     }
 
+    /** The files that met a fault in a run and may be tried again now, in order. */
+    public List<LedgerFile> retries(Ledger.Feed feed, InputFile input, Flow flow) {
+        List<LedgerFile> postponed = ledger.inState(feed, LedgerFile.State.WAITING).stream()
+                .filter(file -> file.retryAt() != null && file.run() != null)
+                .sorted(Pickup.order(input))
+                .toList();
+        return due(input, flow, postponed).toList();
+    }
+
+    private Stream<LedgerFile> due(InputFile input, Flow flow, List<LedgerFile> files) {
+        Instant now = store.now();
+        Predicate<LedgerFile> due =
+                file -> file.retryAt() == null || !file.retryAt().isAfter(now);
+        return orderMatters(input, flow)
+                ? files.stream().takeWhile(due)
+                : files.stream().filter(due);
+    }
+
+    /** Whether a run for these files may start. A run that is open may take them, or has; its end brings the next look. */
+    public boolean mayStart(Saved<Project> project, List<LedgerFile> files) {
+        return runs.open(project.name()).isEmpty()
+                && stillWaiting(files)
+                && rested(project, files.getFirst().operator());
+    }
+
+    /** A run that failed before it came to the input has postponed no file, so the project itself must back off. */
+    private boolean rested(Saved<Project> project, String operator) {
+        Graph graph = Graph.of(project.document());
+        int place = graph.flows().indexOf(graph.flow(operator));
+        List<Run> failed = runs.list(new RunStore.Filter(project.name(), null), LATEST).stream()
+                .takeWhile(run -> run.status() == Run.Status.FAILED
+                        && run.kind() == Run.Kind.LOAD
+                        && run.projectVersion() == project.version()
+                        && (run.flow() < place || (run.flow() == place && !run.claimed())))
+                .toList();
+        return failed.isEmpty()
+                || Objects.requireNonNull(failed.getFirst().endedAt())
+                        .plus(Backoff.after(failed.size()))
+                        .isBefore(store.now());
+    }
+
     /** Whether the first of the files is still as it was found, and has not been taken by a run in the meantime. */
-    public boolean stillWaiting(List<LedgerFile> files) {
+    private boolean stillWaiting(List<LedgerFile> files) {
         LedgerFile seen = files.getFirst();
         LedgerFile now = ledger.byId(List.of(seen.id())).get(seen.id());
         return now != null && now.state() == LedgerFile.State.WAITING && Objects.equals(now.run(), seen.run());

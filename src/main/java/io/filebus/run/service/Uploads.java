@@ -69,9 +69,7 @@ public class Uploads {
     public RunView start(String name, Map<String, JsonValue> given, List<Upload> uploads) throws IOException {
         caller.require(Role.OPERATOR);
         Saved<Project> project = projects.get(name);
-        Map<String, JsonValue> values = new HashMap<>(memory.parameters(project));
-        values.putAll(given);
-        Parameters parameters = Parameters.bind(project.document(), values);
+        Parameters parameters = memory.bind(project, given);
         Map<String, JsonValue> withPaths = new HashMap<>(given);
         List<Path> unwanted = new ArrayList<>();
         try {

@@ -163,6 +163,39 @@ class LedgerIT {
     }
 
     @Test
+    void aFileThatGrewByNoRowIsStillKnownWhenItGrowsAgain() {
+        feed.manual(STAY);
+        load("a.csv", "id,qty\n1,1");
+        feed.append("a.csv", "\n");
+        feed.runWell();
+        assertThat(feed.file("a.csv").getString("reason")).contains("Load the new rows");
+        feed.act("a.csv", "load-new-rows").ok();
+        feed.append("a.csv", "2,2");
+        feed.runWell();
+        feed.act("a.csv", "load-new-rows").ok();
+        feed.append("a.csv", "5\n");
+        feed.runWell();
+
+        assertThat(feed.ids()).containsExactly(1, 2);
+        assertThat(feed.file("a.csv").getString("reason")).contains("its loaded row may be wrong");
+    }
+
+    @Test
+    void noRowsAreLeftOutOfAFileThatWasOverwrittenWhileItWasHeld() {
+        feed.manual(STAY);
+        load("a.csv", A);
+        feed.append("a.csv", "2,2\n");
+        feed.runWell();
+        feed.drop("a.csv", "id,qty\n7,7\n8,8\n9,9\n");
+
+        feed.act("a.csv", "load-new-rows").ok();
+        assertThat(feed.file("a.csv").getString("reason")).contains("no longer starts with");
+        feed.act("a.csv", "load-anyway").ok();
+
+        assertThat(feed.ids()).containsExactly(1, 7, 8, 9);
+    }
+
+    @Test
     void aFileThatGrewInTheArchiveIsHeld() {
         feed.manual(Feed.COLUMNS);
         load("a.csv", A);
