@@ -39,6 +39,7 @@ class NodesIT {
             eachFiringStartsOneRun(first, store);
             missedFiringsAreCaughtUpOnce(first, store);
             aFileThatKeepsKillingItsRunIsSetAside(first, store);
+            aNameThatAnotherNodeIsTakingIsNotWrittenOver(first, store);
 
             interrupt(traffic, target, store, () -> holder(store).equals(second.nodeId()), () -> second.signal("STOP"));
             traffic.assertAllOnce(first.rest());
@@ -59,6 +60,27 @@ class NodesIT {
                 return store.rows("select node from run where id = " + run).contains(second.nodeId());
             });
         }
+    }
+
+    private static void aNameThatAnotherNodeIsTakingIsNotWrittenOver(Server node, Database store) throws SQLException {
+        var feed = new Feed(node);
+        feed.manual(
+                Feed.COLUMNS,
+                "{'name':'out','type':'outputFile','from':'in','connection':'" + feed.name()
+                        + "','folder':'out','fileName':'all.csv'}");
+        feed.drop("a.csv", "id,qty\n1,1\n");
+        Path theirs;
+        try (var otherNode = store.connect();
+                var sql = otherNode.createStatement()) {
+            sql.execute("select pg_advisory_lock(hashtextextended('file name all.csv', 0))");
+            node.rest().post(feed.path("/runs"), "").ok();
+            Feed.soon()
+                    .until(() -> !store.rows("select 1 from pg_locks where locktype = 'advisory' and not granted")
+                            .isEmpty());
+            theirs = feed.drop("out/all.csv", "theirs");
+        }
+        feed.awaitTree("processed/a.csv", "out/all.csv", "out/all-1.csv");
+        assertThat(theirs).hasContent("theirs");
     }
 
     private static void eachFiringStartsOneRun(Server node, Database store) {

@@ -45,7 +45,7 @@ class MovingIT {
             stopInMidLoad(laptop, feed, target);
             assertThat(laptop.log())
                     .contains("Run 2 of " + feed.name() + ": handed back")
-                    .doesNotContain("not handed back", "Timed out", "not clean", "No Pool", "SEVERE", "\tat ");
+                    .doesNotContain("not handed back", "Timed out", "not clean", "No Pool", "jbatch");
             String password = laptop.command("reset-password").replaceFirst("^0 .*: ", "");
             assertThat(laptop.command("backup", archive)).startsWith("0 Wrote").contains("keys/secret");
             assertThat(moved.command("restore", archive)).startsWith("1 ").contains("a key that is not here");

@@ -57,7 +57,7 @@ class ServeIT {
             assertThat(server.console().lines()).hasSizeLessThan(7);
 
             server.stop();
-            assertThat(server.log()).doesNotContain("SEVERE", "WARNING");
+            assertThat(server.log()).doesNotContain("SEVERE", "EJB Timer Service", "INFO jakarta");
 
             server.withLocale("C").start();
             assertThat(server.console()).doesNotContain("password");

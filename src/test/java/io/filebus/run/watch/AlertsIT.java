@@ -117,7 +117,7 @@ class AlertsIT {
                                     .filter(alert -> !alert.isNull("sentAt"))
                                     .count()
                             == 2);
-            second.kill();
+            second.stop();
             first.kill();
             // The kill may have met an alert that was claimed, and the test does not wait that out.
             store.execute("update alert set due_at = 0 where sent_at is null");
