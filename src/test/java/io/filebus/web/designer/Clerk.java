@@ -52,7 +52,11 @@ public record Clerk(Browser browser) {
         return this;
     }
 
+    /** A menu closes on a scroll event, and those come a frame late, so the scrolling is done with first. */
     public Clerk add(String role, String type) {
+        browser.page()
+                .evaluate(
+                        "new Promise(done => { scrollTo(0, 0); requestAnimationFrame(() => requestAnimationFrame(done)); })");
         return press("Add " + role).click(AriaRole.MENUITEM, type);
     }
 
