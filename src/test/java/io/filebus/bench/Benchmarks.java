@@ -61,6 +61,7 @@ public final class Benchmarks {
         all.put("scale", () -> tables().tenTimes(ROWS));
         all.put("small", () -> tables().smallFiles(2_000));
         all.put("bus", () -> new ServerRaces(server(), data).storedBus(orders));
+        all.put("outputs", () -> new OutputRaces(server(), data, ROWS / 20).all());
         all.put("parallel", () -> new ServerRaces(server(), data).parallel(fixed));
         all.put("latency", () -> new ServerRaces(server(), data).latency(orders));
         all.put("sweep", () -> new ServerRaces(server(), data).sweep(100_000, 900_000));
