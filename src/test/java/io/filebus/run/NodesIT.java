@@ -3,31 +3,39 @@ package io.filebus.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.filebus.testing.Cable;
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two nodes on one store, one broker and one folder. The broker is the first node's, so it goes when that node does. */
 class NodesIT {
     @Test
-    void everyRowArrivesOnceWhateverBefallsANodeTheBrokerOrTheStore(@TempDir Path shared) throws SQLException {
+    void everyRowArrivesOnceWhateverBefallsANodeTheBrokerOrTheStore(@TempDir Path shared)
+            throws SQLException, IOException {
         try (Postgres storeServer = Postgres.own();
                 Server first = new Server();
-                Server second = new Server()) {
+                Server second = new Server();
+                var toStore = new Cable(storeServer.port());
+                var toBroker = new Cable(URI.create(first.brokerUrl()).getPort())) {
             Database store = storeServer.database();
             for (Server node : List.of(first, second)) {
                 node.withStore(store).set("FILE_ROOTS", shared.toString()).set("SECRET_KEY", "the same on both");
             }
-            second.set("BROKER_URL", first.brokerUrl())
+            second.set("DB_URL", toStore.onto(store.url()))
+                    .set("BROKER_URL", toBroker.onto(first.brokerUrl()))
                     .set("BROKER_USER", "broker")
                     .set("BROKER_PASSWORD", Server.PASSWORD);
             first.withOpenBroker().launch();
@@ -44,7 +52,20 @@ class NodesIT {
             interrupt(traffic, target, store, () -> holder(store).equals(second.nodeId()), () -> second.signal("STOP"));
             traffic.assertAllOnce(first.rest());
             second.signal("CONT");
-            Feed.soon().until(() -> second.log().contains("another worker has taken over"));
+            Feed.soon().until(() -> takeovers(second) >= 1);
+
+            // Cut off, it works on and still reaches the folder and the target. Its lease is not waited out again.
+            interrupt(
+                    traffic,
+                    target,
+                    store,
+                    () -> holder(store).equals(second.nodeId()),
+                    () -> List.of(toStore, toBroker).forEach(Cable::cut));
+            store.execute("update run set due_at = 0 where status = 'RUNNING'");
+            traffic.assertAllOnce(first.rest());
+            List.of(toStore, toBroker).forEach(Cable::mend);
+            Feed.soon().until(() -> takeovers(second) >= 2);
+            traffic.assertAllOnce(second.rest());
 
             traffic.drop(25);
             storeServer.stop();
@@ -122,6 +143,10 @@ class NodesIT {
 
         assertThat(feed.run().getString("error")).contains("Set aside");
         assertThat(feed.file("a.csv").getString("state")).isEqualTo("held");
+    }
+
+    private static int takeovers(Server loser) {
+        return StringUtils.countMatches(loser.log(), "another worker has taken over");
     }
 
     private static String holder(Database store) {

@@ -1,5 +1,6 @@
 package io.filebus.testing;
 
+import static io.filebus.testing.Cable.inBackground;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.icegreen.greenmail.util.GreenMail;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IORunnable;
 
 /** GreenMail on loopback with the user {@code alerts}, behind two ports that insist on encryption with the given key. */
 public final class MailServer implements AutoCloseable {
@@ -89,16 +89,6 @@ public final class MailServer implements AutoCloseable {
 
     private static void say(Socket to, String line) throws IOException {
         to.getOutputStream().write((line + "\r\n").getBytes(US_ASCII));
-    }
-
-    private static void inBackground(IORunnable work) {
-        Thread.ofPlatform().daemon().start(() -> {
-            try {
-                work.run();
-            } catch (IOException e) {
-                // The other side has closed.
-            }
-        });
     }
 
     @Override
