@@ -11,6 +11,7 @@ import jakarta.persistence.Table;
 /** One block that an output was given. It is seen only once its load has committed, and only if it is kept. */
 @Entity
 @Table(name = "bus_block")
+@SuppressWarnings("UnusedVariable") // Queries read the fields that no method does.
 public class BusBlock extends Numbered {
     @Column(name = "load_id")
     private long loadId;
