@@ -26,7 +26,7 @@ public record Branch(
         boolean holdsValue,
         boolean picked,
         boolean makesRows) {
-    private static final int MOST = 400;
+    static final int MOST = 400;
 
     static List<Branch> of(Structure top, @Nullable String rowPath, List<Column> columns) {
         Set<String> sources = columns.stream().map(Branch::pathOf).collect(Collectors.toSet());

@@ -157,6 +157,10 @@ public final class LayoutEditor implements Editor {
                 .orElse(null);
     }
 
+    public boolean treeIsCut() {
+        return tree().size() == Branch.MOST;
+    }
+
     public List<Branch> tree() {
         Finding found = inspection.finding().orElse(null);
         if (found == null || found.structure() == null || !readsRows()) {

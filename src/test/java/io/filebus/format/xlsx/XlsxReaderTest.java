@@ -17,6 +17,7 @@ import io.filebus.layout.Format;
 import io.filebus.layout.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -26,7 +27,10 @@ import org.apache.poi.poifs.crypt.EncryptionInfo;
 import org.apache.poi.poifs.crypt.EncryptionMode;
 import org.apache.poi.poifs.crypt.Encryptor;
 import org.apache.poi.poifs.filesystem.POIFSFileSystem;
+import org.apache.poi.util.DefaultTempFileCreationStrategy;
+import org.apache.poi.util.TempFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -142,13 +146,15 @@ class XlsxReaderTest {
     }
 
     @Test
-    void namesWhatIsNoXlsx() throws Exception {
+    void namesWhatIsNoXlsx(@TempDir Path scratch) throws Exception {
         var old = new ByteArrayOutputStream();
         try (var book = new HSSFWorkbook()) {
             book.write(old);
         }
         assertRefused(old.toByteArray(), Format.UNKNOWN, ".xls)");
 
+        // POI's usual folder for temporary files belongs to whichever user came first.
+        TempFile.setTempFileCreationStrategy(new DefaultTempFileCreationStrategy(scratch.toFile()));
         var locked = new ByteArrayOutputStream();
         try (var container = new POIFSFileSystem()) {
             Encryptor encryptor = new EncryptionInfo(EncryptionMode.standard).getEncryptor();
@@ -158,6 +164,7 @@ class XlsxReaderTest {
             }
             container.writeFilesystem(locked);
         }
+        TempFile.setTempFileCreationStrategy(new DefaultTempFileCreationStrategy());
         assertRefused(locked.toByteArray(), Format.UNKNOWN, "password");
         assertRefused(zip(Map.of("mimetype", "", "content.xml", "")), Format.UNKNOWN, ".ods");
         assertRefused(new byte[] {'a', ',', 'b'}, Format.UNKNOWN, "not an XLSX workbook");
