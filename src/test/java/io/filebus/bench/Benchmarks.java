@@ -1,6 +1,7 @@
 package io.filebus.bench;
 
 import io.filebus.bench.Shape.Dialect;
+import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
 
-/** Runs the benchmarks whose names match the argument, or all, and prints a table. {@code bin/bench} starts it. */
+/** Runs the benchmarks whose names match the argument, or all that give ratios, and prints a table. {@code bin/bench} starts it. */
 public final class Benchmarks {
     private static final int ROWS = Integer.getInteger("rows", 2_000_000);
 
@@ -22,9 +23,9 @@ public final class Benchmarks {
     }
 
     public static void main(String[] arguments) throws Exception {
-        Pattern wanted = Pattern.compile(arguments.length == 0 ? ".*" : arguments[0]);
+        Pattern wanted = Pattern.compile(arguments.length == 0 ? "(?!soak|pages).*" : arguments[0]);
         Path data = Files.createTempDirectory("filebus-bench");
-        System.out.println("| Work | Seconds | Baseline | Its seconds | Times as fast |\n|---|---|---|---|---|");
+
         try {
             for (var benchmark : new Benchmarks(data).all().entrySet()) {
                 if (wanted.matcher(benchmark.getKey()).matches()) {
@@ -69,6 +70,10 @@ public final class Benchmarks {
         all.put("whole", ParseRaces::wholeFiles);
         all.put("commands", () -> ProcessRaces.commands(data));
         all.put("start", () -> ProcessRaces.start(data));
+        all.put("pages", () -> PageBenchmark.run(null));
+        all.put("pages-postgres", () -> PageBenchmark.run(Postgres.shared().database()));
+        all.put("soak", () -> Soak.run(20, null));
+        all.put("soak-postgres", () -> Soak.run(4, Postgres.shared().database()));
         return all;
     }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
-import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
 import java.io.IOException;
 import java.net.CookieManager;
@@ -19,10 +18,10 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Prints how long each page takes to answer with 100,000 runs and a million ledger records. The store is H2, or with
- * the argument {@code postgres} PostgreSQL.
+ * Prints how long each page takes to answer with 100,000 runs and a million ledger records. The store is the embedded
+ * one unless another is given.
  */
-public final class PageBenchmark {
+final class PageBenchmark {
     private static final int WARM_UPS = 3;
     private static final int ROUNDS = 5;
     private static final long RUN = FullStore.BASE + 50_000;
@@ -30,6 +29,7 @@ public final class PageBenchmark {
     private static final List<String> PAGES = List.of(
             "/",
             "/?by=hour",
+            "/?by=minute",
             "/incidents.xhtml",
             "/projects.xhtml",
             "/connections.xhtml",
@@ -70,12 +70,10 @@ public final class PageBenchmark {
         this.url = url;
     }
 
-    public static void main(String[] arguments) throws Exception {
+    static void run(Database postgres) throws Exception {
         try (var server = new Server().withJavaOptions("-Xmx512m")) {
-            Database store = List.of(arguments).contains("postgres")
-                    ? Postgres.shared().database()
-                    : FullStore.embeddedIn(server);
-            if (store.url().startsWith("jdbc:postgresql")) {
+            Database store = postgres != null ? postgres : FullStore.embeddedIn(server);
+            if (postgres != null) {
                 server.withStore(store);
             }
             Feed feed = loadOneFile(server.start());

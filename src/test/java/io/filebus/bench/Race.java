@@ -12,6 +12,8 @@ final class Race {
     private static final int WARM_UPS = 2;
     private static final int ROUNDS = Integer.getInteger("rounds", 5);
 
+    private static boolean headed;
+
     private Race() {}
 
     /** Sets a round up, untimed, and returns the part to time. */
@@ -66,6 +68,10 @@ final class Race {
 
     /** Prints a row of the table: how many times as fast Filebus is as the baseline. */
     static void report(String work, double seconds, String baseline, double baselineSeconds) {
+        if (!headed) {
+            System.out.println("| Work | Seconds | Baseline | Its seconds | Times as fast |\n|---|---|---|---|---|");
+            headed = true;
+        }
         System.out.printf(
                 Locale.ROOT,
                 "| %s | %.3f | %s | %.3f | %.2f |%n",

@@ -2,7 +2,6 @@ package io.filebus.bench;
 
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
-import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
 import io.filebus.testing.Session;
 import java.io.IOException;
@@ -21,19 +20,17 @@ import java.util.stream.Stream;
 
 /**
  * Keeps 50 projects under a light, steady load with retention on, and prints a line of the server's resources each
- * minute. Arguments: the minutes, and optionally {@code postgres}; that also leaves the last two minutes idle, to count
- * what an idle node asks of its store.
+ * minute. The store is the embedded one unless another is given; then the last two minutes are idle, to count what an
+ * idle node asks of it.
  */
-public final class Soak {
+final class Soak {
     private static final int PROJECTS = 50;
     private static final int ROWS = 200;
     private static final Duration BETWEEN_FILES = Duration.ofSeconds(1);
 
     private Soak() {}
 
-    public static void main(String[] args) throws Exception {
-        int minutes = Integer.parseInt(args[0]);
-        Database store = args.length > 1 ? Postgres.shared().database() : null;
+    static void run(int minutes, Database store) throws Exception {
         try (var server = new Server()) {
             (store == null ? server : server.withStore(store)).start();
             List<Feed> feeds = Stream.generate(() -> watched(new Feed(server)))
@@ -66,7 +63,6 @@ public final class Soak {
                     .limit(20)
                     .forEach(System.out::println);
         }
-        System.exit(0);
     }
 
     private static Feed watched(Feed feed) {
