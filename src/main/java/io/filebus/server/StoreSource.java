@@ -7,6 +7,10 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.util.Objects;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
+import org.h2.api.ErrorCode;
+import org.h2.engine.Database;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoreSource implements DataSource {
     private static volatile @Nullable StoreAddress address;
+    private static @Nullable Database embedded;
 
     static void use(StoreAddress store) {
         address = store;
@@ -27,7 +32,27 @@ public final class StoreSource implements DataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        return address().open();
+        return address().embedded() ? openEmbedded() : address().open();
+    }
+
+    /**
+     * After a failed write H2 closes, and is opened again. It can then lose track of the new instance, which keeps the
+     * file locked against every further connection. That instance is shut, which loses nothing committed.
+     */
+    private static synchronized Connection openEmbedded() throws SQLException {
+        Connection connection;
+        try {
+            connection = address().open();
+        } catch (SQLException e) {
+            if (e.getErrorCode() != ErrorCode.DATABASE_ALREADY_OPEN_1 || embedded == null) {
+                throw e;
+            }
+            embedded.shutdownImmediately();
+            embedded = null;
+            connection = address().open();
+        }
+        embedded = ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase();
+        return connection;
     }
 
     @Override
