@@ -17,10 +17,9 @@ import org.flywaydb.core.api.FlywayException;
 public record StoreAddress(String url, String user, String password) {
     static final String HISTORY = "filebus_schema_history";
 
-    /** With a write delay H2 loses committed transactions when it is killed. Its cache gets a twelfth of the heap. */
+    /** With a write delay H2 loses committed transactions when it is killed. */
     private static final String H2_OPTIONS =
-            ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=60000;QUERY_CACHE_SIZE=128;CACHE_SIZE="
-                    + Math.min(Runtime.getRuntime().maxMemory() / 12, 256 << 20) / 1024;
+            ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=60000;QUERY_CACHE_SIZE=128";
 
     /** The server ends the transaction of a frozen node, whose row locks would otherwise block a takeover. */
     private static final String POSTGRES_OPTIONS =
