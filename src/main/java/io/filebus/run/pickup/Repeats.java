@@ -62,6 +62,15 @@ final class Repeats {
                     "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.";
             return Optional.of((file, now) -> file.become(State.HELD, why, now));
         }
+        Optional<LedgerFile> newer = !flow.ordered()
+                ? Optional.empty()
+                : ledger.inState(one.file().feed(), State.LOADED).stream()
+                        .filter(other -> Pickup.order(input).compare(other, one.file()) > 0)
+                        .findAny();
+        if (newer.isPresent()) {
+            String why = "It is older than " + newer.get().name() + ", whose rows it would overwrite.";
+            return Optional.of((file, now) -> file.become(State.HELD, why, now));
+        }
         if (one.file().waiver() != Waiver.NONE) {
             return Optional.empty();
         }

@@ -2,6 +2,8 @@ package io.filebus.run.service;
 
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
+import io.filebus.operator.Flow;
+import io.filebus.operator.Graph;
 import io.filebus.project.Project;
 import io.filebus.run.load.Withdrawals;
 import io.filebus.run.pickup.Pickups;
@@ -13,6 +15,7 @@ import io.filebus.store.LedgerFile.State;
 import io.filebus.store.LedgerFile.Waiver;
 import io.filebus.store.LedgerSearch;
 import io.filebus.store.LoadStore;
+import io.filebus.store.Namesakes;
 import io.filebus.store.Page;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
@@ -61,6 +64,9 @@ public class LedgerFiles {
     @Inject
     private Runs runs;
 
+    @Inject
+    private Namesakes namesakes;
+
     /** Newest first. */
     public List<FileView> list(Ledger.Filter filter, Page page) {
         caller.require(Role.VIEWER);
@@ -83,6 +89,7 @@ public class LedgerFiles {
         LedgerFile found = ledger.get(id);
         checkLoadable(found, waiver);
         Saved<Project> project = projects.get(found.project());
+        checkKeepsOtherRows(found, waiver, Graph.of(project.document()).flow(found.operator()));
         Stamp stamp = stampNow(found);
         var request = new Run.Request(Run.Kind.LOAD, Run.Cause.RETRY, caller.name(), List.of(id));
         String deed = (waiver == Waiver.NONE ? "retried " : "loaded (" + waiver.word() + ") ") + found.name();
@@ -92,6 +99,17 @@ public class LedgerFiles {
             file.restamp(stamp);
             file.reopen(waiver, store.now());
         });
+    }
+
+    private void checkKeepsOtherRows(LedgerFile file, Waiver waiver, Flow flow) {
+        if (waiver == Waiver.NEW_ROWS && flow.replaces()) {
+            throw new ConflictException("The new rows alone would replace the table. Load the whole file instead.");
+        }
+        LedgerFile later =
+                namesakes.latestLoaded(file.feed(), List.of(file.name())).get(file.name());
+        if (later != null && later.seenAt().isAfter(file.seenAt()) && file.state() != State.SKIPPED) {
+            throw new ConflictException(file.name() + " was replaced by the file that run " + later.run() + " loaded.");
+        }
     }
 
     private static void checkLoadable(LedgerFile file, Waiver waiver) {

@@ -2,6 +2,7 @@ package io.filebus.run.service;
 
 import io.filebus.layout.Column;
 import io.filebus.layout.Layout;
+import io.filebus.operator.Graph;
 import io.filebus.project.InvalidException;
 import io.filebus.security.Caller;
 import io.filebus.store.ConflictException;
@@ -96,6 +97,11 @@ public class Rejects {
         Load load = loads.get(rows.getFirst().loadId());
         check(load, rows, corrections);
         Run origin = runStore.get(run);
+        if (Graph.of(projects.version(origin.project(), origin.projectVersion()).document())
+                .flow(load.operator())
+                .ordered()) {
+            throw new ConflictException("The replayed rows would overwrite others. Drop the corrected file instead.");
+        }
         var request = new Run.Request(Run.Kind.REPLAY, Run.Cause.MANUAL, caller.name(), ids);
         return runs.start(
                 projects.version(origin.project(), origin.projectVersion()),
