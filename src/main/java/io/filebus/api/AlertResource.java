@@ -1,7 +1,7 @@
 package io.filebus.api;
 
-import io.filebus.run.watch.AlertView;
-import io.filebus.run.watch.Alerts;
+import io.filebus.alert.AlertView;
+import io.filebus.alert.Alerts;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.BeanParam;

@@ -1,7 +1,7 @@
 package io.filebus.api;
 
 import io.filebus.project.Connection;
-import io.filebus.run.service.Connections;
+import io.filebus.service.Connections;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.DELETE;

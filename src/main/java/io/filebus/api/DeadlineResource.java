@@ -1,7 +1,7 @@
 package io.filebus.api;
 
-import io.filebus.run.watch.DeadlineView;
-import io.filebus.run.watch.Incidents;
+import io.filebus.incident.DeadlineView;
+import io.filebus.incident.Incidents;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;

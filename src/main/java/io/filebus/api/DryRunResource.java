@@ -1,8 +1,8 @@
 package io.filebus.api;
 
 import io.filebus.project.Project;
-import io.filebus.run.watch.DryRun;
-import io.filebus.run.watch.DryRuns;
+import io.filebus.service.DryRun;
+import io.filebus.service.DryRuns;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.POST;

@@ -1,13 +1,13 @@
 package io.filebus.api;
 
-import io.filebus.run.service.FileView;
-import io.filebus.run.service.LedgerFiles;
-import io.filebus.run.service.LoadView;
-import io.filebus.run.service.RunView;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.Waiver;
+import io.filebus.service.FileView;
+import io.filebus.service.LedgerFiles;
+import io.filebus.service.LoadView;
+import io.filebus.service.RunView;
 import io.filebus.store.BlockStore;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.Waiver;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.BeanParam;

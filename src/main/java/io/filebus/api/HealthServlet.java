@@ -1,7 +1,7 @@
 package io.filebus.api;
 
 import io.filebus.project.Documents;
-import io.filebus.run.Health;
+import io.filebus.runtime.Health;
 import jakarta.inject.Inject;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;

@@ -1,7 +1,7 @@
 package io.filebus.api;
 
-import io.filebus.run.watch.IncidentView;
-import io.filebus.run.watch.Incidents;
+import io.filebus.incident.IncidentView;
+import io.filebus.incident.Incidents;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.BeanParam;

@@ -1,9 +1,9 @@
 package io.filebus.api;
 
-import io.filebus.run.Faults;
-import io.filebus.run.Health;
-import io.filebus.run.service.Nodes;
-import io.filebus.store.Run;
+import io.filebus.fault.Faults;
+import io.filebus.ledger.Run;
+import io.filebus.runtime.Health;
+import io.filebus.service.Nodes;
 import io.filebus.store.RunStore;
 import io.filebus.store.Store;
 import io.filebus.store.Tallies;

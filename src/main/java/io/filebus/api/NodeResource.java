@@ -1,6 +1,6 @@
 package io.filebus.api;
 
-import io.filebus.run.service.Nodes;
+import io.filebus.service.Nodes;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;

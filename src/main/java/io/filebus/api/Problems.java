@@ -2,12 +2,12 @@ package io.filebus.api;
 
 import io.filebus.bus.RefusedException;
 import io.filebus.folder.Folder;
+import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.NotFoundException;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.security.ForbiddenException;
-import io.filebus.store.ConflictException;
-import io.filebus.store.NotFoundException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.Response.Status;

@@ -1,15 +1,15 @@
 package io.filebus.api;
 
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.Run;
 import io.filebus.project.Project;
-import io.filebus.run.service.FileView;
-import io.filebus.run.service.LedgerFiles;
-import io.filebus.run.service.Projects;
-import io.filebus.run.service.RunView;
-import io.filebus.run.service.Runs;
+import io.filebus.service.FileView;
+import io.filebus.service.LedgerFiles;
+import io.filebus.service.Projects;
+import io.filebus.service.RunView;
+import io.filebus.service.Runs;
 import io.filebus.store.BlockStore;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.Run;
 import io.filebus.store.RunStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

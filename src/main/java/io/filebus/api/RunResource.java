@@ -1,13 +1,13 @@
 package io.filebus.api;
 
-import io.filebus.run.service.LoadView;
-import io.filebus.run.service.RejectView;
-import io.filebus.run.service.Rejects;
-import io.filebus.run.service.RunView;
-import io.filebus.run.service.Runs;
+import io.filebus.ledger.Run;
+import io.filebus.service.LoadView;
+import io.filebus.service.RejectView;
+import io.filebus.service.Rejects;
+import io.filebus.service.RunView;
+import io.filebus.service.Runs;
 import io.filebus.store.BlockStore;
 import io.filebus.store.Page;
-import io.filebus.store.Run;
 import io.filebus.store.RunStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

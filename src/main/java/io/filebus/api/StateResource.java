@@ -5,7 +5,7 @@ import io.filebus.bus.Conversion;
 import io.filebus.bus.Spelling;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
-import io.filebus.run.service.States;
+import io.filebus.service.States;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonValue;

@@ -1,6 +1,7 @@
 package io.filebus.catalog;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.connection.Site;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Glob;
 import io.filebus.layout.Column;
@@ -11,9 +12,8 @@ import io.filebus.layout.Layouts;
 import io.filebus.project.AfterRead;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
-import io.filebus.run.Site;
-import io.filebus.run.service.Projects;
 import io.filebus.security.Caller;
+import io.filebus.service.Projects;
 import io.filebus.store.Page;
 import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;

@@ -2,6 +2,8 @@ package io.filebus.catalog;
 
 import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
+import io.filebus.connection.Site;
+import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Selection;
 import io.filebus.layout.Emission;
@@ -15,8 +17,6 @@ import io.filebus.project.Operator;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.read.ReadSettings;
-import io.filebus.run.Faults;
-import io.filebus.run.Site;
 import io.filebus.run.load.Input;
 import io.filebus.run.load.OtherFlows;
 import io.filebus.run.pickup.Pickup;

@@ -1,12 +1,12 @@
 package io.filebus.catalog;
 
+import io.filebus.connection.Site;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.read.ReadSettings;
-import io.filebus.run.Site;
 import io.filebus.security.Caller;
 import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;

@@ -2,11 +2,11 @@ package io.filebus.operator;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
+import io.filebus.database.Mapping;
 import io.filebus.format.BlockWriter;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
-import io.filebus.operator.table.Mapping;
 import io.filebus.project.InvalidException;
 import io.filebus.project.OutputFile;
 import io.filebus.read.Writing;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
+import io.filebus.database.LoadId;
 import io.filebus.folder.Mover;
 import io.filebus.folder.NameLock;
 import io.filebus.project.OutputFile;

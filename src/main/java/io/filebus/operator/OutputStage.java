@@ -2,7 +2,7 @@ package io.filebus.operator;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
-import io.filebus.operator.table.Mapping;
+import io.filebus.database.Mapping;
 import io.filebus.project.Operator;
 import java.util.List;
 

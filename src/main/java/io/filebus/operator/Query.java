@@ -1,7 +1,7 @@
 package io.filebus.operator;
 
 import io.filebus.bus.ColumnType;
-import io.filebus.operator.table.Dialect;
+import io.filebus.database.Dialect;
 import io.filebus.project.InvalidException;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;

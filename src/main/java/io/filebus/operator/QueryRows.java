@@ -9,7 +9,7 @@ import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Vector;
-import io.filebus.operator.table.Dialect;
+import io.filebus.database.Dialect;
 import io.filebus.project.InputSql;
 import io.filebus.project.Parameters;
 import java.io.IOException;

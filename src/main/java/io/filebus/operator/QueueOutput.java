@@ -4,6 +4,7 @@ import io.filebus.bus.Block;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
+import io.filebus.database.LoadId;
 import io.filebus.project.JsonValues;
 import io.filebus.project.OutputQueue;
 import java.nio.ByteBuffer;

@@ -2,10 +2,10 @@ package io.filebus.operator;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.filebus.database.Mapping;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
-import io.filebus.operator.table.Mapping;
 import io.filebus.project.BadValue;
 import io.filebus.project.Check;
 import io.filebus.project.Computing;

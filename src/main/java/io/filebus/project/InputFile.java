@@ -23,7 +23,7 @@ public record InputFile(
         @Nullable Recognition recognition,
         @Nullable String templateFile,
         @Nullable String templateText,
-        @Nullable FileTime orderBy,
+        @Nullable Order orderBy,
         @Nullable Integer settleSeconds,
         @Nullable String marker,
         @Nullable Format format,
@@ -48,6 +48,13 @@ public record InputFile(
         OLDEST,
         BOOKMARK,
         ALL
+    }
+
+    /** What decides which of two files is the older. */
+    public enum Order implements Word {
+        MODIFIED,
+        CREATED,
+        NAME
     }
 
     /** What to do with the bytes of an earlier file under another name. */

@@ -2,6 +2,7 @@ package io.filebus.project;
 
 import io.filebus.bus.Word;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns the columns to load; by default all
  * @param create whether an absent table is created, as it is by default
  * @param allowEmpty whether {@code replace} may leave the table empty
+ * @param maxShrink the share by which a file may make a replaced table smaller
  * @param zone the time zone between values that have one and columns that do not, or the reverse; by default UTC
  */
 @RecordBuilder
@@ -27,6 +29,7 @@ public record OutputTable(
         @Nullable List<String> columns,
         @Nullable Boolean create,
         @Nullable Boolean allowEmpty,
+        @Nullable BigDecimal maxShrink,
         @Nullable String zone)
         implements Operator.Output, OutputTableBuilder.With {
 

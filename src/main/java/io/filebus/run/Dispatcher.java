@@ -1,13 +1,15 @@
 package io.filebus.run;
 
+import io.filebus.connection.Broker;
+import io.filebus.fault.Faults;
+import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.ProjectEntry;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
-import io.filebus.store.ConflictException;
-import io.filebus.store.ProjectEntry;
 import io.filebus.store.ProjectStore;
-import io.filebus.store.Run;
 import io.filebus.store.RunStore;
-import io.filebus.store.Saved;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -30,7 +32,7 @@ import java.util.stream.Collectors;
 /** Records runs and wakes workers for them. The store is the truth: a message that is lost is only sent again. */
 @ApplicationScoped
 public class Dispatcher {
-    static final String QUEUE = "filebus.runs";
+    public static final String QUEUE = "filebus.runs";
 
     private static final Logger LOG = Logger.getLogger(Dispatcher.class.getName());
     private static final Duration SEND_AGAIN = Duration.ofSeconds(10);

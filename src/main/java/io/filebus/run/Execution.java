@@ -1,12 +1,13 @@
 package io.filebus.run;
 
+import io.filebus.fault.Faults;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
 import io.filebus.operator.Flow;
 import io.filebus.operator.Graph;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
-import io.filebus.store.Load;
-import io.filebus.store.Run;
-import io.filebus.store.Saved;
 import jakarta.json.JsonValue;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.filebus.run;
 
 import io.filebus.home.Node;
+import io.filebus.ledger.Run;
 import io.filebus.run.StoppedException.Reason;
-import io.filebus.store.Run;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package io.filebus.run;
 
 import io.filebus.home.Node;
+import io.filebus.ledger.ProjectEntry;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Run.Status;
 import io.filebus.run.StoppedException.Reason;
 import io.filebus.store.LoadStore;
-import io.filebus.store.ProjectEntry;
 import io.filebus.store.ProjectStore;
-import io.filebus.store.Run;
-import io.filebus.store.Run.Status;
 import io.filebus.store.RunStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -120,7 +120,7 @@ public class Leases {
     }
 
     /** The runs that this node is working on, as they were when it took them. */
-    List<Run> held() {
+    public List<Run> held() {
         return held.stream().map(Lease::run).toList();
     }
 

@@ -2,13 +2,13 @@ package io.filebus.run;
 
 import io.filebus.folder.Digests;
 import io.filebus.layout.Layout;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
 import io.filebus.project.OutputParameters;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.store.ProjectStates;
-import io.filebus.store.Saved;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonValue;

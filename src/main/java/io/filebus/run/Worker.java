@@ -1,6 +1,11 @@
 package io.filebus.run;
 
+import io.filebus.fault.Backoff;
+import io.filebus.fault.Faults;
 import io.filebus.home.Node;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Run.Status;
 import io.filebus.operator.Flow;
 import io.filebus.project.InputFile;
 import io.filebus.project.JsonValues;
@@ -11,11 +16,9 @@ import io.filebus.run.load.Replays;
 import io.filebus.run.load.Withdrawals;
 import io.filebus.run.pickup.Claims;
 import io.filebus.run.pickup.FileFlows;
-import io.filebus.store.Load;
+import io.filebus.runtime.RunEnded;
 import io.filebus.store.LoadStore;
 import io.filebus.store.ProjectStore;
-import io.filebus.store.Run;
-import io.filebus.store.Run.Status;
 import io.filebus.store.RunStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Event;
@@ -73,7 +76,7 @@ public class Worker {
     @Inject
     private Event<RunEnded> ended;
 
-    void work(long runId) {
+    public void work(long runId) {
         Node.current().unlessStopping(() -> takeAndAttempt(runId));
     }
 

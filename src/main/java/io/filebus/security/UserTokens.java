@@ -2,10 +2,10 @@ package io.filebus.security;
 
 import io.filebus.folder.Digests;
 import io.filebus.home.Home;
+import io.filebus.ledger.NotFoundException;
 import io.filebus.project.InvalidException;
 import io.filebus.store.AccountStore;
 import io.filebus.store.ApiToken;
-import io.filebus.store.NotFoundException;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

@@ -1,10 +1,10 @@
 package io.filebus.security;
 
 import io.filebus.home.Passwords;
+import io.filebus.ledger.ConflictException;
 import io.filebus.project.InvalidException;
 import io.filebus.store.Account;
 import io.filebus.store.AccountStore;
-import io.filebus.store.ConflictException;
 import io.filebus.store.Role;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;

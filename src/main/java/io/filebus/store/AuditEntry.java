@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.Numbered;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;

@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.Numbered;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.FlushModeType;
 import jakarta.persistence.TypedQuery;

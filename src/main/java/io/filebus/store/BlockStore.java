@@ -1,6 +1,9 @@
 package io.filebus.store;
 
 import io.filebus.bus.Block;
+import io.filebus.ledger.BusBlock;
+import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.Load;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.List;

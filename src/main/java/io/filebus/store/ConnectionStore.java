@@ -1,5 +1,7 @@
 package io.filebus.store;
 
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
 import io.filebus.project.Documents;
 import io.filebus.store.DocumentVersion.Kind;

@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.NotFoundException;
 import io.filebus.store.DocumentVersion.Kind;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;

@@ -1,6 +1,7 @@
 package io.filebus.store;
 
 import io.filebus.bus.Word;
+import io.filebus.ledger.Numbered;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;

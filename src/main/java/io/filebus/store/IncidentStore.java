@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.NotFoundException;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Duration;

@@ -1,8 +1,11 @@
 package io.filebus.store;
 
 import io.filebus.folder.Stamp;
-import io.filebus.store.FileAction.Stage;
-import io.filebus.store.LedgerFile.State;
+import io.filebus.ledger.FileAction.Stage;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.Run;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;

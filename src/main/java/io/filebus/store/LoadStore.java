@@ -1,5 +1,8 @@
 package io.filebus.store;
 
+import io.filebus.ledger.Counts;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.NotFoundException;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.filebus.store;
 
-import io.filebus.store.LedgerFile.State;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import jakarta.persistence.TypedQuery;

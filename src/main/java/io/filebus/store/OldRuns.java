@@ -1,5 +1,8 @@
 package io.filebus.store;
 
+import io.filebus.ledger.FileAction;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.Run;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;

@@ -1,5 +1,8 @@
 package io.filebus.store;
 
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.ProjectEntry;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.project.Project;
 import io.filebus.store.DocumentVersion.Kind;

@@ -1,5 +1,7 @@
 package io.filebus.store;
 
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.RejectedRow;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.List;

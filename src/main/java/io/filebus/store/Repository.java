@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.NotFoundException;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Stereotype;
 import jakarta.transaction.Transactional;

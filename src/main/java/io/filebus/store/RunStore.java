@@ -1,6 +1,9 @@
 package io.filebus.store;
 
-import io.filebus.store.Run.Status;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Run.Status;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceContext;

@@ -1,7 +1,10 @@
 package io.filebus.store;
 
-import io.filebus.store.FileAction.Stage;
-import io.filebus.store.LedgerFile.State;
+import io.filebus.ledger.FileAction.Stage;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.Run;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;

@@ -96,7 +96,7 @@ public class Store {
     }
 
     /** Text that PostgreSQL can hold: it has no room for the null character. */
-    static @Nullable String storable(@Nullable String text) {
+    public static @Nullable String storable(@Nullable String text) {
         return text == null ? null : text.replace('\0', '\u2400');
     }
 }

@@ -1,11 +1,11 @@
 package io.filebus.trigger;
 
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
-import io.filebus.store.Run;
-import io.filebus.store.Saved;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.util.HashMap;

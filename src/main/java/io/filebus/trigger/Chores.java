@@ -1,17 +1,18 @@
 package io.filebus.trigger;
 
+import io.filebus.alert.Courier;
+import io.filebus.connection.sftp.SftpSessions;
+import io.filebus.incident.Watch;
 import io.filebus.run.Dispatcher;
-import io.filebus.run.Expiry;
-import io.filebus.run.Health;
-import io.filebus.run.Heartbeat;
 import io.filebus.run.Leases;
 import io.filebus.run.load.Jobs;
 import io.filebus.run.pickup.AfterReads;
 import io.filebus.run.pickup.GrowthWatch;
-import io.filebus.run.service.UploadExpiry;
-import io.filebus.run.sftp.SftpSessions;
-import io.filebus.run.watch.Courier;
-import io.filebus.run.watch.Watch;
+import io.filebus.runtime.Chore;
+import io.filebus.runtime.Expiry;
+import io.filebus.runtime.Health;
+import io.filebus.runtime.Heartbeat;
+import io.filebus.service.UploadExpiry;
 import io.filebus.store.Compaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

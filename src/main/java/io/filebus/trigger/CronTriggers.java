@@ -1,12 +1,14 @@
 package io.filebus.trigger;
 
+import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Schedule;
 import io.filebus.project.Trigger;
 import io.filebus.run.Dispatcher;
-import io.filebus.run.TriggerLog;
+import io.filebus.runtime.Chore;
+import io.filebus.runtime.Timers;
+import io.filebus.runtime.TriggerLog;
 import io.filebus.store.ProjectStates;
-import io.filebus.store.Run;
 import io.filebus.store.RunStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;

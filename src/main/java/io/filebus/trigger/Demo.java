@@ -1,10 +1,10 @@
 package io.filebus.trigger;
 
+import io.filebus.connection.Site;
 import io.filebus.home.Node;
 import io.filebus.project.Connection;
 import io.filebus.project.Documents;
 import io.filebus.project.Project;
-import io.filebus.run.Site;
 import io.filebus.store.ConnectionStore;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Store;

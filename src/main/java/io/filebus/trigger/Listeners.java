@@ -1,11 +1,11 @@
 package io.filebus.trigger;
 
+import io.filebus.fault.Faults;
 import io.filebus.home.Node;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Project;
-import io.filebus.run.Faults;
-import io.filebus.run.TriggerLog;
+import io.filebus.runtime.TriggerLog;
 import io.filebus.store.ProjectStore;
-import io.filebus.store.Saved;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.enterprise.context.ApplicationScoped;

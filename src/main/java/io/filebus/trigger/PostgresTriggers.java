@@ -1,11 +1,11 @@
 package io.filebus.trigger;
 
+import io.filebus.connection.Site;
+import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Trigger;
 import io.filebus.run.Dispatcher;
-import io.filebus.run.Site;
-import io.filebus.run.TriggerLog;
-import io.filebus.store.Run;
+import io.filebus.runtime.TriggerLog;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.sql.Connection;

@@ -1,13 +1,13 @@
 package io.filebus.trigger;
 
+import io.filebus.connection.Broker;
 import io.filebus.home.Node;
+import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Trigger;
-import io.filebus.run.Broker;
 import io.filebus.run.Dispatcher;
-import io.filebus.run.TriggerLog;
+import io.filebus.runtime.TriggerLog;
 import io.filebus.store.ProjectStates;
-import io.filebus.store.Run;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.jms.BytesMessage;

@@ -1,5 +1,8 @@
 package io.filebus.trigger;
 
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
 import io.filebus.operator.Graph;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
@@ -7,10 +10,7 @@ import io.filebus.run.Dispatcher;
 import io.filebus.run.pickup.Pickups;
 import io.filebus.run.pickup.Turns;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
 import io.filebus.store.ProjectStore;
-import io.filebus.store.Run;
-import io.filebus.store.Saved;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

@@ -1,9 +1,10 @@
 package io.filebus.trigger;
 
 import io.filebus.home.Node;
-import io.filebus.run.Health;
 import io.filebus.run.Leases;
-import io.filebus.run.Stopping;
+import io.filebus.runtime.Health;
+import io.filebus.runtime.Stopping;
+import io.filebus.runtime.Timers;
 import io.filebus.security.Accounts;
 import io.filebus.security.DirectoryUsers;
 import jakarta.annotation.PostConstruct;

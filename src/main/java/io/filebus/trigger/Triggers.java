@@ -1,11 +1,11 @@
 package io.filebus.trigger;
 
+import io.filebus.ledger.Saved;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
-import io.filebus.run.ProjectsChanged;
-import io.filebus.run.RunEnded;
+import io.filebus.runtime.ProjectsChanged;
+import io.filebus.runtime.RunEnded;
 import io.filebus.store.ProjectStore;
-import io.filebus.store.Saved;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;

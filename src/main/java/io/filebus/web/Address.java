@@ -1,8 +1,8 @@
 package io.filebus.web;
 
 import io.filebus.bus.Word;
+import io.filebus.ledger.NotFoundException;
 import io.filebus.project.InvalidException;
-import io.filebus.store.NotFoundException;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.Dependent;
 import jakarta.faces.context.ExternalContext;

@@ -3,7 +3,7 @@ package io.filebus.web;
 import io.filebus.bus.Word;
 import io.filebus.project.Documents;
 import io.filebus.project.JsonValues;
-import io.filebus.run.service.Overview;
+import io.filebus.service.Overview;
 import io.filebus.store.LoadStore;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

@@ -1,11 +1,11 @@
 package io.filebus.web;
 
+import io.filebus.connection.Site;
 import io.filebus.project.Connection;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
-import io.filebus.run.Site;
-import io.filebus.run.service.Connections;
 import io.filebus.security.Caller;
+import io.filebus.service.Connections;
 import io.filebus.store.Role;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;

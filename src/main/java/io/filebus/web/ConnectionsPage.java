@@ -1,8 +1,8 @@
 package io.filebus.web;
 
+import io.filebus.connection.Site;
 import io.filebus.project.Connection;
-import io.filebus.run.Site;
-import io.filebus.run.service.Connections;
+import io.filebus.service.Connections;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

@@ -1,12 +1,12 @@
 package io.filebus.web;
 
+import io.filebus.incident.IncidentView;
+import io.filebus.incident.Incidents;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
-import io.filebus.run.service.Overview;
-import io.filebus.run.service.RunView;
-import io.filebus.run.service.Runs;
-import io.filebus.run.watch.IncidentView;
-import io.filebus.run.watch.Incidents;
+import io.filebus.service.Overview;
+import io.filebus.service.RunView;
+import io.filebus.service.Runs;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

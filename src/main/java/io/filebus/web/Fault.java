@@ -2,11 +2,11 @@ package io.filebus.web;
 
 import io.filebus.bus.RefusedException;
 import io.filebus.folder.Folder;
+import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.NotFoundException;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.security.ForbiddenException;
-import io.filebus.store.ConflictException;
-import io.filebus.store.NotFoundException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

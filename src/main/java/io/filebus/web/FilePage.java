@@ -1,14 +1,14 @@
 package io.filebus.web;
 
-import io.filebus.run.service.Excerpts;
-import io.filebus.run.service.FileView;
-import io.filebus.run.service.LedgerFiles;
-import io.filebus.run.service.LoadView;
-import io.filebus.run.service.Rows;
-import io.filebus.run.service.RunView;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.LedgerFile.Waiver;
+import io.filebus.service.Excerpts;
+import io.filebus.service.FileView;
+import io.filebus.service.LedgerFiles;
+import io.filebus.service.LoadView;
+import io.filebus.service.Rows;
+import io.filebus.service.RunView;
 import io.filebus.store.BlockStore;
-import io.filebus.store.LedgerFile.State;
-import io.filebus.store.LedgerFile.Waiver;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

@@ -1,10 +1,10 @@
 package io.filebus.web;
 
 import io.filebus.bus.Word;
-import io.filebus.run.service.FileView;
-import io.filebus.run.service.LedgerFiles;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.service.FileView;
+import io.filebus.service.LedgerFiles;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

@@ -2,10 +2,10 @@ package io.filebus.web;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.project.Project;
-import io.filebus.run.service.Projects;
-import io.filebus.store.Saved;
+import io.filebus.service.Projects;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

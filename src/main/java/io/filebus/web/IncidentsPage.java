@@ -1,10 +1,10 @@
 package io.filebus.web;
 
-import io.filebus.run.watch.AlertView;
-import io.filebus.run.watch.Alerts;
-import io.filebus.run.watch.DeadlineView;
-import io.filebus.run.watch.IncidentView;
-import io.filebus.run.watch.Incidents;
+import io.filebus.alert.AlertView;
+import io.filebus.alert.Alerts;
+import io.filebus.incident.DeadlineView;
+import io.filebus.incident.IncidentView;
+import io.filebus.incident.Incidents;
 import io.filebus.store.Page;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;

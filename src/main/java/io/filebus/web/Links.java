@@ -1,6 +1,6 @@
 package io.filebus.web;
 
-import io.filebus.run.watch.IncidentView;
+import io.filebus.incident.IncidentView;
 import io.filebus.store.Incident;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.faces.context.FacesContext;

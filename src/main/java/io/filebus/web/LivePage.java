@@ -1,6 +1,6 @@
 package io.filebus.web;
 
-import io.filebus.store.NotFoundException;
+import io.filebus.ledger.NotFoundException;
 import jakarta.faces.component.UIComponent;
 import jakarta.faces.context.FacesContext;
 import jakarta.inject.Inject;

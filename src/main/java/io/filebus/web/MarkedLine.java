@@ -1,6 +1,6 @@
 package io.filebus.web;
 
-import io.filebus.run.service.RejectView;
+import io.filebus.service.RejectView;
 import org.jspecify.annotations.Nullable;
 
 /**

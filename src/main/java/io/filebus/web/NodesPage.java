@@ -1,6 +1,6 @@
 package io.filebus.web;
 
-import io.filebus.run.service.Nodes;
+import io.filebus.service.Nodes;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

@@ -1,8 +1,8 @@
 package io.filebus.web;
 
+import io.filebus.ledger.Saved;
 import io.filebus.project.Project;
-import io.filebus.run.service.Projects;
-import io.filebus.store.Saved;
+import io.filebus.service.Projects;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

@@ -1,12 +1,12 @@
 package io.filebus.web;
 
+import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
-import io.filebus.run.service.Names;
-import io.filebus.run.service.Overview;
-import io.filebus.run.service.Projects;
-import io.filebus.store.Saved;
+import io.filebus.service.Names;
+import io.filebus.service.Overview;
+import io.filebus.service.Projects;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

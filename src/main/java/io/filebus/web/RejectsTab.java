@@ -1,9 +1,9 @@
 package io.filebus.web;
 
-import io.filebus.run.service.Excerpts;
-import io.filebus.run.service.RejectView;
-import io.filebus.run.service.Rejects;
-import io.filebus.run.service.RunView;
+import io.filebus.service.Excerpts;
+import io.filebus.service.RejectView;
+import io.filebus.service.Rejects;
+import io.filebus.service.RunView;
 import io.filebus.store.Page;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;

@@ -1,14 +1,14 @@
 package io.filebus.web;
 
+import io.filebus.ledger.Load;
 import io.filebus.project.Operator;
-import io.filebus.run.service.LoadView;
-import io.filebus.run.service.Projects;
-import io.filebus.run.service.Rejects;
-import io.filebus.run.service.Rows;
-import io.filebus.run.service.RunView;
-import io.filebus.run.service.Runs;
+import io.filebus.service.LoadView;
+import io.filebus.service.Projects;
+import io.filebus.service.Rejects;
+import io.filebus.service.Rows;
+import io.filebus.service.RunView;
+import io.filebus.service.Runs;
 import io.filebus.store.BlockStore;
-import io.filebus.store.Load;
 import io.filebus.store.Page;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;

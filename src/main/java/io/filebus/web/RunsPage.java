@@ -1,9 +1,9 @@
 package io.filebus.web;
 
 import io.filebus.bus.Word;
-import io.filebus.run.service.RunView;
-import io.filebus.run.service.Runs;
-import io.filebus.store.Run;
+import io.filebus.ledger.Run;
+import io.filebus.service.RunView;
+import io.filebus.service.Runs;
 import io.filebus.store.RunStore;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;

@@ -1,8 +1,8 @@
 package io.filebus.web;
 
 import io.filebus.bus.Word;
-import io.filebus.run.service.FileView;
-import io.filebus.run.service.RunView;
+import io.filebus.service.FileView;
+import io.filebus.service.RunView;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.FacesContext;
 import jakarta.inject.Named;

@@ -1,13 +1,13 @@
 package io.filebus.web;
 
 import io.filebus.bus.ColumnType;
+import io.filebus.ledger.LedgerFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.JsonValues;
 import io.filebus.project.Parameter;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
-import io.filebus.run.service.Uploads;
-import io.filebus.store.LedgerFile;
+import io.filebus.service.Uploads;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import io.filebus.layout.Layout;
 import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
-import io.filebus.run.service.States;
+import io.filebus.service.States;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

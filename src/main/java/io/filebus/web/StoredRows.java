@@ -1,7 +1,7 @@
 package io.filebus.web;
 
 import io.filebus.bus.Block;
-import io.filebus.run.service.Rows;
+import io.filebus.service.Rows;
 import io.filebus.store.BlockStore;
 import java.util.ArrayList;
 import java.util.Comparator;

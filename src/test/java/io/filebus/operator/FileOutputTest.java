@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.Reject;
+import io.filebus.database.LoadId;
 import io.filebus.layout.Layout;
 import io.filebus.project.OutputFile;
 import io.filebus.project.Parameters;

@@ -9,6 +9,7 @@ import io.filebus.bus.Block;
 import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
+import io.filebus.database.LoadId;
 import io.filebus.project.Documents;
 import io.filebus.project.OutputQueue;
 import io.filebus.project.Parameters;

@@ -2,6 +2,7 @@ package io.filebus.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.fault.Failpoint;
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Postgres;

@@ -3,7 +3,7 @@ package io.filebus.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.filebus.run.Failpoint;
+import io.filebus.fault.Failpoint;
 import jakarta.jms.JMSContext;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;

@@ -2,7 +2,7 @@ package io.filebus.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.filebus.run.service.RejectView;
+import io.filebus.service.RejectView;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,15 +1,15 @@
 package io.filebus.run.load;
 
+import io.filebus.database.Targets;
+import io.filebus.fault.Failpoint;
+import io.filebus.ledger.Load;
 import io.filebus.operator.Flow;
-import io.filebus.operator.table.Targets;
 import io.filebus.project.OutputTable;
 import io.filebus.project.Parameters;
 import io.filebus.run.Execution;
-import io.filebus.run.Failpoint;
 import io.filebus.run.Leases;
 import io.filebus.run.StoppedException;
 import io.filebus.run.UnfinishedException;
-import io.filebus.store.Load;
 import io.filebus.store.LoadStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;

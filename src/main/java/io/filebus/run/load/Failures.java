@@ -1,19 +1,19 @@
 package io.filebus.run.load;
 
+import io.filebus.fault.Faults;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.Run;
 import io.filebus.operator.Flow;
 import io.filebus.project.InputFile;
 import io.filebus.run.Execution;
-import io.filebus.run.Faults;
 import io.filebus.run.Leases;
 import io.filebus.run.pickup.AfterReads;
 import io.filebus.run.pickup.Claims;
 import io.filebus.store.BlockStore;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.State;
-import io.filebus.store.Load;
 import io.filebus.store.LoadStore;
-import io.filebus.store.Run;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

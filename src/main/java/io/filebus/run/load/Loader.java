@@ -1,11 +1,11 @@
 package io.filebus.run.load;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.connection.Site;
+import io.filebus.database.Targets;
 import io.filebus.operator.Flow;
-import io.filebus.operator.table.Targets;
 import io.filebus.run.Execution;
 import io.filebus.run.Leases;
-import io.filebus.run.Site;
 import io.filebus.store.Store;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;

@@ -1,5 +1,7 @@
 package io.filebus.run.load;
 
+import io.filebus.connection.Site;
+import io.filebus.ledger.Load;
 import io.filebus.operator.Flow;
 import io.filebus.operator.Inputs;
 import io.filebus.project.InputFolder;
@@ -7,8 +9,6 @@ import io.filebus.project.Operator;
 import io.filebus.project.Parameters;
 import io.filebus.run.Execution;
 import io.filebus.run.Leases;
-import io.filebus.run.Site;
-import io.filebus.store.Load;
 import io.filebus.store.LoadStore;
 import io.filebus.store.Page;
 import io.filebus.store.Store;

@@ -1,11 +1,11 @@
 package io.filebus.run.load;
 
+import io.filebus.database.Targets;
+import io.filebus.ledger.BusBlock;
 import io.filebus.operator.Delivery;
 import io.filebus.operator.Flow;
-import io.filebus.operator.table.Targets;
 import io.filebus.project.OutputParameters;
 import io.filebus.project.OutputTable;
-import io.filebus.store.BusBlock;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.filebus.run.load;
 
 import io.filebus.bus.Block;
-import io.filebus.operator.LoadId;
+import io.filebus.connection.Broker;
+import io.filebus.connection.Site;
+import io.filebus.database.LoadId;
 import io.filebus.operator.QueueOutput;
 import io.filebus.project.Connection;
 import io.filebus.project.OutputQueue;
 import io.filebus.project.Parameters;
-import io.filebus.run.Broker;
-import io.filebus.run.Site;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSContext;

@@ -1,6 +1,6 @@
 package io.filebus.run.load;
 
-import io.filebus.run.Failpoint;
+import io.filebus.fault.Failpoint;
 import jakarta.batch.api.chunk.AbstractCheckpointAlgorithm;
 import jakarta.batch.runtime.context.JobContext;
 import jakarta.enterprise.context.Dependent;

@@ -1,8 +1,8 @@
 package io.filebus.run.load;
 
-import io.filebus.store.BusBlock;
-import io.filebus.store.Counts;
-import io.filebus.store.RejectedRow;
+import io.filebus.ledger.BusBlock;
+import io.filebus.ledger.Counts;
+import io.filebus.ledger.RejectedRow;
 import java.util.List;
 
 /**

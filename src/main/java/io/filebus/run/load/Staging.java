@@ -1,16 +1,16 @@
 package io.filebus.run.load;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.database.LoadId;
+import io.filebus.database.Targets;
+import io.filebus.ledger.BusBlock;
+import io.filebus.ledger.RejectedRow;
 import io.filebus.operator.Flow;
-import io.filebus.operator.LoadId;
 import io.filebus.operator.Pipeline;
 import io.filebus.operator.Processed;
-import io.filebus.operator.table.Targets;
 import io.filebus.run.Execution;
 import io.filebus.run.Lease;
 import io.filebus.run.StoppedException;
-import io.filebus.store.BusBlock;
-import io.filebus.store.RejectedRow;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;

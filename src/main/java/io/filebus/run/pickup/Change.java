@@ -1,6 +1,6 @@
 package io.filebus.run.pickup;
 
-import io.filebus.store.LedgerFile;
+import io.filebus.ledger.LedgerFile;
 import java.time.Instant;
 
 /** What is to become of a file's record: decided outside a transaction, and applied to the managed record in one. */

@@ -1,19 +1,19 @@
 package io.filebus.run.pickup;
 
+import io.filebus.connection.Site;
+import io.filebus.connection.sftp.Copies;
+import io.filebus.ledger.FileAction;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
 import io.filebus.operator.Flow;
 import io.filebus.project.InputFile;
 import io.filebus.project.OutputParameters;
 import io.filebus.run.Execution;
 import io.filebus.run.Memory;
-import io.filebus.run.Site;
 import io.filebus.run.load.Loader;
 import io.filebus.run.load.Loading;
 import io.filebus.run.load.Recovery;
-import io.filebus.run.sftp.Copies;
 import io.filebus.store.Batches;
-import io.filebus.store.FileAction;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.State;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.Closeable;

@@ -1,7 +1,7 @@
 package io.filebus.run.pickup;
 
 import io.filebus.folder.Stamp;
-import io.filebus.store.LedgerFile;
+import io.filebus.ledger.LedgerFile;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

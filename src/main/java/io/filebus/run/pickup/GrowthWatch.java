@@ -1,13 +1,13 @@
 package io.filebus.run.pickup;
 
+import io.filebus.fault.Faults;
 import io.filebus.folder.Digests;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
 import io.filebus.project.InvalidException;
-import io.filebus.run.Faults;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.State;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;

@@ -2,10 +2,10 @@ package io.filebus.run.pickup;
 
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
-import io.filebus.store.FileAction.Stage;
+import io.filebus.ledger.FileAction.Stage;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.State;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,20 +2,19 @@ package io.filebus.run.pickup;
 
 import static io.filebus.folder.Folder.asFolder;
 
+import io.filebus.connection.Site;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Listing;
 import io.filebus.folder.Marker;
 import io.filebus.folder.Selection;
 import io.filebus.folder.Stamp;
+import io.filebus.ledger.LedgerFile;
 import io.filebus.project.AfterRead;
-import io.filebus.project.FileTime;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Recognition;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
-import io.filebus.run.Site;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -155,7 +154,7 @@ public final class Pickup {
 
     /** The time by which files are ordered. */
     public static Instant time(InputFile input, Stamp stamp) {
-        return input.orderBy() == FileTime.CREATED ? stamp.created() : stamp.modified();
+        return input.orderBy() == InputFile.Order.CREATED ? stamp.created() : stamp.modified();
     }
 
     static Comparator<LedgerFile> order(InputFile input) {

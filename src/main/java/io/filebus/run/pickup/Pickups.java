@@ -1,5 +1,10 @@
 package io.filebus.run.pickup;
 
+import io.filebus.connection.Site;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
@@ -7,14 +12,9 @@ import io.filebus.project.Project;
 import io.filebus.project.Sftp;
 import io.filebus.project.Trigger;
 import io.filebus.run.Memory;
-import io.filebus.run.Site;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.NotFoundException;
 import io.filebus.store.ProjectStore;
-import io.filebus.store.Run;
 import io.filebus.store.RunStore;
-import io.filebus.store.Saved;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonValue;

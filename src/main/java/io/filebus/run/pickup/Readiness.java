@@ -3,7 +3,7 @@ package io.filebus.run.pickup;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Marker;
 import io.filebus.folder.Stamp;
-import io.filebus.store.LedgerFile;
+import io.filebus.ledger.LedgerFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

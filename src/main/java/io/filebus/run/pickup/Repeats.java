@@ -1,12 +1,12 @@
 package io.filebus.run.pickup;
 
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.LedgerFile.Waiver;
 import io.filebus.operator.Flow;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Duplicates;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.State;
-import io.filebus.store.LedgerFile.Waiver;
 import io.filebus.store.Namesakes;
 import io.filebus.store.RunStore;
 import java.io.IOException;

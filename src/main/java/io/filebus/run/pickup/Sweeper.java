@@ -1,11 +1,11 @@
 package io.filebus.run.pickup;
 
 import io.filebus.folder.Stamp;
+import io.filebus.ledger.FileAction;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
 import io.filebus.store.Batches;
-import io.filebus.store.FileAction;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
-import io.filebus.store.LedgerFile.State;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;

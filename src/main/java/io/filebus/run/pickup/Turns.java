@@ -1,17 +1,17 @@
 package io.filebus.run.pickup;
 
+import io.filebus.fault.Backoff;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
 import io.filebus.operator.Flow;
 import io.filebus.operator.Graph;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Recognition;
 import io.filebus.project.Project;
-import io.filebus.run.Backoff;
 import io.filebus.store.Ledger;
-import io.filebus.store.LedgerFile;
 import io.filebus.store.Page;
-import io.filebus.store.Run;
 import io.filebus.store.RunStore;
-import io.filebus.store.Saved;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

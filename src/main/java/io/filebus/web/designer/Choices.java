@@ -1,13 +1,13 @@
 package io.filebus.web.designer;
 
 import io.filebus.bus.BusColumn;
+import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
 import io.filebus.project.InputFile;
 import io.filebus.project.Parameter;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
-import io.filebus.store.Saved;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package io.filebus.web.designer;
 
 import io.filebus.project.Project;
-import io.filebus.run.watch.DryRun;
-import io.filebus.run.watch.DryRuns;
+import io.filebus.service.DryRun;
+import io.filebus.service.DryRuns;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;

@@ -2,9 +2,9 @@ package io.filebus.web.designer;
 
 import io.filebus.catalog.Catalog;
 import io.filebus.catalog.Contents;
+import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.project.InvalidException;
-import io.filebus.run.Faults;
 import io.filebus.store.Page;
 import java.io.IOException;
 import java.util.ArrayList;

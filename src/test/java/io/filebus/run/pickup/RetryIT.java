@@ -2,7 +2,7 @@ package io.filebus.run.pickup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.filebus.run.Backoff;
+import io.filebus.fault.Backoff;
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Postgres;

@@ -2,6 +2,7 @@ package io.filebus.web.designer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.ledger.Saved;
 import io.filebus.operator.Graph;
 import io.filebus.project.Connection;
 import io.filebus.project.Documents;
@@ -9,7 +10,6 @@ import io.filebus.project.Operator;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
-import io.filebus.store.Saved;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,111 @@
+package io.filebus.alert;
+
+import io.filebus.fault.Backoff;
+import io.filebus.home.Environment;
+import io.filebus.home.Node;
+import io.filebus.project.Documents;
+import io.filebus.runtime.Errand;
+import io.filebus.store.Alert;
+import io.filebus.store.Alert.Channel;
+import io.filebus.store.Alert.Recipient;
+import io.filebus.store.Outbox;
+import io.filebus.store.Store;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedExecutorService;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.logging.Logger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts alerts in the outbox, and sends them from there until they are taken. Neither channel waits for the other. */
+@ApplicationScoped
+public class Courier {
+    private static final Logger LOG = Logger.getLogger(Courier.class.getName());
+
+    /** Longer than the time-outs let one sending take. After it, the alert of a node that died is sent by another. */
+    private static final Duration CLAIM = Duration.ofMinutes(2);
+
+    private final List<Errand> errands = Stream.of(Channel.values())
+            .map(channel -> new Errand("send alerts by " + channel.word(), () -> sendDue(channel)))
+            .toList();
+
+    @Resource
+    private ManagedExecutorService threads;
+
+    @Inject
+    private Store store;
+
+    @Inject
+    private Outbox outbox;
+
+    /** Owes the notice to those who get all alerts and to the given addresses, in the caller's transaction. */
+    public List<Alert> post(Notice notice, @Nullable List<String> addresses) {
+        Environment environment = Node.current().environment();
+        Set<Recipient> recipients = new LinkedHashSet<>();
+        Stream.concat(
+                        environment.get("ALERT_TO").stream().flatMap(Pattern.compile("[,;]")::splitAsStream),
+                        Objects.requireNonNullElse(addresses, List.<String>of()).stream())
+                .filter(address -> !address.isBlank())
+                .forEach(address -> recipients.add(new Recipient(Channel.MAIL, address.strip())));
+        environment.get(Webhook.VARIABLE).ifPresent(url -> recipients.add(new Recipient(Channel.WEBHOOK, "")));
+        List<Alert> alerts = recipients.stream()
+                .map(recipient -> new Alert(
+                        notice.incident(), recipient, notice.subject(), Documents.writePlain(notice), notice.at()))
+                .toList();
+        alerts.forEach(store::add);
+        return alerts;
+    }
+
+    public void round() {
+        errands.forEach(errand -> errand.start(threads));
+    }
+
+    private void sendDue(Channel channel) {
+        for (long id : outbox.due(channel, store.now())) {
+            if (!Node.current().stopping()) {
+                claim(id).ifPresent(this::send);
+            }
+        }
+    }
+
+    private Optional<Alert> claim(long id) {
+        return store.fromTransaction(() -> {
+            Instant now = store.now();
+            Optional<Alert> due = Optional.of(outbox.lock(id)).filter(alert -> alert.dueBy(now));
+            due.ifPresent(alert -> alert.claim(now.plus(CLAIM)));
+            return due;
+        });
+    }
+
+    private void send(Alert alert) {
+        Environment environment = Node.current().environment();
+        try {
+            switch (alert.recipient().channel()) {
+                case MAIL ->
+                    Mail.send(
+                            environment,
+                            alert.recipient().address(),
+                            Documents.readPlain(alert.content(), Notice.class));
+                case WEBHOOK -> Webhook.call(environment, alert.content());
+            }
+            store.inTransaction(() -> outbox.lock(alert.id()).sent(store.now()));
+        } catch (IOException e) {
+            String why = String.valueOf(e.getMessage());
+            if (!why.equals(alert.error())) {
+                LOG.warning("The alert \"" + alert.subject() + "\" waits. " + why);
+            }
+            store.inTransaction(() ->
+                    outbox.lock(alert.id()).failed(why, store.now().plus(Backoff.after(alert.tries()))));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.filebus.connection;
+
+import io.filebus.home.Environment;
+import io.filebus.home.Node;
+import io.filebus.project.Connection;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.jms.JMSContext;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+
+/** Opens JMS contexts on Filebus's own broker and on queue connections. Each has its own connection, never a stale one. */
+@ApplicationScoped
+public class Broker {
+    private static final long CALL_TIMEOUT_MILLIS = 20_000;
+
+    private final Map<String, ActiveMQConnectionFactory> factories = new ConcurrentHashMap<>();
+
+    /** Filebus's own broker. */
+    public Connection.Queue own() {
+        Environment environment = Node.current().environment();
+        return new Connection.Queue(
+                environment.get("BROKER_URL").orElse("vm://0"),
+                environment.get("BROKER_USER").orElse(null),
+                environment.get("BROKER_PASSWORD").orElse(null));
+    }
+
+    /** A context in which nothing is sent or consumed until it commits. The caller closes it. */
+    public JMSContext open(Connection.Queue broker) {
+        return factories
+                .computeIfAbsent(broker.url(), Broker::factory)
+                .createContext(broker.user(), broker.password(), JMSContext.SESSION_TRANSACTED);
+    }
+
+    private static ActiveMQConnectionFactory factory(String url) {
+        var factory = new ActiveMQConnectionFactory(url);
+        factory.setCallTimeout(CALL_TIMEOUT_MILLIS);
+        factory.setConsumerWindowSize(0);
+        factory.setUseTopologyForLoadBalancing(false);
+        return factory;
+    }
+
+    @PreDestroy
+    void close() {
+        factories.values().forEach(ActiveMQConnectionFactory::close);
+    }
+}

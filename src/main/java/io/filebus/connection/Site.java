@@ -1,0 +1,98 @@
+package io.filebus.connection;
+
+import io.filebus.connection.sftp.SftpSessions;
+import io.filebus.folder.Folder;
+import io.filebus.folder.NameLock;
+import io.filebus.folder.Roots;
+import io.filebus.home.Node;
+import io.filebus.operator.Surroundings;
+import io.filebus.project.Connection;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Sftp;
+import io.filebus.store.ConnectionStore;
+import io.filebus.store.NameLocks;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the names of connections into folders and databases. */
+@ApplicationScoped
+public class Site implements Surroundings {
+    @Inject
+    private ConnectionStore connections;
+
+    @Inject
+    private Drivers drivers;
+
+    @Inject
+    private SftpSessions sessions;
+
+    @Inject
+    private NameLocks nameLocks;
+
+    public Roots roots() {
+        Node node = Node.current();
+        return new Roots(node.environment().fileRoots(node.home()), node.home().privateFolders());
+    }
+
+    /** The connection with its secrets, which must be of the given kind. */
+    public <T extends Connection> T connection(String name, Class<T> kind) {
+        Connection connection = connections
+                .unlock(name)
+                .orElseThrow(() -> new InvalidException("", "There is no connection " + name + "."));
+        if (!kind.isInstance(connection)) {
+            throw new InvalidException(
+                    "",
+                    "The connection " + name + " is not a "
+                            + kind.getSimpleName().toLowerCase(Locale.ROOT) + ".");
+        }
+        return kind.cast(connection);
+    }
+
+    public Folder folder(String name) throws IOException {
+        return folder(connection(name, Connection.Folder.class));
+    }
+
+    public Folder folder(Connection.Folder connection) throws IOException {
+        if (connection.sftp() != null) {
+            return sessions.folder(connection.sftp(), connection.path());
+        }
+        Roots roots = roots();
+        return new Folder(new Folder(roots.allowed().getFirst(), roots).resolve(connection.path()), roots);
+    }
+
+    /** The SFTP account that a folder is in, or empty for one on this machine. It contacts no server. */
+    public Optional<Sftp> account(String name) {
+        return connections
+                .find(name)
+                .map(saved -> saved.document() instanceof Connection.Folder folder ? folder.sftp() : null);
+    }
+
+    public @Nullable String encodingHint(String name) {
+        return connection(name, Connection.Folder.class).encodingHint();
+    }
+
+    @Override
+    public java.sql.Connection database(String name) throws SQLException {
+        return drivers.connect(connection(name, Connection.Database.class));
+    }
+
+    @Override
+    public Path path(String connection, String relative) throws IOException {
+        return folder(connection).resolve(relative);
+    }
+
+    @Override
+    public NameLock nameLock() {
+        return nameLocks;
+    }
+
+    public Path scratch() {
+        return Node.current().home().scratch();
+    }
+}

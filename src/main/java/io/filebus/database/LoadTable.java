@@ -1,0 +1,123 @@
+package io.filebus.database;
+
+import io.filebus.bus.ColumnType;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table {@code filebus_load}, in which a target database remembers each load. Two connections may lead to one
+ * database, so the connection's name is part of the key.
+ */
+final class LoadTable {
+    private static final TableName NAME = new TableName(null, "filebus_load");
+    private static final int TEXT_LENGTH = 250;
+    private static final String INSERT = "INSERT INTO filebus_load"
+            + " (load_id, connection_name, epoch, project, file_name, committed_at) VALUES (?, ?, ?, ?, ?, ?)";
+    private static final String OPEN_ROW =
+            " WHERE load_id = ? AND connection_name = ? AND epoch <= ? AND committed_at IS NULL";
+
+    private final Sql sql;
+    private final String connection;
+
+    LoadTable(Sql sql, String connection) {
+        this.sql = sql;
+        this.connection = connection;
+    }
+
+    /** Creates the table if it is absent. To be called outside a transaction. */
+    void ensure() throws SQLException {
+        if (exists()) {
+            return;
+        }
+        String text = sql.dialect == Dialect.MARIADB ? "VARCHAR(255) CHARACTER SET utf8mb4" : "VARCHAR(255)";
+        try {
+            sql.execute("CREATE TABLE filebus_load (load_id " + sql.dialect.uuidType() + " NOT NULL, connection_name "
+                    + text
+                    + " NOT NULL, epoch BIGINT NOT NULL, project " + text + ", file_name " + text + ", committed_at "
+                    + sql.dialect.type(ColumnType.INSTANT) + ", PRIMARY KEY (load_id, connection_name))");
+        } catch (SQLException e) {
+            // Another worker may have been quicker.
+            if (!exists()) {
+                throw new SQLException(
+                        "Filebus records its loads in a table filebus_load, and cannot create it on " + connection
+                                + "; have it created as the manual shows. " + e.getMessage(),
+                        e.getSQLState(),
+                        e);
+            }
+        }
+    }
+
+    private boolean exists() throws SQLException {
+        if (sql.dialect == Dialect.POSTGRESQL) {
+            return sql.query("SELECT to_regclass('filebus_load') IS NOT NULL", List.of(), row -> row.getBoolean(1))
+                    .getFirst();
+        }
+        return Catalog.find(sql, NAME).isPresent();
+    }
+
+    /** Records loads as committed, inside their transaction. A row that may not give way makes the insert fail. */
+    void record(Collection<LoadId> loads, long epoch) throws SQLException {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        batch("DELETE FROM filebus_load" + OPEN_ROW, loads, load -> List.of(load.id(), connection, epoch));
+        try {
+            batch(INSERT, loads, load -> row(load, epoch, now));
+        } catch (SQLException e) {
+            if (Refusals.duplicate(e)) {
+                throw new FencedException(connection, e);
+            }
+            throw e;
+        }
+    }
+
+    /** Outside a transaction. Each statement waits for a commit under way, so the answer is final. */
+    Set<UUID> fence(List<LoadId> loads, long epoch) throws SQLException {
+        Set<UUID> committed = new HashSet<>();
+        for (LoadId load : loads) {
+            try {
+                sql.update(INSERT, row(load, epoch, null));
+            } catch (SQLException e) {
+                if (!Refusals.duplicate(e)) {
+                    throw e;
+                }
+                sql.update(
+                        "UPDATE filebus_load SET epoch = ?" + OPEN_ROW, List.of(epoch, load.id(), connection, epoch));
+                committed.addAll(sql.query(
+                        "SELECT epoch FROM filebus_load WHERE load_id = ? AND connection_name = ? AND committed_at IS NOT NULL",
+                        List.of(load.id(), connection),
+                        row -> load.id()));
+            }
+        }
+        return committed;
+    }
+
+    private void batch(String statement, Collection<LoadId> loads, Function<LoadId, List<?>> values)
+            throws SQLException {
+        try (PreparedStatement prepared = sql.connection.prepareStatement(statement)) {
+            for (LoadId load : loads) {
+                sql.bind(prepared, values.apply(load));
+                prepared.addBatch();
+            }
+            prepared.executeBatch();
+        }
+    }
+
+    private List<?> row(LoadId load, long epoch, @Nullable Instant committedAt) {
+        return Arrays.<@Nullable Object>asList(
+                load.id(), connection, epoch, shown(load.project()), shown(load.file()), committedAt);
+    }
+
+    /** These names only help a person to recognise a load, so the end of a long one will do. */
+    private static String shown(String name) {
+        return name.length() <= TEXT_LENGTH ? name : "..." + name.substring(name.length() - TEXT_LENGTH);
+    }
+}

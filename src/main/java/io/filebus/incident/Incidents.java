@@ -1,0 +1,86 @@
+package io.filebus.incident;
+
+import io.filebus.ledger.ConflictException;
+import io.filebus.security.Caller;
+import io.filebus.store.Incident;
+import io.filebus.store.IncidentStore;
+import io.filebus.store.Page;
+import io.filebus.store.ProjectStates;
+import io.filebus.store.ProjectStore;
+import io.filebus.store.Role;
+import io.filebus.store.Store;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What users do with incidents and deadlines. */
+@ApplicationScoped
+public class Incidents {
+    @Inject
+    private Caller caller;
+
+    @Inject
+    private Store store;
+
+    @Inject
+    private IncidentStore incidents;
+
+    @Inject
+    private ProjectStore projects;
+
+    @Inject
+    private ProjectStates states;
+
+    @Inject
+    private Deadlines deadlines;
+
+    @Inject
+    private Sequences sequences;
+
+    /** Those that need attention, newest first. */
+    public List<IncidentView> open() {
+        caller.require(Role.VIEWER);
+        return incidents.unclosed(null).stream()
+                .filter(Incident::open)
+                .map(IncidentView::of)
+                .toList();
+    }
+
+    /** Open and past ones, of one project or with null of all. Newest first. */
+    public List<IncidentView> list(@Nullable String project, Page page) {
+        caller.require(Role.VIEWER);
+        return incidents.list(project, page).stream().map(IncidentView::of).toList();
+    }
+
+    public List<DeadlineView> deadlines() {
+        caller.require(Role.VIEWER);
+        Instant now = store.now();
+        return projects.all().stream()
+                .flatMap(project -> deadlines.views(project, now).stream())
+                .toList();
+    }
+
+    /** Takes an incident off the list, with no alert of recovery. A late or missing file is no longer waited for. */
+    public IncidentView dismiss(long id) {
+        caller.require(Role.OPERATOR);
+        String project = incidents.get(id).project();
+        return store.fromTransaction(() -> {
+            projects.lock(project);
+            Incident incident = incidents.get(id);
+            if (!incident.open()) {
+                throw new ConflictException("Incident " + id + " is no longer open.");
+            }
+            incident.dismiss();
+            var look = new Look(projects.get(project), store.now(), states);
+            switch (incident.kind()) {
+                case LATE -> deadlines.waive(look, incident);
+                case GAP -> sequences.waive(look, incident);
+                default -> {}
+            }
+            caller.did("dismissed incident " + id + " (" + incident.kind().headline() + ")", project);
+            return IncidentView.of(incident);
+        });
+    }
+}

@@ -1,0 +1,19 @@
+package io.filebus.incident;
+
+import java.time.Duration;
+
+/** How long a state must last before it is told. The servers of the tests divide the short ones by {@code filebus.haste}. */
+final class Patience {
+    private static final int HASTE = Integer.getInteger("filebus.haste", 1);
+
+    /** A trigger that is back within this time has lost nothing worth telling. */
+    static final Duration BLIP = Duration.ofSeconds(30).dividedBy(HASTE);
+
+    /** How long an incident must be without trouble to be over. */
+    static final Duration CALM = Duration.ofSeconds(15).dividedBy(HASTE);
+
+    /** The same for one that has come back before. */
+    static final Duration CALM_AFTER_RELAPSE = Duration.ofMinutes(15);
+
+    private Patience() {}
+}

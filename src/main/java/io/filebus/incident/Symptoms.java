@@ -1,0 +1,113 @@
+package io.filebus.incident;
+
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.Run;
+import io.filebus.runtime.TriggerLog;
+import io.filebus.store.Incident.Kind;
+import io.filebus.store.Incident.Trouble;
+import io.filebus.store.Ledger;
+import io.filebus.store.Signs;
+import io.filebus.store.Signs.Arrival;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the troubles that a project's files, runs and triggers show by themselves. */
+@ApplicationScoped
+public class Symptoms {
+    private static final String RUNS = "runs";
+    private static final int STUCK_TRIES = 3;
+
+    /** Failures are one trouble however long they go on, so they all have one time. */
+    private static final Instant ALWAYS = Instant.EPOCH;
+
+    /** The last run that has been looked at, and the last that failed if none has succeeded since. */
+    public record Progress(long seen, @Nullable Trouble failure) {}
+
+    @Inject
+    private Signs signs;
+
+    @Inject
+    private Ledger ledger;
+
+    @Inject
+    private TriggerLog triggers;
+
+    void examine(Look look) {
+        unloaded(look, State.REFUSED, Kind.REFUSED, " was refused. ");
+        unloaded(look, State.HELD, Kind.HELD, " is held. ");
+        signs.stuck(look.name(), STUCK_TRIES)
+                .forEach(file -> look.add(new Trouble(
+                        Kind.STUCK,
+                        file.seenAt(),
+                        file.name() + ": " + file.action().note(),
+                        file.id(),
+                        file.run())));
+        failure(look).ifPresent(look::add);
+        if (look.project().live()) {
+            look.project().triggersByKey().keySet().forEach(key -> trigger(look, key));
+        }
+    }
+
+    private void unloaded(Look look, State state, Kind kind, String verb) {
+        List<Arrival> files = new ArrayList<>(signs.unreplaced(look.name(), state));
+        files.sort(Comparator.comparing(Arrival::at).thenComparingLong(Arrival::id));
+        for (int i = 0; i < files.size(); i++) {
+            Arrival file = files.get(i);
+            // An incident shows only its latest trouble, so of thousands of files in a row one is fetched.
+            boolean shown = i + 1 == files.size()
+                    || file.at().plus(Review.NEAR).isBefore(files.get(i + 1).at());
+            LedgerFile record = shown ? ledger.get(file.id()) : null;
+            String message = file.name() + verb + (record == null ? "" : Objects.toString(record.reason(), ""));
+            look.add(new Trouble(kind, file.at(), message.strip(), file.id(), record == null ? null : record.run()));
+        }
+    }
+
+    /** Every run is looked at once, so that a failure is noticed also if a success follows at once. */
+    private Optional<Trouble> failure(Look look) {
+        Progress progress = look.recall(RUNS, Progress.class).orElse(new Progress(0, null));
+        Trouble noticed = null;
+        for (Run run : signs.runsAfter(look.name(), progress.seen())) {
+            if (!run.status().ended()) {
+                noticed = run.error() == null ? noticed : failure(run, " cannot end. ");
+                break;
+            }
+            Trouble failure = progress.failure();
+            if (run.kind() == Run.Kind.LOAD && run.status() != Run.Status.CANCELLED) {
+                // A refused file is a trouble of its own.
+                failure = run.status() == Run.Status.FAILED && !signs.refusedAFile(run)
+                        ? failure(run, " failed. ")
+                        : null;
+                noticed = failure == null ? noticed : failure;
+            }
+            progress = new Progress(run.id(), failure);
+        }
+        look.keep(RUNS, progress);
+        return Optional.ofNullable(noticed == null ? progress.failure() : noticed)
+                .or(() -> signs.postponed(look.name())
+                        .map(file -> new Trouble(
+                                Kind.FAILED, ALWAYS, file.name() + ": " + file.reason(), file.id(), file.run())));
+    }
+
+    private static Trouble failure(Run run, String verb) {
+        return new Trouble(Kind.FAILED, ALWAYS, "Run " + run.id() + verb + run.error(), null, run.id());
+    }
+
+    private void trigger(Look look, String key) {
+        String trouble = triggers.status(look.name(), key).trouble();
+        if (trouble != null) {
+            Instant since = look.recall("trigger " + key, Instant.class).orElse(look.now());
+            look.keep("trigger " + key, since);
+            if (since.plus(Patience.BLIP).isBefore(look.now())) {
+                look.add(new Trouble(Kind.TRIGGER, since, "The trigger " + key + ": " + trouble, null, null));
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.filebus.ledger;
+
+import io.filebus.bus.Block;
+import io.filebus.bus.BlockCodec;
+import io.filebus.project.Operator;
+import io.filebus.project.OutputBus;
+import jakarta.persistence.Column;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Table;
+
+/** One block that an output was given. It is seen only once its load has committed, and only if it is kept. */
+@Entity
+@Table(name = "bus_block")
+@SuppressWarnings("UnusedVariable") // Queries read the fields that no method does.
+public class BusBlock extends Numbered {
+    @Column(name = "load_id")
+    private long loadId;
+
+    private String operator;
+
+    /** Its place among the blocks of its load. */
+    private int place;
+
+    /** A block of the stored bus. Any other only waits here until it is published. */
+    private boolean kept;
+
+    @Column(name = "row_count")
+    private int rows;
+
+    private byte[] content;
+
+    protected BusBlock() {}
+
+    public BusBlock(long loadId, Operator output, int place, Block block) {
+        this.loadId = loadId;
+        this.operator = output.name();
+        this.place = place;
+        this.kept = output instanceof OutputBus;
+        this.rows = block.size();
+        this.content = BlockCodec.encode(block);
+    }
+
+    public Block block() {
+        return BlockCodec.decode(content);
+    }
+
+    public String operator() {
+        return operator;
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public int bytes() {
+        return content.length;
+    }
+}

@@ -1,0 +1,10 @@
+package io.filebus.ledger;
+
+/** A sound request that the present state of things does not allow. The message says why. */
+public final class ConflictException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public ConflictException(String message) {
+        super(message);
+    }
+}

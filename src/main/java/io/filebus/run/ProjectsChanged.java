@@ -1,4 +1,0 @@
-package io.filebus.run;
-
-/** Fired on the node where a project or a connection has been saved or deleted. Other nodes find out by looking. */
-public record ProjectsChanged() {}

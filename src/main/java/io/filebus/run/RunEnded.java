@@ -1,4 +1,0 @@
-package io.filebus.run;
-
-/** Fired on the node where a run has ended. */
-public record RunEnded(String project, long run) {}

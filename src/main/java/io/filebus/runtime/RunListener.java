@@ -1,0 +1,48 @@
+package io.filebus.runtime;
+
+import io.filebus.run.Dispatcher;
+import io.filebus.run.Worker;
+import jakarta.ejb.ActivationConfigProperty;
+import jakarta.ejb.MessageDriven;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageListener;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Wakes a worker for each run that is announced. It takes no part in XA, which does not recover after a kill. */
+@MessageDriven(
+        activationConfig = {
+            @ActivationConfigProperty(propertyName = "resourceAdapter", propertyValue = "broker"),
+            @ActivationConfigProperty(propertyName = "destination", propertyValue = Dispatcher.QUEUE),
+            @ActivationConfigProperty(propertyName = "destinationType", propertyValue = "jakarta.jms.Queue"),
+            @ActivationConfigProperty(propertyName = "useJNDI", propertyValue = "false"),
+            @ActivationConfigProperty(propertyName = "useLocalTx", propertyValue = "true"),
+            @ActivationConfigProperty(propertyName = "maxSession", propertyValue = "6"),
+            // A busy worker must not hold messages that a free one could take.
+            @ActivationConfigProperty(propertyName = "consumerWindowSize", propertyValue = "0")
+        })
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class RunListener implements MessageListener {
+    private static final Logger LOG = Logger.getLogger(RunListener.class.getName());
+
+    @Inject
+    private Worker worker;
+
+    @Override
+    public void onMessage(Message message) {
+        String run = "?";
+        try {
+            run = message.getBody(String.class);
+            worker.work(Long.parseLong(run));
+        } catch (JMSException | RuntimeException e) {
+            LOG.log(
+                    Level.WARNING,
+                    "Run " + run + " could not be worked on now. It is announced again if it is still open.",
+                    e);
+        }
+    }
+}

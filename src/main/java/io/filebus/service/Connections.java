@@ -1,0 +1,249 @@
+package io.filebus.service;
+
+import io.filebus.connection.Broker;
+import io.filebus.connection.Drivers;
+import io.filebus.connection.Site;
+import io.filebus.connection.sftp.Handshake;
+import io.filebus.connection.sftp.SftpSessions;
+import io.filebus.fault.Faults;
+import io.filebus.folder.Folder;
+import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.Saved;
+import io.filebus.project.Connection;
+import io.filebus.project.InvalidException;
+import io.filebus.runtime.ProjectsChanged;
+import io.filebus.security.Caller;
+import io.filebus.store.ConnectionStore;
+import io.filebus.store.ProjectStore;
+import io.filebus.store.Role;
+import io.filebus.store.Store;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Event;
+import jakarta.inject.Inject;
+import jakarta.jms.JMSContext;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What users do with connections. No secret comes back out. */
+@ApplicationScoped
+public class Connections {
+    /** Whether a connection works, and what was found or what is wrong. */
+    public record Trial(boolean ok, String message) {}
+
+    @Inject
+    private Caller caller;
+
+    @Inject
+    private Store store;
+
+    @Inject
+    private ConnectionStore connections;
+
+    @Inject
+    private ProjectStore projects;
+
+    @Inject
+    private Site site;
+
+    @Inject
+    private Drivers drivers;
+
+    @Inject
+    private Broker broker;
+
+    @Inject
+    private SftpSessions sessions;
+
+    @Inject
+    private Event<ProjectsChanged> changed;
+
+    public List<Saved<Connection>> list() {
+        caller.require(Role.VIEWER);
+        return connections.all();
+    }
+
+    public Optional<Saved<Connection>> find(String name) {
+        caller.require(Role.VIEWER);
+        return connections.find(name);
+    }
+
+    public Saved<Connection> get(String name) {
+        return find(name).orElseThrow(() -> new NotFoundException("connection", name));
+    }
+
+    /** The projects that name the connection. */
+    public List<String> users(String name) {
+        caller.require(Role.VIEWER);
+        return projects.all().stream()
+                .filter(project -> ProjectCheck.uses(project.document()).stream()
+                        .anyMatch(use -> use.connection().equals(name)))
+                .map(Saved::name)
+                .toList();
+    }
+
+    /** A document without a secret keeps the stored one, or is refused if that would go elsewhere. A new folder is created. */
+    public Saved<Connection> save(String name, Connection connection) {
+        caller.require(Role.ADMINISTRATOR);
+        Names.check(name);
+        Connection whole = withStoredSecrets(name, connection);
+        check(whole);
+        if (whole instanceof Connection.Folder folder && folder.sftp() == null) {
+            create(folder);
+        }
+        if (isStored(name, whole)) {
+            return get(name);
+        }
+        Saved<Connection> saved = store.fromTransaction(() -> {
+            caller.did("saved connection", name);
+            return connections.save(name, whole, caller.name());
+        });
+        changed.fire(new ProjectsChanged());
+        return saved;
+    }
+
+    private boolean isStored(String name, Connection whole) {
+        try {
+            return connections.unlock(name).equals(Optional.of(whole));
+        } catch (InvalidException e) {
+            // Its secret was sealed under another key, and is being entered again.
+            return false;
+        }
+    }
+
+    private Connection withStoredSecrets(String name, Connection given) {
+        return given.equals(given.withoutSecrets())
+                ? connections
+                        .unlock(name)
+                        .map(stored -> KeptSecrets.fill(given, stored))
+                        .orElse(given)
+                : given;
+    }
+
+    private void check(Connection connection) {
+        switch (connection) {
+            case Connection.Folder folder -> {
+                if (folder.sftp() != null) {
+                    Handshake.check(folder.sftp());
+                }
+                if (folder.encodingHint() != null
+                        && Charset.availableCharsets().values().stream()
+                                .noneMatch(charset -> charset.name().equalsIgnoreCase(folder.encodingHint())
+                                        || charset.aliases().contains(folder.encodingHint()))) {
+                    throw new InvalidException("encodingHint", "there is no charset " + folder.encodingHint());
+                }
+            }
+            case Connection.Database database -> {
+                if (!database.url().startsWith("jdbc:")) {
+                    throw new InvalidException("url", "expected a JDBC URL, such as jdbc:postgresql://localhost/erp");
+                }
+                if (database.url().contains("***")) {
+                    throw new InvalidException("url", "the address has changed, so give its password again");
+                }
+                if (database.url().startsWith("jdbc:h2:")
+                        && Pattern.compile("(?i)[;\\\\]\\s*INIT\\s*=")
+                                .matcher(database.url())
+                                .find()) {
+                    throw new InvalidException("url", "INIT would run code on the server, and is not allowed");
+                }
+            }
+            case Connection.Queue queue -> {
+                if (!queue.url().startsWith("tcp://")) {
+                    throw new InvalidException("url", "expected tcp://host:port");
+                }
+            }
+        }
+    }
+
+    private void create(Connection.Folder folder) {
+        try {
+            Path base = site.folder(folder).base();
+            if (!Files.isDirectory(base)) {
+                Files.createDirectories(base);
+            }
+        } catch (IOException e) {
+            throw new InvalidException("path", Folder.explain(e));
+        }
+    }
+
+    public void delete(String name) {
+        caller.require(Role.ADMINISTRATOR);
+        List<String> users = users(name);
+        if (!users.isEmpty()) {
+            throw new ConflictException("The connection " + name + " is used by " + String.join(", ", users) + ".");
+        }
+        store.inTransaction(() -> {
+            connections.delete(name);
+            caller.did("deleted connection", name);
+        });
+    }
+
+    public Trial test(String name) {
+        caller.require(Role.OPERATOR);
+        return trial(connections.unlock(name).orElseThrow(() -> new NotFoundException("connection", name)));
+    }
+
+    /** Tries a document before it is saved under the name. */
+    public Trial test(String name, Connection draft) {
+        caller.require(Role.ADMINISTRATOR);
+        Connection whole = withStoredSecrets(name, draft);
+        check(whole);
+        return whole instanceof Connection.Folder folder && folder.sftp() == null && isMissing(folder)
+                ? new Trial(true, "The folder is not there yet. Saving creates it.")
+                : trial(whole);
+    }
+
+    private boolean isMissing(Connection.Folder folder) {
+        try {
+            return Files.notExists(site.folder(folder).base());
+        } catch (IOException e) {
+            throw new InvalidException("path", Folder.explain(e));
+        }
+    }
+
+    private Trial trial(Connection connection) {
+        try {
+            return new Trial(
+                    true,
+                    switch (connection) {
+                        case Connection.Folder folder -> tryFolder(folder);
+                        case Connection.Database database -> {
+                            try (var jdbc = drivers.connect(database)) {
+                                yield "Connected to " + jdbc.getMetaData().getDatabaseProductName() + " "
+                                        + jdbc.getMetaData().getDatabaseProductVersion() + ".";
+                            }
+                        }
+                        case Connection.Queue queue -> {
+                            try (JMSContext context = broker.open(queue)) {
+                                context.commit();
+                                yield "Connected to the broker.";
+                            }
+                        }
+                    });
+        } catch (IOException | SQLException | RuntimeException e) {
+            return new Trial(false, Faults.explain(e));
+        }
+    }
+
+    private String tryFolder(Connection.Folder connection) throws IOException {
+        String key = connection.sftp() == null ? null : sessions.hostKey(connection.sftp());
+        Path folder = site.folder(connection).base();
+        try (Stream<Path> entries = Files.list(folder)) {
+            if (key != null) {
+                return folder + " can be read. " + connection.sftp() + " has the host key " + key + ".";
+            }
+            return folder
+                    + (entries.findAny().isEmpty() ? " is empty, and" : "")
+                    + (Files.isWritable(folder)
+                            ? " can be read and written."
+                            : " can be read, but files cannot be moved or written there.");
+        }
+    }
+}

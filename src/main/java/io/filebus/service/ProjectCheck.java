@@ -1,0 +1,120 @@
+package io.filebus.service;
+
+import io.filebus.folder.Glob;
+import io.filebus.folder.Marker;
+import io.filebus.folder.Selection;
+import io.filebus.incident.WatchCheck;
+import io.filebus.operator.Graph;
+import io.filebus.project.Connection;
+import io.filebus.project.InputFile;
+import io.filebus.project.InputFolder;
+import io.filebus.project.InputSql;
+import io.filebus.project.InvalidException;
+import io.filebus.project.OutputFile;
+import io.filebus.project.OutputQueue;
+import io.filebus.project.OutputTable;
+import io.filebus.project.Problem;
+import io.filebus.project.Project;
+import io.filebus.project.Schedule;
+import io.filebus.project.Trigger;
+import io.filebus.store.ConnectionStore;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** All that is checked when a project is saved: its graph, and what depends on this server. */
+@ApplicationScoped
+public class ProjectCheck {
+    /** A field that names a connection, and the kind that it must be. */
+    record Use(String field, String connection, Class<? extends Connection> kind) {}
+
+    @Inject
+    private ConnectionStore connections;
+
+    public List<Problem> problems(Project project) {
+        List<Problem> problems = new ArrayList<>(Graph.problems(project));
+        for (Use use : uses(project)) {
+            if (!use.connection().contains("${")
+                    && connections
+                            .find(use.connection())
+                            .filter(found -> use.kind().isInstance(found.document()))
+                            .isEmpty()) {
+                problems.add(new Problem(
+                        use.field(),
+                        "there is no " + use.kind().getSimpleName().toLowerCase(Locale.ROOT) + " connection "
+                                + use.connection()));
+            }
+        }
+        for (int i = 0; i < project.operators().size(); i++) {
+            if (project.operators().get(i) instanceof InputFile input) {
+                checkPickup("operators[" + i + "].", input, problems);
+            }
+        }
+        if (project.retention() != null) {
+            problems.addAll(project.retention().problems());
+        }
+        List<Trigger> triggers = project.triggersOf(Trigger.class);
+        for (int i = 0; i < triggers.size(); i++) {
+            if (triggers.get(i) instanceof Trigger.Cron cron) {
+                check("triggers[" + i + "].", () -> new Schedule(cron), problems);
+            }
+        }
+        problems.addAll(WatchCheck.problems(project));
+        return problems;
+    }
+
+    private static void checkPickup(String path, InputFile input, List<Problem> problems) {
+        checkPattern(path + "mask", input.mask(), Glob::new, problems);
+        checkPattern(path + "exclude", input.exclude(), Glob::new, problems);
+        checkPattern(path + "regex", input.regex(), regex -> new Selection(null, regex, null, null), problems);
+        checkPattern(path + "marker", input.marker(), Marker::new, problems);
+    }
+
+    private static void checkPattern(
+            String field, @Nullable String pattern, Consumer<String> compile, List<Problem> problems) {
+        try {
+            if (pattern != null && !pattern.contains("${")) {
+                compile.accept(pattern);
+            }
+        } catch (IllegalArgumentException e) {
+            problems.add(new Problem(field, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private static void check(String path, Runnable check, List<Problem> problems) {
+        try {
+            check.run();
+        } catch (InvalidException e) {
+            e.problems().forEach(problem -> problems.add(new Problem(path + problem.field(), problem.message())));
+        }
+    }
+
+    static List<Use> uses(Project project) {
+        List<Use> uses = new ArrayList<>();
+        for (int i = 0; i < project.operators().size(); i++) {
+            String field = "operators[" + i + "].connection";
+            switch (project.operators().get(i)) {
+                case InputFile input -> uses.add(new Use(field, input.connection(), Connection.Folder.class));
+                case InputFolder input -> uses.add(new Use(field, input.connection(), Connection.Folder.class));
+                case OutputFile output -> uses.add(new Use(field, output.connection(), Connection.Folder.class));
+                case InputSql input -> uses.add(new Use(field, input.connection(), Connection.Database.class));
+                case OutputTable output -> uses.add(new Use(field, output.connection(), Connection.Database.class));
+                case OutputQueue output
+                when output.connection() != null ->
+                    uses.add(new Use(field, output.connection(), Connection.Queue.class));
+                default -> {}
+            }
+        }
+        List<Trigger> triggers = project.triggersOf(Trigger.class);
+        for (int i = 0; i < triggers.size(); i++) {
+            if (triggers.get(i) instanceof Trigger.Postgres listener) {
+                uses.add(new Use("triggers[" + i + "].connection", listener.connection(), Connection.Database.class));
+            }
+        }
+        return uses;
+    }
+}

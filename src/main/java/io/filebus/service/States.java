@@ -1,0 +1,176 @@
+package io.filebus.service;
+
+import io.filebus.folder.Folder;
+import io.filebus.layout.Layout;
+import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.Saved;
+import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Parameters;
+import io.filebus.project.Project;
+import io.filebus.run.Memory;
+import io.filebus.run.pickup.Pickup;
+import io.filebus.run.pickup.Pickups;
+import io.filebus.run.pickup.Sweeper;
+import io.filebus.runtime.TriggerLog;
+import io.filebus.security.Caller;
+import io.filebus.store.Ledger;
+import io.filebus.store.ProjectStore;
+import io.filebus.store.Role;
+import io.filebus.store.Store;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What users see and change of a project's memory. */
+@ApplicationScoped
+public class States {
+    private static final String BEFORE_BOOKMARK = "Not later than the bookmark.";
+
+    /** Bookmarks and learned layouts by operator, kept values by parameter, and triggers by their keys. */
+    public record View(
+            Map<String, Memory.Bookmark> bookmarks,
+            Map<String, Layout> layouts,
+            Map<String, JsonValue> parameters,
+            Map<String, TriggerLog.Status> triggers) {}
+
+    @Inject
+    private Caller caller;
+
+    @Inject
+    private Store store;
+
+    @Inject
+    private ProjectStore projects;
+
+    @Inject
+    private Ledger ledger;
+
+    @Inject
+    private Memory memory;
+
+    @Inject
+    private TriggerLog triggers;
+
+    @Inject
+    private Pickups pickups;
+
+    @Inject
+    private Sweeper sweeper;
+
+    /** Where each input looks for files, by operator. One that needs a run's parameters to tell is left out. */
+    public Map<String, String> folders(String name) {
+        caller.require(Role.VIEWER);
+        Saved<Project> project = projects.get(name);
+        Map<String, String> folders = new LinkedHashMap<>();
+        for (InputFile input : project.document().operatorsOf(InputFile.class)) {
+            try {
+                Pickup pickup = pickups.of(project, input);
+                folders.put(
+                        input.name(),
+                        pickup.folder().base().resolve(pickup.start()).toString());
+            } catch (IOException | InvalidException e) {
+                // Its trigger or its run says what is wrong.
+            }
+        }
+        return folders;
+    }
+
+    public View get(String name) {
+        caller.require(Role.VIEWER);
+        Saved<Project> project = projects.get(name);
+        var view = new View(new TreeMap<>(), new TreeMap<>(), memory.parameters(project), new LinkedHashMap<>());
+        for (InputFile input : project.document().operatorsOf(InputFile.class)) {
+            memory.bookmark(name, input.name())
+                    .ifPresent(bookmark -> view.bookmarks().put(input.name(), bookmark));
+            memory.layout(name, input).ifPresent(layout -> view.layouts().put(input.name(), layout));
+        }
+        project.document()
+                .triggersByKey()
+                .keySet()
+                .forEach(key -> view.triggers().put(key, triggers.status(name, key)));
+        return view;
+    }
+
+    /**
+     * Moves a bookmark, or with null resets it. Of the files in the folder now, those up to that time are passed over,
+     * and the later ones are read, also if they were loaded before.
+     */
+    public void setBookmark(String name, String operator, @Nullable Instant time) {
+        caller.require(Role.OPERATOR);
+        Saved<Project> project = projects.get(name);
+        InputFile input = Pickups.input(project.document(), operator)
+                .filter(found -> found.recognition() == InputFile.Recognition.BOOKMARK)
+                .orElseThrow(() -> new NotFoundException("input with a bookmark named", operator));
+        try {
+            Pickup pickup = pickups.of(project, input);
+            sweeper.sweep(pickup);
+            Set<String> locations = pickup.list().keySet();
+            store.inTransaction(() -> {
+                projects.lock(name);
+                ledger.presentAt(pickup.feed(), locations)
+                        .values()
+                        .forEach(file -> place(
+                                file,
+                                time != null
+                                        && !Pickup.time(input, file.stamp()).isAfter(time)));
+                memory.setBookmark(name, operator, time == null ? null : new Memory.Bookmark(time, null));
+                caller.did(time == null ? "reset bookmark" : "set bookmark to " + time, name + ", " + operator);
+            });
+        } catch (IOException e) {
+            throw new ConflictException("The folder cannot be read: " + Folder.explain(e));
+        }
+    }
+
+    private void place(LedgerFile file, boolean passed) {
+        Instant now = store.now();
+        if (passed && file.state() == State.WAITING) {
+            file.become(State.SKIPPED, BEFORE_BOOKMARK, now);
+        } else if (!passed && BEFORE_BOOKMARK.equals(file.reason())) {
+            file.reopen(LedgerFile.Waiver.NONE, now);
+        } else if (!passed && file.state() == State.LOADED) {
+            var again = new LedgerFile(
+                    file.feed(),
+                    file.name(),
+                    Objects.requireNonNull(file.location()),
+                    file.stamp(),
+                    file.stableSince());
+            again.reopen(LedgerFile.Waiver.ANYWAY, now);
+            file.displace();
+            store.add(again);
+        }
+    }
+
+    /** The next good load teaches the layout anew. */
+    public void forgetLayout(String name, String operator) {
+        caller.require(Role.OPERATOR);
+        store.inTransaction(() -> {
+            memory.forgetLayout(projects.get(name).name(), operator);
+            caller.did("forgot layout", name + ", " + operator);
+        });
+    }
+
+    /** Sets a kept parameter, or with a JSON null resets it. */
+    public void setParameter(String name, String parameter, JsonValue value) {
+        caller.require(Role.OPERATOR);
+        JsonObject typed = Parameters.unset(projects.get(name).document())
+                .with(Map.of(parameter, value))
+                .json();
+        store.inTransaction(() -> {
+            memory.keepParameter(name, parameter, typed.getOrDefault(parameter, JsonValue.NULL));
+            caller.did("set kept parameter", name + ", " + parameter);
+        });
+    }
+}

@@ -1,4 +1,0 @@
-package io.filebus.store;
-
-/** A document under its name, at one of its versions. */
-public record Saved<T>(String name, int version, T document) {}

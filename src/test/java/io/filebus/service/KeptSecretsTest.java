@@ -1,0 +1,57 @@
+package io.filebus.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.filebus.project.Connection;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Sftp;
+import org.junit.jupiter.api.Test;
+
+class KeptSecretsTest {
+    private static Connection sftp(String path, String host, String hostKey, String password) {
+        return new Connection.Folder(path, null, new Sftp(host, null, "feeds", hostKey, password, null, null));
+    }
+
+    private static void assertAsks(String field, Connection given, Connection stored) {
+        assertThatThrownBy(() -> KeptSecrets.fill(given, stored))
+                .isInstanceOfSatisfying(
+                        InvalidException.class,
+                        e -> assertThat(e.problems().getFirst().field()).isEqualTo(field));
+    }
+
+    @Test
+    void keepsASecretThatGoesToTheSameAccount() {
+        assertThat(KeptSecrets.fill(sftp("out", "a", "key", null), sftp("in", "a", null, "secret")))
+                .isEqualTo(sftp("out", "a", "key", "secret"));
+        var inUrl = new Connection.Database("jdbc:a://b?password=secret", null, null);
+        assertThat(KeptSecrets.fill(inUrl.withoutSecrets(), inUrl)).isEqualTo(inUrl);
+    }
+
+    @Test
+    void asksAgainForOneThatWouldGoElsewhere() {
+        Connection stored = sftp("in", "a", "key", "secret");
+        assertAsks("sftp.password", sftp("in", "b", "key", null), stored);
+        assertAsks("sftp.password", sftp("in", "a", "other", null), stored);
+        assertAsks("sftp.password", sftp("in", "a", null, null), stored);
+        assertAsks(
+                "sftp.privateKey",
+                sftp("in", "b", null, null),
+                new Connection.Folder("in", null, new Sftp("a", null, "feeds", null, null, "text", null)));
+        assertAsks(
+                "password",
+                new Connection.Database("jdbc:a", "bo", null),
+                new Connection.Database("jdbc:a", "ann", "secret"));
+        assertAsks(
+                "password",
+                new Connection.Queue("tcp://b", "ann", null),
+                new Connection.Queue("tcp://a", "ann", "secret"));
+    }
+
+    @Test
+    void asksForNoneThatWasNotThere() {
+        var moved = new Connection.Database("jdbc:b", "ann", null);
+        assertThat(KeptSecrets.fill(moved, new Connection.Database("jdbc:a", "ann", "")))
+                .isEqualTo(moved);
+    }
+}
