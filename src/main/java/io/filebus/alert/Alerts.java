@@ -1,5 +1,6 @@
 package io.filebus.alert;
 
+import io.filebus.home.Node;
 import io.filebus.ledger.ConflictException;
 import io.filebus.security.Caller;
 import io.filebus.store.Alert;
@@ -14,17 +15,20 @@ import java.util.List;
 /** What users do with alerts. */
 @ApplicationScoped
 public class Alerts {
-    @Inject
-    private Caller caller;
+    private final Caller caller;
+    private final Store store;
+    private final Outbox outbox;
+    private final Courier courier;
+    private final Node node;
 
     @Inject
-    private Store store;
-
-    @Inject
-    private Outbox outbox;
-
-    @Inject
-    private Courier courier;
+    Alerts(Caller caller, Store store, Outbox outbox, Courier courier, Node node) {
+        this.caller = caller;
+        this.store = store;
+        this.outbox = outbox;
+        this.courier = courier;
+        this.node = node;
+    }
 
     /** Newest first. */
     public List<AlertView> list(Page page) {
@@ -36,7 +40,7 @@ public class Alerts {
     public List<AlertView> test() {
         caller.require(Role.ADMINISTRATOR);
         return store.fromTransaction(() -> {
-            List<Alert> alerts = courier.post(Notice.test(caller.name(), store.now()), null);
+            List<Alert> alerts = courier.post(Notice.test(caller.name(), store.now(), node), null);
             if (alerts.isEmpty()) {
                 throw new ConflictException("Nobody gets all alerts. Set FILEBUS_ALERT_TO or FILEBUS_ALERT_WEBHOOK.");
             }

@@ -39,10 +39,10 @@ public record Notice(
         TEST
     }
 
-    public static Notice of(Event event, Incident incident, Instant now) {
+    public static Notice of(Event event, Incident incident, Instant now, Node node) {
         String subject = "[Filebus] " + (event == Event.RECOVERED ? "Recovered: " : "") + incident.project() + ": "
                 + incident.kind().headline();
-        String link = address() + page(incident);
+        String link = address(node) + page(incident);
         String message = StringUtils.abbreviate(incident.message(), LONGEST_MESSAGE);
         return new Notice(
                 UUID.randomUUID().toString(),
@@ -58,9 +58,9 @@ public record Notice(
                 now);
     }
 
-    static Notice test(String asker, Instant now) {
+    static Notice test(String asker, Instant now, Node node) {
         String subject = "[Filebus] Test";
-        String link = address() + "/";
+        String link = address(node) + "/";
         return new Notice(
                 UUID.randomUUID().toString(),
                 Event.TEST,
@@ -90,8 +90,7 @@ public record Notice(
                 : "/project.xhtml?name=" + URLEncoder.encode(incident.project(), StandardCharsets.UTF_8);
     }
 
-    private static String address() {
-        Node node = Node.current();
+    private static String address(Node node) {
         return node.environment()
                 .get("PUBLIC_URL")
                 .map(url -> StringUtils.stripEnd(url, "/"))

@@ -22,6 +22,9 @@ import java.util.Optional;
 @ApplicationScoped
 public class BackupResource {
     @Inject
+    private Node node;
+
+    @Inject
     private Caller caller;
 
     @GET
@@ -31,7 +34,7 @@ public class BackupResource {
         caller.did("downloaded", "a backup");
         StreamingOutput archive = out -> {
             try {
-                Backup.write(StoreSource.address(), Optional.of(Node.current().secretKey()), out);
+                Backup.write(StoreSource.address(), Optional.of(node.secretKey()), out);
             } catch (StartException | SQLException e) {
                 throw new IOException(e);
             }

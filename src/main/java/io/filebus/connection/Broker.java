@@ -5,6 +5,7 @@ import io.filebus.home.Node;
 import io.filebus.project.Connection;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.jms.JMSContext;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,9 +18,16 @@ public class Broker {
 
     private final Map<String, ActiveMQConnectionFactory> factories = new ConcurrentHashMap<>();
 
+    private final Node node;
+
+    @Inject
+    Broker(Node node) {
+        this.node = node;
+    }
+
     /** Filebus's own broker. */
     public Connection.Queue own() {
-        Environment environment = Node.current().environment();
+        Environment environment = node.environment();
         return new Connection.Queue(
                 environment.get("BROKER_URL").orElse("vm://0"),
                 environment.get("BROKER_USER").orElse(null),

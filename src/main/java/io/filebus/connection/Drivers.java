@@ -4,6 +4,7 @@ import io.filebus.folder.Folder;
 import io.filebus.home.Node;
 import io.filebus.project.Connection.Database;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLClassLoader;
@@ -27,6 +28,13 @@ public class Drivers {
 
     private final Map<List<Path>, List<Driver>> byJars = new ConcurrentHashMap<>();
 
+    private final Node node;
+
+    @Inject
+    Drivers(Node node) {
+        this.node = node;
+    }
+
     public Connection connect(Database database) throws SQLException {
         var properties = new Properties();
         if (database.user() != null) {
@@ -44,9 +52,8 @@ public class Drivers {
                 return connect(driver, database, properties);
             }
         }
-        throw new SQLException(
-                "No JDBC driver takes " + shown(database) + ". Check the URL, or put the driver's jar in "
-                        + Node.current().home().drivers() + ".");
+        throw new SQLException("No JDBC driver takes " + shown(database)
+                + ". Check the URL, or put the driver's jar in " + node.home().drivers() + ".");
     }
 
     private static Connection connect(Driver driver, Database database, Properties properties) throws SQLException {
@@ -65,8 +72,8 @@ public class Drivers {
         return ((Database) database.withoutSecrets()).url();
     }
 
-    private static List<Path> jars() throws SQLException {
-        try (Stream<Path> files = Files.list(Node.current().home().drivers())) {
+    private List<Path> jars() throws SQLException {
+        try (Stream<Path> files = Files.list(node.home().drivers())) {
             return files.filter(file -> file.toString().endsWith(".jar"))
                     .sorted()
                     .toList();

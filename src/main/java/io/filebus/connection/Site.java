@@ -23,20 +23,22 @@ import org.jspecify.annotations.Nullable;
 /** Turns the names of connections into folders and databases. */
 @ApplicationScoped
 public class Site implements Surroundings {
-    @Inject
-    private ConnectionStore connections;
+    private final ConnectionStore connections;
+    private final Drivers drivers;
+    private final SftpSessions sessions;
+    private final NameLocks nameLocks;
+    private final Node node;
 
     @Inject
-    private Drivers drivers;
-
-    @Inject
-    private SftpSessions sessions;
-
-    @Inject
-    private NameLocks nameLocks;
+    Site(ConnectionStore connections, Drivers drivers, SftpSessions sessions, NameLocks nameLocks, Node node) {
+        this.connections = connections;
+        this.drivers = drivers;
+        this.sessions = sessions;
+        this.nameLocks = nameLocks;
+        this.node = node;
+    }
 
     public Roots roots() {
-        Node node = Node.current();
         return new Roots(node.environment().fileRoots(node.home()), node.home().privateFolders());
     }
 
@@ -93,6 +95,6 @@ public class Site implements Surroundings {
     }
 
     public Path scratch() {
-        return Node.current().home().scratch();
+        return node.home().scratch();
     }
 }

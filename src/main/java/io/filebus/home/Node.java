@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** This process as a server: what the launcher tells the application, and what it hears back. */
 public final class Node {
-    private static volatile @Nullable Node current;
-
     private final Options options;
     private final Environment environment;
     private final String id;
@@ -29,7 +27,8 @@ public final class Node {
     public record Options(
             Home home, String host, int port, @Nullable Integer brokerPort, boolean demo) {}
 
-    private Node(Options options, Environment environment, String id, String secretKey, DataSource unpooledStore) {
+    /** The id is the same at every start from one home. */
+    public Node(Options options, Environment environment, String id, String secretKey, DataSource unpooledStore) {
         this.unpooledStore = unpooledStore;
         this.options = options;
         this.environment = environment;
@@ -37,16 +36,8 @@ public final class Node {
         this.secretKey = secretKey;
     }
 
-    /** Called once, by the launcher. The id is the same at every start from one home. */
-    public static Node begin(
-            Options options, Environment environment, String id, String secretKey, DataSource unpooledStore) {
-        var node = new Node(options, environment, id, secretKey, unpooledStore);
-        current = node;
-        return node;
-    }
-
     public static Node current() {
-        return Objects.requireNonNull(current, "The application runs only under filebus serve");
+        return LaunchedNode.get();
     }
 
     /** This Filebus's version, from the jar's manifest. */
@@ -77,6 +68,11 @@ public final class Node {
 
     public String secretKey() {
         return secretKey;
+    }
+
+    /** Whether the store is H2 in the home, and not PostgreSQL. */
+    public boolean hasEmbeddedStore() {
+        return environment.get("DB_URL").isEmpty();
     }
 
     public DataSource unpooledStore() {

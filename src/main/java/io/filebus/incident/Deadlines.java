@@ -47,6 +47,7 @@ public class Deadlines {
                             .findFirst()
                             .map(Signs.Arrival::at));
             look.keep(key(deadline), standing);
+            timetable.after(standing.passed()).ifPresent(look::reviewAt);
             Instant lateSince = standing.lateSince();
             if (lateSince != null) {
                 String message = "A file" + (deadline.operator() == null ? "" : " for " + deadline.operator())

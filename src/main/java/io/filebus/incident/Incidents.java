@@ -18,26 +18,34 @@ import org.jspecify.annotations.Nullable;
 /** What users do with incidents and deadlines. */
 @ApplicationScoped
 public class Incidents {
-    @Inject
-    private Caller caller;
+    private final Caller caller;
+    private final Store store;
+    private final IncidentStore incidents;
+    private final ProjectStore projects;
+    private final ProjectStates states;
+    private final Deadlines deadlines;
+    private final Sequences sequences;
+    private final ReviewSchedule reviews;
 
     @Inject
-    private Store store;
-
-    @Inject
-    private IncidentStore incidents;
-
-    @Inject
-    private ProjectStore projects;
-
-    @Inject
-    private ProjectStates states;
-
-    @Inject
-    private Deadlines deadlines;
-
-    @Inject
-    private Sequences sequences;
+    Incidents(
+            Caller caller,
+            Store store,
+            IncidentStore incidents,
+            ProjectStore projects,
+            ProjectStates states,
+            Deadlines deadlines,
+            Sequences sequences,
+            ReviewSchedule reviews) {
+        this.caller = caller;
+        this.store = store;
+        this.incidents = incidents;
+        this.projects = projects;
+        this.states = states;
+        this.deadlines = deadlines;
+        this.sequences = sequences;
+        this.reviews = reviews;
+    }
 
     /** Those that need attention, newest first. */
     public List<IncidentView> open() {
@@ -73,6 +81,7 @@ public class Incidents {
                 throw new ConflictException("Incident " + id + " is no longer open.");
             }
             incident.dismiss();
+            reviews.request(project);
             var look = new Look(projects.get(project), store.now(), states);
             switch (incident.kind()) {
                 case LATE -> deadlines.waive(look, incident);

@@ -23,6 +23,7 @@ final class Look {
     private final Map<String, String> kept = new HashMap<>();
     private final List<Trouble> troubles = new ArrayList<>();
     private boolean deadlineMissed;
+    private Instant nextReview = Instant.MAX;
 
     Look(Saved<Project> project, Instant now, ProjectStates states) {
         this.project = project;
@@ -51,6 +52,10 @@ final class Look {
         kept.put(key, Documents.writePlain(value));
     }
 
+    <T> Optional<T> kept(String key, Class<T> type) {
+        return Optional.ofNullable(kept.get(key)).map(json -> Documents.readPlain(json, type));
+    }
+
     boolean hasNews() {
         return !kept.equals(remembered);
     }
@@ -69,6 +74,15 @@ final class Look {
 
     List<Trouble> troubles() {
         return troubles;
+    }
+
+    /** Notes a time at which the project must be reviewed even if nothing happens to it. */
+    void reviewAt(Instant time) {
+        nextReview = time.isBefore(nextReview) ? time : nextReview;
+    }
+
+    Instant nextReview() {
+        return nextReview;
     }
 
     void markDeadlineMissed() {

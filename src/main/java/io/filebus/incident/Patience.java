@@ -15,5 +15,8 @@ final class Patience {
     /** The same for one that has come back before. */
     static final Duration CALM_AFTER_RELAPSE = Duration.ofMinutes(15);
 
+    /** The longest time between two reviews of a project. They find what a node did not live to review. */
+    static final Duration UNREVIEWED = Duration.ofMinutes(5).dividedBy(HASTE);
+
     private Patience() {}
 }

@@ -54,10 +54,14 @@ public class Sequences {
             for (Series series : tally.series()) {
                 String missing =
                         " missing from the files" + (series.name().isEmpty() ? "" : " of " + series.name()) + ".";
-                series.gaps().stream()
-                        .filter(gap -> !gap.since().plus(sequence.grace()).isAfter(look.now()))
-                        .forEach(gap ->
-                                look.add(new Trouble(Kind.GAP, gap.since(), gap.numbers() + missing, null, null)));
+                for (Series.Gap gap : series.gaps()) {
+                    Instant overdue = gap.since().plus(sequence.grace());
+                    if (overdue.isAfter(look.now())) {
+                        look.reviewAt(overdue);
+                    } else {
+                        look.add(new Trouble(Kind.GAP, gap.since(), gap.numbers() + missing, null, null));
+                    }
+                }
             }
         }
     }

@@ -3,7 +3,6 @@ package io.filebus.incident;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Run;
-import io.filebus.runtime.TriggerLog;
 import io.filebus.store.Incident.Kind;
 import io.filebus.store.Incident.Trouble;
 import io.filebus.store.Ledger;

@@ -2,13 +2,15 @@ package io.filebus.incident;
 
 import io.filebus.alert.Courier;
 import io.filebus.alert.Notice;
+import io.filebus.fault.BackgroundTask;
 import io.filebus.fault.Faults;
+import io.filebus.home.Node;
+import io.filebus.ledger.ProjectEntry;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
 import io.filebus.run.pickup.Pickups;
 import io.filebus.run.pickup.Sweeper;
-import io.filebus.runtime.Errand;
 import io.filebus.store.Incident;
 import io.filebus.store.Incident.Trouble;
 import io.filebus.store.IncidentStore;
@@ -19,17 +21,23 @@ import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Derives the incidents from the store. Every node does, and an incident and its alerts are written in one transaction
- * with the project locked, so each is told once.
+ * with the project locked, so each is told once. A project is reviewed when its {@link ReviewSchedule} says so.
  */
 @ApplicationScoped
 public class Watch {
@@ -37,78 +45,133 @@ public class Watch {
 
     private static final int SWEEP_SECONDS = 15;
 
-    private final Errand errand = new Errand("watch the projects", this::reviewAll);
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(3);
+
+    private final BackgroundTask task;
+
+    /** The projects' versions at the last round, or null before the first. Only the task uses it. */
+    private @Nullable Map<String, Integer> versions;
 
     @Resource
     private ManagedExecutorService threads;
 
-    @Inject
-    private Store store;
+    private final Store store;
+    private final ProjectStore projects;
+    private final ProjectStates states;
+    private final IncidentStore incidents;
+    private final Symptoms symptoms;
+    private final Deadlines deadlines;
+    private final Sequences sequences;
+    private final Courier courier;
+    private final Pickups pickups;
+    private final Sweeper sweeper;
+    private final ReviewSchedule schedule;
+    private final Node node;
 
     @Inject
-    private ProjectStore projects;
-
-    @Inject
-    private ProjectStates states;
-
-    @Inject
-    private IncidentStore incidents;
-
-    @Inject
-    private Symptoms symptoms;
-
-    @Inject
-    private Deadlines deadlines;
-
-    @Inject
-    private Sequences sequences;
-
-    @Inject
-    private Courier courier;
-
-    @Inject
-    private Pickups pickups;
-
-    @Inject
-    private Sweeper sweeper;
-
-    public void round() {
-        errand.start(threads);
+    Watch(
+            Store store,
+            ProjectStore projects,
+            ProjectStates states,
+            IncidentStore incidents,
+            Symptoms symptoms,
+            Deadlines deadlines,
+            Sequences sequences,
+            Courier courier,
+            Pickups pickups,
+            Sweeper sweeper,
+            ReviewSchedule schedule,
+            Node node) {
+        this.store = store;
+        this.projects = projects;
+        this.states = states;
+        this.incidents = incidents;
+        this.symptoms = symptoms;
+        this.deadlines = deadlines;
+        this.sequences = sequences;
+        this.courier = courier;
+        this.pickups = pickups;
+        this.sweeper = sweeper;
+        this.schedule = schedule;
+        this.node = node;
+        this.task = new BackgroundTask("watch the projects", node, this::reviewDue);
     }
 
-    private void reviewAll() {
+    /** Starts the reviews that are due. If none is, it costs no query. */
+    public void round() {
+        task.start(threads);
+    }
+
+    private void reviewDue() {
+        followSaves();
         RuntimeException fault = null;
-        for (Saved<Project> project : projects.all()) {
+        for (String name : schedule.due()) {
+            schedule.remove(name);
             try {
-                review(project);
+                projects.find(name).ifPresent(project -> schedule.noLaterThan(name, review(project)));
             } catch (RuntimeException e) {
+                schedule.noLaterThan(name, store.now().plus(RETRY_AFTER));
                 fault = e;
             }
         }
-        incidents.unclosed(null).stream()
-                .filter(incident -> projects.find(incident.project()).isEmpty())
-                .forEach(this::drop);
         if (fault != null) {
             throw fault;
         }
     }
 
-    /** Looks without a lock first, since there is seldom anything to write. */
-    private void review(Saved<Project> project) {
+    /** Makes the projects due that have been saved on any node, and ends the incidents of the deleted ones. */
+    private void followSaves() {
+        Map<String, Integer> present = projects.all().stream().collect(Collectors.toMap(Saved::name, Saved::version));
+        Map<String, Integer> before = versions;
+        present.forEach((name, version) -> {
+            if (before == null || !version.equals(before.get(name))) {
+                schedule.noLaterThan(name, Instant.EPOCH);
+            }
+        });
+        if (before == null || !present.keySet().containsAll(before.keySet())) {
+            incidents.unclosed(null).stream()
+                    .filter(incident -> !present.containsKey(incident.project()))
+                    .forEach(this::drop);
+        }
+        versions = present;
+    }
+
+    /** Returns when the next review is due. It is one transaction, or two with a search for a late file between them. */
+    private Instant review(Saved<Project> project) {
         Instant now = store.now();
-        Look first = store.fromTransaction(() -> look(project, now));
-        if (first.deadlineMissed()) {
+        Look look = store.fromTransaction(() -> {
+            // Without the lock first, since there is often nothing to write.
+            Look first = look(project, now);
+            boolean writes = !first.deadlineMissed()
+                    && (first.hasNews() || !changes(first).isEmpty());
+            return writes ? write(project, now) : first;
+        });
+        if (look.deadlineMissed()) {
             sweep(project);
+            look = store.fromTransaction(() -> write(project, now));
         }
-        if (first.hasNews() || !changes(first).isEmpty()) {
-            store.inTransaction(() -> {
-                if (projects.lock(project.name()).version() == project.version()) {
-                    Look look = look(project, now);
-                    changes(look).forEach(Runnable::run);
-                    look.save(states);
-                }
-            });
+        // The random part keeps the projects that were reviewed together from staying together.
+        long longest = Patience.UNREVIEWED.toMillis();
+        return ObjectUtils.min(
+                look.nextReview(), now.plusMillis(ThreadLocalRandom.current().nextLong(longest * 3 / 4, longest)));
+    }
+
+    private Look write(Saved<Project> project, Instant now) {
+        store.detachAll();
+        ProjectEntry entry = projects.lock(project.name());
+        Look look = look(project, now);
+        if (entry.deleted() || entry.version() != project.version()) {
+            look.reviewAt(now);
+            return look;
         }
+        List<Runnable> changes = changes(look);
+        changes.forEach(Runnable::run);
+        look.save(states);
+        if (!changes.isEmpty()) {
+            // One change leads to the next: a failure that is already over is opened, then cleared, then closed.
+            look.reviewAt(now);
+        }
+        return look;
     }
 
     private Look look(Saved<Project> project, Instant now) {
@@ -116,6 +179,13 @@ public class Watch {
         symptoms.examine(look);
         deadlines.examine(look);
         sequences.examine(look);
+        // Symptoms keeps since when each trigger has been failing. That becomes a trouble after a while.
+        for (String key : project.document().triggersByKey().keySet()) {
+            look.kept("trigger " + key, Instant.class)
+                    .map(since -> since.plus(Patience.BLIP))
+                    .filter(end -> !end.isBefore(now))
+                    .ifPresent(look::reviewAt);
+        }
         return look;
     }
 
@@ -145,10 +215,14 @@ public class Watch {
                 }
             } else if (cleared == null) {
                 changes.add(() -> incident.clear(look.now()));
-            } else if (cleared.plus(
-                            incidents.repeats(incident, Review.NEAR) ? Patience.CALM_AFTER_RELAPSE : Patience.CALM)
-                    .isBefore(look.now())) {
-                changes.add(() -> close(look, incident));
+            } else {
+                Instant over = cleared.plus(
+                        incidents.repeats(incident, Review.NEAR) ? Patience.CALM_AFTER_RELAPSE : Patience.CALM);
+                if (over.isBefore(look.now())) {
+                    changes.add(() -> close(look, incident));
+                } else {
+                    look.reviewAt(over);
+                }
             }
         });
         return changes;
@@ -159,7 +233,7 @@ public class Watch {
         incident.show(troubles);
         store.add(incident);
         courier.post(
-                Notice.of(Notice.Event.OPENED, incident, look.now()),
+                Notice.of(Notice.Event.OPENED, incident, look.now(), node),
                 look.project().alertTo());
     }
 
@@ -167,7 +241,7 @@ public class Watch {
         incident.close(look.now());
         if (!incident.dismissed()) {
             courier.post(
-                    Notice.of(Notice.Event.RECOVERED, incident, look.now()),
+                    Notice.of(Notice.Event.RECOVERED, incident, look.now(), node),
                     look.project().alertTo());
         }
     }

@@ -18,14 +18,19 @@ import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes what is older than its project's retention. The ledger stays whole, so no file can load twice for it. */
@@ -36,38 +41,78 @@ public class Expiry {
 
     private static final String REJECTS = "retention:rejects";
 
-    @Inject
-    private Store store;
+    /** Retention is applied every hour, or this often within the shortest time that the project keeps anything. */
+    private static final int PASSES_AN_AGE = 24;
+
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
+    /** The settings that were last applied to a project, and when to apply them again. */
+    private record Pass(Retention retention, Instant next) {}
+
+    private volatile Map<String, Pass> passes = Map.of();
+
+    private final Store store;
+    private final ProjectStore projects;
+    private final ProjectStates states;
+    private final RunStore runs;
+    private final LoadStore loads;
+    private final Ledger ledger;
+    private final OldRuns old;
+    private final Node node;
 
     @Inject
-    private ProjectStore projects;
+    Expiry(
+            Store store,
+            ProjectStore projects,
+            ProjectStates states,
+            RunStore runs,
+            LoadStore loads,
+            Ledger ledger,
+            OldRuns old,
+            Node node) {
+        this.store = store;
+        this.projects = projects;
+        this.states = states;
+        this.runs = runs;
+        this.loads = loads;
+        this.ledger = ledger;
+        this.old = old;
+        this.node = node;
+    }
 
-    @Inject
-    private ProjectStates states;
-
-    @Inject
-    private RunStore runs;
-
-    @Inject
-    private LoadStore loads;
-
-    @Inject
-    private Ledger ledger;
-
-    @Inject
-    private OldRuns old;
-
+    /** Applies the retention of the projects that are due. The others cost no query. */
     public void round() {
+        Map<String, Pass> before = passes;
+        Map<String, Pass> after = new HashMap<>();
         for (Saved<Project> project : projects.all()) {
             Retention retention = project.document().retention();
             if (retention != null) {
                 Instant now = store.now();
-                cutOff(now, retention.rowDays()).ifPresent(time -> empty(project.name(), ROWS, time, this::deleteRows));
-                cutOff(now, retention.rejectDays())
-                        .ifPresent(time -> empty(project.name(), REJECTS, time, this::deleteRejects));
-                cutOff(now, retention.runDays()).ifPresent(time -> deleteRuns(project, time));
+                Pass last = before.get(project.name());
+                if (last == null
+                        || !last.retention().equals(retention)
+                        || !last.next().isAfter(now)) {
+                    apply(project, retention, now);
+                    last = new Pass(retention, now.plus(pause(retention)));
+                }
+                after.put(project.name(), last);
             }
         }
+        passes = after;
+    }
+
+    private static Duration pause(Retention retention) {
+        return Stream.of(retention.rowDays(), retention.rejectDays(), retention.runDays())
+                .filter(Objects::nonNull)
+                .map(days -> Retention.age(days).dividedBy(PASSES_AN_AGE))
+                .reduce(LONGEST_PAUSE, ObjectUtils::min);
+    }
+
+    private void apply(Saved<Project> project, Retention retention, Instant now) {
+        cutOff(now, retention.rowDays()).ifPresent(time -> empty(project.name(), ROWS, time, this::deleteRows));
+        cutOff(now, retention.rejectDays())
+                .ifPresent(time -> empty(project.name(), REJECTS, time, this::deleteRejects));
+        cutOff(now, retention.runDays()).ifPresent(time -> deleteRuns(project, time));
     }
 
     /** What retention has taken from a run that is still there, in a sentence each. */
@@ -92,7 +137,7 @@ public class Expiry {
 
     /** The mark moves after the deleting, so that a crash only repeats it. */
     private void empty(String project, String mark, Instant time, Consumer<List<Long>> delete) {
-        while (!Node.current().stopping()) {
+        while (!node.stopping()) {
             List<Long> ids = ids(old.endedBefore(project, mark(project, mark), time));
             if (ids.isEmpty()) {
                 return;
@@ -125,7 +170,7 @@ public class Expiry {
         String name = project.name();
         long emptied = Math.min(mark(name, ROWS), mark(name, REJECTS));
         for (List<Run> some = old.endedBefore(name, 0, time);
-                !some.isEmpty() && !Node.current().stopping();
+                !some.isEmpty() && !node.stopping();
                 some = old.endedBefore(name, some.getLast().id(), time)) {
             List<Run> batch = some;
             store.inTransaction(() -> {

@@ -9,6 +9,7 @@ import jakarta.inject.Inject;
 import jakarta.jms.JMSContext;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -26,26 +27,33 @@ public class Health {
 
     private volatile Instant provedUntil = Instant.EPOCH;
 
-    @Inject
-    private Store store;
+    private final Store store;
+    private final Broker broker;
+    private final Node node;
+    private final Clock clock;
 
     @Inject
-    private Broker broker;
+    Health(Store store, Broker broker, Node node, Clock clock) {
+        this.store = store;
+        this.broker = broker;
+        this.node = node;
+        this.clock = clock;
+    }
 
     /** As of the last probe, so that it costs nothing to ask. */
     public boolean ready() {
-        return Node.current().started() && Instant.now().isBefore(provedUntil);
+        return node.started() && clock.instant().isBefore(provedUntil);
     }
 
     public List<Check> probe() {
         List<Check> checks =
-                List.of(check("store", this::store), check("broker", this::broker), check("disk", Health::disk));
-        provedUntil = checks.stream().allMatch(Check::up) ? Instant.now().plus(PROOF_LASTS) : Instant.EPOCH;
+                List.of(check("store", this::store), check("broker", this::broker), check("disk", this::disk));
+        provedUntil = checks.stream().allMatch(Check::up) ? clock.instant().plus(PROOF_LASTS) : Instant.EPOCH;
         return checks;
     }
 
-    public static long freeBytes() {
-        return Node.current().home().store().toFile().getUsableSpace();
+    public long freeBytes() {
+        return node.home().store().toFile().getUsableSpace();
     }
 
     private interface Probe {
@@ -69,10 +77,10 @@ public class Health {
         try (JMSContext context = broker.open(broker.own())) {
             context.commit();
         }
-        return Node.current().environment().get("BROKER_URL").isPresent() ? "Artemis" : "Artemis, embedded";
+        return node.environment().get("BROKER_URL").isPresent() ? "Artemis" : "Artemis, embedded";
     }
 
-    private static String disk() throws IOException {
+    private String disk() throws IOException {
         long free = freeBytes();
         String found = (free >> 20) + " MB free in the home";
         if (free < LEAST_FREE_BYTES) {

@@ -3,11 +3,11 @@ package io.filebus.runtime;
 import io.filebus.home.Node;
 import io.filebus.store.NodeEntry;
 import io.filebus.store.NodeStore;
-import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -23,29 +23,33 @@ public class Heartbeat {
 
     private @Nullable NodeEntry own;
 
-    @Inject
-    private Store store;
+    private final NodeStore nodes;
+    private final Node node;
+    private final Clock clock;
 
     @Inject
-    private NodeStore nodes;
+    Heartbeat(NodeStore nodes, Node node, Clock clock) {
+        this.nodes = nodes;
+        this.node = node;
+        this.clock = clock;
+    }
 
     public synchronized void beat() {
-        Instant now = store.now();
+        Instant now = clock.instant();
         if (own == null) {
             nodes.forgetUnseenSince(now.minus(REMEMBERED));
-            Node node = Node.current();
             own = new NodeEntry(node.id(), host() + ":" + node.options().port(), Node.version(), now);
         }
         own.beat(now);
         nodes.put(own);
     }
 
-    private static String host() {
+    private String host() {
         try {
             return InetAddress.getLocalHost().getHostName();
         } catch (UnknownHostException e) {
             return Objects.requireNonNullElse(
-                    SystemUtils.getHostName(), Node.current().options().host());
+                    SystemUtils.getHostName(), node.options().host());
         }
     }
 }

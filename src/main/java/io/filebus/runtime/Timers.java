@@ -12,6 +12,7 @@ import jakarta.ejb.TimerConfig;
 import jakarta.ejb.TimerService;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
@@ -34,6 +35,9 @@ public class Timers {
 
     @Resource
     private TimerService service;
+
+    @Inject
+    private Node node;
 
     /** Starts the chore now, in place of any of the same name. */
     public void repeat(Chore chore) {
@@ -64,7 +68,7 @@ public class Timers {
     @Timeout
     public void fire(Timer timer) {
         Chore chore = chores.get(String.valueOf(timer.getInfo()));
-        if (chore == null || Node.current().stopping()) {
+        if (chore == null || node.stopping()) {
             return;
         }
         try {
@@ -72,7 +76,7 @@ public class Timers {
             failing.remove(chore.name());
         } catch (IOException | SQLException | RuntimeException | OutOfMemoryError e) {
             // The container would drop a timer that throws. One outage is logged once.
-            if (failing.add(chore.name()) && !Node.current().stopping()) {
+            if (failing.add(chore.name()) && !node.stopping()) {
                 LOG.log(Level.WARNING, "Cannot " + chore.name() + " at present.", e);
             }
         }

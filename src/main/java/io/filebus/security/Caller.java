@@ -1,6 +1,7 @@
 package io.filebus.security;
 
 import io.filebus.store.AuditStore;
+import io.filebus.store.Configurations;
 import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -11,11 +12,16 @@ import java.util.Arrays;
 /** Who is asking. Every service that pages and REST share begins by saying what it requires of them. */
 @ApplicationScoped
 public class Caller {
-    @Inject
-    private SecurityContext context;
+    private final SecurityContext context;
+    private final AuditStore audit;
+    private final Configurations configurations;
 
     @Inject
-    private AuditStore audit;
+    Caller(SecurityContext context, AuditStore audit, Configurations configurations) {
+        this.context = context;
+        this.audit = audit;
+        this.configurations = configurations;
+    }
 
     public String name() {
         Principal principal = context.getCallerPrincipal();
@@ -30,10 +36,12 @@ public class Caller {
                 .anyMatch(role -> role.includes(needed) && context.isCallerInRole(role.word()));
     }
 
+    /** Also makes the service see what was saved on another node a moment ago. */
     public void require(Role needed) {
         if (!has(needed)) {
             throw new ForbiddenException(needed);
         }
+        configurations.expire();
     }
 
     void requireSelfOrAdministrator(String user) {

@@ -83,7 +83,7 @@ public class Gate implements HttpAuthenticationMechanism {
 
     private AuthenticationStatus logIn(
             UsernamePasswordCredential login, HttpServletRequest request, HttpMessageContext context) {
-        String address = Logins.address(request);
+        String address = logins.address(request);
         return switch (logins.check(login.getCaller(), login.getPasswordAsString(), address)) {
             case Logins.Refused(String why) -> {
                 request.setAttribute(REFUSAL, why);

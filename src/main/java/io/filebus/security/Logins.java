@@ -30,17 +30,21 @@ public class Logins {
 
     private final Guesses guesses = new Guesses();
 
-    @Inject
-    private IdentityStoreHandler identities;
+    private final IdentityStoreHandler identities;
+    private final AccountStore accounts;
+    private final AuditStore audit;
+    private final Node node;
 
     @Inject
-    private AccountStore accounts;
+    Logins(IdentityStoreHandler identities, AccountStore accounts, AuditStore audit, Node node) {
+        this.identities = identities;
+        this.accounts = accounts;
+        this.audit = audit;
+        this.node = node;
+    }
 
-    @Inject
-    private AuditStore audit;
-
-    static String address(HttpServletRequest request) {
-        return Proxies.of(Node.current().environment())
+    String address(HttpServletRequest request) {
+        return Proxies.of(node.environment())
                 .client(request.getRemoteAddr(), Collections.list(request.getHeaders("X-Forwarded-For")));
     }
 

@@ -27,14 +27,18 @@ public class Tokens implements IdentityStore {
     /** The token of an {@code Authorization: Bearer} header. */
     record Bearer(String token) implements Credential {}
 
-    @Inject
-    private Store store;
+    private final Store store;
+    private final AccountStore stored;
+    private final Accounts accounts;
+    private final Node node;
 
     @Inject
-    private AccountStore stored;
-
-    @Inject
-    private Accounts accounts;
+    Tokens(Store store, AccountStore stored, Accounts accounts, Node node) {
+        this.store = store;
+        this.stored = stored;
+        this.accounts = accounts;
+        this.node = node;
+    }
 
     @Override
     public CredentialValidationResult validate(Credential credential) {
@@ -43,7 +47,7 @@ public class Tokens implements IdentityStore {
         }
         // Digests are compared, so the time taken tells nothing of a token.
         String digest = Digests.of(bearer.token());
-        if (Node.current().environment().get("API_TOKEN").map(Digests::of).equals(Optional.of(digest))) {
+        if (node.environment().get("API_TOKEN").map(Digests::of).equals(Optional.of(digest))) {
             return Accounts.valid(UNATTENDED, Role.ADMINISTRATOR);
         }
         return stored.token(digest)
@@ -57,7 +61,7 @@ public class Tokens implements IdentityStore {
     }
 
     private void noteUse(ApiToken token) {
-        Instant now = Instant.now();
+        Instant now = store.now();
         if (token.usedAt() == null || token.usedAt().plus(USE_NOTED_EVERY).isBefore(now)) {
             store.inTransaction(() -> stored.token(token.sha256()).ifPresent(managed -> managed.usedAt(now)));
         }

@@ -111,7 +111,7 @@ public class Users {
     public void changePassword(String name, String current, String password) {
         caller.requireSelfOrAdministrator(name);
         String hash = hash(password);
-        if (logins.check(local(name).name(), current, Logins.address(request)) instanceof Logins.Refused refused) {
+        if (logins.check(local(name).name(), current, logins.address(request)) instanceof Logins.Refused refused) {
             throw new InvalidException("current", refused.why());
         }
         replacePassword(name, hash);

@@ -3,6 +3,7 @@ package io.filebus.server;
 import io.filebus.home.Environment;
 import io.filebus.home.FileNames;
 import io.filebus.home.Home;
+import io.filebus.home.LaunchedNode;
 import io.filebus.home.Node;
 import io.filebus.home.Proxies;
 import java.io.IOException;
@@ -41,7 +42,8 @@ public final class Launcher {
         store.migrate();
 
         String secretKey = environment.get("SECRET_KEY").orElse(home.key("secret"));
-        Node node = Node.begin(options, environment, home.key("node").substring(0, 8), secretKey, new StoreSource());
+        var node = new Node(options, environment, home.key("node").substring(0, 8), secretKey, new StoreSource());
+        LaunchedNode.set(node);
         var stop = new Stop(node, lock, keepsH2Open);
         Runtime.getRuntime().addShutdownHook(stop);
         StoreSource.use(store);

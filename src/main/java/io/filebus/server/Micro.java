@@ -36,6 +36,8 @@ final class Micro extends PayaraMicroLauncher {
         Tls.trustWhatJavaTrusts();
         // Started on several threads, Payara's services deadlock in HK2 at about one start in thirty on a busy machine.
         System.setProperty("org.glassfish.startupThreadPolicy", "USE_NO_THREADS");
+        // Lets Weld make the proxy of a bean whose only constructor takes arguments.
+        System.setProperty("org.jboss.weld.construction.relaxed", "true");
         String[] arguments = {
             "--nohazelcast",
             "--disablephonehome",

@@ -21,8 +21,18 @@ public final class StoreSource implements DataSource {
     private static volatile @Nullable StoreAddress address;
     private static @Nullable Database embedded;
 
+    /**
+     * Also chooses how the pool validates connections, through the properties that the data source's definition names.
+     *
+     * <p>H2 gets a real query: after a failed write it closes, and its connections still call themselves valid. On
+     * PostgreSQL a query would cost a transaction, so the pool only asks the driver, which closes a connection that has
+     * failed. The pool then drops all of them, since a restart or a broken network has ended the others too.
+     */
     static void use(StoreAddress store) {
         address = store;
+        System.setProperty("filebus.pool.validation", store.embedded() ? "table" : "meta-data");
+        System.setProperty("filebus.pool.validationSeconds", store.embedded() ? "1" : "0");
+        System.setProperty("filebus.pool.failAll", Boolean.toString(!store.embedded()));
     }
 
     /** The store of the server that this process is. */

@@ -2,6 +2,7 @@ package io.filebus.service;
 
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
+import io.filebus.incident.ReviewSchedule;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
@@ -34,6 +35,9 @@ import java.util.Optional;
 /** What users do with the files in the ledger. */
 @ApplicationScoped
 public class LedgerFiles {
+    @Inject
+    private ReviewSchedule reviews;
+
     @Inject
     private Caller caller;
 
@@ -144,6 +148,7 @@ public class LedgerFiles {
         String project = ledger.get(id).project();
         return store.fromTransaction(() -> {
             projects.lock(project);
+            reviews.request(project);
             LedgerFile file = ledger.get(id);
             if (file.state() != State.REFUSED && file.state() != State.HELD) {
                 throw new ConflictException("Only a refused or held file can be dismissed; " + file.name() + " is "

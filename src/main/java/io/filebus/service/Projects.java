@@ -1,7 +1,6 @@
 package io.filebus.service;
 
 import io.filebus.ledger.ConflictException;
-import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
@@ -112,7 +111,7 @@ public class Projects {
         Names.check(name);
         InvalidException.throwIfAny(check.problems(project));
         Saved<Project> saved = store.fromTransaction(() -> {
-            Optional<Saved<Project>> before = projects.lockIfThere(name).flatMap(entry -> projects.find(name));
+            Optional<Saved<Project>> before = projects.lockAndFind(name);
             int current = before.map(Saved::version).orElse(0);
             if (basedOn != null && basedOn != current) {
                 throw new ConflictException(
@@ -158,10 +157,7 @@ public class Projects {
     public void delete(String name) {
         caller.require(Role.ADMINISTRATOR);
         store.inTransaction(() -> {
-            projects.lockIfThere(name)
-                    .filter(entry -> !entry.deleted())
-                    .orElseThrow(() -> new NotFoundException("project", name))
-                    .delete();
+            projects.delete(name);
             caller.did("deleted project", name);
         });
         changed.fire(new ProjectsChanged());

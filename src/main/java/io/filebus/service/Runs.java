@@ -43,6 +43,9 @@ public class Runs {
     private volatile CompletableFuture<Boolean> nextEnd = new CompletableFuture<>();
 
     @Inject
+    private Node node;
+
+    @Inject
     private Caller caller;
 
     @Inject
@@ -119,7 +122,7 @@ public class Runs {
                 lastWell = Instant.now();
             }
             if (run.status().ended()
-                    || Node.current().stopping()
+                    || node.stopping()
                     || lastWell.plus(LONGEST_STALL).isBefore(Instant.now())) {
                 return run;
             }

@@ -1,6 +1,7 @@
 package io.filebus.service;
 
 import io.filebus.folder.Folder;
+import io.filebus.incident.TriggerLog;
 import io.filebus.layout.Layout;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.LedgerFile;
@@ -15,7 +16,6 @@ import io.filebus.run.Memory;
 import io.filebus.run.pickup.Pickup;
 import io.filebus.run.pickup.Pickups;
 import io.filebus.run.pickup.Sweeper;
-import io.filebus.runtime.TriggerLog;
 import io.filebus.security.Caller;
 import io.filebus.store.Ledger;
 import io.filebus.store.ProjectStore;

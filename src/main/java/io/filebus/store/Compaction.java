@@ -20,13 +20,19 @@ public class Compaction {
     private static final int FILE_FILLED_PERCENT = 50;
     private static final int BYTES_A_ROUND = 8 << 20;
 
+    private final Store store;
+    private final Node node;
+
     @Inject
-    private Store store;
+    Compaction(Store store, Node node) {
+        this.store = store;
+        this.node = node;
+    }
 
     public void round() throws SQLException {
         if (store.embedded()) {
             // The pool would not let H2's own connection be seen.
-            try (var connection = Node.current().unpooledStore().getConnection()) {
+            try (var connection = node.unpooledStore().getConnection()) {
                 compact(connection);
             }
         }

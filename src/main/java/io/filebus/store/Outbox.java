@@ -9,6 +9,9 @@ import java.util.List;
 /** The alerts, sent and unsent. */
 @Repository
 public class Outbox {
+    /** The alerts to try now, oldest first, and when the next after them is due: {@link Instant#MAX} if none is. */
+    public record Pending(List<Long> due, Instant next) {}
+
     @PersistenceContext
     private EntityManager entities;
 
@@ -17,8 +20,18 @@ public class Outbox {
         return entities.find(Alert.class, id, LockModeType.PESSIMISTIC_WRITE);
     }
 
-    /** The alerts to try now, oldest first. A recovery waits until its recipient has been told of the incident. */
-    public List<Long> due(Alert.Channel channel, Instant now) {
+    public Pending pending(Alert.Channel channel, Instant now) {
+        List<Instant> later = new Page(0, 1)
+                .of(entities.createQuery(
+                                "select a.dueAt from Alert a where a.dueAt > :now and a.channel = :channel order by a.dueAt",
+                                Instant.class)
+                        .setParameter("now", now)
+                        .setParameter("channel", channel));
+        return new Pending(due(channel, now), later.isEmpty() ? Instant.MAX : later.getFirst());
+    }
+
+    /** A recovery waits until its recipient has been told of the incident. */
+    private List<Long> due(Alert.Channel channel, Instant now) {
         return entities.createQuery(
                         "select a.id from Alert a where a.dueAt <= :now and a.channel = :channel and not exists"
                                 + " (select b from Alert b where b.dueAt >= :ever and b.incident = a.incident"

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The projects. Deleting one keeps its versions, runs and ledger. */
+/** The projects, read from the {@link Configurations#current current configuration}. Deleting one keeps its versions, runs and ledger. */
 @Repository
 public class ProjectStore {
     private static final int CACHED_VERSIONS = 2_000;
@@ -25,30 +25,33 @@ public class ProjectStore {
     @PersistenceContext
     private EntityManager entities;
 
+    private final DocumentVersions versions;
+    private final Configurations configurations;
+
     @Inject
-    private DocumentVersions versions;
+    ProjectStore(DocumentVersions versions, Configurations configurations) {
+        this.versions = versions;
+        this.configurations = configurations;
+    }
 
     public List<Saved<Project>> all() {
-        return entities
-                .createQuery("select p from ProjectEntry p where p.deleted = false order by p.name", ProjectEntry.class)
-                .getResultList()
-                .stream()
-                .map(entry -> version(entry.name(), entry.version()))
-                .toList();
+        return configurations.current().projects();
     }
 
     public Optional<Saved<Project>> find(String name) {
-        return Optional.ofNullable(entities.find(ProjectEntry.class, name))
-                .filter(entry -> !entry.deleted())
-                .map(entry -> version(name, entry.version()));
+        return configurations.current().project(name);
     }
 
     public Saved<Project> get(String name) {
         return find(name).orElseThrow(() -> new NotFoundException("project", name));
     }
 
-    /** A version that has been committed. */
+    /** The present version costs no query, and an earlier one only the first time. */
     public Saved<Project> version(String name, int version) {
+        return find(name).filter(saved -> saved.version() == version).orElseGet(() -> otherVersion(name, version));
+    }
+
+    private Saved<Project> otherVersion(String name, int version) {
         String key = name + "/" + version;
         Saved<Project> saved = parsed.get(key);
         if (saved == null) {
@@ -59,9 +62,16 @@ public class ProjectStore {
             if (parsed.size() >= CACHED_VERSIONS) {
                 parsed.clear();
             }
-            parsed.put(key, saved);
+            if (!configurations.isChanging()) {
+                parsed.put(key, saved);
+            }
         }
         return saved;
+    }
+
+    /** Locks the project as {@link #lock} does, and returns it as it is then, whichever node has saved it. */
+    public Optional<Saved<Project>> lockAndFind(String name) {
+        return lockIfThere(name).filter(entry -> !entry.deleted()).map(entry -> version(name, entry.version()));
     }
 
     /** Locks the project until the transaction ends. Lock it before any of its runs. */
@@ -75,8 +85,17 @@ public class ProjectStore {
 
     public Saved<Project> save(String name, Project project, String savedBy) {
         ProjectEntry entry = lockIfThere(name).orElseGet(() -> new ProjectEntry(name));
+        configurations.markChanging();
         entry.advanceTo(versions.add(Kind.PROJECT, name, Documents.write(project), savedBy));
         entities.persist(entry);
         return new Saved<>(name, entry.version(), project);
+    }
+
+    public void delete(String name) {
+        ProjectEntry entry = lockIfThere(name)
+                .filter(found -> !found.deleted())
+                .orElseThrow(() -> new NotFoundException("project", name));
+        configurations.markChanging();
+        entry.delete();
     }
 }

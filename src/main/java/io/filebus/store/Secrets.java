@@ -4,6 +4,7 @@ import io.filebus.home.Home;
 import io.filebus.home.Node;
 import io.filebus.project.InvalidException;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
@@ -28,6 +29,13 @@ public class Secrets {
     private final Map<String, SecretKey> keysBySalt = new ConcurrentHashMap<>();
     private final String ownSalt = Home.randomWord(16);
 
+    private final Node node;
+
+    @Inject
+    Secrets(Node node) {
+        this.node = node;
+    }
+
     public String seal(String secret) {
         // Deriving a key is slow on purpose, so one that is at hand is used again.
         String salt = keysBySalt.keySet().stream().findAny().orElse(ownSalt);
@@ -46,7 +54,7 @@ public class Secrets {
             var cipher = Cipher.getInstance("AES/GCM/NoPadding");
             cipher.init(
                     mode,
-                    keysBySalt.computeIfAbsent(salt, Secrets::derive),
+                    keysBySalt.computeIfAbsent(salt, this::derive),
                     new GCMParameterSpec(TAG_BITS, decode(nonce)));
             return cipher.doFinal(input);
         } catch (AEADBadTagException e) {
@@ -59,9 +67,9 @@ public class Secrets {
         }
     }
 
-    private static SecretKey derive(String salt) {
+    private SecretKey derive(String salt) {
         try {
-            var spec = new PBEKeySpec(Node.current().secretKey().toCharArray(), decode(salt), ITERATIONS, KEY_BITS);
+            var spec = new PBEKeySpec(node.secretKey().toCharArray(), decode(salt), ITERATIONS, KEY_BITS);
             return new SecretKeySpec(
                     SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
                             .generateSecret(spec)

@@ -4,13 +4,16 @@ import io.filebus.home.Node;
 import jakarta.annotation.Resource;
 import jakarta.annotation.sql.DataSourceDefinition;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
-import jakarta.persistence.PersistenceException;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.transaction.Transactional;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +28,11 @@ import org.jspecify.annotations.Nullable;
         maxPoolSize = 24,
         properties = {
             "fish.payara.is-connection-validation-required=true",
-            // A real query: after a failed write H2 closes, and its connections still call themselves valid.
-            "fish.payara.connection-validation-method=table",
+            // StoreSource sets these properties for the kind of store.
+            "fish.payara.connection-validation-method=${filebus.pool.validation}",
             "fish.payara.validation-table-name=account",
-            "fish.payara.validate-atmost-once-period-in-seconds=1"
+            "fish.payara.validate-atmost-once-period-in-seconds=${filebus.pool.validationSeconds}",
+            "fish.payara.fail-all-connections=${filebus.pool.failAll}"
         })
 public class Store {
     static final String DATA_SOURCE = "java:app/jdbc/store";
@@ -38,6 +42,18 @@ public class Store {
 
     @Resource(lookup = DATA_SOURCE)
     private DataSource dataSource;
+
+    @Resource
+    private TransactionSynchronizationRegistry transactions;
+
+    private final Node node;
+    private final Clock clock;
+
+    @Inject
+    Store(Node node, Clock clock) {
+        this.node = node;
+        this.clock = clock;
+    }
 
     /** Runs the work in the current transaction, or else in one of its own. Entities it finds there are managed. */
     @Transactional
@@ -58,19 +74,31 @@ public class Store {
         entities.remove(managed);
     }
 
-    /** The time by the database's clock, on which all nodes agree. */
+    /** Detaches all that the current transaction has read, so that it is read afresh. Unwritten changes are lost. */
+    public void detachAll() {
+        entities.clear();
+    }
+
+    /** Runs the work once the current transaction has ended in any way, or now if there is none. It must not use the store. */
+    public void afterTransaction(Runnable work) {
+        if (transactions.getTransactionStatus() != Status.STATUS_ACTIVE) {
+            work.run();
+            return;
+        }
+        transactions.registerInterposedSynchronization(new Synchronization() {
+            @Override
+            public void beforeCompletion() {}
+
+            @Override
+            public void afterCompletion(int status) {
+                work.run();
+            }
+        });
+    }
+
+    /** The time by the database's clock, on which all nodes agree. It costs no query. */
     public Instant now() {
-        if (embedded()) {
-            return Instant.now();
-        }
-        try (var connection = dataSource.getConnection();
-                var statement = connection.prepareStatement("select clock_timestamp()");
-                var result = statement.executeQuery()) {
-            result.next();
-            return result.getObject(1, OffsetDateTime.class).toInstant();
-        } catch (SQLException e) {
-            throw new PersistenceException(e);
-        }
+        return clock.instant();
     }
 
     /** Makes what has been committed survive a power cut. H2 writes at each commit, but does not wait for the disk. */
@@ -92,7 +120,7 @@ public class Store {
     }
 
     public boolean embedded() {
-        return Node.current().environment().get("DB_URL").isEmpty();
+        return node.hasEmbeddedStore();
     }
 
     /** Text that PostgreSQL can hold: it has no room for the null character. */

@@ -5,9 +5,9 @@ import io.filebus.connection.sftp.SftpSessions;
 import io.filebus.incident.Watch;
 import io.filebus.run.Dispatcher;
 import io.filebus.run.Leases;
-import io.filebus.run.load.Jobs;
 import io.filebus.run.pickup.AfterReads;
 import io.filebus.run.pickup.GrowthWatch;
+import io.filebus.runtime.BatchHistory;
 import io.filebus.runtime.Chore;
 import io.filebus.runtime.Expiry;
 import io.filebus.runtime.Health;
@@ -41,7 +41,7 @@ public class Chores {
     private GrowthWatch growth;
 
     @Inject
-    private Jobs jobs;
+    private BatchHistory batchHistory;
 
     @Inject
     private Health health;
@@ -71,7 +71,7 @@ public class Chores {
         return List.of(
                 new Chore("renew leases", Duration.ofSeconds(2), leases::renew),
                 new Chore("wake overdue runs", Duration.ofSeconds(1), dispatcher::wakeOverdue),
-                new Chore("follow the projects' triggers", Duration.ofSeconds(2), triggers::rebuild),
+                new Chore("follow the configuration", Duration.ofSeconds(1), triggers::follow),
                 new Chore("retry files", Duration.ofSeconds(2), retries::startDue),
                 new Chore("do after-read actions", Duration.ofSeconds(2), afterReads::performDue),
                 new Chore("watch archived files", Duration.ofSeconds(5), growth::round),
@@ -79,10 +79,10 @@ public class Chores {
                 new Chore("write the heartbeat", Heartbeat.EVERY, heartbeat::beat),
                 new Chore("apply retention", Duration.ofSeconds(15), expiry::round),
                 new Chore("compact the store", Duration.ofSeconds(5), compaction::round),
-                new Chore("watch the projects", Duration.ofSeconds(3), watch::round),
-                new Chore("send alerts", Duration.ofSeconds(2), courier::round),
+                new Chore("watch the projects", Duration.ofSeconds(1), watch::round),
+                new Chore("send alerts", Duration.ofSeconds(1), courier::round),
                 new Chore("close idle SFTP sessions", Duration.ofMinutes(5), sessions::closeIdle),
                 new Chore("remove old uploads", Duration.ofHours(1), uploads::round),
-                new Chore("purge batch jobs", Duration.ofSeconds(30), jobs::purge));
+                new Chore("purge batch jobs", Duration.ofSeconds(30), batchHistory::purge));
     }
 }

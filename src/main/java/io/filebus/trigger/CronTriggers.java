@@ -1,5 +1,6 @@
 package io.filebus.trigger;
 
+import io.filebus.incident.TriggerLog;
 import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Schedule;
@@ -7,50 +8,51 @@ import io.filebus.project.Trigger;
 import io.filebus.run.Dispatcher;
 import io.filebus.runtime.Chore;
 import io.filebus.runtime.Timers;
-import io.filebus.runtime.TriggerLog;
 import io.filebus.store.ProjectStates;
 import io.filebus.store.RunStore;
-import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** Fires schedules. Each firing is claimed in the store, so that it happens once among all nodes, and once after downtime. */
 @ApplicationScoped
 public class CronTriggers {
     private static final String LAST = "fired:";
     private static final Duration SOONEST = Duration.ofMillis(50);
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
 
     /** A timer is set at most this far ahead, so that a clock that was changed is soon noticed. */
     private static final Duration LATEST = Duration.ofSeconds(30);
 
-    @Inject
-    private Store store;
+    private final ProjectStates states;
+    private final RunStore runs;
+    private final Timers timers;
+    private final Dispatcher dispatcher;
+    private final TriggerLog log;
+    private final Clock clock;
 
     @Inject
-    private ProjectStates states;
-
-    @Inject
-    private RunStore runs;
-
-    @Inject
-    private Timers timers;
-
-    @Inject
-    private Dispatcher dispatcher;
-
-    @Inject
-    private TriggerLog log;
+    CronTriggers(
+            ProjectStates states, RunStore runs, Timers timers, Dispatcher dispatcher, TriggerLog log, Clock clock) {
+        this.states = states;
+        this.runs = runs;
+        this.timers = timers;
+        this.dispatcher = dispatcher;
+        this.log = log;
+        this.clock = clock;
+    }
 
     Triggers.Active start(Armed<Trigger.Cron> armed) {
         var stopped = new AtomicBoolean();
         String timer = armed.name() + ", version " + armed.project().version();
-        arm(timer, SOONEST, armed, new Schedule(armed.trigger()), stopped);
+        arm(timer, Instant.EPOCH, SOONEST, armed, new Schedule(armed.trigger()), stopped);
         return () -> {
             stopped.set(true);
             timers.cancel(timer);
@@ -62,29 +64,35 @@ public class CronTriggers {
         states.remove(armed.project().name(), LAST + armed.key());
     }
 
+    /** Until the time {@code due}, the timer only sets itself again and leaves the store alone. */
     private void arm(
-            String timer, Duration delay, Armed<Trigger.Cron> armed, Schedule schedule, AtomicBoolean stopped) {
+            String timer,
+            Instant due,
+            Duration delay,
+            Armed<Trigger.Cron> armed,
+            Schedule schedule,
+            AtomicBoolean stopped) {
         timers.once(new Chore(timer, delay, () -> {
-            Duration next = Duration.ofSeconds(2);
+            Instant next = due;
+            Duration wait = RETRY_AFTER;
             try {
-                next = stopped.get() ? next : fire(armed, schedule);
+                if (!stopped.get() && !clock.instant().isBefore(due)) {
+                    next = fire(armed, schedule);
+                }
+                wait = Duration.between(
+                        clock.instant(), ObjectUtils.min(next, clock.instant().plus(LATEST)));
             } finally {
                 if (!stopped.get()) {
-                    arm(
-                            timer,
-                            Duration.ofMillis(Math.clamp(next.toMillis(), SOONEST.toMillis(), LATEST.toMillis())),
-                            armed,
-                            schedule,
-                            stopped);
+                    arm(timer, next, ObjectUtils.max(SOONEST, wait), armed, schedule, stopped);
                 }
             }
         }));
     }
 
-    /** Starts a run if a firing is due, and returns the time until the next. */
-    private Duration fire(Armed<Trigger.Cron> armed, Schedule schedule) {
+    /** Starts a run if a firing is due, and returns the time of the next. */
+    private Instant fire(Armed<Trigger.Cron> armed, Schedule schedule) {
         String project = armed.project().name();
-        Instant now = store.now();
+        Instant now = clock.instant();
         if (isDue(armed, schedule, now).orElse(true)) {
             try {
                 dispatcher.startIf(
@@ -98,9 +106,7 @@ public class CronTriggers {
                 log.failing(project, armed.key(), "No run was started: " + e.getMessage());
             }
         }
-        return schedule.after(now)
-                .map(next -> Duration.between(store.now(), next))
-                .orElse(LATEST);
+        return schedule.after(now).orElse(Instant.MAX);
     }
 
     /** Empty if the trigger is new. */

@@ -2,10 +2,11 @@ package io.filebus.trigger;
 
 import io.filebus.fault.Faults;
 import io.filebus.home.Node;
+import io.filebus.incident.TriggerLog;
+import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Project;
-import io.filebus.runtime.TriggerLog;
-import io.filebus.store.ProjectStore;
+import io.filebus.store.Configurations;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -30,11 +31,16 @@ public class Listeners {
     @Resource
     private ManagedThreadFactory threads;
 
-    @Inject
-    private TriggerLog log;
+    private final TriggerLog log;
+    private final Configurations configurations;
+    private final Node node;
 
     @Inject
-    private ProjectStore projects;
+    Listeners(TriggerLog log, Configurations configurations, Node node) {
+        this.log = log;
+        this.configurations = configurations;
+        this.node = node;
+    }
 
     /**
      * A listener outlives the saves of its project that leave its trigger as it is, so that it misses nothing; it must
@@ -42,7 +48,7 @@ public class Listeners {
      */
     Triggers.Active start(Armed<?> armed, Listener listener) {
         var stopped = new AtomicBoolean();
-        BooleanSupplier wanted = () -> !stopped.get() && !Node.current().stopping();
+        BooleanSupplier wanted = () -> !stopped.get() && !node.stopping();
         threads.newThread(() -> {
                     while (wanted.getAsBoolean()) {
                         try {
@@ -68,12 +74,13 @@ public class Listeners {
     }
 
     Saved<Project> current(Armed<?> armed) {
-        return projects.get(armed.project().name());
+        String name = armed.project().name();
+        return configurations.refresh().project(name).orElseThrow(() -> new NotFoundException("project", name));
     }
 
     private void report(Armed<?> armed, Exception fault) {
         try {
-            if (!Node.current().stopping()) {
+            if (!node.stopping()) {
                 log.failing(armed.project().name(), armed.key(), "Not listening: " + Faults.explain(fault));
             }
         } catch (RuntimeException e) {

@@ -1,11 +1,11 @@
 package io.filebus.trigger;
 
 import io.filebus.connection.Site;
+import io.filebus.incident.TriggerLog;
 import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Trigger;
 import io.filebus.run.Dispatcher;
-import io.filebus.runtime.TriggerLog;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.sql.Connection;

@@ -2,11 +2,11 @@ package io.filebus.trigger;
 
 import io.filebus.connection.Broker;
 import io.filebus.home.Node;
+import io.filebus.incident.TriggerLog;
 import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Trigger;
 import io.filebus.run.Dispatcher;
-import io.filebus.runtime.TriggerLog;
 import io.filebus.store.ProjectStates;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -30,20 +30,28 @@ public class QueueTriggers {
     private static final long RECEIVE_MILLIS = 500;
     private static final int SHOWN_CHARACTERS = 200;
 
-    @Inject
-    private Listeners listeners;
+    private final Listeners listeners;
+    private final Broker broker;
+    private final ProjectStates states;
+    private final Dispatcher dispatcher;
+    private final TriggerLog log;
+    private final Node node;
 
     @Inject
-    private Broker broker;
-
-    @Inject
-    private ProjectStates states;
-
-    @Inject
-    private Dispatcher dispatcher;
-
-    @Inject
-    private TriggerLog log;
+    QueueTriggers(
+            Listeners listeners,
+            Broker broker,
+            ProjectStates states,
+            Dispatcher dispatcher,
+            TriggerLog log,
+            Node node) {
+        this.listeners = listeners;
+        this.broker = broker;
+        this.states = states;
+        this.dispatcher = dispatcher;
+        this.log = log;
+        this.node = node;
+    }
 
     Triggers.Active start(Armed<Trigger.Queue> armed) {
         String queue = Objects.requireNonNullElse(
@@ -104,7 +112,7 @@ public class QueueTriggers {
         if (states.under(armed.project().name(), prefix).containsValue(id)) {
             return false;
         }
-        states.put(armed.project().name(), prefix + Node.current().id(), id);
+        states.put(armed.project().name(), prefix + node.id(), id);
         return true;
     }
 }

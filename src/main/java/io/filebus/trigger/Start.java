@@ -22,6 +22,9 @@ import jakarta.inject.Inject;
 @DependsOn("Timers")
 public class Start {
     @Inject
+    private Node node;
+
+    @Inject
     private Accounts accounts;
 
     @Inject
@@ -48,7 +51,6 @@ public class Start {
     @PostConstruct
     @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     void start() {
-        Node node = Node.current();
         directory.configure(node.environment());
         accounts.createFirst(node);
         leases.expireOwn();
@@ -70,6 +72,6 @@ public class Start {
     @PreDestroy
     @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     void stop() {
-        Node.current().markStopping();
+        node.markStopping();
     }
 }

@@ -1,11 +1,13 @@
 package io.filebus.trigger;
 
+import io.filebus.incident.ReviewSchedule;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
 import io.filebus.runtime.ProjectsChanged;
 import io.filebus.runtime.RunEnded;
-import io.filebus.store.ProjectStore;
+import io.filebus.store.Configuration;
+import io.filebus.store.Configurations;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -34,27 +36,44 @@ public class Triggers {
     }
 
     private final Map<Armed<?>, Active> active = new ConcurrentHashMap<>();
+    private long builtRevision = -1;
 
     @Resource
     private ManagedExecutorService threads;
 
-    @Inject
-    private ProjectStore projects;
+    private final FileTriggers files;
+    private final CronTriggers crons;
+    private final QueueTriggers queues;
+    private final PostgresTriggers notifications;
+    private final Configurations configurations;
+    private final ReviewSchedule reviews;
 
     @Inject
-    private FileTriggers files;
+    Triggers(
+            FileTriggers files,
+            CronTriggers crons,
+            QueueTriggers queues,
+            PostgresTriggers notifications,
+            Configurations configurations,
+            ReviewSchedule reviews) {
+        this.files = files;
+        this.crons = crons;
+        this.queues = queues;
+        this.notifications = notifications;
+        this.configurations = configurations;
+        this.reviews = reviews;
+    }
 
-    @Inject
-    private CronTriggers crons;
+    /** Refreshes this node's configuration, and rebuilds the triggers if it has changed. */
+    synchronized void follow() {
+        Configuration configuration = configurations.refresh();
+        if (configuration.revision() != builtRevision) {
+            rebuild(configuration.projects());
+            builtRevision = configuration.revision();
+        }
+    }
 
-    @Inject
-    private QueueTriggers queues;
-
-    @Inject
-    private PostgresTriggers notifications;
-
-    synchronized void rebuild() {
-        List<Saved<Project>> all = projects.all();
+    private void rebuild(List<Saved<Project>> all) {
         Map<String, Armed<?>> wanted = new LinkedHashMap<>();
         for (Saved<Project> project : all) {
             if (project.document().live()) {
@@ -94,10 +113,11 @@ public class Triggers {
     }
 
     void onChange(@Observes(during = TransactionPhase.AFTER_SUCCESS) ProjectsChanged changed) {
-        threads.execute(this::rebuild);
+        threads.execute(this::follow);
     }
 
     void onEnd(@Observes RunEnded ended) {
+        reviews.request(ended.project());
         active.forEach((armed, trigger) -> {
             if (armed.project().name().equals(ended.project())) {
                 trigger.nudge();

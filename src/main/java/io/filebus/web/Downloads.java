@@ -50,6 +50,9 @@ public class Downloads extends HttpServlet {
             new BusColumn("row", ColumnType.STRING));
 
     @Inject
+    private transient Node node;
+
+    @Inject
     private Rows rows;
 
     @Inject
@@ -61,7 +64,7 @@ public class Downloads extends HttpServlet {
     /** A download is written whole before it is sent, so that a fault is a page that explains it and never half a file. */
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Path draft = Files.createTempFile(Node.current().home().scratch(), "download", "");
+        Path draft = Files.createTempFile(node.home().scratch(), "download", "");
         try {
             String name;
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {

@@ -1,12 +1,12 @@
 package io.filebus.web;
 
+import io.filebus.incident.TriggerLog;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFolder;
 import io.filebus.project.InputParameters;
 import io.filebus.project.InputSql;
 import io.filebus.project.Operator;
 import io.filebus.project.OutputTable;
-import io.filebus.runtime.TriggerLog;
 import io.filebus.service.FileView;
 import io.filebus.service.LedgerFiles;
 import io.filebus.service.Rows;

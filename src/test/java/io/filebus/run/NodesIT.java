@@ -44,6 +44,7 @@ class NodesIT {
             Database target = Postgres.shared().database();
             var traffic = new Traffic(first, target, new Random(2));
 
+            aSaveIsSeenAtOnceOnTheOtherNode(first, second);
             eachFiringStartsOneRun(first, store);
             missedFiringsAreCaughtUpOnce(first, store);
             aFileThatKeepsKillingItsRunIsSetAside(first, store);
@@ -81,6 +82,18 @@ class NodesIT {
                 return store.rows("select node from run where id = " + run).contains(second.nodeId());
             });
         }
+    }
+
+    private static void aSaveIsSeenAtOnceOnTheOtherNode(Server one, Server other) {
+        var feed = new Feed(one);
+        for (int settle = 101; settle < 106; settle++) {
+            feed.manual("'settleSeconds':" + settle);
+            assertThat(other.rest().get(feed.path("")).ok().body()).containsPattern("settleSeconds\": ?" + settle);
+        }
+        one.rest().delete(feed.path("")).ok();
+        assertThat(other.rest().get(feed.path("")).status()).isEqualTo(404);
+        one.rest().delete("/connections/" + feed.name()).ok();
+        assertThat(other.rest().get("/connections/" + feed.name()).status()).isEqualTo(404);
     }
 
     private static void aNameThatAnotherNodeIsTakingIsNotWrittenOver(Server node, Database store) throws SQLException {

@@ -1,5 +1,6 @@
 package io.filebus.server.broker;
 
+import io.filebus.home.LaunchedNode;
 import io.filebus.home.Node;
 import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ResourceAdapterInternalException;
@@ -24,7 +25,7 @@ public final class BrokerAdapter extends ActiveMQResourceAdapter {
 
     @Override
     public void start(BootstrapContext context) throws ResourceAdapterInternalException {
-        Node node = Node.current();
+        Node node = LaunchedNode.get();
         node.environment().get("BROKER_USER").ifPresent(this::setUserName);
         node.environment().get("BROKER_PASSWORD").ifPresent(this::setPassword);
         setCallTimeout(CALL_TIMEOUT_MILLIS);

@@ -1,4 +1,4 @@
-package io.filebus.runtime;
+package io.filebus.fault;
 
 import io.filebus.home.Node;
 import java.util.concurrent.Executor;
@@ -7,15 +7,17 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /** Work that a timer starts but does not wait for. It never overlaps itself. */
-public final class Errand {
-    private static final Logger LOG = Logger.getLogger(Errand.class.getName());
+public final class BackgroundTask {
+    private static final Logger LOG = Logger.getLogger(BackgroundTask.class.getName());
 
     private final String name;
+    private final Node node;
     private final Runnable work;
     private final Semaphore turn = new Semaphore(1);
     private boolean failing;
 
-    public Errand(String name, Runnable work) {
+    public BackgroundTask(String name, Node node, Runnable work) {
+        this.node = node;
         this.name = name;
         this.work = work;
     }
@@ -35,7 +37,7 @@ public final class Errand {
             failing = false;
         } catch (RuntimeException e) {
             // One outage is logged once.
-            if (!failing && !Node.current().stopping()) {
+            if (!failing && !node.stopping()) {
                 LOG.log(Level.WARNING, "Cannot " + name + " at present.", e);
             }
             failing = true;

@@ -1,4 +1,4 @@
-package io.filebus.runtime;
+package io.filebus.incident;
 
 import io.filebus.project.Documents;
 import io.filebus.store.ProjectStates;
@@ -8,6 +8,9 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -26,31 +29,56 @@ public class TriggerLog {
     /** {@code trouble} is null while the trigger works. The entries are newest first. */
     public record Status(@Nullable String trouble, List<Entry> entries) {}
 
-    @Inject
-    private Store store;
+    private record Key(String project, String trigger) {}
+
+    /** The trouble that this node has last reported of each trigger; empty for one that works. */
+    private final Map<Key, Optional<String>> reported = new ConcurrentHashMap<>();
+
+    private final Store store;
+    private final ProjectStore projects;
+    private final ProjectStates states;
+    private final ReviewSchedule reviews;
 
     @Inject
-    private ProjectStore projects;
+    TriggerLog(Store store, ProjectStore projects, ProjectStates states, ReviewSchedule reviews) {
+        this.store = store;
+        this.projects = projects;
+        this.states = states;
+        this.reviews = reviews;
+    }
 
-    @Inject
-    private ProjectStates states;
-
+    /** Reads the store. That also corrects what this node remembers, if another node has written since. */
     public Status status(String project, String trigger) {
-        return states.get(project, PREFIX + trigger)
+        Status status = states.get(project, PREFIX + trigger)
                 .map(json -> Documents.readPlain(json, Status.class))
                 .orElse(new Status(null, List.of()));
+        reported.computeIfPresent(
+                new Key(project, trigger),
+                (key, trouble) -> trouble.equals(Optional.ofNullable(status.trouble())) ? trouble : null);
+        return status;
     }
 
+    /** Costs no query if it is what this node reported last. */
     public void working(String project, String trigger) {
-        if (status(project, trigger).trouble() != null) {
-            write(project, trigger, "Working again.", before -> null);
-        }
+        report(new Key(project, trigger), Optional.empty());
     }
 
+    /** Costs no query if it is what this node reported last. */
     public void failing(String project, String trigger, String why) {
-        if (!why.equals(status(project, trigger).trouble())) {
-            write(project, trigger, why, before -> why);
+        report(new Key(project, trigger), Optional.of(why));
+    }
+
+    private void report(Key key, Optional<String> trouble) {
+        if (trouble.equals(reported.get(key))) {
+            return;
         }
+        reported.remove(key);
+        if (!trouble.equals(
+                Optional.ofNullable(status(key.project(), key.trigger()).trouble()))) {
+            write(key.project(), key.trigger(), trouble.orElse("Working again."), before -> trouble.orElse(null));
+            reviews.request(key.project());
+        }
+        reported.put(key, trouble);
     }
 
     /** Something that went wrong once, such as a bad message, and does not stop the trigger. */
