@@ -9,6 +9,8 @@
     <validation-mode>NONE</validation-mode>
     <properties>
       <property name="eclipselink.weaving" value="false"/>
+      <!-- Otherwise each query before the first lock or write is a database transaction of its own. -->
+      <property name="eclipselink.transaction.join-existing" value="true"/>
       <property name="eclipselink.jdbc.batch-writing" value="JDBC"/>
       <property name="eclipselink.jdbc.batch-writing.size" value="500"/>
       <property name="eclipselink.logging.parameters" value="false"/>

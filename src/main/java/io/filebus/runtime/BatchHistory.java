@@ -9,8 +9,8 @@ import javax.sql.DataSource;
 /**
  * Drops ended jobs from Jakarta Batch's repository, which is in memory. This is the only class that knows Payara's tables.
  *
- * <p>Payara's command {@code clean-jbatch-repository} does not serve: it keeps every job for at least a day, which on a
- * busy node is more than the heap holds, and it never deletes checkpoints.
+ * <p>Micro can run Payara's command {@code clean-jbatch-repository}, but the command refuses an age of less than a day
+ * and never deletes checkpoints. A busy node would keep a day's jobs in its heap, and their checkpoints for ever.
  */
 @ApplicationScoped
 public class BatchHistory {

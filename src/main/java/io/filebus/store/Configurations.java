@@ -12,6 +12,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -56,13 +57,13 @@ public class Configurations {
 
     /** Has all that this node has saved. What another node has saved appears with the next {@link #refresh}. */
     public Configuration current() {
-        return checked.get() < requested.get() || isChanging() ? refresh() : held.get();
+        return checked.get() < requested.get() || isChanging() ? refresh() : Objects.requireNonNull(held.get());
     }
 
     /** Has all that any node has committed. Unless something has changed it costs one query, in the caller's transaction. */
     public Configuration refresh() {
         long requests = requested.get();
-        Configuration before = held.get();
+        Configuration before = Objects.requireNonNull(held.get());
         // A revision that counts uncommitted changes says nothing about the one that is held.
         Configuration found = isChanging() ? read(revision(), before) : before;
         // Reading takes several queries, so it counts only if the revision is the same afterwards.

@@ -55,6 +55,8 @@ public class ProjectStore {
         String key = name + "/" + version;
         Saved<Project> saved = parsed.get(key);
         if (saved == null) {
+            // Another node may just have saved it, together with the connections that it names.
+            configurations.refresh();
             saved = new Saved<>(
                     name,
                     version,
