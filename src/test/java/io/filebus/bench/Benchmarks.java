@@ -23,7 +23,7 @@ public final class Benchmarks {
     }
 
     public static void main(String[] arguments) throws Exception {
-        Pattern wanted = Pattern.compile(arguments.length == 0 ? "(?!soak|pages).*" : arguments[0]);
+        Pattern wanted = Pattern.compile(arguments.length == 0 ? "(?!soak|pages|transactions).*" : arguments[0]);
         Path data = Files.createTempDirectory("filebus-bench");
 
         try {
@@ -66,6 +66,7 @@ public final class Benchmarks {
         all.put("parallel", () -> new ServerRaces(server(), data).parallel(fixed));
         all.put("latency", () -> new ServerRaces(server(), data).latency(orders));
         all.put("sweep", () -> new ServerRaces(server(), data).sweep(100_000, 900_000));
+        all.put("transactions", () -> TransactionBenchmark.run(Boolean.getBoolean("statements")));
         all.put("parse", ParseRaces::all);
         all.put("whole", ParseRaces::wholeFiles);
         all.put("commands", () -> ProcessRaces.commands(data));

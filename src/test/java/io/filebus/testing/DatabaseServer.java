@@ -154,7 +154,8 @@ public abstract class DatabaseServer implements AutoCloseable {
         }
     }
 
-    private String log() {
+    /** All that the server has logged. */
+    public String log() {
         try {
             return Files.readString(folder.resolve("log"));
         } catch (IOException e) {
