@@ -29,6 +29,7 @@ import io.filebus.project.Switch;
 import io.filebus.project.Transformer;
 import io.filebus.project.Trigger;
 import jakarta.json.JsonValue;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.HashSet;
@@ -180,6 +181,11 @@ final class SettingsCheck {
                 "templateFile",
                 !template || input.templateFile() != null,
                 "is required where recognition is template");
+        expect(
+                input,
+                "orderBy",
+                input.orderBy() != InputFile.Order.NAME || input.recognition() != InputFile.Recognition.BOOKMARK,
+                "cannot be name where recognition is bookmark, since a bookmark is a time");
         List<Check> checks = requireNonNullElse(input.checks(), List.of());
         for (int at = 0; at < checks.size(); at++) {
             Check check = checks.get(at);
@@ -237,10 +243,23 @@ final class SettingsCheck {
                 output.columns() == null || output.columns().containsAll(key),
                 "must be among the columns");
         filled(output, "columns", output.columns());
+        checkShrink(output);
         try {
             Mapping.zone(output);
         } catch (DateTimeException e) {
             findings.add(output, "zone", "expected a time zone such as Europe/Warsaw, found \"" + output.zone() + "\"");
+        }
+    }
+
+    private void checkShrink(OutputTable output) {
+        BigDecimal share = output.maxShrink();
+        if (share == null) {
+            return;
+        }
+        if (output.modeInForce() != OutputTable.Mode.REPLACE) {
+            findings.add(output, "maxShrink", "is only for the mode replace");
+        } else if (share.signum() < 0 || share.compareTo(BigDecimal.ONE) > 0) {
+            findings.add(output, "maxShrink", "expected a share from 0 to 1, such as 0.5, found " + share);
         }
     }
 

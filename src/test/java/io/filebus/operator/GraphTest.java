@@ -213,4 +213,20 @@ class GraphTest {
                         .usedColumns())
                 .isNull();
     }
+
+    @Test
+    void aLargestShrinkIsAShareAndOnlyForReplace() {
+        String table = "'connection': 'db', 'table': 't', 'mode': '%s', 'maxShrink': %s";
+        for (String share : List.of("0", "0.5", "1.0")) {
+            assertThat(problems(TYPED, step("outputTable", "t", "in", table.formatted("replace", share))))
+                    .isEmpty();
+        }
+        for (String share : List.of("-0.1", "1.01")) {
+            assertThat(problems(TYPED, step("outputTable", "t", "in", table.formatted("replace", share))))
+                    .containsExactly(
+                            "operators[1].maxShrink: expected a share from 0 to 1, such as 0.5, found " + share);
+        }
+        assertThat(problems(TYPED, step("outputTable", "t", "in", table.formatted("append", "1"))))
+                .containsExactly("operators[1].maxShrink: is only for the mode replace");
+    }
 }

@@ -35,7 +35,7 @@ final class Relevance {
             case "AfterRead.name" -> is(action(node), "move");
             case "AfterRead.failedTo" -> !is(action(node), "none");
             case "AfterRead.holdSeconds" -> is(node.text("action"), "delete");
-            case "OutputTable.allowEmpty" -> is(node.text("mode"), "replace");
+            case "OutputTable.allowEmpty", "OutputTable.maxShrink" -> is(node.text("mode"), "replace");
             case "Check.column" -> is(node.text("measure"), "sum");
             case "Target.table", "Target.mode" -> node.has("connection");
             case "Target.key" -> is(node.text("mode"), "upsert", "skipDuplicates");

@@ -255,4 +255,30 @@ class DesignerIT {
         assertThat(browser.page().content()).doesNotContain("classified");
         assertThat(browser.button("Save")).hasCount(0);
     }
+
+    @Test
+    void setsAndChecksTheOrderOfFilesAndTheLargestShrink() {
+        String erp = server.rest().connect(new Database(feed.name(), "jdbc:h2:mem:" + feed.name(), "sa", "sa"));
+        feed.manual(Feed.COLUMNS + ",'recognition':'bookmark'", Feed.table(erp, "stock", ""));
+        browser.logIn("/designer.xhtml?project=" + feed.name());
+
+        clerk.follow("Input file properties")
+                .choose("Order of files", "name")
+                .seesError("Order of files", "a bookmark is a time")
+                .shoot("designer-order")
+                .choose("File recognition", "all");
+        clerk.follow("Operator stock").sees("Create if absent");
+        assertThat(browser.field("Largest shrink").count()).isZero();
+        clerk.choose("Mode", "replace")
+                .type("Largest shrink", "50")
+                .seesError("Largest shrink", "from 0 to 1")
+                .shoot("designer-shrink")
+                .type("Largest shrink", "0.2")
+                .choose("Mode", "append")
+                .seesError("Largest shrink", "only for the mode replace")
+                .choose("Mode", "replace");
+        clerk.press("Save").sees("version 2");
+
+        assertThat(saved()).contains("\"orderBy\":\"name\"", "\"maxShrink\":0.2");
+    }
 }
