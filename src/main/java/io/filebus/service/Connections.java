@@ -12,6 +12,8 @@ import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
 import io.filebus.project.InvalidException;
+import io.filebus.project.Project;
+import io.filebus.run.Memory;
 import io.filebus.runtime.ProjectsChanged;
 import io.filebus.security.Caller;
 import io.filebus.store.ConnectionStore;
@@ -29,6 +31,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -49,6 +53,9 @@ public class Connections {
 
     @Inject
     private ProjectStore projects;
+
+    @Inject
+    private Memory memory;
 
     @Inject
     private Site site;
@@ -79,20 +86,32 @@ public class Connections {
         return find(name).orElseThrow(() -> new NotFoundException("connection", name));
     }
 
-    /** The projects that name the connection. */
+    /** The projects that name the connection, outright or through the values that their parameters are known to take. */
     public List<String> users(String name) {
         caller.require(Role.VIEWER);
+        return users(name, use -> true);
+    }
+
+    private List<String> users(String name, Predicate<ProjectCheck.Use> counts) {
         return projects.all().stream()
                 .filter(project -> ProjectCheck.uses(project.document()).stream()
-                        .anyMatch(use -> use.connection().equals(name)))
+                        .filter(counts)
+                        .anyMatch(use -> reached(project, use.connection()).contains(name)))
                 .map(Saved::name)
                 .toList();
+    }
+
+    private Set<String> reached(Saved<Project> project, String setting) {
+        return setting.contains("${")
+                ? Fillings.of(setting, project.document(), memory.parameters(project))
+                : Set.of(setting);
     }
 
     /** A document without a secret keeps the stored one, or is refused if that would go elsewhere. A new folder is created. */
     public Saved<Connection> save(String name, Connection connection) {
         caller.require(Role.ADMINISTRATOR);
         Names.check(name);
+        checkType(name, connection);
         Connection whole = withStoredSecrets(name, connection);
         check(whole);
         if (whole instanceof Connection.Folder folder && folder.sftp() == null) {
@@ -107,6 +126,22 @@ public class Connections {
         });
         changed.fire(new ProjectsChanged());
         return saved;
+    }
+
+    private void checkType(String name, Connection next) {
+        if (connections
+                .find(name)
+                .filter(stored -> !next.getClass().isInstance(stored.document()))
+                .isPresent()) {
+            List<String> users = users(name, use -> !use.kind().isInstance(next));
+            if (!users.isEmpty()) {
+                throw new ConflictException(usedBy(name, users) + ", so its type cannot change.");
+            }
+        }
+    }
+
+    private static String usedBy(String name, List<String> users) {
+        return "The connection " + name + " is used by " + String.join(", ", users);
     }
 
     private boolean isStored(String name, Connection whole) {
@@ -177,7 +212,7 @@ public class Connections {
         caller.require(Role.ADMINISTRATOR);
         List<String> users = users(name);
         if (!users.isEmpty()) {
-            throw new ConflictException("The connection " + name + " is used by " + String.join(", ", users) + ".");
+            throw new ConflictException(usedBy(name, users) + ".");
         }
         store.inTransaction(() -> {
             connections.delete(name);
