@@ -74,6 +74,6 @@ public class StateResource {
     @DELETE
     @Path("parameters/{parameter}")
     public void resetParameter(@PathParam("name") String name, @PathParam("parameter") String parameter) {
-        states.setParameter(name, parameter, JsonValue.NULL);
+        states.resetParameter(name, parameter);
     }
 }

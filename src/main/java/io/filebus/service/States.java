@@ -7,6 +7,7 @@ import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
@@ -20,14 +21,16 @@ import io.filebus.security.Caller;
 import io.filebus.store.Ledger;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
+import io.filebus.store.RunStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -54,6 +57,9 @@ public class States {
 
     @Inject
     private ProjectStore projects;
+
+    @Inject
+    private RunStore runs;
 
     @Inject
     private Ledger ledger;
@@ -122,16 +128,18 @@ public class States {
                 projects.lock(name);
                 ledger.presentAt(pickup.feed(), locations)
                         .values()
-                        .forEach(file -> place(
-                                file,
-                                time != null
-                                        && !Pickup.time(input, file.stamp()).isAfter(time)));
+                        .forEach(file -> place(file, time != null && passes(time, Pickup.time(input, file.stamp()))));
                 memory.setBookmark(name, operator, time == null ? null : new Memory.Bookmark(time, null));
                 caller.did(time == null ? "reset bookmark" : "set bookmark to " + time, name + ", " + operator);
             });
         } catch (IOException e) {
             throw new ConflictException("The folder cannot be read: " + Folder.explain(e));
         }
+    }
+
+    /** A file's time has a fraction that pages do not show, so a bookmark in whole seconds takes in all of its second. */
+    private static boolean passes(Instant bookmark, Instant file) {
+        return !file.isAfter(bookmark) || file.truncatedTo(ChronoUnit.SECONDS).equals(bookmark);
     }
 
     private void place(LedgerFile file, boolean passed) {
@@ -162,15 +170,44 @@ public class States {
         });
     }
 
-    /** Sets a kept parameter, or with a JSON null resets it. */
+    /** Sets a kept parameter. A value that stands for none, as an empty text does for a number, is refused. */
     public void setParameter(String name, String parameter, JsonValue value) {
         caller.require(Role.OPERATOR);
-        JsonObject typed = Parameters.unset(projects.get(name).document())
+        JsonValue typed = typed(name, parameter, value);
+        if (typed.equals(JsonValue.NULL)) {
+            throw noValue(parameter);
+        }
+        keep(name, parameter, typed, "set kept parameter");
+    }
+
+    /** The next run starts with the parameter's default. */
+    public void resetParameter(String name, String parameter) {
+        caller.require(Role.OPERATOR);
+        keep(name, parameter, typed(name, parameter, JsonValue.NULL), "reset kept parameter");
+    }
+
+    public static InvalidException noValue(String parameter) {
+        return new InvalidException("parameters." + parameter, "give a value");
+    }
+
+    private JsonValue typed(String name, String parameter, JsonValue value) {
+        return Parameters.unset(projects.get(name).document())
                 .with(Map.of(parameter, value))
-                .json();
+                .json()
+                .getOrDefault(parameter, JsonValue.NULL);
+    }
+
+    private void keep(String name, String parameter, JsonValue value, String deed) {
         store.inTransaction(() -> {
-            memory.keepParameter(name, parameter, typed.getOrDefault(parameter, JsonValue.NULL));
-            caller.did("set kept parameter", name + ", " + parameter);
+            projects.lock(name);
+            List<Run> open = runs.open(name);
+            if (!open.isEmpty()) {
+                throw new ConflictException("Run " + open.getFirst().id() + " is "
+                        + open.getFirst().status().word() + ", and could overwrite " + parameter
+                        + ". Change it when the project's runs have ended, or cancel them.");
+            }
+            memory.keepParameter(name, parameter, value);
+            caller.did(deed, name + ", " + parameter);
         });
     }
 }

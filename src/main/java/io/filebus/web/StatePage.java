@@ -10,10 +10,11 @@ import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonValue;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
@@ -64,8 +65,8 @@ public class StatePage implements Serializable {
     public void setBookmark(String operator) {
         Instant time;
         try {
-            time = LocalDateTime.parse(Objects.toString(times.get(operator), ""))
-                    .atZone(show.zone())
+            LocalDateTime typed = LocalDateTime.parse(Objects.toString(times.get(operator), ""));
+            time = ZonedDateTime.ofLocal(typed, show.zone(), shownOffset(operator))
                     .toInstant();
         } catch (DateTimeParseException e) {
             throw new InvalidException("bookmarks." + operator, "give a date and a time");
@@ -74,18 +75,28 @@ public class StatePage implements Serializable {
         done("The bookmark is set.");
     }
 
+    /** In the hour that is repeated when daylight saving ends, the time that the page shows must mean the same again. */
+    private @Nullable ZoneOffset shownOffset(String operator) {
+        var bookmark = getView().bookmarks().get(operator);
+        return bookmark == null ? null : show.zone().getRules().getOffset(bookmark.time());
+    }
+
     public void resetBookmark(String operator) {
         states.setBookmark(frame.getName(), operator, null);
         done("The bookmark is reset.");
     }
 
     public void setParameter(String name) {
-        states.setParameter(frame.getName(), name, Documents.JSON.createValue(Objects.toString(values.get(name), "")));
+        String text = Objects.toString(values.get(name), "");
+        if (text.isBlank()) {
+            throw States.noValue(name);
+        }
+        states.setParameter(frame.getName(), name, Documents.JSON.createValue(text));
         done(name + " is set.");
     }
 
     public void resetParameter(String name) {
-        states.setParameter(frame.getName(), name, JsonValue.NULL);
+        states.resetParameter(frame.getName(), name);
         done(name + " is reset.");
     }
 

@@ -115,6 +115,16 @@ public final class Feed {
                 .json();
     }
 
+    /** Starts a run, and returns its id at once. */
+    public int start() {
+        return rest.post(path("/runs"), "").ok().json().getInt("id");
+    }
+
+    /** The status that the run ends with. */
+    public String outcome(int run) {
+        return rest.get("/runs/" + run + "?wait=true").ok().json().getString("status");
+    }
+
     public JsonObject runWell() {
         JsonObject run = run();
         assertThat(run.getString("status")).as("%s", run).isEqualTo("succeeded");
