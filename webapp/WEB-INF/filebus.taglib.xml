@@ -12,6 +12,7 @@
   <tag><tag-name>files</tag-name><source>tags/files.xhtml</source></tag>
   <tag><tag-name>incidents</tag-name><source>tags/incidents.xhtml</source></tag>
   <tag><tag-name>loads</tag-name><source>tags/loads.xhtml</source></tag>
+  <tag><tag-name>nameReuse</tag-name><source>tags/nameReuse.xhtml</source></tag>
   <tag><tag-name>pager</tag-name><source>tags/pager.xhtml</source></tag>
   <tag><tag-name>runs</tag-name><source>tags/runs.xhtml</source></tag>
   <tag><tag-name>setting</tag-name><source>tags/setting.xhtml</source></tag>

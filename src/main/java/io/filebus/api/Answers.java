@@ -6,6 +6,7 @@ import io.filebus.format.json.JsonWriter;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.service.LoadView;
+import io.filebus.service.Projects;
 import io.filebus.service.Rows;
 import io.filebus.service.RunView;
 import io.filebus.service.Runs;
@@ -39,6 +40,20 @@ public class Answers {
                 .tag(Integer.toString(saved.version()))
                 .entity(Documents.write(saved.document()))
                 .build();
+    }
+
+    /** A project that was just saved, with a {@code notice} if it met what a deleted one had left. */
+    static Response saved(Projects.Outcome outcome) {
+        Response plain = document(Response.Status.OK, outcome.project());
+        if (outcome.notice() == null) {
+            return plain;
+        }
+        var told = Documents.JSON
+                .createObjectBuilder()
+                .add("notice", outcome.notice())
+                .addAll(Documents.JSON.createObjectBuilder(
+                        Documents.tree(outcome.project().document()).asJsonObject()));
+        return Response.fromResponse(plain).entity(told.build().toString()).build();
     }
 
     /** Documents as an array, each with its name and version. */

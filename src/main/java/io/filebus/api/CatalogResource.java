@@ -25,6 +25,8 @@ import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Schedule;
 import io.filebus.security.Caller;
+import io.filebus.service.DeletedProjects;
+import io.filebus.service.Projects;
 import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -130,7 +132,8 @@ public class CatalogResource {
             List<Review.Item> objects,
             List<String> firings,
             JsonValue document,
-            List<Problem> problems) {}
+            List<Problem> problems,
+            @Nullable String notice) {}
 
     @Inject
     private Caller caller;
@@ -146,6 +149,9 @@ public class CatalogResource {
 
     @Inject
     private Installs installs;
+
+    @Inject
+    private DeletedProjects deleted;
 
     @GET
     @Path("connections/{connection}")
@@ -203,15 +209,18 @@ public class CatalogResource {
                 review.objects(),
                 firings,
                 Documents.tree(review.document()),
-                review.problems());
+                review.problems(),
+                deleted.remains(review.project())
+                        .map(remains -> review.project() + " would take over " + remains.words() + ".")
+                        .orElse(null));
     }
 
     @POST
     @Path("install")
     @Takes(Plan.class)
     @Gives(Project.class)
-    public Response install(InputStream body) throws IOException {
-        return Answers.document(Response.Status.OK, installs.install(read(body, Plan.class)));
+    public Response install(@QueryParam("fresh") boolean fresh, InputStream body) throws IOException {
+        return Answers.saved(installs.install(read(body, Plan.class), Projects.Start.of(fresh)));
     }
 
     @POST

@@ -69,11 +69,16 @@ public class ProjectResource {
     @Path("{name}")
     @Takes(Project.class)
     @Gives(Project.class)
-    public Response put(@PathParam("name") String name, @HeaderParam("If-Match") @Nullable String tag, InputStream body)
+    public Response put(
+            @PathParam("name") String name,
+            @HeaderParam("If-Match") @Nullable String tag,
+            @QueryParam("fresh") boolean fresh,
+            InputStream body)
             throws IOException {
         Integer basedOn =
                 tag == null || tag.equals("*") ? null : (int) Requests.number("If-Match", tag.replace("\"", ""), 0);
-        return Answers.document(Response.Status.OK, projects.save(name, Requests.body(body, Project.class), basedOn));
+        return Answers.saved(
+                projects.save(name, Requests.body(body, Project.class), basedOn, Projects.Start.of(fresh)));
     }
 
     @DELETE

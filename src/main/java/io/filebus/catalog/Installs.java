@@ -54,14 +54,14 @@ public class Installs {
     }
 
     /** Saves the project and what was generated for it, or neither. A new project is disabled. */
-    public Saved<Project> install(Plan plan) {
+    public Projects.Outcome install(Plan plan, Projects.Start start) {
         caller.require(Role.ADMINISTRATOR);
         String name = plan.project();
         Optional<Saved<Project>> saved = projects.find(name);
         Merge merge = merge(saved, plan);
         int basedOn = Objects.requireNonNullElse(
                 plan.basedOn(), saved.map(Saved::version).orElse(0));
-        return projects.save(name, merge.project(), basedOn, () -> {
+        return projects.save(name, merge.project(), basedOn, start, () -> {
             Stream.of(Part.values()).forEach(part -> {
                 JsonObject object = merge.remembered().get(part);
                 if (object == null) {

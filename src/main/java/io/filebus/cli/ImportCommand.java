@@ -6,6 +6,7 @@ import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
 import io.filebus.project.Sftp;
 import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -22,6 +23,7 @@ import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code filebus import}. */
@@ -43,6 +45,13 @@ final class ImportCommand implements Callable<Integer> {
 
     @Mixin
     private Client client;
+
+    @Option(
+            names = "--fresh",
+            description =
+                    "A project that is new under a deleted one's name starts clean: that one's rows, files and kept"
+                            + " values are deleted, not taken over.")
+    private boolean fresh;
 
     @Parameters(paramLabel = "PATH", arity = "1..*", description = "Documents, or folders as export writes them.")
     private List<Path> paths;
@@ -157,12 +166,17 @@ final class ImportCommand implements Callable<Integer> {
         String name = name(item.file());
         String path = "/" + item.kind() + "s/" + Client.segment(name);
         Optional<Client.Answer> before = client.find(path);
+        String query = fresh && item.kind().equals("project") ? "?fresh=true" : "";
         Client.Answer after = before.isPresent() && before.get().json().equals(item.document())
                 ? before.get()
-                : client.call("PUT", path, item.document().toString());
+                : client.call("PUT", path + query, item.document().toString());
         boolean same = before.equals(Optional.of(after));
         Console.say(item.kind() + " " + name + ": " + (same ? "unchanged" : before.isEmpty() ? "created" : "updated")
                 + ", version " + after.version());
+        if (after.json().asJsonObject().get("notice") instanceof JsonString notice) {
+            Console.tell(
+                    notice.getString() + (fresh ? "" : " For a clean start, delete it and import it with --fresh."));
+        }
         JsonObject login = item.document().getOrDefault("sftp", item.document()).asJsonObject();
         if (!same && login.containsKey("user") && !login.containsKey("password") && !login.containsKey("privateKey")) {
             Console.tell("The connection " + name

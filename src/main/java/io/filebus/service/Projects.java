@@ -1,6 +1,7 @@
 package io.filebus.service;
 
 import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
@@ -10,11 +11,13 @@ import io.filebus.run.Memory;
 import io.filebus.run.pickup.Pickups;
 import io.filebus.runtime.ProjectsChanged;
 import io.filebus.security.Caller;
+import io.filebus.service.DeletedProjects.Remains;
 import io.filebus.store.DocumentVersion.Kind;
 import io.filebus.store.DocumentVersions;
 import io.filebus.store.Ledger;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
+import io.filebus.store.RunStore;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Event;
@@ -34,6 +37,19 @@ public class Projects {
     /** One entry of a project's history. */
     public record Version(int version, Instant savedAt, String savedBy) {}
 
+    /** What a new project does with the rows, files and kept values that a deleted one has left under its name. */
+    public enum Start {
+        TAKE_OVER,
+        CLEAN;
+
+        public static Start of(boolean fresh) {
+            return fresh ? CLEAN : TAKE_OVER;
+        }
+    }
+
+    /** A saved project. {@code notice} says what became of a deleted one of its name, if there was one. */
+    public record Outcome(Saved<Project> project, @Nullable String notice) {}
+
     @Inject
     private Caller caller;
 
@@ -48,6 +64,15 @@ public class Projects {
 
     @Inject
     private ProjectCheck check;
+
+    @Inject
+    private DeletedProjects deleted;
+
+    @Inject
+    private RunStore runStore;
+
+    @Inject
+    private Runs runs;
 
     @Inject
     private Ledger ledger;
@@ -97,37 +122,61 @@ public class Projects {
     }
 
     /**
-     * Saves a new version, in the caller's transaction if there is one.
+     * Saves a new version. A new project takes over what a deleted one of its name has left.
      *
      * @param basedOn the version that was edited, 0 for a new project, or null to save whatever is there
      */
     public Saved<Project> save(String name, Project project, @Nullable Integer basedOn) {
-        return save(name, project, basedOn, () -> {});
+        return save(name, project, basedOn, Start.TAKE_OVER).project();
+    }
+
+    /** The same, with the choice of a clean start. That means nothing where the project is there. */
+    public Outcome save(String name, Project project, @Nullable Integer basedOn, Start start) {
+        return save(name, project, basedOn, start, () -> {});
     }
 
     /** The same, with more work in its transaction. */
-    public Saved<Project> save(String name, Project project, @Nullable Integer basedOn, Runnable alongside) {
+    public Outcome save(String name, Project project, @Nullable Integer basedOn, Start start, Runnable alongside) {
         caller.require(Role.ADMINISTRATOR);
         Names.check(name);
         InvalidException.throwIfAny(check.problems(project));
-        Saved<Project> saved = store.fromTransaction(() -> {
+        Optional<Remains> removed = start == Start.CLEAN ? deleted.remains(name) : Optional.empty();
+        if (removed.isPresent()) {
+            checkBase(name, basedOn, 0);
+            deleted.beginClearing(name);
+        }
+        deleted.finishClearing(name);
+        Outcome outcome = store.fromTransaction(() -> {
             Optional<Saved<Project>> before = projects.lockAndFind(name);
-            int current = before.map(Saved::version).orElse(0);
-            if (basedOn != null && basedOn != current) {
-                throw new ConflictException(
-                        basedOn == 0
-                                ? "There already is a project " + name + "."
-                                : "Someone else has changed " + name + " since version " + basedOn
-                                        + ". Open it again, and repeat your change.");
-            }
+            checkBase(name, basedOn, before.map(Saved::version).orElse(0));
+            deleted.checkNotClearing(name);
+            Optional<Remains> taken = deleted.remains(name);
             before.ifPresent(old -> followRename(name, old.document(), project));
             Saved<Project> next = projects.save(name, project, caller.name());
             alongside.run();
-            caller.did("saved project", name + ", version " + next.version());
-            return next;
+            caller.did(
+                    "saved project",
+                    name + ", version " + next.version()
+                            + taken.map(remains -> ", with " + remains.words()).orElse(""));
+            return new Outcome(
+                    next,
+                    taken.map(remains -> name + " has taken over " + remains.words() + ".")
+                            .or(() -> removed.map(
+                                    remains -> name + " has started clean, without " + remains.words() + "."))
+                            .orElse(null));
         });
         changed.fire(new ProjectsChanged());
-        return saved;
+        return outcome;
+    }
+
+    private static void checkBase(String name, @Nullable Integer basedOn, int current) {
+        if (basedOn != null && basedOn != current) {
+            throw new ConflictException(
+                    basedOn == 0
+                            ? "There already is a project " + name + "."
+                            : "Someone else has changed " + name + " since version " + basedOn
+                                    + ". Open it again, and repeat your change.");
+        }
     }
 
     /** An input that has only been renamed keeps its ledger; without it, every file left in place would load again. */
@@ -153,13 +202,54 @@ public class Projects {
         }
     }
 
-    /** Its runs, rows and ledger stay, and belong to any later project of the same name. */
+    /** The project's runs that have not ended, oldest first. */
+    public List<RunView> openRuns(String name) {
+        caller.require(Role.VIEWER);
+        return runStore.open(name).stream().map(RunView::of).toList();
+    }
+
+    /**
+     * Cancels the project's queued runs and asks its running one to stop. Its runs, rows and ledger stay, for a later
+     * project of the same name to take over.
+     */
     public void delete(String name) {
         caller.require(Role.ADMINISTRATOR);
-        store.inTransaction(() -> {
+        List<Long> running = store.fromTransaction(() -> {
             projects.delete(name);
             caller.did("deleted project", name);
+            return cancelQueued(name);
         });
         changed.fire(new ProjectsChanged());
+        // Stopping a run may call its targets, which must not happen while the project is locked.
+        for (long run : running) {
+            try {
+                runs.cancel(run);
+            } catch (ConflictException e) {
+                // It has ended meanwhile.
+            }
+        }
+    }
+
+    /** With the project locked, so that none of them can start. Returns the runs that are running. */
+    private List<Long> cancelQueued(String name) {
+        List<Run> open = runStore.open(name).stream()
+                .map(run -> runStore.lock(run.id()))
+                .filter(run -> !run.status().ended())
+                .toList();
+        for (Run run : open) {
+            if (run.kind() == Run.Kind.WITHDRAW) {
+                throw new ConflictException("Run " + run.id() + " is a withdrawal, which cannot be cancelled. Delete "
+                        + name + " when it has ended.");
+            }
+        }
+        List<Long> running = new ArrayList<>();
+        for (Run run : open) {
+            if (run.status() == Run.Status.QUEUED) {
+                runs.cancel(run.id());
+            } else {
+                running.add(run.id());
+            }
+        }
+        return running;
     }
 }

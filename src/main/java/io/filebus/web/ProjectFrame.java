@@ -21,6 +21,9 @@ public class ProjectFrame implements Serializable {
     @Inject
     private Projects projects;
 
+    @Inject
+    private NameReuse reuse;
+
     private transient @Nullable Saved<Project> project;
     private String copyName = "";
 
@@ -51,8 +54,13 @@ public class ProjectFrame implements Serializable {
 
     /** The copy starts disabled, or it would at once take the same files. */
     public void copy() {
-        projects.save(copyName, projects.get(getName()).document().withEnabled(false), 0);
+        projects.save(copyName, projects.get(getName()).document().withEnabled(false), 0, reuse.choice(copyName));
         Messages.done("The copy is disabled until you enable it.", Links.to("/project.xhtml", "name", copyName));
+    }
+
+    /** The runs that deleting the project would stop, as they are at this request. */
+    public OpenRuns openRuns() {
+        return new OpenRuns(projects.openRuns(getName()));
     }
 
     public void delete() {

@@ -30,6 +30,9 @@ public class ProjectsPage {
     private Projects projects;
 
     @Inject
+    private NameReuse reuse;
+
+    @Inject
     private Overview overview;
 
     private @Nullable List<Overview.Feed> feeds;
@@ -60,11 +63,12 @@ public class ProjectsPage {
         }
         String chosen = name.isEmpty() ? FilenameUtils.getBaseName(document.getFileName()) : name;
         Names.check(chosen);
+        Projects.Start start = reuse.choice(chosen);
         try {
             Project project = Documents.read(
                     new String(document.getContent(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", ""),
                     Project.class);
-            projects.save(chosen, project.withEnabled(false), 0);
+            projects.save(chosen, project.withEnabled(false), 0, start);
         } catch (InvalidException e) {
             throw new InvalidException("document", "in this file, " + e.getMessage());
         }

@@ -197,7 +197,7 @@ class ProjectsIT {
             String exported = Files.readString(
                     page.waitForDownload(() -> choose(browser, "Export")).path());
             choose(browser, "Delete");
-            browser.confirm().sees("Deleted " + copy);
+            browser.sees("It runs no more").press("Delete").sees("Deleted " + copy);
             assertThat(server.rest().get("/projects/" + copy).status()).isEqualTo(404);
 
             browser.press("Import")

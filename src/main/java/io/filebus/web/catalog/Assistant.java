@@ -20,6 +20,7 @@ import io.filebus.service.Projects;
 import io.filebus.store.Role;
 import io.filebus.web.Links;
 import io.filebus.web.Messages;
+import io.filebus.web.NameReuse;
 import io.filebus.web.designer.Choices;
 import io.filebus.web.designer.FolderView;
 import jakarta.faces.view.ViewScoped;
@@ -50,6 +51,9 @@ public class Assistant implements Serializable {
 
     @Inject
     private Projects projects;
+
+    @Inject
+    private NameReuse reuse;
 
     @Inject
     private Catalog catalog;
@@ -180,7 +184,7 @@ public class Assistant implements Serializable {
         if (!editor.problems().isEmpty()) {
             throw new InvalidException("", "Nothing was installed: mend what is marked first.");
         }
-        Saved<Project> saved = editor.install();
+        Saved<Project> saved = editor.install(reuse.choice(editor.project()));
         String state = saved.document().live() ? "." : ". It is disabled until you enable it.";
         Messages.done("Installed " + saved.name() + state, new Links().project(saved.name()));
     }

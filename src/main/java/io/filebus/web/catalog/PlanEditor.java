@@ -20,6 +20,7 @@ import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.read.Readings;
+import io.filebus.service.Projects;
 import io.filebus.web.designer.Editor;
 import io.filebus.web.designer.Form;
 import io.filebus.web.designer.Key;
@@ -77,6 +78,10 @@ public final class PlanEditor implements Editor {
 
     public String file() {
         return sample.location();
+    }
+
+    String project() {
+        return plan.project();
     }
 
     public LayoutEditor layout() {
@@ -154,13 +159,18 @@ public final class PlanEditor implements Editor {
     }
 
     /** Installs over the version that was reviewed. If someone has saved another, the review is then of that one. */
-    Saved<Project> install() {
+    Saved<Project> install(Projects.Start start) {
         try {
             return installs.install(
-                    plan.withBasedOn(Objects.requireNonNull(review).basedOn()));
+                            plan.withBasedOn(Objects.requireNonNull(review).basedOn()), start)
+                    .project();
         } catch (ConflictException e) {
+            int reviewed = Objects.requireNonNull(review).basedOn();
             overwrite.clear();
             check();
+            if (review != null && review.basedOn() == reviewed) {
+                throw e;
+            }
             throw new ConflictException("Someone has just changed " + plan.project()
                     + ". Nothing was installed; look at the review again.");
         }

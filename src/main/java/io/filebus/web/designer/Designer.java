@@ -19,6 +19,7 @@ import io.filebus.service.Names;
 import io.filebus.service.Projects;
 import io.filebus.web.Links;
 import io.filebus.web.Messages;
+import io.filebus.web.NameReuse;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
@@ -43,6 +44,9 @@ public class Designer implements Editor, Serializable {
 
     @Inject
     private Projects projects;
+
+    @Inject
+    private NameReuse reuse;
 
     @Inject
     private Connections connections;
@@ -94,7 +98,9 @@ public class Designer implements Editor, Serializable {
 
     public void save() {
         Names.check(name);
-        version = projects.save(name, soundProject(), version).version();
+        Project sound = soundProject();
+        Projects.Start start = version == 0 ? reuse.choice(name) : Projects.Start.TAKE_OVER;
+        version = projects.save(name, sound, version, start).project().version();
         saved = project();
         reshape();
         Messages.done("Saved " + name + " as version " + version + ".");
