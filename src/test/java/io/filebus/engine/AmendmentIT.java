@@ -1,0 +1,205 @@
+package io.filebus.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.testing.Feed;
+import io.filebus.testing.Rest;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A replay or a file's new rows leave each output as the whole corrected or grown file would. */
+class AmendmentIT extends StockFeed {
+    private static final String DELETED = "'maxRejects':1,'afterRead':{'action':'delete','holdSeconds':0}";
+    private static final String UNIQUE =
+            "'columns':[{'name':'id','type':'Integer','unique':true},{'name':'qty','type':'Integer'}]";
+    private static final String ONCE = "{'name':'once','type':'distinct','from':'in','key':['id'],'columns':['id']}";
+
+    @ParameterizedTest
+    @CsvSource({
+        "append, true, 1|1 2|2 3|3",
+        "append, false, 1|1 2|2 3|3",
+        "replace, true, 1|1 2|2 3|3",
+        "replace, false, 1|1 2|2 3|3",
+        "upsert, true, 1|1 2|2 3|3",
+        "upsert, false, 1|1 2|2 3|3",
+        "skipDuplicates, true, 1|1 2|2 3|3",
+        "skipDuplicates, false, 1|1 2|2 3|3"
+    })
+    void goodRowsAndAReplayMakeTheWholeFile(String mode, boolean withLoadId, String expected) {
+        project("", mode, withLoadId);
+        load("a.csv", "1,1\n2,x\n3,3\n");
+        succeeds(feed.act("a.csv", "load-good-rows"));
+        assertThat(stock()).containsExactly("1|1", "3|3");
+
+        succeeds(replay(3, "'qty':'2'"));
+
+        assertThat(stock()).isEqualTo(rows(expected));
+        assertThat(bus()).isEqualTo(rows(expected));
+        assertThat(openRejects()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "append, true, 1|1 1|4 2|2 2|5 3|3",
+        "append, false, 1|1 1|4 2|2 2|5 3|3",
+        "replace, true, 1|1 1|4 2|2 2|5 3|3",
+        "replace, false, 1|1 1|4 2|2 2|5 3|3",
+        "upsert, true, 1|4 2|5 3|3",
+        "upsert, false, 1|4 2|5 3|3",
+        "skipDuplicates, true, 1|1 2|2 3|3",
+        "skipDuplicates, false, 1|1 2|2 3|3"
+    })
+    void aReplayedRowHasItsLinesPlaceAmongRowsOfItsKey(String mode, boolean withLoadId, String expected) {
+        project("'maxRejects':2", mode, withLoadId);
+        load("a.csv", "1,1\n2,x\n2,5\n1,y\n3,3\n");
+
+        succeeds(replay(3, "'qty':'2'"));
+        succeeds(replay(5, "'qty':'4'"));
+
+        assertThat(stock()).isEqualTo(rows(expected));
+        assertThat(bus()).containsExactly("1|1", "1|4", "2|2", "2|5", "3|3");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "append, true, 1|1 2|2 2|5 3|3",
+        "append, false, 1|1 2|2 2|5 3|3",
+        "replace, true, 1|1 2|2 2|5 3|3",
+        "replace, false, 1|1 2|2 2|5 3|3",
+        "upsert, true, 1|1 2|5 3|3",
+        "upsert, false, 1|1 2|5 3|3",
+        "skipDuplicates, true, 1|1 2|2 3|3",
+        "skipDuplicates, false, 1|1 2|2 3|3"
+    })
+    void newRowsMakeTheWholeGrownFile(String mode, boolean withLoadId, String expected) {
+        project(IN_PLACE, mode, withLoadId);
+        load("a.csv", "1,1\n2,2\n");
+        grow("2,5\n3,3\n");
+
+        succeeds(feed.act("a.csv", "load-new-rows"));
+
+        assertThat(stock()).isEqualTo(rows(expected));
+        assertThat(bus()).containsExactly("1|1", "2|2", "2|5", "3|3");
+    }
+
+    private void grow(String rows) {
+        feed.append("a.csv", rows);
+        feed.run();
+        assertThat(state("a.csv")).isEqualTo("held");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "replace"})
+    void aCorrectionStaysWhenItsFileGrows(String mode) {
+        project(IN_PLACE + ",'maxRejects':1", mode);
+        load("a.csv", "1,1\n2,x\n3,3\n");
+        succeeds(replay(3, "'qty':'2'"));
+        grow("4,4\n");
+
+        succeeds(feed.act("a.csv", "load-new-rows"));
+
+        assertThat(stock()).containsExactly("1|1", "2|2", "3|3", "4|4");
+        assertThat(bus()).isEqualTo(stock());
+        assertThat(openRejects()).isEmpty();
+    }
+
+    @Test
+    void aQueueAndAWrittenFileGetOnlyTheAddedRows() {
+        feed.manual(
+                Feed.COLUMNS + ",'maxRejects':1," + IN_PLACE,
+                Feed.table(connection, "stock", "'mode':'replace'"),
+                "{'name':'send','type':'outputQueue','from':'in','queue':'" + feed.name() + "'}",
+                "{'name':'write','type':'outputFile','from':'in','connection':'" + feed.name()
+                        + "','folder':'out','fileName':'rows.csv'}");
+        load("a.csv", "1,1\n2,x\n3,3\n");
+        assertThat(server.receiveAll(feed.name())).hasSize(2);
+
+        succeeds(replay(3, "'qty':'2'"));
+        assertThat(server.receiveAll(feed.name())).containsExactly("{\"id\":2,\"qty\":2}");
+        grow("4,4\n");
+        succeeds(feed.act("a.csv", "load-new-rows"));
+        assertThat(server.receiveAll(feed.name())).containsExactly("{\"id\":4,\"qty\":4}");
+
+        assertThat(feed.tree()).containsExactly("a.csv", "out/rows-1.csv", "out/rows-2.csv", "out/rows.csv");
+        Map.of("rows.csv", "1,1\n3,3\n", "rows-1.csv", "2,2\n", "rows-2.csv", "4,4\n")
+                .forEach((name, rows) -> assertThat(feed.folder().resolve("out/" + name))
+                        .content()
+                        .isEqualToNormalizingNewlines(HEADER + rows));
+        assertThat(stock()).containsExactly("1|1", "2|2", "3|3", "4|4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theRejectOfADeletedFileIsAppendedFromItsStoredCells(boolean withLoadId) {
+        project(DELETED, "append", withLoadId);
+        load("a.csv", "1,1\n2,x\n3,3\n");
+        feed.awaitTree();
+
+        succeeds(replay(3, "'qty':'2'"));
+
+        assertThat(stock()).containsExactly("1|1", "2|2", "3|3");
+        assertThat(bus()).isEqualTo(stock());
+    }
+
+    @Test
+    void aUniqueColumnNeedsTheFileForAReplay() {
+        feed.manual(UNIQUE + "," + DELETED);
+        isRefusedWithoutItsFile();
+    }
+
+    @Test
+    void distinctNeedsTheFileForAReplay() {
+        feed.manual(Feed.COLUMNS + "," + DELETED, Feed.BUS, ONCE, heads());
+        isRefusedWithoutItsFile();
+        assertThat(erp.rows("select id from heads order by id")).containsExactly("1", "3");
+    }
+
+    private void isRefusedWithoutItsFile() {
+        load("a.csv", "1,1\n2,x\n3,3\n");
+        feed.awaitTree();
+
+        Rest.Answer refusal = replay(3, "'id':'1','qty':'2'");
+
+        assertThat(refusal.status()).as(refusal.body()).isEqualTo(409);
+        assertThat(bus()).containsExactly("1|1", "3|3");
+        assertThat(openRejects()).hasSize(1);
+    }
+
+    private String heads() {
+        return Feed.table(connection, "heads", "").replace("'from':'in'", "'from':'once'");
+    }
+
+    @Test
+    void aRowThatWasNotUniqueLoadsOnlyWithAnotherKey() {
+        feed.manual(UNIQUE + ",'maxRejects':1", Feed.BUS, Feed.table(connection, "stock", ""));
+        load("a.csv", "1,1\n1,2\n3,3\n");
+
+        assertThat(replay(3, "").ok().json().getString("status")).isEqualTo("failed");
+        assertThat(stock()).containsExactly("1|1", "3|3");
+        assertThat(bus()).isEqualTo(stock());
+        assertThat(state("a.csv")).isEqualTo("loaded");
+
+        succeeds(replay(3, "'id':'2'"));
+        assertThat(stock()).containsExactly("1|1", "2|2", "3|3");
+        assertThat(bus()).isEqualTo(stock());
+    }
+
+    @Test
+    void aReplayedLineLeavesItsOrderOneHeader() {
+        erp.execute(
+                "create table heads (id bigint primary key)",
+                "create table stock (id bigint not null references heads, qty bigint, primary key (id, qty))");
+        feed.manual(Feed.COLUMNS + ",'maxRejects':2", ONCE, heads(), Feed.table(connection, "stock", ""));
+        load("a.csv", "1,5\n1,x\n2,y\n3,7\n");
+
+        succeeds(replay(3, "'qty':'6'"));
+        assertThat(erp.rows("select id from heads order by id")).containsExactly("1", "3");
+        succeeds(replay(4, "'qty':'8'"));
+
+        assertThat(erp.rows("select id from heads order by id")).containsExactly("1", "2", "3");
+        assertThat(stock()).containsExactly("1|5", "1|6", "2|8", "3|7");
+    }
+}
