@@ -11,7 +11,7 @@
       <directory>${project.build.outputDirectory}</directory>
       <outputDirectory/>
       <excludes>
-        <exclude>%regex[io/filebus/(fault|ledger|output|engine|store|security|connection|run|alert|incident|runtime|trigger|service|catalog|web|api|server/broker)(/.*)?]</exclude>
+        <exclude>%regex[io/filebus/(fault|ledger|output|pickup|engine|store|security|connection|alert|incident|runtime|trigger|service|catalog|web|api|server/broker)(/.*)?]</exclude>
         <exclude>META-INF/persistence.xml</exclude>
         <exclude>META-INF/batch-jobs/**</exclude>
       </excludes>

@@ -9,7 +9,7 @@
       <directory>${project.build.outputDirectory}</directory>
       <outputDirectory>WEB-INF/classes</outputDirectory>
       <includes>
-        <include>%regex[io/filebus/(fault|ledger|output|engine|store|security|connection|run|alert|incident|runtime|trigger|service|catalog|web|api)/.*]</include>
+        <include>%regex[io/filebus/(fault|ledger|output|pickup|engine|store|security|connection|alert|incident|runtime|trigger|service|catalog|web|api)/.*]</include>
         <include>META-INF/persistence.xml</include>
         <include>META-INF/batch-jobs/**</include>
       </includes>

@@ -3,6 +3,7 @@ package io.filebus;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -29,11 +30,11 @@ class ArchitectureTest {
             "fault",
             "ledger",
             "output",
+            "pickup",
             "engine",
             "store",
             "security",
             "connection",
-            "run",
             "alert",
             "incident",
             "runtime",
@@ -44,6 +45,11 @@ class ArchitectureTest {
             "web",
             "api",
             "cli");
+
+    /** Those in the WAR. */
+    private static final List<String> APPLICATION = ORDER.subList(ORDER.indexOf("fault"), ORDER.size()).stream()
+            .filter(name -> !name.equals("server") && !name.equals("cli"))
+            .toList();
 
     private static String[] packages(List<String> names) {
         return names.stream().map(name -> "io.filebus." + name + "..").toArray(String[]::new);
@@ -63,6 +69,22 @@ class ArchitectureTest {
         }
     }
 
+    @Test
+    void noTwoPackagesUseEachOther() {
+        slices().matching("io.filebus.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void theEngineIsPlainJava() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(List.of("output", "pickup", "engine")))
+                .should()
+                .dependOnClassesThat(resideInAPackage("jakarta..")
+                        .and(resideInAPackage("jakarta.json..").negate()))
+                .check(CLASSES);
+    }
+
     /** These lie at the top of the jar, from where neither Jakarta EE nor the application can be seen. */
     @Test
     void theCommandLineNeedsNoJakartaEe() {
@@ -75,7 +97,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(List.of("project", "operator", "server", "cli")))
+                .resideInAnyPackage(packages(List.of("project", "database", "operator", "server", "cli")))
                 .and()
                 .resideOutsideOfPackage("io.filebus.server.broker")
                 .should()
@@ -83,7 +105,7 @@ class ArchitectureTest {
                         .and(resideInAPackage("jakarta.json..").negate()))
                 .orShould()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages(List.of("store", "security", "run", "trigger", "catalog", "web", "api")))
+                .resideInAnyPackage(packages(APPLICATION))
                 .check(CLASSES);
     }
 

@@ -7,6 +7,7 @@ import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.service.LoadView;
 import io.filebus.service.Projects;
+import io.filebus.service.RejectView;
 import io.filebus.service.Rows;
 import io.filebus.service.RunView;
 import io.filebus.service.Runs;
@@ -17,6 +18,7 @@ import jakarta.inject.Inject;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -92,6 +94,27 @@ public class Answers {
                 .createObjectBuilder(Documents.parse(Binding.JSONB.toJson(run)).asJsonObject())
                 .add("files", Documents.JSON.createArrayBuilder(files))
                 .add("notes", Documents.JSON.createArrayBuilder(notes))
+                .build()
+                .toString();
+    }
+
+    /** Rejects as JSON Lines. */
+    static Response rejects(Iterable<RejectView> rejects) {
+        StreamingOutput lines = out -> {
+            for (RejectView reject : rejects) {
+                out.write((Binding.JSONB.toJson(reject) + "\n").getBytes(StandardCharsets.UTF_8));
+            }
+        };
+        return Response.ok(lines, Api.JSON_LINES).build();
+    }
+
+    /** Two objects as one. */
+    static String joined(Object first, Object second) {
+        return Documents.JSON
+                .createObjectBuilder(
+                        Documents.parse(Binding.JSONB.toJson(first)).asJsonObject())
+                .addAll(Documents.JSON.createObjectBuilder(
+                        Documents.parse(Binding.JSONB.toJson(second)).asJsonObject()))
                 .build()
                 .toString();
     }

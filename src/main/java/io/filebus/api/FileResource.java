@@ -1,7 +1,7 @@
 package io.filebus.api;
 
+import io.filebus.ledger.Action;
 import io.filebus.ledger.LedgerFile;
-import io.filebus.ledger.LedgerFile.Waiver;
 import io.filebus.service.FileView;
 import io.filebus.service.LedgerFiles;
 import io.filebus.service.LoadView;
@@ -46,8 +46,9 @@ public class FileResource {
 
     @GET
     @Path("{id}")
-    public FileView get(@PathParam("id") long id) {
-        return files.get(id);
+    @Gives(FileView.class)
+    public String get(@PathParam("id") long id) {
+        return Answers.joined(files.get(id), files.offers(id));
     }
 
     @GET
@@ -67,28 +68,28 @@ public class FileResource {
     @Path("{id}/retry")
     @Gives(RunView.class)
     public Response retry(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
-        return answers.started(files.load(id, Waiver.NONE), wait);
+        return answers.started(files.load(id, Action.RETRY), wait);
     }
 
     @POST
     @Path("{id}/load-anyway")
     @Gives(RunView.class)
     public Response loadAnyway(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
-        return answers.started(files.load(id, Waiver.ANYWAY), wait);
+        return answers.started(files.load(id, Action.LOAD_ANYWAY), wait);
     }
 
     @POST
     @Path("{id}/load-good-rows")
     @Gives(RunView.class)
     public Response loadGoodRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
-        return answers.started(files.load(id, Waiver.GOOD_ROWS), wait);
+        return answers.started(files.load(id, Action.LOAD_GOOD_ROWS), wait);
     }
 
     @POST
     @Path("{id}/load-new-rows")
     @Gives(RunView.class)
     public Response loadNewRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
-        return answers.started(files.load(id, Waiver.NEW_ROWS), wait);
+        return answers.started(files.load(id, Action.LOAD_NEW_ROWS), wait);
     }
 
     @POST

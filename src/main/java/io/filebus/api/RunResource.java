@@ -7,7 +7,6 @@ import io.filebus.service.Rejects;
 import io.filebus.service.RunView;
 import io.filebus.service.Runs;
 import io.filebus.store.BlockStore;
-import io.filebus.store.Page;
 import io.filebus.store.RunStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -20,10 +19,8 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @ApplicationScoped
 public class RunResource {
-    private static final Page REJECTS_AT_A_TIME = new Page(0, 1000);
 
     /** One reject to replay, with the cells to change first. */
     public record Correction(long id, @Nullable Map<String, String> row) {}
@@ -92,17 +88,7 @@ public class RunResource {
     @Produces(MediaType.WILDCARD)
     @Gives(RejectView.class)
     public Response rejects(@PathParam("id") long id) {
-        List<RejectView> first = rejects.list(id, 0, REJECTS_AT_A_TIME);
-        StreamingOutput lines = out -> {
-            for (List<RejectView> some = first;
-                    !some.isEmpty();
-                    some = rejects.list(id, some.getLast().id(), REJECTS_AT_A_TIME)) {
-                for (RejectView reject : some) {
-                    out.write((Binding.JSONB.toJson(reject) + "\n").getBytes(StandardCharsets.UTF_8));
-                }
-            }
-        };
-        return Response.ok(lines, Api.JSON_LINES).build();
+        return Answers.rejects(rejects.ofRun(id));
     }
 
     @POST

@@ -1,9 +1,11 @@
 package io.filebus.bus;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +89,33 @@ public final class Block {
             }
         }
         return texts;
+    }
+
+    /** The same text for rows with equal values in these columns. Null is a value, and 1.0 equals 1.00. */
+    public String key(int row, int[] keyColumns) {
+        var text = new StringBuilder();
+        for (int column : keyColumns) {
+            String value = switch (vectors.get(column).get(row)) {
+                case null -> null;
+                case BigDecimal number -> number.stripTrailingZeros().toString();
+                case Double number -> Double.toString(number + 0.0);
+                case Object other -> Values.text(other);
+            };
+            // Each value follows its length, so that no two keys run together into one text.
+            text.append(value == null ? "-" : value.length() + ":" + value);
+        }
+        return text.toString();
+    }
+
+    /** The {@link #key} of all columns. */
+    public String key(int row) {
+        return key(row, IntStream.range(0, columns.size()).toArray());
+    }
+
+    /** The rows that pass a test, which sees each once, in order. */
+    public Block where(IntPredicate test) {
+        int[] rows = IntStream.range(0, size).filter(test).toArray();
+        return rows.length == size ? this : select(rows, rows.length);
     }
 
     /** A block of the rows from one, up to but without another. */

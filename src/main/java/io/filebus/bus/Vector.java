@@ -156,6 +156,16 @@ public final class Vector {
         return selected;
     }
 
+    /** Whether a row has exactly the value of a row of another vector. */
+    public boolean same(int row, Vector other, int otherRow) {
+        if (type != other.type || forms[row] != other.forms[otherRow]) {
+            return false;
+        }
+        return forms[row] == PACKED
+                ? bits[row] == other.bits[otherRow] && (extras.length == 0 || extras[row] == other.extras[otherRow])
+                : forms[row] == NULL || Objects.deepEquals(objects[row], other.objects[otherRow]);
+    }
+
     /** A copy with room for more rows. */
     public Vector grown(int capacity) {
         var grown = new Vector(type, capacity);

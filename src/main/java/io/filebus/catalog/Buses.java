@@ -110,7 +110,7 @@ final class Buses {
         if (input.error() != null) {
             return input;
         }
-        try (Pipeline pipeline = Pipeline.apart(
+        try (Pipeline pipeline = Pipeline.open(
                 Graph.of(path).flow(path.operators().getFirst().name()),
                 input.rows().columns(),
                 input.header(),

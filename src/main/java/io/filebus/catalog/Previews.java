@@ -1,14 +1,16 @@
 package io.filebus.catalog;
 
-import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
 import io.filebus.connection.Site;
+import io.filebus.engine.OtherInputs;
 import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Selection;
 import io.filebus.layout.Emission;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layouts;
+import io.filebus.operator.InputRows;
+import io.filebus.pickup.Pickup;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFolder;
 import io.filebus.project.InputSql;
@@ -17,9 +19,6 @@ import io.filebus.project.Operator;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.read.ReadSettings;
-import io.filebus.run.load.Input;
-import io.filebus.run.load.OtherFlows;
-import io.filebus.run.pickup.Pickup;
 import io.filebus.security.Caller;
 import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -52,9 +51,6 @@ public class Previews {
     @Inject
     private Samples samples;
 
-    @Inject
-    private OtherFlows otherFlows;
-
     /** The first rows of every bus and into every output, by name, from each input's own sample. */
     public Map<String, Preview> buses(Project draft) {
         caller.require(Role.ADMINISTRATOR);
@@ -81,9 +77,8 @@ public class Previews {
                 return Preview.failed("Choose a connection for \"" + input.name() + "\".");
             }
             if (!(input instanceof InputFile file)) {
-                Input.Opened opened = otherFlows.open(input, Buses.defaults(draft));
-                try (Portions portions = opened.portions()) {
-                    return Preview.of(opened.columns(), portions);
+                try (InputRows rows = new OtherInputs(site).rows(input, Buses.defaults(draft))) {
+                    return Preview.of(rows.columns(), rows);
                 }
             }
             Sample sample = chosen != null ? chosen : sample(draft, file).orElse(null);

@@ -1,6 +1,7 @@
 package io.filebus.catalog;
 
 import io.filebus.connection.Site;
+import io.filebus.home.Node;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
@@ -28,6 +29,9 @@ public class Samples {
 
     @Inject
     private Site site;
+
+    @Inject
+    private Node node;
 
     private interface Use<T> {
         T of(Path file, @Nullable String encodingHint) throws IOException;
@@ -74,7 +78,8 @@ public class Samples {
         if (bytes.length > Sample.MOST_BYTES) {
             throw new InvalidException("", "A sample has at most " + (Sample.MOST_BYTES >> 20) + " MB.");
         }
-        Path folder = Files.createTempDirectory(Files.createDirectories(site.scratch()), "sample");
+        Path folder =
+                Files.createTempDirectory(Files.createDirectories(node.home().scratch()), "sample");
         try {
             String plain = name.matches("\\w[\\w .-]{0,99}") ? name : "sample";
             return use.of(Files.write(folder.resolve(plain), bytes), null);

@@ -1,40 +1,55 @@
 package io.filebus.connection;
 
+import io.filebus.bus.Block;
+import io.filebus.connection.sftp.Copies;
 import io.filebus.connection.sftp.SftpSessions;
+import io.filebus.database.LoadId;
+import io.filebus.engine.Endpoints;
 import io.filebus.folder.Folder;
 import io.filebus.folder.NameLock;
 import io.filebus.folder.Roots;
 import io.filebus.home.Node;
-import io.filebus.operator.Surroundings;
 import io.filebus.project.Connection;
 import io.filebus.project.InvalidException;
+import io.filebus.project.OutputQueue;
+import io.filebus.project.Parameters;
 import io.filebus.project.Sftp;
 import io.filebus.store.ConnectionStore;
 import io.filebus.store.NameLocks;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the names of connections into folders and databases. */
 @ApplicationScoped
-public class Site implements Surroundings {
+public class Site implements Endpoints {
     private final ConnectionStore connections;
     private final Drivers drivers;
     private final SftpSessions sessions;
     private final NameLocks nameLocks;
+    private final Broker broker;
     private final Node node;
 
     @Inject
-    Site(ConnectionStore connections, Drivers drivers, SftpSessions sessions, NameLocks nameLocks, Node node) {
+    Site(
+            ConnectionStore connections,
+            Drivers drivers,
+            SftpSessions sessions,
+            NameLocks nameLocks,
+            Broker broker,
+            Node node) {
         this.connections = connections;
         this.drivers = drivers;
         this.sessions = sessions;
         this.nameLocks = nameLocks;
+        this.broker = broker;
         this.node = node;
     }
 
@@ -56,6 +71,7 @@ public class Site implements Surroundings {
         return kind.cast(connection);
     }
 
+    @Override
     public Folder folder(String name) throws IOException {
         return folder(connection(name, Connection.Folder.class));
     }
@@ -69,12 +85,14 @@ public class Site implements Surroundings {
     }
 
     /** The SFTP account that a folder is in, or empty for one on this machine. It contacts no server. */
+    @Override
     public Optional<Sftp> account(String name) {
         return connections
                 .find(name)
                 .map(saved -> saved.document() instanceof Connection.Folder folder ? folder.sftp() : null);
     }
 
+    @Override
     public @Nullable String encodingHint(String name) {
         return connection(name, Connection.Folder.class).encodingHint();
     }
@@ -94,7 +112,16 @@ public class Site implements Surroundings {
         return nameLocks;
     }
 
-    public Path scratch() {
-        return node.home().scratch();
+    @Override
+    public Closeable localCopies(Folder folder, List<String> locations) {
+        return Copies.of(folder, locations);
+    }
+
+    @Override
+    public void send(OutputQueue output, Iterable<Block> blocks, LoadId load, Parameters parameters) {
+        Connection.Queue target = output.connection() == null
+                ? broker.own()
+                : connection(parameters.fill(output.connection()), Connection.Queue.class);
+        QueueSender.send(broker.open(target), output, blocks, load, parameters);
     }
 }

@@ -6,6 +6,7 @@ import io.filebus.bus.Block;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -50,7 +51,11 @@ final class Batch {
         }
     }
 
-    void write(Block block, UUID load) throws SQLException {
+    /** Returns how many rows the database left out, where every row should change one. */
+    long write(Block block, UUID load) throws SQLException {
+        boolean counted = !mapping.output.keyed()
+                || (sql.dialect == Dialect.POSTGRESQL && !mapping.updated().isEmpty());
+        long unchanged = 0;
         for (Step step : steps) {
             // MariaDB's driver sends a batch of inserts in a form that cannot hold a SELECT.
             boolean singly = sql.dialect == Dialect.MARIADB && mapping.output.keyed() && step.equals(steps.getFirst());
@@ -62,7 +67,7 @@ final class Batch {
                         Object value = source < mapping.columns.size()
                                 ? block.vector(source).get(row)
                                 : load.toString();
-                        bind(statement, mark + 1, written.get(source), value);
+                        bind(sql, statement, mark + 1, written.get(source), value);
                     }
                     if (singly) {
                         statement.executeUpdate();
@@ -70,12 +75,15 @@ final class Batch {
                         statement.addBatch();
                     }
                 }
-                statement.executeBatch();
+                unchanged = Arrays.stream(statement.executeBatch())
+                        .filter(count -> count == 0)
+                        .count();
             }
         }
+        return counted ? unchanged : 0;
     }
 
-    private void bind(PreparedStatement statement, int index, TableColumn column, @Nullable Object value)
+    static void bind(Sql sql, PreparedStatement statement, int index, TableColumn column, @Nullable Object value)
             throws SQLException {
         if (value instanceof Double number && column.kind() == TableColumn.Kind.REAL) {
             statement.setFloat(index, number.floatValue());

@@ -64,9 +64,10 @@ final class Copy {
         return rows >= MAX_ROWS;
     }
 
-    void end() throws SQLException {
+    /** Returns the number of rows that the database kept. */
+    long end() throws SQLException {
         encoder.end();
-        in.endCopy();
+        return in.endCopy();
     }
 
     void cancel() throws SQLException {

@@ -100,6 +100,22 @@ final class LoadTable {
         return committed;
     }
 
+    boolean committed(UUID load) throws SQLException {
+        return !sql.query(
+                        "SELECT epoch FROM filebus_load WHERE load_id = ? AND committed_at IS NOT NULL",
+                        List.of(load),
+                        row -> true)
+                .isEmpty();
+    }
+
+    boolean committedBetween(String project, String file, Instant from, Instant to) throws SQLException {
+        return !sql.query(
+                        "SELECT epoch FROM filebus_load WHERE project = ? AND file_name = ? AND committed_at BETWEEN ? AND ?",
+                        List.of(shown(project), shown(file), from.truncatedTo(ChronoUnit.SECONDS), to),
+                        row -> true)
+                .isEmpty();
+    }
+
     private void batch(String statement, Collection<LoadId> loads, Function<LoadId, List<?>> values)
             throws SQLException {
         try (PreparedStatement prepared = sql.connection.prepareStatement(statement)) {

@@ -74,7 +74,7 @@ public final class Mapping {
                 : bus.stream().filter(column -> chosen.contains(column.name())).toList();
     }
 
-    /** The block as {@link Targets#write} takes it, which is only of use if no misfit was reported. */
+    /** The block as {@link TargetTable#write} takes it, which is only of use if no misfit was reported. */
     public Block fit(Block block, Misfits misfits) {
         List<Vector> vectors = new ArrayList<>(columns.size());
         for (int i = 0; i < columns.size(); i++) {
@@ -91,6 +91,11 @@ public final class Mapping {
                                             + reason)));
         }
         return block.withColumns(fitted, vectors);
+    }
+
+    /** Where the key's columns are in a fitted block. */
+    public int[] keyPositions() {
+        return key.stream().mapToInt(columns::indexOf).toArray();
     }
 
     Table.Route route() {

@@ -46,14 +46,21 @@ final class Merge {
         return staging;
     }
 
-    /** One statement may update a row only once, so of the rows with one key only the last goes in. */
-    void finish() throws SQLException {
+    /** One statement may update a row only once, so of the rows with one key only the last goes in. Returns how many of those a trigger left out. */
+    long finish() throws SQLException {
         String rows = mapping.updated().isEmpty()
                 ? ""
                 : " WHERE ctid IN (SELECT DISTINCT ON (%s) ctid FROM %s ORDER BY %1$s, ctid DESC)"
                         .formatted(sql.list(mapping.key, "%s", ", "), staging);
-        sql.execute("INSERT INTO " + mapping.table.sql() + " (" + columns + ") OVERRIDING SYSTEM VALUE SELECT "
-                + columns + " FROM " + staging + rows + " ORDER BY ctid" + onConflict(sql, mapping) + "; TRUNCATE "
-                + staging);
+        long written = sql.update(
+                "INSERT INTO " + mapping.table.sql() + " (" + columns + ") OVERRIDING SYSTEM VALUE SELECT " + columns
+                        + " FROM " + staging + rows + " ORDER BY ctid" + onConflict(sql, mapping),
+                List.of());
+        long expected = rows.isEmpty() || mapping.table.route() == Table.Route.STREAM
+                ? written
+                : sql.query("SELECT count(*) FROM " + staging + rows, List.of(), row -> row.getLong(1))
+                        .getFirst();
+        sql.execute("TRUNCATE " + staging);
+        return expected - written;
     }
 }

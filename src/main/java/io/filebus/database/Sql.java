@@ -2,7 +2,6 @@ package io.filebus.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.filebus.operator.Surroundings;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -34,8 +33,8 @@ final class Sql implements AutoCloseable {
     }
 
     /** A connection on which each statement commits. */
-    static Sql open(Surroundings surroundings, String name) throws SQLException {
-        Connection connection = surroundings.database(name);
+    static Sql open(Databases databases, String name) throws SQLException {
+        Connection connection = databases.database(name);
         try {
             connection.setAutoCommit(true);
             return new Sql(connection);
@@ -79,11 +78,11 @@ final class Sql implements AutoCloseable {
         }
     }
 
-    /** Runs a statement. A UUID among the values is bound as whatever type its column has. */
-    void update(String statement, List<?> values) throws SQLException {
+    /** Runs a statement, and returns the number of rows that it changed. A UUID among the values is bound as whatever type its column has. */
+    long update(String statement, List<?> values) throws SQLException {
         try (PreparedStatement prepared = connection.prepareStatement(statement)) {
             bind(prepared, values);
-            prepared.executeUpdate();
+            return prepared.executeUpdate();
         }
     }
 

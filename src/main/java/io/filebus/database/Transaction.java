@@ -2,16 +2,14 @@ package io.filebus.database;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
-import io.filebus.operator.Surroundings;
 import io.filebus.project.OutputTable;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,36 +17,28 @@ import org.jspecify.annotations.Nullable;
 final class Transaction implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Transaction.class.getName());
 
-    private final Surroundings surroundings;
+    private final Databases databases;
     private final String connection;
     private final String label;
     private final Sql sql;
     private final Map<TableName, Table> tables = new HashMap<>();
     private final Map<MappingKey, Mapping> mappings = new HashMap<>();
-    private final Set<LoadId> loads = new LinkedHashSet<>();
+
     private @Nullable Copy copy;
     private boolean unchecked;
 
     private record MappingKey(OutputTable output, TableName name, List<BusColumn> bus) {}
 
-    Transaction(Surroundings surroundings, String connection, String label) throws SQLException {
-        this.surroundings = surroundings;
+    Transaction(Databases databases, String connection, String label) throws SQLException {
+        this.databases = databases;
         this.connection = connection;
         this.label = label;
-        this.sql = Sql.open(surroundings, connection);
+        this.sql = Sql.open(databases, connection);
     }
 
     void begin() throws SQLException {
         new LoadTable(sql, connection).ensure();
         Sessions.begin(sql, connection, label);
-    }
-
-    void enlist(LoadId load) {
-        loads.add(load);
-    }
-
-    void forget(LoadId load) {
-        loads.remove(load);
     }
 
     /** Costs no round trip for a table and a bus that it has seen. */
@@ -63,7 +53,7 @@ final class Transaction implements AutoCloseable {
         return mapping;
     }
 
-    private Optional<Table> find(TableName name) throws SQLException {
+    Optional<Table> find(TableName name) throws SQLException {
         if (!tables.containsKey(name)) {
             endCopy();
             Catalog.find(sql, name).ifPresent(table -> tables.put(name, table));
@@ -88,64 +78,63 @@ final class Transaction implements AutoCloseable {
             }
         } else {
             // Here DDL would commit the open transaction.
-            try (Sql apart = Sql.open(surroundings, connection)) {
+            try (Sql apart = Sql.open(databases, connection)) {
                 Catalog.create(apart, name, columns, output.keyColumns());
             }
         }
         return find(name).orElseThrow(() -> absent);
     }
 
-    void empty(Table table) throws SQLException {
+    /** The session, free for a statement. What it changes is checked by the next {@link #flush}. */
+    Sql sql() throws SQLException {
+        endCopy();
+        unchecked = true;
+        return sql;
+    }
+
+    LoadTable loadTable() throws SQLException {
+        return new LoadTable(sql(), connection);
+    }
+
+    long empty(Table table) throws SQLException {
         endCopy();
         if (sql.dialect == Dialect.POSTGRESQL) {
             // Or two loads would each miss the other's rows, and both would stay. Readers are not held up.
             sql.execute("LOCK TABLE " + table.sql() + " IN SHARE ROW EXCLUSIVE MODE");
         }
-        sql.execute("DELETE FROM " + table.sql());
         unchecked = true;
+        return sql.update("DELETE FROM " + table.sql(), List.of());
     }
 
-    void withdraw(LoadId load, TableName name) throws SQLException {
-        Table table = find(name).orElse(null);
-        if (table == null) {
-            return;
-        }
-        TableColumn column = table.loadColumn().orElseThrow(() -> new SQLException(noLoadColumn(table), "42703"));
-        endCopy();
-        sql.update("DELETE FROM " + table.sql() + " WHERE " + sql.quote(column.name()) + " = ?", List.of(load.id()));
-    }
-
-    static String noLoadColumn(Table table) {
-        return "Table " + table.sql() + " has no column " + Table.LOAD_COLUMN + " that tells which rows a file gave";
-    }
-
-    void write(Mapping mapping, Block block, UUID load) throws SQLException {
+    /** Returns how many of the rows the database left out without an error, as a trigger can make it. */
+    long write(Mapping mapping, Block block, UUID load) throws SQLException {
         unchecked = true;
         if (copy != null && (copy.full() || !copy.mapping.equals(mapping))) {
             endCopy();
         }
         if (copy == null && mapping.route() != Table.Route.STREAM) {
-            writeOrBlame(mapping, block, load);
-            return;
+            return writeOrBlame(mapping, block, load);
         }
         if (copy == null) {
             copy = new Copy(sql, mapping, mapping.table.sql());
         }
         copy.write(block, load);
+        return 0;
     }
 
     /** Writes under a savepoint, and after a refusal by halves, which leads to the row at fault. */
-    private void writeOrBlame(Mapping mapping, Block block, UUID load) throws SQLException {
+    private long writeOrBlame(Mapping mapping, Block block, UUID load) throws SQLException {
         Savepoint before = sql.connection.setSavepoint();
+        long dropped;
         try {
             if (mapping.route() == Table.Route.COPY) {
-                copyWhole(mapping, mapping.table.sql(), block, load);
+                dropped = block.size() - copyWhole(mapping, mapping.table.sql(), block, load);
             } else if (mapping.route() == Table.Route.MERGE && block.size() >= Merge.LEAST_ROWS && Merge.allowed(sql)) {
                 var merge = new Merge(sql, mapping);
                 copyWhole(mapping, merge.prepare(), block, load);
-                merge.finish();
+                dropped = merge.finish();
             } else {
-                new Batch(sql, mapping).write(block, load);
+                dropped = new Batch(sql, mapping).write(block, load);
             }
         } catch (SQLException e) {
             if (!Refusals.blamesRow(e)) {
@@ -157,19 +146,21 @@ final class Transaction implements AutoCloseable {
             }
             sql.connection.rollback(before);
             int half = block.size() / 2;
-            writeOrBlame(mapping, block.slice(0, half), load);
-            writeOrBlame(mapping, block.slice(half, block.size()), load);
+            dropped = writeOrBlame(mapping, block.slice(0, half), load)
+                    + writeOrBlame(mapping, block.slice(half, block.size()), load);
         }
         if (sql.dialect != Dialect.OTHER) {
             sql.connection.releaseSavepoint(before);
         }
+        return dropped;
     }
 
-    private void copyWhole(Mapping mapping, String table, Block block, UUID load) throws SQLException {
+    private long copyWhole(Mapping mapping, String table, Block block, UUID load) throws SQLException {
         copy = new Copy(sql, mapping, table);
         copy.write(block, load);
-        copy.end();
+        long kept = copy.end();
         copy = null;
+        return kept;
     }
 
     private void endCopy() throws SQLException {
@@ -203,7 +194,7 @@ final class Transaction implements AutoCloseable {
         unchecked = false;
     }
 
-    void commit(long epoch) throws SQLException {
+    void commit(Collection<LoadId> loads, long epoch) throws SQLException {
         flush();
         new LoadTable(sql, connection).record(loads, epoch);
         sql.connection.commit();

@@ -36,10 +36,6 @@ public final class Node {
         this.secretKey = secretKey;
     }
 
-    public static Node current() {
-        return LaunchedNode.get();
-    }
-
     /** This Filebus's version, from the jar's manifest. */
     public static String version() {
         return Objects.toString(Node.class.getPackage().getImplementationVersion(), "unknown");

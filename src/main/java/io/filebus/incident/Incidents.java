@@ -1,5 +1,7 @@
 package io.filebus.incident;
 
+import io.filebus.engine.Engine;
+import io.filebus.engine.FileWarnings;
 import io.filebus.ledger.ConflictException;
 import io.filebus.security.Caller;
 import io.filebus.store.Incident;
@@ -11,6 +13,7 @@ import io.filebus.store.Role;
 import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,7 @@ public class Incidents {
     private final Deadlines deadlines;
     private final Sequences sequences;
     private final ReviewSchedule reviews;
+    private final FileWarnings warnings;
 
     @Inject
     Incidents(
@@ -36,7 +40,9 @@ public class Incidents {
             ProjectStates states,
             Deadlines deadlines,
             Sequences sequences,
-            ReviewSchedule reviews) {
+            ReviewSchedule reviews,
+            Engine engine) {
+        this.warnings = engine.warnings();
         this.caller = caller;
         this.store = store;
         this.incidents = incidents;
@@ -70,7 +76,7 @@ public class Incidents {
                 .toList();
     }
 
-    /** Takes an incident off the list, with no alert of recovery. A late or missing file is no longer waited for. */
+    /** Takes an incident off the list, with no alert of recovery. A late or missing file is no longer waited for, and bad rows are given up. */
     public IncidentView dismiss(long id) {
         caller.require(Role.OPERATOR);
         String project = incidents.get(id).project();
@@ -86,7 +92,12 @@ public class Incidents {
             switch (incident.kind()) {
                 case LATE -> deadlines.waive(look, incident);
                 case GAP -> sequences.waive(look, incident);
-                default -> {}
+                case REJECTS, COLUMNS, DROPPED ->
+                    warnings.dismiss(
+                            project,
+                            warning -> Symptoms.kind(warning) == incident.kind()
+                                    && incident.spans(warning.since(), Duration.ZERO));
+                case REFUSED, HELD, FAILED, TRIGGER, STUCK -> {}
             }
             caller.did("dismissed incident " + id + " (" + incident.kind().headline() + ")", project);
             return IncidentView.of(incident);

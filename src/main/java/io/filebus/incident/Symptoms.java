@@ -1,11 +1,13 @@
 package io.filebus.incident;
 
+import io.filebus.ledger.FileWarning;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Run;
 import io.filebus.store.Incident.Kind;
 import io.filebus.store.Incident.Trouble;
 import io.filebus.store.Ledger;
+import io.filebus.store.Page;
 import io.filebus.store.Signs;
 import io.filebus.store.Signs.Arrival;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -49,14 +51,25 @@ public class Symptoms {
                         file.name() + ": " + file.action().note(),
                         file.id(),
                         file.run())));
+        for (FileWarning warning : ledger.warnings(look.name())) {
+            look.add(new Trouble(kind(warning), warning.since(), warning.message(), warning.file(), warning.run()));
+        }
         failure(look).ifPresent(look::add);
         if (look.project().live()) {
             look.project().triggersByKey().keySet().forEach(key -> trigger(look, key));
         }
     }
 
+    static Kind kind(FileWarning warning) {
+        return switch (warning.kind()) {
+            case REJECTS -> Kind.REJECTS;
+            case COLUMNS -> Kind.COLUMNS;
+            case DROPPED -> Kind.DROPPED;
+        };
+    }
+
     private void unloaded(Look look, State state, Kind kind, String verb) {
-        List<Arrival> files = new ArrayList<>(signs.unreplaced(look.name(), state));
+        List<Arrival> files = new ArrayList<>(signs.inState(look.name(), state, Page.ALL));
         files.sort(Comparator.comparing(Arrival::at).thenComparingLong(Arrival::id));
         for (int i = 0; i < files.size(); i++) {
             Arrival file = files.get(i);

@@ -1,10 +1,10 @@
 package io.filebus.incident;
 
+import io.filebus.ledger.Batches;
 import io.filebus.project.Deadline;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Schedule;
 import io.filebus.project.Trigger;
-import io.filebus.store.Batches;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

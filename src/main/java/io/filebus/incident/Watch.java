@@ -2,6 +2,7 @@ package io.filebus.incident;
 
 import io.filebus.alert.Courier;
 import io.filebus.alert.Notice;
+import io.filebus.engine.Engine;
 import io.filebus.fault.BackgroundTask;
 import io.filebus.fault.Faults;
 import io.filebus.home.Node;
@@ -9,8 +10,6 @@ import io.filebus.ledger.ProjectEntry;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
-import io.filebus.run.pickup.Pickups;
-import io.filebus.run.pickup.Sweeper;
 import io.filebus.store.Incident;
 import io.filebus.store.Incident.Trouble;
 import io.filebus.store.IncidentStore;
@@ -63,8 +62,8 @@ public class Watch {
     private final Deadlines deadlines;
     private final Sequences sequences;
     private final Courier courier;
-    private final Pickups pickups;
-    private final Sweeper sweeper;
+
+    private final Engine engine;
     private final ReviewSchedule schedule;
     private final Node node;
 
@@ -78,8 +77,7 @@ public class Watch {
             Deadlines deadlines,
             Sequences sequences,
             Courier courier,
-            Pickups pickups,
-            Sweeper sweeper,
+            Engine engine,
             ReviewSchedule schedule,
             Node node) {
         this.store = store;
@@ -90,8 +88,7 @@ public class Watch {
         this.deadlines = deadlines;
         this.sequences = sequences;
         this.courier = courier;
-        this.pickups = pickups;
-        this.sweeper = sweeper;
+        this.engine = engine;
         this.schedule = schedule;
         this.node = node;
         this.task = new BackgroundTask("watch the projects", node, this::reviewDue);
@@ -193,7 +190,8 @@ public class Watch {
     private void sweep(Saved<Project> project) {
         for (InputFile input : project.document().operatorsOf(InputFile.class)) {
             try {
-                threads.submit(() -> sweeper.sweep(pickups.of(project, input))).get(SWEEP_SECONDS, TimeUnit.SECONDS);
+                threads.submit(() -> engine.scanner().scan(engine.pickups().of(project, input), project.version()))
+                        .get(SWEEP_SECONDS, TimeUnit.SECONDS);
             } catch (ExecutionException | TimeoutException e) {
                 LOG.info("The folder of " + project.name() + " cannot be searched for its late file: "
                         + (e instanceof TimeoutException ? "it does not answer" : Faults.explain(e)));

@@ -1,11 +1,11 @@
 package io.filebus.incident;
 
 import io.filebus.alert.Mail;
+import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
-import io.filebus.run.pickup.Pickups;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

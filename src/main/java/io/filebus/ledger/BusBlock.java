@@ -2,8 +2,6 @@ package io.filebus.ledger;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BlockCodec;
-import io.filebus.project.Operator;
-import io.filebus.project.OutputBus;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
@@ -31,11 +29,11 @@ public class BusBlock extends Numbered {
 
     protected BusBlock() {}
 
-    public BusBlock(long loadId, Operator output, int place, Block block) {
+    public BusBlock(long loadId, String output, boolean kept, int place, Block block) {
         this.loadId = loadId;
-        this.operator = output.name();
+        this.operator = output;
         this.place = place;
-        this.kept = output instanceof OutputBus;
+        this.kept = kept;
         this.rows = block.size();
         this.content = BlockCodec.encode(block);
     }

@@ -1,9 +1,8 @@
 package io.filebus.ledger;
 
 import io.filebus.bus.Word;
+import io.filebus.fault.Backoff;
 import io.filebus.folder.Stamp;
-import io.filebus.store.Ledger;
-import io.filebus.store.Store;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
@@ -11,6 +10,14 @@ import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One file that a project has seen, and what became of it. A file that changes afterwards is another record. */
@@ -32,16 +39,10 @@ public class LedgerFile extends Numbered {
         }
     }
 
-    /** What a person has asked for, against the usual rules. */
-    public enum Waiver implements Word {
-        NONE,
-        /** Load it though it repeats an earlier file. */
-        ANYWAY,
-        /** Load the good rows, however many are bad. */
-        GOOD_ROWS,
-        /** Load only what follows the rows that an earlier load read. */
-        NEW_ROWS
-    }
+    private static final Set<State> ALL = EnumSet.allOf(State.class);
+    private static final Set<State> OPEN = Set.of(State.WAITING, State.LOADING);
+    private static final Set<State> UNLOADED = Set.of(State.WAITING, State.LOADING, State.REFUSED, State.HELD);
+    private static final Set<State> NOT_LOADED = EnumSet.complementOf(EnumSet.of(State.LOADING, State.LOADED));
 
     private String project;
     private String operator;
@@ -75,6 +76,9 @@ public class LedgerFile extends Numbered {
     @Enumerated(EnumType.STRING)
     private State state;
 
+    @Enumerated(EnumType.STRING)
+    private @Nullable FileCause cause;
+
     private @Nullable String reason;
 
     @Column(name = "seen_at")
@@ -106,41 +110,44 @@ public class LedgerFile extends Numbered {
     @Column(name = "retry_at")
     private @Nullable Instant retryAt;
 
-    @Enumerated(EnumType.STRING)
-    private Waiver waiver;
+    @Column(name = "waiver")
+    private String waivers = "";
 
-    /** For a file that grew, the record of its earlier load, and the last line that this read. */
+    /** The loaded record that this file is a longer version of. */
     @Column(name = "grew_from")
     private @Nullable Long grewFrom;
 
-    @Column(name = "after_line")
-    private long afterLine;
+    /** The file's time when a run first took it, which editing or moving it later does not change. */
+    @Column(name = "order_nanos")
+    private @Nullable Long orderNanos;
+
+    private String unit = "";
 
     /** Refused under {@code strictOrder}, so that later files wait. */
     private boolean blocking;
 
     @Embedded
-    private FileAction action;
+    private AfterReadStep action;
 
     protected LedgerFile() {}
 
-    public LedgerFile(Ledger.Feed feed, String name, String location, Stamp stamp, Instant now) {
+    public LedgerFile(Feed feed, String name, String location, Stamp stamp, Instant now) {
         this.project = feed.project();
         this.operator = feed.operator();
         this.name = name;
         this.location = location;
         this.present = true;
         this.state = State.WAITING;
-        this.waiver = Waiver.NONE;
-        this.action = new FileAction();
+
+        this.action = new AfterReadStep();
         this.seenAt = now;
         this.stableSince = now;
         this.updatedAt = now;
         restamp(stamp);
     }
 
-    public Ledger.Feed feed() {
-        return new Ledger.Feed(project, operator);
+    public Feed feed() {
+        return new Feed(project, operator);
     }
 
     public Stamp stamp() {
@@ -155,31 +162,112 @@ public class LedgerFile extends Numbered {
         createdNanos = stamp.createdNanos();
     }
 
-    /** A waiting file has changed, and must settle anew. What a person asked for was meant for its old content. */
-    public void changed(Stamp stamp, Instant now) {
-        restamp(stamp);
-        stableSince = now;
-        sha256 = null;
-        retryAt = null;
-        crashes = 0;
-        waiver = Waiver.NONE;
-    }
-
-    public void become(State newState, @Nullable String why, Instant now) {
-        state = newState;
-        reason = Store.storable(why);
-        updatedAt = now;
-        ignored = false;
-        blocking = false;
-        if (newState.settled()) {
-            retryAt = null;
-            waiver = Waiver.NONE;
+    /** The only way to another state. An event that cannot happen in the present one is an IllegalStateException. */
+    public void apply(FileEvent event, Instant now) {
+        switch (event) {
+            case FileEvent.Waits waits -> move(event, OPEN, State.WAITING, null, waits.reason(), now);
+            case FileEvent.Changed changed -> {
+                move(event, ignored ? ALL : OPEN, State.WAITING, null, changed.reason(), now);
+                restamp(changed.stamp());
+                stableSince = now;
+                sha256 = null;
+                crashes = 0;
+                // What a person asked for was meant for its old content. No scan finds a file that is not present.
+                waive(Set.of());
+                retryAt = present ? null : now.plus(Backoff.after(1));
+                orderNanos = present ? null : orderNanos;
+            }
+            case FileEvent.Ignored not -> {
+                move(event, ignored ? ALL : OPEN, State.SKIPPED, null, not.reason(), now);
+                ignored = true;
+            }
+            case FileEvent.Vanished gone -> {
+                move(
+                        event,
+                        ignored ? ALL : OPEN,
+                        State.SKIPPED,
+                        FileCause.GONE,
+                        "It was gone before it could be read.",
+                        now);
+                displace();
+            }
+            case FileEvent.Requested requested -> {
+                move(event, NOT_LOADED, State.WAITING, null, "Waiting for its run.", now);
+                orderNanos = orderNanos == null && run != null ? Long.valueOf(modifiedNanos) : orderNanos;
+                restamp(requested.stamp());
+                waive(requested.waivers());
+                tries = 0;
+                crashes = 0;
+                retryAt = now;
+                action.cancel();
+            }
+            case FileEvent.Claimed claimed -> {
+                move(event, Set.of(State.WAITING), State.LOADING, null, null, now);
+                run = claimed.run();
+                orderNanos = orderNanos == null ? Long.valueOf(nanos(claimed.orderTime())) : orderNanos;
+                unit = claimed.unit().size() == 1 ? "" : Texts.join(claimed.unit());
+            }
+            case FileEvent.Postponed postponed -> {
+                move(event, OPEN, State.WAITING, null, postponed.reason(), now);
+                retryAt = now.plus(Backoff.after(++tries));
+            }
+            case FileEvent.Skipped skipped -> {
+                move(event, UNLOADED, State.SKIPPED, skipped.cause(), skipped.reason(), now);
+                waive(Set.of());
+            }
+            case FileEvent.Held held -> {
+                move(event, OPEN, State.HELD, held.cause(), held.reason(), now);
+                keepOnly(held.cause() == FileCause.CANCELLED ? Set.of() : Set.of(Waiver.GOOD_ROWS, Waiver.REPEAT));
+            }
+            case FileEvent.Refused refused -> {
+                move(event, Set.of(State.LOADING), State.REFUSED, null, refused.reason(), now);
+                blocking = refused.blocking();
+                keepOnly(Set.of(Waiver.ANYWAY, Waiver.BESIDE, Waiver.REPEAT));
+            }
+            case FileEvent.Loaded loaded -> {
+                move(event, Set.of(State.LOADING), State.LOADED, null, null, now);
+                grewFrom = loaded.load().amends() == null && waives(Waiver.ANYWAY) ? null : grewFrom;
+                waive(Set.of());
+                sha256 = loaded.load().sha256();
+                loadId = loaded.load().id();
+                rows = loaded.rows();
+                lastLine = loaded.load().lastLine();
+            }
+            case FileEvent.Amended amended -> {
+                move(event, Set.of(State.LOADED), State.LOADED, null, null, now);
+                rows += amended.rows();
+            }
+            case FileEvent.Withdrawn withdrawn ->
+                move(event, Set.of(State.LOADED), State.WITHDRAWN, withdrawn.cause(), withdrawn.reason(), now);
         }
     }
 
-    public void ignore(String why, Instant now) {
-        become(State.SKIPPED, why, now);
-        ignored = true;
+    private void move(
+            FileEvent event, Set<State> from, State to, @Nullable FileCause why, @Nullable String text, Instant now) {
+        if (!from.contains(state)) {
+            throw new IllegalStateException(
+                    "File " + id() + " is " + state.word() + ", so this cannot happen: " + event);
+        }
+        state = to;
+        cause = why;
+        reason = Texts.storable(text);
+        updatedAt = now;
+        ignored = false;
+        blocking = false;
+        retryAt = to.settled() ? null : retryAt;
+    }
+
+    private void waive(Set<Waiver> set) {
+        waivers = Texts.join(new TreeSet<>(set));
+    }
+
+    /** What a person agreed to still holds when the file needs a second decision. */
+    private void keepOnly(Set<Waiver> kept) {
+        waive(waivers().stream().filter(kept::contains).collect(Collectors.toSet()));
+    }
+
+    private static long nanos(Instant time) {
+        return ChronoUnit.NANOS.between(Instant.EPOCH, time);
     }
 
     /** The file is no longer at its location, or another has taken its place. */
@@ -194,71 +282,28 @@ public class LedgerFile extends Numbered {
         present = covered;
     }
 
-    /** The file went away before it was read. */
-    public void vanish(Instant now) {
-        become(State.SKIPPED, "It was gone before it could be read.", now);
-        displace();
-    }
-
-    /** The file changed after it was claimed. */
-    public void unsettle(Stamp stamp, Instant now) {
-        changed(stamp, now);
-        become(State.WAITING, "It changed while it was being read, and must settle again.", now);
-    }
-
-    public void claim(long runId, Instant now) {
-        become(State.LOADING, null, now);
-        run = runId;
-    }
-
     public void identify(Stamp stamp, @Nullable String digest) {
         restamp(stamp);
         sha256 = digest;
-    }
-
-    public void loaded(Load load, Instant now) {
-        become(State.LOADED, null, now);
-        loadId = load.id();
-        rows = load.counts().accepted();
-        lastLine = load.lastLine();
-    }
-
-    public void addRows(long more) {
-        rows += more;
-    }
-
-    public void block() {
-        blocking = true;
-    }
-
-    public void unblock() {
-        blocking = false;
-    }
-
-    /** A fault that is not the file's: it waits for another try. */
-    public void postpone(String why, Instant now, Instant until) {
-        become(State.WAITING, why, now);
-        tries++;
-        retryAt = until;
     }
 
     public void countCrash() {
         crashes++;
     }
 
+    /** It keeps the place of the earlier file in the feed's order. */
     public void grewFrom(LedgerFile earlier) {
         grewFrom = earlier.id();
-        afterLine = earlier.lastLine();
+        orderNanos = Objects.requireNonNullElse(earlier.orderNanos, earlier.modifiedNanos);
     }
 
-    /** A person wants it loaded now. */
-    public void reopen(Waiver asked, Instant now) {
-        become(State.WAITING, "Waiting for its run.", now);
-        waiver = asked;
-        tries = 0;
-        crashes = 0;
-        retryAt = now;
-        action.cancel();
+    /** A file that supersedes another never comes before it in the feed's order. */
+    public void orderAfter(Instant time) {
+        orderNanos = Math.max(Objects.requireNonNullElse(orderNanos, modifiedNanos), nanos(time));
+    }
+
+    public void uniteWith(List<Long> records) {
+        unit = Texts.join(records);
     }
 
     public void moved(String to, Stamp stamp) {
@@ -339,23 +384,43 @@ public class LedgerFile extends Numbered {
         return retryAt;
     }
 
-    public Waiver waiver() {
-        return waiver;
+    public Set<Waiver> waivers() {
+        return Set.copyOf(Texts.split(waivers, Waiver::valueOf));
+    }
+
+    public boolean waives(Waiver waiver) {
+        return waivers().contains(waiver);
+    }
+
+    /** Null unless it is held, skipped or withdrawn for one of these causes. */
+    public @Nullable FileCause cause() {
+        return cause;
+    }
+
+    /** Empty until a run has taken it. */
+    public Optional<Instant> orderTime() {
+        return Optional.ofNullable(orderNanos).map(Instant.EPOCH::plusNanos);
+    }
+
+    /** The records of all the project's inputs that read the file together, in the order of their flows. */
+    public List<Long> unit() {
+        return unit.isEmpty() ? List.of(id()) : Texts.split(unit, Long::valueOf);
+    }
+
+    /** The load that read it, or null if none has committed. */
+    public @Nullable Long loadId() {
+        return loadId;
     }
 
     public @Nullable Long grewFrom() {
         return grewFrom;
     }
 
-    public long afterLine() {
-        return afterLine;
-    }
-
     public boolean blocking() {
         return blocking;
     }
 
-    public FileAction action() {
+    public AfterReadStep action() {
         return action;
     }
 }

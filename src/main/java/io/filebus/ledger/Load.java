@@ -5,7 +5,7 @@ import io.filebus.bus.Word;
 import io.filebus.database.LoadId;
 import io.filebus.layout.Layout;
 import io.filebus.project.Documents;
-import io.filebus.store.Store;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
@@ -36,7 +36,20 @@ public class Load extends Numbered {
         PUBLISHING,
         LOADED,
         REFUSED,
-        WITHDRAWN
+        /** It was stopped for a person to decide. */
+        HELD,
+        WITHDRAWN;
+
+        /** Every transition of a load. */
+        boolean leadsTo(State next) {
+            return switch (this) {
+                case STAGING -> next == COMMITTING || next == PUBLISHING || next == REFUSED || next == HELD;
+                case COMMITTING -> next == PUBLISHING;
+                case PUBLISHING -> next == LOADED;
+                case LOADED -> next == WITHDRAWN;
+                case REFUSED, HELD, WITHDRAWN -> false;
+            };
+        }
     }
 
     /**
@@ -47,7 +60,9 @@ public class Load extends Numbered {
      * @param counts the rows out of each operator
      * @param parameters the values that the load set
      * @param learned the layout for the project to keep
+     * @param details absent from the loads of schema 1
      */
+    @RecordBuilder
     public record Outcome(
             List<String> connections,
             Map<String, List<BusColumn>> columns,
@@ -55,7 +70,27 @@ public class Load extends Numbered {
             Map<String, JsonValue> parameters,
             List<String> notes,
             @Nullable Layout layout,
-            @Nullable Layout learned) {}
+            @Nullable Layout learned,
+            @Nullable Details details)
+            implements LoadOutcomeBuilder.With {
+        public Details detailsInForce() {
+            return details == null ? new Details(Map.of(), List.of(), List.of(), List.of(), 0) : details;
+        }
+    }
+
+    /**
+     * What an amendment has found, and what needs a person.
+     *
+     * @param extents which of the file's rows each output gets from an amendment
+     * @param replayed the ids of the earlier rejects that now load
+     * @param leftOut the headings that no column reads
+     * @param dropped a sentence for each table that left rows out
+     * @param lostRows how many rows of the earlier load are no longer accepted
+     */
+    @RecordBuilder
+    public record Details(
+            Map<String, String> extents, List<Long> replayed, List<String> leftOut, List<String> dropped, long lostRows)
+            implements LoadDetailsBuilder.With {}
 
     /** What is read: {@code binding} is a digest of all that decides the rows. */
     public record Subject(
@@ -82,6 +117,12 @@ public class Load extends Numbered {
     private @Nullable String sha256;
     private String binding;
     private String parameters;
+
+    @Column(name = "project_version")
+    private int projectVersion;
+
+    /** The loaded file that this load reads again, to add its corrected or new rows. */
+    private @Nullable Long amends;
 
     /** The file whose rows this load takes the place of. */
     private @Nullable Long supersedes;
@@ -114,9 +155,10 @@ public class Load extends Numbered {
 
     protected Load() {}
 
-    public Load(Run run, Subject subject, JsonObject parameters, Instant now) {
+    public Load(Run run, int projectVersion, Subject subject, JsonObject parameters, Instant now) {
         this.uid = UUID.randomUUID().toString();
         this.run = run.id();
+        this.projectVersion = projectVersion;
         this.project = run.project();
         this.operator = subject.operator();
         this.file = subject.file();
@@ -141,6 +183,15 @@ public class Load extends Numbered {
         supersedes = earlierFile;
     }
 
+    public void amend(long earlierFile) {
+        amends = earlierFile;
+    }
+
+    /** The values that it was read with, where another input of the same file has set some. */
+    public void parameters(JsonObject values) {
+        parameters = values.toString();
+    }
+
     public void checkpoint(int portions, Counts soFar) {
         portionsStaged = portions;
         counts = soFar;
@@ -153,12 +204,16 @@ public class Load extends Numbered {
     }
 
     public void become(State next) {
+        if (!state.leadsTo(next)) {
+            throw new IllegalStateException(
+                    "Load " + id() + " is " + state.word() + ", and cannot become " + next.word());
+        }
         state = next;
     }
 
     public void end(State last, @Nullable String why, Instant now) {
-        state = last;
-        reason = Store.storable(why);
+        become(last);
+        reason = Texts.storable(why);
         endedAt = now;
     }
 
@@ -218,6 +273,14 @@ public class Load extends Numbered {
 
     public @Nullable Long supersedes() {
         return supersedes;
+    }
+
+    public @Nullable Long amends() {
+        return amends;
+    }
+
+    public int projectVersion() {
+        return projectVersion;
     }
 
     public State state() {

@@ -2,7 +2,7 @@ package io.filebus.ledger;
 
 import io.filebus.bus.Reject;
 import io.filebus.project.Documents;
-import io.filebus.store.Store;
+import io.filebus.read.Correction;
 import jakarta.json.JsonString;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
@@ -36,8 +36,21 @@ public class RejectedRow extends Numbered {
 
     private String reason;
 
-    /** The row's cells as a JSON object, with any corrections. */
+    /** Its place among the records of its file. Schema 1 did not keep it. */
+    @Column(name = "record_number")
+    private long record;
+
+    /** The row's cells as a JSON object. */
     private String cells;
+
+    /** Whether an operator or an output rejected it, so that its cells are in the plain spelling and not the file's. */
+    private boolean typed;
+
+    /** The cells that a person has changed. */
+    private @Nullable String corrections;
+
+    @Column(name = "given_up")
+    private boolean givenUp;
 
     /** The load that has replayed this row, after which it cannot be replayed again. */
     @Column(name = "replay_load")
@@ -46,34 +59,77 @@ public class RejectedRow extends Numbered {
     protected RejectedRow() {}
 
     public RejectedRow(Load load, Reject reject) {
+        this.typed = reject.typed();
+        this.record = reject.record();
         this.loadId = load.id();
         this.run = load.run();
         this.file = reject.file();
         this.line = reject.line();
-        this.columnName = Store.storable(reject.column());
-        this.raw = Objects.requireNonNull(Store.storable(reject.raw()));
-        this.reason = Objects.requireNonNull(Store.storable(reject.reason()));
+        this.columnName = Texts.storable(reject.column());
+        this.raw = Objects.requireNonNull(Texts.storable(reject.raw()));
+        this.reason = Objects.requireNonNull(Texts.storable(reject.reason()));
         this.cells = json(reject.row());
     }
 
+    /** With its corrections. */
     public Reject reject() {
-        Map<String, String> row = new LinkedHashMap<>();
-        Documents.parse(cells).asJsonObject().forEach((name, text) -> row.put(name, ((JsonString) text).getString()));
-        return new Reject(file, line, columnName, raw, reason, row);
+        Map<String, String> row = map(cells);
+        row.putAll(correction().cells());
+        return new Reject(file, line, columnName, raw, reason, row, record, typed);
     }
 
-    public void correct(Map<String, String> row) {
-        cells = json(row);
+    public Correction correction() {
+        return new Correction(corrections == null ? Map.of() : map(corrections), typed);
+    }
+
+    /** Keeps those of the cells that differ from what was read. */
+    public void correct(Map<String, String> changes) {
+        Map<String, String> read = map(cells);
+        Map<String, String> changed = new LinkedHashMap<>(correction().cells());
+        changed.putAll(changes);
+        changed.entrySet()
+                .removeIf(cell -> changes.containsKey(cell.getKey())
+                        && cell.getValue().equals(read.getOrDefault(cell.getKey(), "")));
+        corrections = json(changed);
     }
 
     public void replayedBy(long load) {
         replayLoad = load;
     }
 
+    /** It has loaded as it stands in the file, since a table or a rule no longer refuses it. */
+    public void acceptedBy(long load) {
+        corrections = null;
+        replayLoad = load;
+    }
+
+    /** Whether a load has laid its corrections over the file. */
+    public boolean corrected() {
+        return replayLoad != null && corrections != null;
+    }
+
+    public void giveUp() {
+        givenUp = true;
+    }
+
+    public boolean open() {
+        return replayLoad == null && !givenUp;
+    }
+
+    private static Map<String, String> map(String json) {
+        Map<String, String> row = new LinkedHashMap<>();
+        Documents.parse(json).asJsonObject().forEach((name, text) -> row.put(name, ((JsonString) text).getString()));
+        return row;
+    }
+
     private static String json(Map<String, String> row) {
         var json = Documents.JSON.createObjectBuilder();
         row.forEach(json::add);
         return json.build().toString();
+    }
+
+    public long record() {
+        return record;
     }
 
     public long loadId() {

@@ -1,9 +1,9 @@
 package io.filebus.ledger;
 
 import io.filebus.bus.Word;
+import io.filebus.folder.Stamp;
 import io.filebus.project.Documents;
 import io.filebus.project.Project;
-import io.filebus.store.Store;
 import jakarta.json.JsonObject;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embedded;
@@ -16,9 +16,8 @@ import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a project, and the lease on it. */
@@ -60,7 +59,26 @@ public class Run {
     }
 
     /** What is asked for: {@code startedBy} is a user's name or a trigger's key, and {@code subject} holds ids. */
-    public record Request(Kind kind, Cause cause, String startedBy, List<Long> subject) {}
+    public record Request(Kind kind, Cause cause, String startedBy, List<Long> subject, Wishes wishes) {
+        public Request(Kind kind, Cause cause, String startedBy, List<Long> subject) {
+            this(kind, cause, startedBy, subject, Wishes.NONE);
+        }
+    }
+
+    /**
+     * What a person has asked for. No file's record changes for it until the run begins.
+     *
+     * @param action what to do with the file in the subject
+     * @param stamp the file as it was when the person asked
+     * @param partial whether a withdrawal may leave rows behind
+     * @param files the files that were handed in, by input
+     */
+    public record Wishes(@Nullable Action action, @Nullable Stamp stamp, boolean partial, Map<String, HandedIn> files) {
+        public static final Wishes NONE = new Wishes(null, null, false, Map.of());
+    }
+
+    /** A file that an input's path parameter names. {@code name} is what the ledger calls it, if not its location. */
+    public record HandedIn(@Nullable String name, boolean anyway) {}
 
     @Id
     @SequenceGenerator(name = "runs", sequenceName = "run_ids", allocationSize = 1)
@@ -82,6 +100,9 @@ public class Run {
     private String startedBy;
 
     private String subject;
+
+    @Column(name = "request")
+    private @Nullable String wishes;
 
     @Enumerated(EnumType.STRING)
     private Status status;
@@ -144,7 +165,8 @@ public class Run {
         this.kind = request.kind();
         this.cause = request.cause();
         this.startedBy = request.startedBy();
-        this.subject = request.subject().stream().map(String::valueOf).collect(Collectors.joining(","));
+        this.subject = Texts.join(request.subject());
+        this.wishes = request.wishes().equals(Wishes.NONE) ? null : Documents.writePlain(request.wishes());
         this.status = Status.QUEUED;
         this.startParameters = parameters.toString();
         this.parameters = startParameters;
@@ -192,12 +214,12 @@ public class Run {
     }
 
     public void error(@Nullable String message) {
-        error = Store.storable(message);
+        error = Texts.storable(message);
     }
 
     public void fail(String message) {
         if (failures++ == 0) {
-            failure = Store.storable(message);
+            failure = Texts.storable(message);
         }
     }
 
@@ -230,9 +252,11 @@ public class Run {
     }
 
     public List<Long> subject() {
-        return subject.isEmpty()
-                ? List.of()
-                : Arrays.stream(subject.split(",")).map(Long::valueOf).toList();
+        return Texts.split(subject, Long::valueOf);
+    }
+
+    public Wishes wishes() {
+        return wishes == null ? Wishes.NONE : Documents.readPlain(wishes, Wishes.class);
     }
 
     public JsonObject startParameters() {

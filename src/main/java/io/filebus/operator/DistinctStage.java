@@ -1,13 +1,10 @@
 package io.filebus.operator;
 
-import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
-import io.filebus.bus.Values;
 import io.filebus.project.Distinct;
 import io.filebus.read.Keys;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +36,7 @@ final class DistinctStage implements Stage {
     public void run(Rows rows, Pass pass) {
         tentative.clear();
         pass.emit(settings.name(), rows.only(kept).where(row -> {
-            String text = key(rows.block, row);
+            String text = rows.block.key(row, key);
             return !tentative.contains(text) && !seen(text) && tentative.add(text);
         }));
     }
@@ -62,24 +59,5 @@ final class DistinctStage implements Stage {
 
     private boolean seen(String text) {
         return seen.line(text) != null;
-    }
-
-    /** Each value follows its length, so that no two keys run together into one text. */
-    private String key(Block block, int row) {
-        var text = new StringBuilder();
-        for (int column : key) {
-            String value = switch (block.vector(column).get(row)) {
-                case null -> null;
-                case BigDecimal number -> number.stripTrailingZeros().toString();
-                case Double number -> Double.toString(number + 0.0);
-                case Object other -> Values.text(other);
-            };
-            if (value == null) {
-                text.append('-');
-            } else {
-                text.append(value.length()).append(':').append(value);
-            }
-        }
-        return text.toString();
     }
 }

@@ -84,7 +84,8 @@ public final class FileOutput {
     }
 
     /** Fails now, while a load can still fail, if the parameters give no name or a forbidden one. */
-    static void checkPlace(OutputFile output, Parameters parameters, Surroundings surroundings) throws IOException {
+    public static void checkPlace(OutputFile output, Parameters parameters, Surroundings surroundings)
+            throws IOException {
         Map<String, Object> samples = new HashMap<>();
         Parameters.VARIABLES.forEach(
                 name -> samples.put(name, name.equals("date") ? Instant.EPOCH.atZone(ZoneOffset.UTC) : name));

@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** How an {@code outputFile} turns rows into files: which values it cannot write, and the files that the rest make. */
-sealed interface FileShape extends OutputStage.Fitting permits FileOfRows, FilePerRow {
+sealed interface FileShape extends OutputCheck permits FileOfRows, FilePerRow {
     /** Writes one file's bytes. */
     interface Content {
         void writeTo(OutputStream out) throws IOException;

@@ -2,7 +2,11 @@ package io.filebus.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.filebus.layout.Emission;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
 import io.filebus.project.Distinct;
+import io.filebus.project.InputFile;
 import io.filebus.project.Operator;
 import io.filebus.project.OutputBus;
 import io.filebus.project.OutputFile;
@@ -27,17 +31,19 @@ public final class Flow {
     private final Operator input;
     private final List<Operator.Step> steps;
     private final List<Flow> preliminaries;
+    private final Set<String> awaited;
     private final @Nullable Set<String> usedColumns;
 
-    Flow(Project project, Operator input, List<Operator.Step> steps, List<Flow> preliminaries) {
+    Flow(Project project, Operator input, List<Operator.Step> steps, List<Flow> preliminaries, Set<String> awaited) {
         this.project = project;
+        this.awaited = Set.copyOf(awaited);
         this.input = input;
         this.steps = List.copyOf(steps);
         this.preliminaries = List.copyOf(preliminaries);
         this.usedColumns = needsAll(input, steps) ? null : named(project, input, steps);
     }
 
-    Project project() {
+    public Project project() {
         return project;
     }
 
@@ -50,28 +56,39 @@ public final class Flow {
         return steps;
     }
 
-    public List<Operator> outputs() {
-        return of(Operator.Output.class).map(Operator.class::cast).toList();
+    public List<Operator.Output> outputs() {
+        return of(Operator.Output.class).toList();
     }
 
-    /** Whether the outcome depends on the order in which loads commit. */
-    public boolean ordered() {
-        return replaces() || has(OutputTable.Mode.UPSERT);
+    /** The other inputs whose flows set a parameter that this one uses. */
+    public Set<String> awaited() {
+        return awaited;
     }
 
-    public boolean replaces() {
-        return has(OutputTable.Mode.REPLACE);
+    /** Whether another flow sets a parameter that decides which files the input reads. */
+    public boolean inputAwaitsParameters() {
+        Uses uses = Uses.of(input, project);
+        Set<String> setByFlows = project.operatorsOf(OutputParameters.class).stream()
+                .flatMap(output -> output.parameters().stream())
+                .map(OutputParameters.Setting::name)
+                .collect(Collectors.toSet());
+        return uses.namedParameters().stream()
+                .anyMatch(use -> setByFlows.contains(use.getValue())
+                        && (uses.templates().containsKey(use.getKey())
+                                || use.getKey().equals("recognition")));
     }
 
-    /** Whether loading the same rows again would double them somewhere. */
-    public boolean appends() {
-        return has(OutputTable.Mode.APPEND)
-                || of(Operator.Output.class)
-                        .anyMatch(output -> !(output instanceof OutputTable || output instanceof OutputParameters));
-    }
-
-    public boolean hasTables() {
-        return of(OutputTable.class).findAny().isPresent();
+    /** Whether what becomes of a row can depend on other records of its file. */
+    public boolean needsWholeFile() {
+        Stream<Layout> layouts = Stream.concat(
+                input instanceof InputFile file ? Stream.of(file.layout()) : Stream.empty(),
+                of(Transformer.class).map(Transformer::layout));
+        boolean inLines = input instanceof InputFile file && file.emissionInForce() == Emission.LINE;
+        return !preliminaries.isEmpty()
+                || of(Distinct.class).findAny().isPresent()
+                || (inLines && of(Transformer.class).findAny().isPresent())
+                || layouts.flatMap(layout -> Layouts.columns(layout).stream())
+                        .anyMatch(column -> Boolean.TRUE.equals(column.unique()));
     }
 
     /** The names of the input's columns that something reads, and perhaps others; null for all. */
@@ -111,10 +128,6 @@ public final class Flow {
                                 later))
                         .ifPresent(value -> values.put(setting.name(), value)));
         return values;
-    }
-
-    private boolean has(OutputTable.Mode mode) {
-        return of(OutputTable.class).anyMatch(table -> table.modeInForce() == mode);
     }
 
     private <T> Stream<T> of(Class<T> type) {

@@ -9,6 +9,7 @@ import io.filebus.project.OutputParameters;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -71,7 +72,27 @@ final class FlowOrder {
         List<Operator> inputs = wiring.joined.stream()
                 .filter(operator -> !(operator instanceof Operator.Step))
                 .toList();
-        return sorted(inputs, this::inputsAwaited).stream().map(this::flow).toList();
+        return sorted(inputs, input -> awaitedWithItsFiles(input, inputs)).stream()
+                .map(this::flow)
+                .toList();
+    }
+
+    /** Inputs that select the same files load together, so each also waits for the other files that any of them needs. */
+    private List<Operator> awaitedWithItsFiles(Operator input, List<Operator> inputs) {
+        Stream<Operator> needed = inputs.stream()
+                .filter(other -> selectSameFiles(input, other))
+                .flatMap(other -> inputsAwaited(other).stream())
+                .filter(other -> other instanceof InputFile
+                        && !selectSameFiles(input, other)
+                        && inputsAwaited(other).isEmpty());
+        return Stream.concat(inputsAwaited(input).stream(), needed).toList();
+    }
+
+    private static boolean selectSameFiles(Operator one, Operator other) {
+        return one instanceof InputFile a
+                && other instanceof InputFile b
+                && Arrays.asList(a.connection(), a.folder(), a.mask(), a.regex(), a.templateFile())
+                        .equals(Arrays.asList(b.connection(), b.folder(), b.mask(), b.regex(), b.templateFile()));
     }
 
     private List<Operator> inputsAwaited(Operator input) {
@@ -94,9 +115,14 @@ final class FlowOrder {
         for (Operator setter : sorted(early, this::settersAwaitedOnTheWay)) {
             List<Operator.Step> way =
                     steps.stream().filter(wiring.lineage(setter)::contains).toList();
-            preliminaries.add(new Flow(project, input, way, List.of()));
+            preliminaries.add(new Flow(project, input, way, List.of(), Set.of()));
         }
-        return new Flow(project, input, steps, preliminaries);
+        return new Flow(
+                project,
+                input,
+                steps,
+                preliminaries,
+                inputsAwaited(input).stream().map(Operator::name).collect(Collectors.toSet()));
     }
 
     private List<Operator> settersAwaitedOnTheWay(Operator setter) {

@@ -11,9 +11,11 @@ import io.filebus.project.Operator;
 import io.filebus.project.Parameters;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A project's operators, checked and put in order. Immutable. */
 public final class Graph {
@@ -65,6 +67,13 @@ public final class Graph {
                 .filter(flow -> flow.input().name().equals(input))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** The inputs whose flows set a parameter that this one uses, or that one of those uses. */
+    public Set<String> awaitedBy(Flow flow) {
+        Set<String> all = new HashSet<>(flow.awaited());
+        flow.awaited().forEach(input -> all.addAll(awaitedBy(flow(input))));
+        return all;
     }
 
     /** In the order to run them. */

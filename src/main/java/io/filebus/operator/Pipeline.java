@@ -7,30 +7,25 @@ import io.filebus.bus.BusColumn;
 import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
-import io.filebus.database.LoadId;
-import io.filebus.database.Targets;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Operator;
-import io.filebus.project.OutputFile;
-import io.filebus.project.OutputQueue;
-import io.filebus.project.OutputTable;
 import io.filebus.project.Parameters;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * A flow's operators at work on one load. It writes nothing, and once open it leaves the {@link Targets} alone, so it may
- * run on another thread than the writing. One thread uses it at a time.
+ * A flow's operators at work on one load. It writes nothing. One thread uses it at a time.
  *
  * <p>A bad row must leave no trace, not even as the first of its key in a {@code distinct}. So when a pass finds bad
  * rows, it is forgotten and the other rows are taken through again.
@@ -61,58 +56,58 @@ public final class Pipeline implements AutoCloseable {
     }
 
     /**
-     * Binds the operators to a load's columns, and begins its tables.
+     * Binds the operators to a load's columns.
      *
      * @param header the text of the file's own header record as its one element, for a transformer of lines; else empty
      * @throws RefusedException if the operators do not go with these columns
      */
-    public static Pipeline open(
-            Flow flow,
-            List<BusColumn> inputColumns,
-            List<String> header,
-            Parameters parameters,
-            LoadId load,
-            Targets targets)
-            throws SQLException, IOException {
-        var context = new Stage.Context(flow.project(), parameters, header);
-        var pipeline = new Pipeline(flow, inputColumns, context);
-        for (Map.Entry<Operator.Step, Stage> entry : pipeline.stages.entrySet()) {
-            if (entry.getKey() instanceof OutputTable table) {
-                List<BusColumn> columns = entry.getValue().columns();
-                entry.setValue(new OutputStage(table, columns, targets.begin(load, table, columns, parameters)::fit));
-            } else if (entry.getKey() instanceof OutputFile file) {
-                FileOutput.checkPlace(file, parameters, targets.surroundings());
-            } else if (entry.getKey() instanceof OutputQueue queue) {
-                // A parameter without a value must fail the load now, and not after its commit.
-                Uses.of(queue, flow.project()).templates().values().forEach(parameters::fill);
-            }
-        }
-        return pipeline;
-    }
-
-    /** The same without any database, for previews and dry runs: rows are not held against tables. */
-    public static Pipeline apart(Flow flow, List<BusColumn> inputColumns, List<String> header, Parameters parameters) {
+    public static Pipeline open(Flow flow, List<BusColumn> inputColumns, List<String> header, Parameters parameters) {
         return new Pipeline(flow, inputColumns, new Stage.Context(flow.project(), parameters, header));
     }
 
+    /** Holds the rows for an output against what its destination can take. To be called before the first portion. */
+    public void fit(String output, OutputCheck check) {
+        stages.replaceAll(
+                (step, stage) -> step.name().equals(output) ? new OutputStage(step, stage.columns(), check) : stage);
+    }
+
     public Processed process(Portion portion) {
-        return process(portion, (bus, block) -> {});
+        return process(portion, new BitSet(), (bus, block) -> {});
+    }
+
+    /** Leaves out the records at these places of the portion, good or bad. */
+    public Processed process(Portion portion, BitSet omitted) {
+        return process(portion, omitted, (bus, block) -> {});
     }
 
     /** Also shows a watcher the accepted rows on each bus, and those into each output, by its name. */
     public Processed process(Portion portion, BiConsumer<String, Block> watcher) {
+        return process(portion, new BitSet(), watcher);
+    }
+
+    private Processed process(Portion portion, BitSet omitted, BiConsumer<String, Block> watcher) {
         List<Delivery> deliveries = new ArrayList<>();
         List<Reject> rejects = new ArrayList<>(portion.rejects());
-        stages.values().forEach(stage -> stage.begin(portion.block().size()));
-        run(Rows.of(portion.block()), (row, fault) -> rejects.add(reject(portion.block(), row, fault)), pass -> {
+        Rows rows = Rows.of(portion.block());
+        if (!omitted.isEmpty()) {
+            int[] places = portion.places();
+            rows = rows.where(row -> !omitted.get(places[row]));
+            rejects.removeIf(reject -> omitted.get((int) reject.record()));
+        }
+        stages.values().forEach(stage -> stage.begin(portion));
+        Map<Integer, Pass.Fault> faults = new TreeMap<>();
+        run(rows, faults::put, pass -> {
             deliveries.addAll(pass.deliveries);
-            pass.buses.forEach((bus, rows) -> watcher.accept(bus, rows.block));
+            pass.buses.forEach((bus, passed) -> watcher.accept(bus, passed.block));
         });
-        int rejected = rejects.size() - portion.rejects().size();
-        if (rejected > 0) {
+
+        if (!faults.isEmpty()) {
+            int[] places = portion.places();
+            faults.forEach((row, fault) -> rejects.add(reject(portion.block(), row, fault, places[row])));
+
             rejects.sort(Comparator.comparingLong(Reject::line));
         }
-        return new Processed(deliveries, rejects, portion.block().size() - rejected);
+        return new Processed(deliveries, rejects, rows.size() - faults.size());
     }
 
     private void run(Rows input, BiConsumer<Integer, Pass.Fault> rejected, Consumer<Pass> accepted) {
@@ -149,10 +144,10 @@ public final class Pipeline implements AutoCloseable {
         });
     }
 
-    private static Reject reject(Block input, int row, Pass.Fault fault) {
+    private static Reject reject(Block input, int row, Pass.Fault fault, int place) {
         Map<String, String> cells = input.texts(row);
         String raw = fault.raw() == null ? String.join(",", cells.values()) : fault.raw();
-        return new Reject(input.file(), input.line(row), fault.column(), raw, fault.reason(), cells);
+        return new Reject(input.file(), input.line(row), fault.column(), raw, fault.reason(), cells, place, true);
     }
 
     /** The columns that reach each output, by its name. */

@@ -1,6 +1,7 @@
 package io.filebus.operator;
 
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.Portion;
 import io.filebus.project.Computing;
 import io.filebus.project.Distinct;
 import io.filebus.project.Filter;
@@ -23,8 +24,8 @@ interface Stage {
     /** The columns that leave it, or that an output takes in. */
     List<BusColumn> columns();
 
-    /** A portion of so many rows comes next, in one or more passes. */
-    default void begin(int rows) {}
+    /** The portion comes next, in one or more passes. */
+    default void begin(Portion portion) {}
 
     /** Emits, delivers or rejects the rows. Whatever it learns from them is tentative until {@link #accept}. */
     void run(Rows rows, Pass pass);

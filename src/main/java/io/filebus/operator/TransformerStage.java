@@ -2,6 +2,7 @@ package io.filebus.operator;
 
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
+import io.filebus.bus.Portion;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Vector;
 import io.filebus.layout.Emission;
@@ -29,6 +30,7 @@ final class TransformerStage implements Stage {
     private final int[] kept;
     private final Splitter splitter;
     private final List<BusColumn> columns;
+    private @Nullable String boundHeader;
     private Vector[] split = {};
     private Splitter.@Nullable Outcome[] outcomes = {};
 
@@ -48,8 +50,9 @@ final class TransformerStage implements Stage {
         boolean headed = !header.isEmpty()
                 && isEnvelopeContent(settings.textColumn(), context.project())
                 && !Boolean.FALSE.equals(Layouts.format(settings.layout()).header());
+        this.boundHeader = headed ? header.getFirst() : null;
         try {
-            this.splitter = new Splitter(settings.layout(), headed ? header.getFirst() : null);
+            this.splitter = new Splitter(settings.layout(), boundHeader);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -74,7 +77,17 @@ final class TransformerStage implements Stage {
     }
 
     @Override
-    public void begin(int rows) {
+    public void begin(Portion portion) {
+        String header = portion.header();
+        if (boundHeader != null && header != null && !header.equals(boundHeader)) {
+            try {
+                splitter.rebind(header);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            boundHeader = header;
+        }
+        int rows = portion.block().size();
         split = splitter.vectors(rows);
         outcomes = new Splitter.Outcome[rows];
     }

@@ -31,6 +31,7 @@ public final class Parameters {
 
     private final Map<String, Parameter> declared;
     private final Map<String, Object> values;
+    private final @Nullable Instant time;
 
     /**
      * A parameter with the object that defines it.
@@ -39,7 +40,8 @@ public final class Parameters {
      */
     public record Declared(Parameter parameter, @Nullable String operator) {}
 
-    private Parameters(Map<String, Parameter> declared, Map<String, Object> values) {
+    private Parameters(Map<String, Parameter> declared, Map<String, Object> values, @Nullable Instant time) {
+        this.time = time;
         this.declared = declared;
         this.values = values;
     }
@@ -67,7 +69,7 @@ public final class Parameters {
     public static Parameters unset(Project project) {
         Map<String, Parameter> declared = new LinkedHashMap<>();
         of(project).forEach(each -> declared.putIfAbsent(each.parameter().name(), each.parameter()));
-        return new Parameters(declared, Map.of());
+        return new Parameters(declared, Map.of(), null);
     }
 
     /** The values that a run starts with, or an {@link InvalidException} that names each parameter at fault. */
@@ -94,7 +96,7 @@ public final class Parameters {
             }
         });
         InvalidException.throwIfAny(problems);
-        return new Parameters(unset.declared, values);
+        return new Parameters(unset.declared, values, null);
     }
 
     /** These values with some replaced. A JSON null takes a value away. */
@@ -104,7 +106,24 @@ public final class Parameters {
         changed.keySet().removeAll(changes.keySet());
         changed.putAll(typed(changes, problems));
         InvalidException.throwIfAny(problems);
-        return new Parameters(declared, changed);
+        return new Parameters(declared, changed, time);
+    }
+
+    /** The same, for those of the changes that name a parameter of this project. */
+    public Parameters withKnown(Map<String, JsonValue> changes) {
+        Map<String, JsonValue> known = new HashMap<>(changes);
+        known.keySet().retainAll(declared.keySet());
+        return with(known);
+    }
+
+    /** These values for a load that began at the given time. */
+    public Parameters at(Instant loadTime) {
+        return new Parameters(declared, values, loadTime);
+    }
+
+    /** When the load began; outside a load, the present time. */
+    public Instant time() {
+        return time == null ? Instant.now() : time;
     }
 
     /** The parameters that have a value, in the order declared. */

@@ -107,10 +107,16 @@ final class Binding {
                 + (usualSize == ANY ? " If the table is on another sheet, set format.sheet." : ""));
     }
 
-    List<String> notes() {
+    /** The headings that no column reads. */
+    List<String> leftOut() {
         List<String> extra = new ArrayList<>(header);
         Arrays.stream(positions).filter(at -> at >= 0 && at < extra.size()).forEach(at -> extra.set(at, ""));
         extra.removeIf(String::isBlank);
+        return extra;
+    }
+
+    List<String> notes() {
+        List<String> extra = leftOut();
         List<String> notes = new ArrayList<>();
         if (!extra.isEmpty()) {
             notes.add("Not in the layout, and so not read: " + Sentences.list(extra) + ".");

@@ -1,5 +1,6 @@
 package io.filebus.read;
 
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Reject;
@@ -13,63 +14,80 @@ import io.filebus.layout.Layouts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Types rejected rows again, once a person has corrected their texts. */
+/** Lays corrections over the records of one file, which it counts as they pass. */
 public final class Corrections {
-    private Corrections() {}
+    private final Map<Long, Correction> byRecord;
+    private long next;
+
+    Corrections(Map<Long, Correction> byRecord) {
+        this.byRecord = byRecord;
+    }
+
+    /** To be called once for each record of the file, in order. */
+    @Nullable
+    Correction next() {
+        return byRecord.get(next++);
+    }
 
     /**
-     * The {@link Reject#row() rows} of rejects under the {@link Reading#layout() layout} they were read with. Each keeps its
-     * file and line. Unique columns are checked among these rows only.
+     * Types rejects without their file, under the {@link Reading#layout() layout} they were read with. Each keeps its
+     * file and line, and gets the cells of its correction alone.
      */
-    public static List<Portion> read(Layout layout, List<Reject> corrected, Path file, Instant loadTime)
-            throws IOException {
-        List<Column> columns = Layouts.fileColumns(layout);
-        Format format = Layouts.format(layout);
+    public static List<Portion> read(
+            Layout layout, SequencedMap<Reject, Correction> rejects, Path file, Instant loadTime) throws IOException {
         List<Portion> portions = new ArrayList<>();
         try (var keys = new Keys()) {
-            var rows = new RowMaker(layout, Binding.inOrder(columns), null, keys);
-            int from = 0;
-            while (from < corrected.size()) {
-                String name = corrected.get(from).file();
-                List<Reject> some = corrected.subList(from, corrected.size()).stream()
-                        .limit(rows.capacity())
-                        .takeWhile(reject -> reject.file().equals(name))
-                        .toList();
-                var records = some.stream()
-                        .map(reject -> cells(format, columns, reject))
-                        .iterator();
-                Origins origins = Origins.of(name, file, format.sheet(), loadTime);
-                portions.add(rows.portion(
-                        () -> records.hasNext() ? records.next() : null, origins, some.size(), Long.MAX_VALUE));
-                from += some.size();
+            var rows = new RowMaker(layout, Binding.inOrder(Layouts.fileColumns(layout)), null, keys);
+            Deque<Reject> left = new ArrayDeque<>(rejects.keySet());
+            while (!left.isEmpty()) {
+                String name = left.element().file();
+                RowMaker.Records ofOneEntry = () -> {
+                    Reject reject = left.isEmpty() || !left.element().file().equals(name) ? null : left.remove();
+                    return reject == null
+                            ? null
+                            : cells(layout, reject.line(), Map.of(), Objects.requireNonNull(rejects.get(reject)));
+                };
+                Origins origins = Origins.of(name, file, Layouts.format(layout).sheet(), loadTime);
+                portions.add(rows.portion(ofOneEntry, origins, rows.capacity(), Long.MAX_VALUE));
             }
         }
         return portions;
     }
 
-    private static Cells cells(Format format, List<Column> columns, Reject reject) {
+    /** A record with a cell for each of the layout's file columns. */
+    static Cells cells(Layout layout, long line, Map<String, String> read, Correction correction) {
         var cells = new Cells();
-        cells.begin(reject.line());
-        for (Column column : columns) {
-            String text = reject.row().getOrDefault(column.name(), "");
-            Object own = ownValue(format, column, text);
-            if (own == null) {
+        cells.begin(line);
+        for (Column column : Layouts.fileColumns(layout)) {
+            String text = correction.cells().getOrDefault(column.name(), read.getOrDefault(column.name(), ""));
+            boolean plain = correction.plain()
+                    && correction.cells().containsKey(column.name())
+                    && Layouts.type(column) != ColumnType.STRING;
+            Object value = !text.isEmpty() && (plain || isOwnValue(Layouts.format(layout), column))
+                    ? new Conversion(Layouts.type(column), Spelling.PLAIN).value(text)
+                    : null;
+            if (value == null) {
                 cells.add(Cells.Kind.QUOTED, text);
             } else {
-                cells.addValue(own);
+                cells.addValue(value);
             }
         }
         return cells;
     }
 
     /** A format's own dates and Booleans are in a reject in their plain spelling, whatever the column's is. */
-    private static @Nullable Object ownValue(Format format, Column column, String text) {
+    private static boolean isOwnValue(Format format, Column column) {
         boolean spelled = (column.pattern() != null && Layouts.type(column).isTime()) || column.trueWords() != null;
         boolean allText = format.type() == FormatType.CSV || format.type() == FormatType.FIXED;
-        return spelled && !allText ? new Conversion(Layouts.type(column), Spelling.PLAIN).value(text) : null;
+        return spelled && !allText;
     }
 }

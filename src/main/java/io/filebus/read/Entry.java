@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +35,12 @@ final class Entry implements Portions {
     private final Set<String> margins = new LinkedHashSet<>();
     private final RowMaker rows;
     private final Origins origins;
+    private final boolean inLines;
 
     Entry(Source source, Layout layout, ReadSettings settings) throws IOException {
         this.layout = layout;
         this.format = Layouts.format(layout);
-        boolean inLines = settings.emission() == Emission.LINE;
+        this.inLines = settings.emission() == Emission.LINE;
         List<Column> columns = Layouts.fileColumns(layout);
         RecordReader reader = inLines && format.type() != FormatType.CSV
                 ? FixedRecords.open(source, format, List.of())
@@ -55,7 +57,11 @@ final class Entry implements Portions {
             }
             this.records = inLines && format.type() == FormatType.CSV ? this::joined : grid;
             this.rows = new RowMaker(layout, binding, settings.used(), keys);
-            this.origins = Origins.of(source.name(), source.file(), format.sheet(), settings.loadTime());
+            this.origins = Origins.of(
+                    source.name(),
+                    Objects.requireNonNullElse(settings.arrivedAs(), source.file()),
+                    format.sheet(),
+                    settings.loadTime());
         } catch (RuntimeException e) {
             grid.close();
             throw e;
@@ -68,7 +74,7 @@ final class Entry implements Portions {
         if (portion == null) {
             noteMargins();
         }
-        return portion;
+        return portion != null && inLines ? new Portion(portion.block(), portion.rejects(), header()) : portion;
     }
 
     /** A layout that leaves out a units or totals row leaves out data on a day without one. */
@@ -118,6 +124,10 @@ final class Entry implements Portions {
     /** To be asked after the last portion. */
     List<List<String>> footer() {
         return grid.footer();
+    }
+
+    List<String> leftOut() {
+        return binding.leftOut();
     }
 
     List<String> notes() {

@@ -30,6 +30,8 @@ final class FileReading implements Reading {
     private final Fit fit;
     private final Set<String> notes = new LinkedHashSet<>();
     private final List<List<String>> footer = new ArrayList<>();
+    private final Set<String> leftOut = new LinkedHashSet<>();
+    private final Corrections corrections;
     private Entry entry;
     private @Nullable ParallelRead parts;
     private int index;
@@ -40,6 +42,7 @@ final class FileReading implements Reading {
     FileReading(List<Source> sources, ReadSettings settings) throws IOException {
         this.sources = sources;
         this.settings = settings;
+        this.corrections = new Corrections(settings.corrections());
         this.fit = Widening.first(sources, settings);
         this.later = settings.withLearned(withProvedEncoding(Expectation.lasting(fit.layout())));
         this.entry = open(fit);
@@ -96,6 +99,11 @@ final class FileReading implements Reading {
     }
 
     @Override
+    public List<String> leftOut() {
+        return List.copyOf(leftOut);
+    }
+
+    @Override
     public List<List<String>> footer() {
         return parts == null ? List.copyOf(footer) : parts.footer();
     }
@@ -112,7 +120,10 @@ final class FileReading implements Reading {
 
     @Override
     public List<Portions> split(int ways) throws IOException {
-        if (ways > 1 && settings.emission() == Emission.ROWS && sources.getFirst() instanceof Source.Plain plain) {
+        if (ways > 1
+                && settings.corrections().isEmpty()
+                && settings.emission() == Emission.ROWS
+                && sources.getFirst() instanceof Source.Plain plain) {
             parts = ParallelRead.of(plain, fit.layout(), entry, done -> progress = done);
         }
         return parts == null ? List.of(this) : parts.streams(ways);
@@ -138,7 +149,12 @@ final class FileReading implements Reading {
         note(next.notes());
         boolean streamed =
                 source instanceof Source.Plain && Layouts.format(next.layout()).type() != FormatType.XLSX;
-        return new Entry(streamed ? metered(source) : source, next.layout(), settings);
+        var opened = new Entry(streamed ? metered(source) : source, next.layout(), settings);
+        leftOut.addAll(opened.leftOut());
+        if (!settings.corrections().isEmpty()) {
+            opened.rows().correct(corrections);
+        }
+        return opened;
     }
 
     private void note(Collection<String> more) {

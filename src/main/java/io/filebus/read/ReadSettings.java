@@ -3,7 +3,9 @@ package io.filebus.read;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param encodingHint the legacy charset to prefer when the bytes allow several
  * @param used the only columns whose values are needed, or null for all; the others are left null, unconverted
  * @param loadTime the value of a load time column
+ * @param arrivedAs the path that rows give as their origin, if the file is no longer there
+ * @param corrections by the place of their record in the file, from 0
  */
 @RecordBuilder
 public record ReadSettings(
@@ -25,10 +29,17 @@ public record ReadSettings(
         boolean strict,
         @Nullable String encodingHint,
         @Nullable Set<String> used,
-        Instant loadTime)
+        Instant loadTime,
+        @Nullable Path arrivedAs,
+        Map<Long, Correction> corrections)
         implements ReadSettingsBuilder.With {
 
     public static ReadSettings of(Layout layout, Instant loadTime) {
-        return new ReadSettings(layout, null, Emission.ROWS, false, null, null, loadTime);
+        return new ReadSettings(layout, null, Emission.ROWS, false, null, null, loadTime, null, Map.of());
+    }
+
+    /** With the names, types and patterns of a {@link Reading#layout() layout} that a file was read with. */
+    public ReadSettings asReadWith(Layout complete) {
+        return withLearned(Expectation.lasting(complete));
     }
 }

@@ -14,6 +14,7 @@ import io.filebus.layout.Layouts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,9 @@ public final class Readings {
 
     /** Completes the layout, which must have no {@link Layouts#problems problems}, and reads up to the first row. */
     public static Reading open(Path file, ReadSettings settings) throws IOException {
-        return new FileReading(sources(file, settings.layout()), settings);
+        Path named = Objects.requireNonNullElse(settings.arrivedAs(), file);
+        return new FileReading(
+                sources(new Source.Plain(String.valueOf(named.getFileName()), file), settings.layout()), settings);
     }
 
     /** The same for one of a file's {@link #sources}. */
@@ -35,10 +38,12 @@ public final class Readings {
 
     /** The entries of an archive, or else the file. A file that is stated to be binary is taken as it is. */
     public static List<Source> sources(Path file, Layout layout) throws IOException {
+        return sources(Source.of(file), layout);
+    }
+
+    private static List<Source> sources(Source file, Layout layout) throws IOException {
         Format format = Layouts.format(layout);
-        return format.type() == FormatType.BINARY
-                ? List.of(Source.of(file))
-                : Archives.entries(file, format.limitsInForce());
+        return format.type() == FormatType.BINARY ? List.of(file) : Archives.entries(file, format.limitsInForce());
     }
 
     /**

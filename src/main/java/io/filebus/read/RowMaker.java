@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ final class RowMaker {
         }
     }
 
+    private final Layout layout;
     private final Format format;
     private final Binding binding;
     private final Keys keys;
@@ -53,9 +55,12 @@ final class RowMaker {
     private final Slot[] originated;
     private final Slot[] ruled;
     private final Slot[] unique;
+    private @Nullable Corrections corrections;
+    private @Nullable RowMaker corrected;
 
     /** Columns that are not {@code used} stay null, unless they have rules. */
     RowMaker(Layout layout, Binding binding, @Nullable Set<String> used, Keys keys) {
+        this.layout = layout;
         this.format = Layouts.format(layout);
         this.binding = binding;
         this.keys = keys;
@@ -72,6 +77,12 @@ final class RowMaker {
         this.originated = slots(needed.and(slot -> slot.column().origin() != null));
         this.ruled = slots(slot -> slot.rules().areAny());
         this.unique = slots(Slot::isUnique);
+    }
+
+    /** Has the records of {@link #portion} corrected before they are typed. Only one thread may then use this. */
+    void correct(Corrections given) {
+        corrections = given;
+        corrected = new RowMaker(layout, Binding.inOrder(Layouts.fileColumns(layout)), null, keys);
     }
 
     List<BusColumn> columns() {
@@ -112,15 +123,23 @@ final class RowMaker {
                     vectors[column] = vectors[column].grown(most);
                 }
             }
-            Reject reject = read(cells, origins, vectors, size);
+            Correction correction = corrections == null ? null : corrections.next();
+            Reject reject = correction == null
+                    ? read(cells, origins, vectors, size)
+                    : Objects.requireNonNull(corrected)
+                            .read(
+                                    Corrections.cells(layout, cells.line(), texts(cells), correction),
+                                    origins,
+                                    vectors,
+                                    size);
             if (reject == null) {
                 lines[size++] = cells.line();
             } else {
-                rejects.add(reject);
+                rejects.add(reject.at((long) size + rejects.size()));
             }
             room -= cells.length() + cells.size();
             cells = size + rejects.size() < most && room > 0 ? records.next() : null;
-            if (reject != null && cells != null) {
+            if ((reject != null || correction != null) && cells != null) {
                 cells.repeatNone();
             }
         }

@@ -30,7 +30,8 @@ public final class Splitter implements Closeable {
     private final Format format;
     private final List<Column> fileColumns;
     private final Keys keys = new Keys();
-    private final RowMaker rows;
+    private final Layout complete;
+    private RowMaker rows;
     private final @Nullable FixedRecords fixed;
     private final Cells cells = new Cells();
     private final Cells more = new Cells();
@@ -61,7 +62,16 @@ public final class Splitter implements Closeable {
                 .withEncoding(isFixed ? given.encoding() : StandardCharsets.UTF_8.name());
         this.fileColumns = Layouts.fileColumns(layout);
         this.fixed = isFixed ? FixedRecords.unfed(format.withLineFeeds(true), fileColumns) : null;
-        var complete = new Layout(format, layout.columns());
+        this.complete = new Layout(format, layout.columns());
+        this.rows = bound(header);
+    }
+
+    /** Goes on under another header, as the next entry of an archive has. */
+    public void rebind(String header) throws IOException {
+        rows = bound(header);
+    }
+
+    private RowMaker bound(@Nullable String header) throws IOException {
         boolean headed = header != null
                 && format.type() == FormatType.CSV
                 && CsvRecords.of(header, format).next(more);
@@ -69,7 +79,7 @@ public final class Splitter implements Closeable {
         if (!binding.missing().isEmpty()) {
             throw binding.refusal("");
         }
-        this.rows = new RowMaker(complete, binding, null, keys);
+        return new RowMaker(complete, binding, null, keys);
     }
 
     public List<BusColumn> columns() {

@@ -10,7 +10,6 @@ import io.filebus.project.Retention;
 import io.filebus.store.Ledger;
 import io.filebus.store.LoadStore;
 import io.filebus.store.OldRuns;
-import io.filebus.store.Page;
 import io.filebus.store.ProjectStates;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.RunStore;
@@ -198,7 +197,7 @@ public class Expiry {
     /** While a file can still be withdrawn, the rows that were replayed for it must be found too. */
     private boolean mendsKeptRun(Run run) {
         return run.kind() == Run.Kind.REPLAY
-                && loads.ofRun(run.id(), Page.ALL).stream()
+                && loads.ofRun(run.id(), Load.State.LOADED).stream()
                         .map(Load::file)
                         .filter(Objects::nonNull)
                         .anyMatch(file -> runs.of(ledger.get(file)).isPresent());

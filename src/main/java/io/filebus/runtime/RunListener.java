@@ -1,7 +1,7 @@
 package io.filebus.runtime;
 
-import io.filebus.run.Dispatcher;
-import io.filebus.run.Worker;
+import io.filebus.engine.Engine;
+import io.filebus.home.Node;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.MessageDriven;
 import jakarta.ejb.TransactionAttribute;
@@ -17,7 +17,7 @@ import java.util.logging.Logger;
 @MessageDriven(
         activationConfig = {
             @ActivationConfigProperty(propertyName = "resourceAdapter", propertyValue = "broker"),
-            @ActivationConfigProperty(propertyName = "destination", propertyValue = Dispatcher.QUEUE),
+            @ActivationConfigProperty(propertyName = "destination", propertyValue = ServerHost.QUEUE),
             @ActivationConfigProperty(propertyName = "destinationType", propertyValue = "jakarta.jms.Queue"),
             @ActivationConfigProperty(propertyName = "useJNDI", propertyValue = "false"),
             @ActivationConfigProperty(propertyName = "useLocalTx", propertyValue = "true"),
@@ -30,14 +30,18 @@ public class RunListener implements MessageListener {
     private static final Logger LOG = Logger.getLogger(RunListener.class.getName());
 
     @Inject
-    private Worker worker;
+    private Engine engine;
+
+    @Inject
+    private Node node;
 
     @Override
     public void onMessage(Message message) {
         String run = "?";
         try {
-            run = message.getBody(String.class);
-            worker.work(Long.parseLong(run));
+            String[] runAndProject = message.getBody(String.class).split(" ", 2);
+            run = runAndProject[0];
+            node.unlessStopping(() -> engine.worker().work(runAndProject[1], Long.parseLong(runAndProject[0])));
         } catch (JMSException | RuntimeException e) {
             LOG.log(
                     Level.WARNING,

@@ -1,8 +1,7 @@
 package io.filebus.runtime;
 
+import io.filebus.engine.Engine;
 import io.filebus.home.Node;
-import io.filebus.run.Leases;
-import io.filebus.run.load.Recovery;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -14,17 +13,20 @@ public class Stopping {
     @Resource
     private ManagedExecutorService threads;
 
-    @Inject
-    private Leases leases;
+    private final Node node;
+    private final Engine engine;
 
     @Inject
-    private Recovery recovery;
+    Stopping(Node node, Engine engine) {
+        this.node = node;
+        this.engine = engine;
+    }
 
     public void watch() {
         threads.execute(() -> {
             try {
-                Node.current().awaitStopping();
-                leases.held().forEach(recovery::evict);
+                node.awaitStopping();
+                engine.leases().endAllSessions();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -85,11 +86,28 @@ public final class Restore {
             if (!read.equals(manifest.rows())) {
                 throw new ZipException("it does not have the rows that it lists");
             }
+            markRestored(connection, manifest);
             connection.commit();
         } catch (ZipException | EOFException | JacksonException e) {
             throw damaged(archive, e);
         }
         store.migrate();
+    }
+
+    /** Each project then holds the files that its outputs may have got after the backup. */
+    private static void markRestored(Connection connection, Manifest manifest) throws SQLException {
+        Sql.execute(connection, "delete from project_state where name = 'restored'");
+        try (var insert = connection.prepareStatement(
+                "insert into project_state (project, name, content) select name, 'restored', ? from project_entry where not deleted")) {
+            insert.setString(
+                    1,
+                    Documents.writePlain(Map.of(
+                            "backupAt",
+                            manifest.madeAt(),
+                            "restoredAt",
+                            Instant.now().toString())));
+            insert.executeUpdate();
+        }
     }
 
     private static void requireEmpty(StoreAddress store, Connection connection, Manifest manifest)

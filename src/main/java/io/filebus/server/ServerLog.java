@@ -63,7 +63,7 @@ public final class ServerLog implements Filter {
             return false;
         }
         String text = new SimpleFormatter().format(entry);
-        boolean cancelled = logger.startsWith("com.ibm.jbatch.") && text.contains("io.filebus.run.StoppedException");
+        boolean cancelled = logger.startsWith("com.ibm.jbatch.") && text.contains("io.filebus.engine.StoppedException");
         return !cancelled && HARMLESS.stream().noneMatch(text::contains) && isNews(entry);
     }
 

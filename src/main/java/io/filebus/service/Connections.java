@@ -9,11 +9,11 @@ import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
-import io.filebus.run.Memory;
 import io.filebus.runtime.ProjectsChanged;
 import io.filebus.security.Caller;
 import io.filebus.store.ConnectionStore;
@@ -55,7 +55,7 @@ public class Connections {
     private ProjectStore projects;
 
     @Inject
-    private Memory memory;
+    private ProjectMemory memory;
 
     @Inject
     private Site site;

@@ -1,27 +1,23 @@
 package io.filebus.service;
 
 import io.filebus.connection.Site;
+import io.filebus.engine.Rehearsal;
 import io.filebus.folder.Folder;
-import io.filebus.folder.Marker;
 import io.filebus.folder.Stamp;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
+import io.filebus.ledger.ProjectMemory;
 import io.filebus.operator.Graph;
+import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
-import io.filebus.run.Memory;
-import io.filebus.run.load.FileInput;
-import io.filebus.run.load.Loading;
-import io.filebus.run.load.Rehearsal;
-import io.filebus.run.pickup.Pickups;
 import io.filebus.security.Caller;
 import io.filebus.store.LoadStore;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
-import io.filebus.store.RunStore;
 import io.filebus.store.Signs;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -56,13 +52,10 @@ public class DryRuns {
     private LoadStore loads;
 
     @Inject
-    private RunStore runs;
-
-    @Inject
     private Pickups pickups;
 
     @Inject
-    private Memory memory;
+    private ProjectMemory memory;
 
     @Inject
     private Site site;
@@ -91,7 +84,7 @@ public class DryRuns {
     }
 
     private Optional<DryRun> compare(LedgerFile file, Project saved, Project edited) throws IOException {
-        List<Load> earlier = loads.ofFile(file.id());
+        List<Load> earlier = loads.ofFiles(List.of(file.id()));
         Optional<InputFile> before = Pickups.input(saved, file.operator());
         Optional<InputFile> after = Pickups.input(edited, file.operator())
                 .or(() -> edited.operatorsOf(InputFile.class).stream()
@@ -115,26 +108,23 @@ public class DryRuns {
     private record Subject(LedgerFile file, Load load, Path path, Stamp stamp) {}
 
     private Rehearsal rehearse(Subject subject, Project project, InputFile input) {
-        Parameters parameters = Pickups.lenient(project, given(subject.load()));
-        var opener = new FileInput.Opener(
-                input,
+        Parameters parameters = Pickups.lenient(project, given(subject.load()))
+                .at(subject.load().startedAt());
+        return new Rehearsal(
+                Graph.of(project).flow(input.name()),
+                subject.path(),
+                subject.stamp(),
                 memory.layout(
                                 subject.file().project(),
                                 input.withName(subject.file().operator()))
                         .orElse(null),
                 site.encodingHint(parameters.fill(input.connection())),
-                input.marker() == null ? null : new Marker(parameters.fill(input.marker(), Marker.VARIABLES)));
-        var whole = new FileInput(
-                opener, subject.path(), subject.stamp(), 0, subject.load().startedAt());
-        return new Rehearsal(
-                Graph.of(project).flow(input.name()),
-                new Loading(subject.load(), whole, parameters, input.rejectsAllowed()));
+                parameters);
     }
 
     /** The values that the load had, less those that were only defaults, so that an edited default takes effect. */
     private Map<String, JsonValue> given(Load load) {
-        Project then = projects.version(load.project(), runs.get(load.run()).projectVersion())
-                .document();
+        Project then = projects.version(load.project(), load.projectVersion()).document();
         Map<String, JsonValue> values = new HashMap<>(load.parameters());
         Pickups.lenient(then, Map.of()).json().forEach(values::remove);
         return values;

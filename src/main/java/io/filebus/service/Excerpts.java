@@ -13,10 +13,10 @@ import io.filebus.layout.Layout;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.NotFoundException;
+import io.filebus.pickup.Pickup;
+import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
-import io.filebus.run.pickup.Pickup;
-import io.filebus.run.pickup.Pickups;
 import io.filebus.security.Caller;
 import io.filebus.store.Ledger;
 import io.filebus.store.LoadStore;
@@ -65,7 +65,7 @@ public class Excerpts {
         SortedMap<Long, String> lines = new TreeMap<>();
         try {
             LedgerFile file = ledger.get(id);
-            List<Load> readings = loads.ofFile(id);
+            List<Load> readings = loads.ofFiles(List.of(id));
             if (file.location() == null || readings.isEmpty()) {
                 return lines;
             }

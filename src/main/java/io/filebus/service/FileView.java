@@ -1,6 +1,6 @@
 package io.filebus.service;
 
-import io.filebus.ledger.FileAction;
+import io.filebus.ledger.AfterReadStep;
 import io.filebus.ledger.LedgerFile;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public record FileView(
         boolean ignored,
         boolean grew,
         boolean blocking,
-        FileAction.Stage afterRead,
+        AfterReadStep.Stage afterRead,
         @Nullable String afterReadNote,
         Instant seenAt,
         Instant updatedAt) {
@@ -48,7 +48,7 @@ public record FileView(
                 file.sha256(),
                 file.location(),
                 file.ignored(),
-                file.afterLine() > 0,
+                file.grewFrom() != null,
                 file.blocking(),
                 file.action().stage(),
                 file.action().note(),

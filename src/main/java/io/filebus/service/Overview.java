@@ -1,12 +1,12 @@
 package io.filebus.service;
 
 import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LoadRecords;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Project;
 import io.filebus.security.Caller;
 import io.filebus.store.Ledger;
-import io.filebus.store.LoadStore;
 import io.filebus.store.Page;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
@@ -35,11 +35,11 @@ public class Overview {
     public record Feed(Saved<Project> project, @Nullable RunView lastRun, long waiting) {}
 
     /** What the runs that began in a period have read. */
-    public record Period(Instant start, LoadStore.Total read) {}
+    public record Period(Instant start, LoadRecords.Total read) {}
 
     private record Span(Instant from, Instant to) {}
 
-    private record Sum(LoadStore.Total read, Instant takenAt) {}
+    private record Sum(LoadRecords.Total read, Instant takenAt) {}
 
     private final Map<Span, Sum> past = new ConcurrentHashMap<>();
 

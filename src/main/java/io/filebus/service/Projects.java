@@ -1,14 +1,15 @@
 package io.filebus.service;
 
 import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.Feed;
+import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
+import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
-import io.filebus.run.Memory;
-import io.filebus.run.pickup.Pickups;
 import io.filebus.runtime.ProjectsChanged;
 import io.filebus.security.Caller;
 import io.filebus.service.DeletedProjects.Remains;
@@ -78,7 +79,7 @@ public class Projects {
     private Ledger ledger;
 
     @Inject
-    private Memory memory;
+    private ProjectMemory memory;
 
     @Inject
     private Event<ProjectsChanged> changed;
@@ -196,7 +197,7 @@ public class Projects {
                             throw new ConflictException(
                                     "An input cannot be renamed during a run. Save again when it has ended.");
                         }
-                        ledger.rename(new Ledger.Feed(name, gone.name()), heir.name());
+                        ledger.rename(new Feed(name, gone.name()), heir.name());
                         memory.rename(name, gone.name(), heir.name());
                     });
         }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RejectView(
         long id,
+        long run,
         String file,
         long line,
         @Nullable String column,
@@ -24,6 +25,7 @@ public record RejectView(
         Reject reject = stored.reject();
         return new RejectView(
                 stored.id(),
+                stored.run(),
                 reject.file(),
                 reject.line(),
                 reject.column(),

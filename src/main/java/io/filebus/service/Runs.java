@@ -1,16 +1,12 @@
 package io.filebus.service;
 
+import io.filebus.engine.Claims;
+import io.filebus.engine.Engine;
 import io.filebus.home.Node;
-import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.Run;
-import io.filebus.ledger.Run.Status;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
-import io.filebus.run.Dispatcher;
-import io.filebus.run.Leases;
-import io.filebus.run.load.Recovery;
-import io.filebus.run.pickup.Claims;
 import io.filebus.runtime.Expiry;
 import io.filebus.runtime.RunEnded;
 import io.filebus.security.Caller;
@@ -19,7 +15,6 @@ import io.filebus.store.Page;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
 import io.filebus.store.RunStore;
-import io.filebus.store.Store;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
@@ -30,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** What users do with runs. */
 @ApplicationScoped
@@ -49,9 +45,6 @@ public class Runs {
     private Caller caller;
 
     @Inject
-    private Store store;
-
-    @Inject
     private RunStore runs;
 
     @Inject
@@ -61,23 +54,26 @@ public class Runs {
     private ProjectStore projects;
 
     @Inject
-    private Dispatcher dispatcher;
-
-    @Inject
-    private Leases leases;
-
-    @Inject
-    private Recovery recovery;
+    private Engine engine;
 
     @Inject
     private Expiry expiry;
 
     public RunView start(String project, Map<String, JsonValue> parameters) {
+        return start(project, parameters, Run.Wishes.NONE);
+    }
+
+    RunView start(String project, Map<String, JsonValue> parameters, Run.Wishes wishes) {
         caller.require(Role.OPERATOR);
-        var request = new Run.Request(Run.Kind.LOAD, Run.Cause.MANUAL, caller.name(), List.of());
+        var request = new Run.Request(Run.Kind.LOAD, Run.Cause.MANUAL, caller.name(), List.of(), wishes);
         Saved<Project> saved = projects.get(project);
         checkNamesItsFiles(saved.document(), parameters);
-        return start(saved, request, parameters, "started", () -> {});
+        return RunView.of(engine.queue().start(saved, request, parameters, audit(caller, "started")));
+    }
+
+    /** Writes the audit entry for a run. */
+    static Consumer<Run> audit(Caller caller, String deed) {
+        return run -> caller.did(deed, run.project() + ", run " + run.id());
     }
 
     private static void checkNamesItsFiles(Project project, Map<String, JsonValue> given) {
@@ -87,24 +83,6 @@ public class Runs {
                 throw Claims.unnamed(input);
             }
         }
-    }
-
-    /** Records a run together with whatever leads to it and with the audit entry, and then wakes a worker. */
-    RunView start(
-            Saved<Project> project,
-            Run.Request request,
-            Map<String, JsonValue> parameters,
-            String deed,
-            Runnable first) {
-        Run run = store.fromTransaction(() -> {
-            projects.lock(project.name());
-            first.run();
-            Run recorded = dispatcher.record(project, request, parameters);
-            caller.did(deed, project.name() + ", run " + recorded.id());
-            return recorded;
-        });
-        dispatcher.wake(run.id());
-        return RunView.of(run);
     }
 
     public RunView get(long id) {
@@ -157,27 +135,7 @@ public class Runs {
     /** Files that the run has already committed stay loaded; of the others, nothing is seen. */
     public RunView cancel(long id) {
         caller.require(Role.OPERATOR);
-        Run run = store.fromTransaction(() -> {
-            Run locked = runs.lock(id);
-            if (locked.status().ended()) {
-                throw new ConflictException("Run " + id + " has already ended.");
-            }
-            if (locked.kind() == Run.Kind.WITHDRAW) {
-                throw new ConflictException(
-                        "A withdrawal cannot be cancelled, since some outputs may already have given their rows up.");
-            }
-            locked.requestCancel();
-            if (locked.epoch() == 0 && locked.subject().isEmpty()) {
-                locked.end(Status.CANCELLED, store.now());
-            }
-            caller.did("cancelled", locked.project() + ", run " + id);
-            return locked;
-        });
-        leases.signalCancel(id);
-        if (run.status() == Status.RUNNING) {
-            // Its worker may be waiting for a lock in a target.
-            recovery.evict(run);
-        }
+        Run run = engine.queue().cancel(id, audit(caller, "cancelled"));
         return RunView.of(run);
     }
 }

@@ -1,24 +1,21 @@
 package io.filebus.service;
 
+import io.filebus.engine.Engine;
 import io.filebus.folder.Folder;
 import io.filebus.incident.TriggerLog;
 import io.filebus.layout.Layout;
 import io.filebus.ledger.ConflictException;
-import io.filebus.ledger.LedgerFile;
-import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
+import io.filebus.pickup.Pickup;
+import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
-import io.filebus.run.Memory;
-import io.filebus.run.pickup.Pickup;
-import io.filebus.run.pickup.Pickups;
-import io.filebus.run.pickup.Sweeper;
 import io.filebus.security.Caller;
-import io.filebus.store.Ledger;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
 import io.filebus.store.RunStore;
@@ -28,23 +25,19 @@ import jakarta.inject.Inject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What users see and change of a project's memory. */
 @ApplicationScoped
 public class States {
-    private static final String BEFORE_BOOKMARK = "Not later than the bookmark.";
 
     /** Bookmarks and learned layouts by operator, kept values by parameter, and triggers by their keys. */
     public record View(
-            Map<String, Memory.Bookmark> bookmarks,
+            Map<String, ProjectMemory.Bookmark> bookmarks,
             Map<String, Layout> layouts,
             Map<String, JsonValue> parameters,
             Map<String, TriggerLog.Status> triggers) {}
@@ -62,10 +55,7 @@ public class States {
     private RunStore runs;
 
     @Inject
-    private Ledger ledger;
-
-    @Inject
-    private Memory memory;
+    private ProjectMemory memory;
 
     @Inject
     private TriggerLog triggers;
@@ -74,7 +64,7 @@ public class States {
     private Pickups pickups;
 
     @Inject
-    private Sweeper sweeper;
+    private Engine engine;
 
     /** Where each input looks for files, by operator. One that needs a run's parameters to tell is left out. */
     public Map<String, String> folders(String name) {
@@ -121,43 +111,16 @@ public class States {
                 .filter(found -> found.recognition() == InputFile.Recognition.BOOKMARK)
                 .orElseThrow(() -> new NotFoundException("input with a bookmark named", operator));
         try {
-            Pickup pickup = pickups.of(project, input);
-            sweeper.sweep(pickup);
-            Set<String> locations = pickup.list().keySet();
-            store.inTransaction(() -> {
-                projects.lock(name);
-                ledger.presentAt(pickup.feed(), locations)
-                        .values()
-                        .forEach(file -> place(file, time != null && passes(time, Pickup.time(input, file.stamp()))));
-                memory.setBookmark(name, operator, time == null ? null : new Memory.Bookmark(time, null));
-                caller.did(time == null ? "reset bookmark" : "set bookmark to " + time, name + ", " + operator);
-            });
+            engine.bookmarks()
+                    .set(
+                            project,
+                            input,
+                            time,
+                            () -> caller.did(
+                                    time == null ? "reset bookmark" : "set bookmark to " + time,
+                                    name + ", " + operator));
         } catch (IOException e) {
             throw new ConflictException("The folder cannot be read: " + Folder.explain(e));
-        }
-    }
-
-    /** A file's time has a fraction that pages do not show, so a bookmark in whole seconds takes in all of its second. */
-    private static boolean passes(Instant bookmark, Instant file) {
-        return !file.isAfter(bookmark) || file.truncatedTo(ChronoUnit.SECONDS).equals(bookmark);
-    }
-
-    private void place(LedgerFile file, boolean passed) {
-        Instant now = store.now();
-        if (passed && file.state() == State.WAITING) {
-            file.become(State.SKIPPED, BEFORE_BOOKMARK, now);
-        } else if (!passed && BEFORE_BOOKMARK.equals(file.reason())) {
-            file.reopen(LedgerFile.Waiver.NONE, now);
-        } else if (!passed && file.state() == State.LOADED) {
-            var again = new LedgerFile(
-                    file.feed(),
-                    file.name(),
-                    Objects.requireNonNull(file.location()),
-                    file.stamp(),
-                    file.stableSince());
-            again.reopen(LedgerFile.Waiver.ANYWAY, now);
-            file.displace();
-            store.add(again);
         }
     }
 

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.logging.Logger;
 
@@ -70,7 +69,7 @@ public class UploadExpiry {
     }
 
     private boolean isAwaited(String location) {
-        return ledger.presentAt(List.of(location)).stream().anyMatch(file -> switch (file.state()) {
+        return ledger.at(location).stream().anyMatch(file -> switch (file.state()) {
             case WAITING, LOADING, HELD, REFUSED -> true;
             case LOADED, SKIPPED, WITHDRAWN -> false;
         });

@@ -1,25 +1,26 @@
 package io.filebus.service;
 
-import io.filebus.connection.Site;
 import io.filebus.folder.Digests;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Mover;
 import io.filebus.ledger.LedgerFile;
-import io.filebus.ledger.NotFoundException;
+import io.filebus.ledger.ProjectMemory;
+import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
+import io.filebus.pickup.Pickup;
+import io.filebus.pickup.Pickups;
 import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
+import io.filebus.project.InputFile.Recognition;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
-import io.filebus.run.Memory;
-import io.filebus.run.pickup.Pickup;
-import io.filebus.run.pickup.Pickups;
 import io.filebus.security.Caller;
 import io.filebus.store.Ledger;
 import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,64 +30,81 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** Runs that are started with files that a person hands in. */
+/** Runs that a person starts with files: uploaded ones, and ones named by their paths. */
 @ApplicationScoped
 public class Uploads {
     /** Hidden, so that no trigger reads the file as well. */
     private static final String FOLDER = ".uploads/";
 
+    /** A file for an {@code inputFile}. Only the last part of its name is used. */
+    public record Upload(String operator, String name, InputStream content) {}
+
+    private final Caller caller;
+    private final Projects projects;
+    private final Runs runs;
+    private final ProjectMemory memory;
+    private final Pickups pickups;
+    private final Ledger ledger;
+    private final UploadExpiry expiry;
+
+    @Inject
+    Uploads(
+            Caller caller,
+            Projects projects,
+            Runs runs,
+            ProjectMemory memory,
+            Pickups pickups,
+            Ledger ledger,
+            UploadExpiry expiry) {
+        this.caller = caller;
+        this.projects = projects;
+        this.runs = runs;
+        this.memory = memory;
+        this.pickups = pickups;
+        this.ledger = ledger;
+        this.expiry = expiry;
+    }
+
     /**
-     * A file for an {@code inputFile}. Only the last part of its name is used.
+     * Puts each upload under its input's folder, and starts a run that reads it as if it had been dropped there.
      *
-     * @param waiver {@code ANYWAY} if it is to be read even where the same bytes are loaded
+     * @param anyway the inputs whose file is to be read even where the same bytes are loaded
      */
-    public record Upload(String operator, String name, InputStream content, LedgerFile.Waiver waiver) {}
-
-    @Inject
-    private Caller caller;
-
-    @Inject
-    private Projects projects;
-
-    @Inject
-    private Runs runs;
-
-    @Inject
-    private Memory memory;
-
-    @Inject
-    private Site site;
-
-    @Inject
-    private Ledger ledger;
-
-    @Inject
-    private UploadExpiry expiry;
-
-    /** Puts each file under its operator's folder, and starts a run that reads it. */
-    public RunView start(String name, Map<String, JsonValue> given, List<Upload> uploads) throws IOException {
+    public RunView start(String name, Map<String, JsonValue> given, List<Upload> uploads, Set<String> anyway)
+            throws IOException {
         caller.require(Role.OPERATOR);
         Saved<Project> project = projects.get(name);
         Parameters parameters = memory.bind(project, given);
         Map<String, JsonValue> withPaths = new HashMap<>(given);
+        Map<String, Run.HandedIn> files = new HashMap<>();
         List<Path> unwanted = new ArrayList<>();
         try {
-            for (Upload upload : uploads) {
-                InputFile input = Pickups.input(project.document(), upload.operator())
-                        .orElseThrow(() -> new NotFoundException("input", upload.operator()));
-                var pickup = new Pickup(name, input, parameters, site);
-                Path path = place(upload, pickup);
-                expiry.watch(name, parameters.fill(input.connection()), pickup.start() + FOLDER);
-                long size = Files.copy(upload.content(), path);
-                unwanted.add(path);
-                if (upload.waiver() != LedgerFile.Waiver.ANYWAY && input.duplicates() != InputFile.Duplicates.LOAD) {
-                    checkIsNew(pickup, Digests.of(path, size));
+            for (InputFile input : project.document().operatorsOf(InputFile.class)) {
+                Optional<Upload> upload = uploads.stream()
+                        .filter(each -> each.operator().equals(input.name()))
+                        .findAny();
+                boolean forced = anyway.contains(input.name());
+                if (upload.isPresent()) {
+                    Pickup pickup = pickups.of(name, input, parameters);
+                    String fileName = fileName(upload.get(), pickup);
+                    Path path = save(upload.get(), fileName, pickup, unwanted);
+                    checkIsNew(pickup, path, forced);
+                    withPaths.put(input.pathParameter(), Documents.JSON.createValue(FOLDER + path.getFileName()));
+                    files.put(input.name(), new Run.HandedIn(pickup.start() + fileName, forced));
+                } else if (given.get(input.pathParameter()) instanceof JsonString typed
+                        && !typed.getString().isBlank()) {
+                    Pickup pickup = pickups.of(name, input, parameters);
+                    checkIsNew(
+                            pickup,
+                            pickup.folder().resolve(pickup.locate(typed.getString())),
+                            forced || input.recognition() == Recognition.PARAMETER);
+                    files.put(input.name(), new Run.HandedIn(null, forced));
                 }
-                withPaths.put(input.pathParameter(), Documents.JSON.createValue(FOLDER + path.getFileName()));
             }
-            RunView run = runs.start(name, withPaths);
+            RunView run = runs.start(name, withPaths, new Run.Wishes(null, null, false, files));
             unwanted.clear();
             return run;
         } finally {
@@ -96,24 +114,35 @@ public class Uploads {
         }
     }
 
-    private static Path place(Upload upload, Pickup pickup) throws IOException {
+    private static String fileName(Upload upload, Pickup pickup) {
         String name = Folder.fileName(upload.name().replace('\\', '/'));
         if (name.isBlank() || name.startsWith(".")) {
             throw invalid(pickup, "a hidden file cannot be uploaded");
         }
-        Files.createDirectories(pickup.folder().resolve(pickup.start() + FOLDER));
-        return Mover.freePath(pickup.folder().resolve(pickup.start() + FOLDER + name), Set.of());
+        return name;
     }
 
-    private void checkIsNew(Pickup pickup, String digest) {
-        List<LedgerFile> same = ledger.loadedWith(pickup.feed(), List.of(digest));
-        if (!same.isEmpty()) {
+    private Path save(Upload upload, String fileName, Pickup pickup, List<Path> written) throws IOException {
+        Files.createDirectories(pickup.folder().resolve(pickup.start() + FOLDER));
+        expiry.watch(pickup.feed().project(), pickup.connection(), pickup.start() + FOLDER);
+        Path path = Mover.freePath(pickup.folder().resolve(pickup.start() + FOLDER + fileName), Set.of());
+        Files.copy(upload.content(), path);
+        written.add(path);
+        return path;
+    }
+
+    /** Tells the person in the form, where the ledger would skip or hold the file a moment later. */
+    private void checkIsNew(Pickup pickup, Path path, boolean waived) throws IOException {
+        if (waived || pickup.input().duplicates() == InputFile.Duplicates.LOAD || !Files.isRegularFile(path)) {
+            return;
+        }
+        List<LedgerFile> same = ledger.loadedWith(pickup.feed(), List.of(Digests.of(path, Files.size(path))));
+        same.stream().filter(file -> file.rows() > 0).findFirst().ifPresent(file -> {
             throw invalid(
                     pickup,
-                    "run " + same.getFirst().run() + " has loaded the same bytes, as "
-                            + Folder.fileName(same.getFirst().name())
+                    "run " + file.run() + " has loaded the same bytes, as " + Folder.fileName(file.name())
                             + ". Choose Load anyway to have their rows again.");
-        }
+        });
     }
 
     private static InvalidException invalid(Pickup pickup, String message) {

@@ -2,6 +2,7 @@ package io.filebus.store;
 
 import io.filebus.bus.Word;
 import io.filebus.ledger.Numbered;
+import io.filebus.ledger.Texts;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -75,7 +76,7 @@ public class Alert extends Numbered {
     }
 
     public void failed(String why, Instant again) {
-        error = Store.storable(why);
+        error = Texts.storable(why);
         dueAt = again;
     }
 

@@ -1,6 +1,7 @@
 package io.filebus.store;
 
 import io.filebus.bus.Block;
+import io.filebus.ledger.BlockRecords;
 import io.filebus.ledger.BusBlock;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.Load;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored bus, and the blocks that wait to be published. */
 @Repository
-public class BlockStore {
+public class BlockStore implements BlockRecords {
     /** Whose visible rows are meant; null stands for any. */
     public record Scope(
             @Nullable String project,
@@ -71,7 +72,7 @@ public class BlockStore {
                         .toList();
     }
 
-    /** A block; a conflict if it was withdrawn or removed since it was listed. */
+    @Override
     public Block read(long id) {
         BusBlock stored = entities.find(BusBlock.class, id);
         if (stored == null) {
@@ -80,7 +81,7 @@ public class BlockStore {
         return stored.block();
     }
 
-    /** The ids of the blocks that a load has staged for an output, in order. */
+    @Override
     public List<Long> staged(long load, String operator) {
         return entities.createQuery(
                         "select b.id from BusBlock b where b.loadId = :load and b.operator = :operator order by b.place",
@@ -90,12 +91,22 @@ public class BlockStore {
                 .getResultList();
     }
 
+    @Override
     public void deleteAll(long load) {
         entities.createQuery("delete from BusBlock b where b.loadId = :load")
                 .setParameter("load", load)
                 .executeUpdate();
     }
 
+    @Override
+    public void delete(long load, String operator) {
+        entities.createQuery("delete from BusBlock b where b.loadId = :load and b.operator = :operator")
+                .setParameter("load", load)
+                .setParameter("operator", operator)
+                .executeUpdate();
+    }
+
+    @Override
     public void deletePublished(long load) {
         entities.createQuery("delete from BusBlock b where b.loadId = :load and b.kept = false")
                 .setParameter("load", load)

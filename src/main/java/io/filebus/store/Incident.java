@@ -2,6 +2,7 @@ package io.filebus.store;
 
 import io.filebus.bus.Word;
 import io.filebus.ledger.Numbered;
+import io.filebus.ledger.Texts;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -26,7 +27,10 @@ public class Incident extends Numbered {
         TRIGGER("a trigger is not working"),
         LATE("a file is late"),
         GAP("a file is missing from the sequence"),
-        STUCK("an after-read action is stuck");
+        STUCK("an after-read action is stuck"),
+        REJECTS("bad rows were left out"),
+        COLUMNS("a file has a new column"),
+        DROPPED("a table left rows out");
 
         private final String headline;
 
@@ -96,7 +100,7 @@ public class Incident extends Numbered {
     public boolean shows(List<Trouble> present) {
         return clearedAt == null
                 && troubles == present.size()
-                && message.equals(Store.storable(present.getLast().message()))
+                && message.equals(Texts.storable(present.getLast().message()))
                 && spans(present.getFirst().since(), Duration.ZERO)
                 && spans(present.getLast().since(), Duration.ZERO);
     }
@@ -107,7 +111,7 @@ public class Incident extends Numbered {
         firstSince = Collections.min(List.of(firstSince, present.getFirst().since()));
         lastSince = Collections.max(List.of(lastSince, latest.since()));
         troubles = present.size();
-        message = Objects.requireNonNull(Store.storable(latest.message()));
+        message = Objects.requireNonNull(Texts.storable(latest.message()));
         file = latest.file();
         run = latest.run();
         clearedAt = null;

@@ -1,11 +1,16 @@
 package io.filebus.store;
 
 import io.filebus.folder.Stamp;
-import io.filebus.ledger.FileAction.Stage;
+import io.filebus.ledger.AfterReadStep.Stage;
+import io.filebus.ledger.Batches;
+import io.filebus.ledger.Feed;
+import io.filebus.ledger.FileRecords;
+import io.filebus.ledger.FileWarning;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.Run;
+import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;
@@ -13,13 +18,16 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The records of every file that a project has seen. */
 @Repository
-public class Ledger {
+public class Ledger implements FileRecords {
+    private static final Page PLACES = new Page(0, 10_000);
+    private static final Page DUE = new Page(0, 5 * Batches.SIZE);
 
     /** Which records to list; null stands for any. {@code name} is a part of the name, in any case. */
     public record Filter(
@@ -27,46 +35,41 @@ public class Ledger {
             @Nullable State state,
             @Nullable String name) {}
 
-    /** The files of one {@code inputFile}. */
-    public record Feed(String project, String operator) {
-        boolean holds(LedgerFile file) {
-            return file.project().equals(project) && file.operator().equals(operator);
-        }
-    }
-
-    /** Where a file was put, and its size then. */
-    public record Archived(long id, Feed feed, String location, long size) {}
-
     @PersistenceContext
     private EntityManager entities;
 
+    private final Namesakes namesakes;
+
+    @Inject
+    Ledger(Namesakes namesakes) {
+        this.namesakes = namesakes;
+    }
+
+    @Override
     public LedgerFile get(long id) {
         return Optional.ofNullable(entities.find(LedgerFile.class, id))
                 .orElseThrow(() -> new NotFoundException("file", id));
     }
 
-    /** The records with these ids that still exist, by id. */
+    @Override
     public Map<Long, LedgerFile> byId(Collection<Long> ids) {
         Map<Long, LedgerFile> found = new HashMap<>();
-        Batches.byId(entities, LedgerFile.class, ids).forEach(file -> found.put(file.id(), file));
+        InLists.byId(entities, LedgerFile.class, ids).forEach(file -> found.put(file.id(), file));
         return found;
     }
 
+    @Override
     public List<LedgerFile> inState(Feed feed, State state) {
-        return entities.createQuery(
-                        "select f from LedgerFile f where f.state = :state and f.project = :project and f.operator = :operator",
-                        LedgerFile.class)
-                .setParameter("state", state)
-                .setParameter("project", feed.project())
-                .setParameter("operator", feed.operator())
+        return of(feed, state)
+                .query(entities, "select f from LedgerFile f", "", LedgerFile.class)
                 .getResultList();
     }
 
-    /** The feeds with a file that met a fault in a run, and whose back-off is over. */
+    @Override
     public List<Feed> withRetriesDue(Instant now) {
         return new Where()
                         .and("f.state = ?", State.WAITING)
-                        .and("f.retryAt <= ? and f.run is not null", now)
+                        .and("f.retryAt <= ?", now)
                         .query(entities, "select distinct f.project, f.operator from LedgerFile f", "", Object[].class)
                         .getResultList()
                         .stream()
@@ -74,6 +77,7 @@ public class Ledger {
                         .toList();
     }
 
+    @Override
     public List<LedgerFile> claimedBy(Run run) {
         return new Where()
                 .and("f.state = ?", State.LOADING)
@@ -83,18 +87,83 @@ public class Ledger {
                 .getResultList();
     }
 
-    /** The records, of any project, that a sweep of these locations should find. */
-    public List<LedgerFile> presentAt(Collection<String> locations) {
-        return entitiesWhere("f.location in :values and f.present = true", locations);
+    @Override
+    public List<LedgerFile> at(String location) {
+        return entitiesWhere("f.location in :values", List.of(location));
     }
 
+    @Override
     public Map<String, LedgerFile> presentAt(Feed feed, Collection<String> locations) {
         Map<String, LedgerFile> found = new HashMap<>();
-        presentAt(locations).stream().filter(feed::holds).forEach(file -> found.put(file.location(), file));
+        entitiesWhere("f.location in :values and f.present = true", locations).stream()
+                .filter(file -> file.feed().equals(feed))
+                .forEach(file -> found.put(file.location(), file));
         return found;
     }
 
-    /** The stamps of the files that lie where they were found and need nothing more, by location. */
+    @Override
+    public Map<Long, String> namesInState(Feed feed, State state) {
+        Map<Long, String> names = new HashMap<>();
+        of(feed, state)
+                .query(entities, "select f.id, f.name from LedgerFile f", "", Object[].class)
+                .getResultList()
+                .forEach(row -> names.put((Long) row[0], (String) row[1]));
+        return names;
+    }
+
+    @Override
+    public List<Place> loadedAfter(Feed feed, long id) {
+        return PLACES
+                .of(of(feed, State.LOADED)
+                        .and("f.id > ?", id)
+                        .query(
+                                entities,
+                                "select f.id, f.name, f.orderNanos, f.modifiedNanos, f.seenAt from LedgerFile f",
+                                "order by f.state, f.project, f.id",
+                                Object[].class))
+                .stream()
+                .map(row -> new Place(
+                        (Long) row[0],
+                        (String) row[1],
+                        Instant.EPOCH.plusNanos((Long) Objects.requireNonNullElse(row[2], row[3])),
+                        (Instant) row[4]))
+                .toList();
+    }
+
+    private static Where of(Feed feed, State state) {
+        return new Where()
+                .and("f.state = ?", state)
+                .and("f.project = ?", feed.project())
+                .and("f.operator = ?", feed.operator());
+    }
+
+    @Override
+    public Map<String, LedgerFile> latestLoaded(Feed feed, Collection<String> names) {
+        return namesakes.latestLoaded(feed, names);
+    }
+
+    @Override
+    public List<LedgerFile> laterCopies(LedgerFile file) {
+        return new Where()
+                .and("f.name = ?", file.name())
+                .and("f.seenAt >= ?", file.seenAt())
+                .and(Where.unindexed("f.project") + " = ?", file.project())
+                .and("f.operator = ?", file.operator())
+                .and("f.id <> ?", file.id())
+                .and("(f.grewFrom is not null or f.sha256 = ?)", Objects.toString(file.sha256(), ""))
+                .query(entities, "select f from LedgerFile f", "", LedgerFile.class)
+                .getResultList();
+    }
+
+    @Override
+    public List<FileWarning> warnings(String project) {
+        return new Where()
+                .and("w.project = ?", project)
+                .query(entities, "select w from FileWarning w", "order by w.id", FileWarning.class)
+                .getResultList();
+    }
+
+    @Override
     public Map<String, Stamp> atRest(Feed feed) {
         Map<String, Stamp> stamps = new HashMap<>();
         entities.createQuery(
@@ -113,7 +182,7 @@ public class Ledger {
         return stamps;
     }
 
-    /** The locations that files are about to be moved to, which are therefore no new arrivals. */
+    @Override
     public Set<String> destinations(Feed feed) {
         return Set.copyOf(entities.createQuery(
                         "select f.action.destination from LedgerFile f where f.action.stage = :pending and f.action.destination is not null"
@@ -124,40 +193,39 @@ public class Ledger {
                 .getResultList());
     }
 
+    @Override
     public List<String> ignoredLocations(Feed feed) {
         return flagged("f.location", "ignored", State.SKIPPED, feed, String.class);
     }
 
+    @Override
     public List<LedgerFile> blocking(Feed feed) {
         return flagged("f", "blocking", State.REFUSED, feed, LedgerFile.class);
     }
 
     private <T> List<T> flagged(String select, String flag, State state, Feed feed, Class<T> type) {
-        return new Where()
-                .and("f.state = ?", state)
-                .and("f.project = ?", feed.project())
-                .and("f.operator = ?", feed.operator())
+        return of(feed, state)
                 .and("f." + flag + " = ?", true)
                 .query(entities, "select " + select + " from LedgerFile f", "", type)
                 .getResultList();
     }
 
-    /** The loaded files that have one of these digests and had rows. */
+    @Override
     public List<LedgerFile> loadedWith(Feed feed, Collection<String> digests) {
-        return entitiesWhere("f.sha256 in :values and f.rows > 0", digests).stream()
-                .filter(file -> file.state() == State.LOADED && feed.holds(file))
+        return entitiesWhere("f.sha256 in :values", digests).stream()
+                .filter(file -> file.state() == State.LOADED && file.feed().equals(feed))
                 .toList();
     }
 
-    /** The names of the loaded files of this size, which are all that a file of that size could repeat. */
+    @Override
     public List<String> loadedOfSize(Feed feed, long size) {
         return entitiesWhere("f.size in :values", List.of(size)).stream()
-                .filter(file -> file.state() == State.LOADED && feed.holds(file))
+                .filter(file -> file.state() == State.LOADED && file.feed().equals(feed))
                 .map(LedgerFile::name)
                 .toList();
     }
 
-    /** The files that were put away in the period, out of the sweeps' sight, and whose rows stand. */
+    @Override
     public List<Archived> archivedBetween(Instant from, Instant to) {
         return new Where()
                         .and("f.action.stage = ?", Stage.DONE)
@@ -179,9 +247,9 @@ public class Ledger {
                         .toList();
     }
 
-    /** The records whose action is in this state and due by the time, earliest first. */
-    public List<LedgerFile> withAction(Stage action, Instant until, Page page) {
-        return page.of(new Where()
+    @Override
+    public List<LedgerFile> withAction(Stage action, Instant until) {
+        return DUE.of(new Where()
                 .and("f.action.stage = ?", action)
                 .and("f.action.at <= ?", until)
                 .query(
@@ -189,10 +257,6 @@ public class Ledger {
                         "select f from LedgerFile f",
                         "order by f.action.stage, f.action.at",
                         LedgerFile.class));
-    }
-
-    public List<LedgerFile> withAction(Stage action) {
-        return withAction(action, Instant.ofEpochMilli(Long.MAX_VALUE), Page.ALL);
     }
 
     /** Hands an operator's records to its new name. */
@@ -218,7 +282,7 @@ public class Ledger {
 
     private List<LedgerFile> entitiesWhere(String condition, Collection<?> values) {
 
-        return Batches.among(
+        return InLists.among(
                 values, entities.createQuery("select f from LedgerFile f where " + condition, LedgerFile.class));
     }
 }

@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.Batches;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import jakarta.inject.Inject;

@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.Batches;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.List;
@@ -36,6 +37,7 @@ public class Leftovers {
         }
         return delete("Run", ofProject("Run", project, RECORDS))
                 || delete("Incident", ofProject("Incident", project, RECORDS))
+                || delete("FileWarning", ofProject("FileWarning", project, RECORDS))
                 || delete("LedgerFile", ofProject("LedgerFile", project, RECORDS));
     }
 
@@ -65,7 +67,7 @@ public class Leftovers {
     }
 
     private boolean delete(String entity, List<Long> ids) {
-        for (List<Long> some : Batches.lists(ids)) {
+        for (List<Long> some : InLists.lists(ids)) {
             entities.createQuery("delete from " + entity + " e where e.id in :ids")
                     .setParameter("ids", some)
                     .executeUpdate();

@@ -2,34 +2,30 @@ package io.filebus.store;
 
 import io.filebus.ledger.Counts;
 import io.filebus.ledger.Load;
+import io.filebus.ledger.LoadRecords;
 import io.filebus.ledger.NotFoundException;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The loads. */
 @Repository
-public class LoadStore {
-    /** The sum of a run's loads. */
-    public record Total(int files, Counts counts) {
-        /** From the sums of files, accepted rows and rejected rows. */
-        static Total of(Object[] sums) {
-            return new Total((int) number(sums[0]), new Counts(number(sums[1]), number(sums[2])));
-        }
-    }
-
+public class LoadStore implements LoadRecords {
     @PersistenceContext
     private EntityManager entities;
 
+    @Override
     public Load get(long id) {
         return Optional.ofNullable(entities.find(Load.class, id)).orElseThrow(() -> new NotFoundException("load", id));
     }
 
-    /** In the order of their ids. */
+    @Override
     public List<Load> get(List<Long> ids) {
-        return Batches.byId(entities, Load.class, ids);
+        return InLists.byId(entities, Load.class, ids);
     }
 
     public List<Load> ofRun(long run, Page page) {
@@ -37,21 +33,24 @@ public class LoadStore {
                 .setParameter("run", run));
     }
 
-    public List<Load> ofRun(long run, Load.State state) {
+    @Override
+    public List<Load> ofRun(long run, Load.State... states) {
         return entities.createQuery(
-                        "select l from Load l where l.run = :run and l.state = :state order by l.id", Load.class)
+                        "select l from Load l where l.run = :run and l.state in :states order by l.id", Load.class)
                 .setParameter("run", run)
-                .setParameter("state", state)
+                .setParameter("states", List.of(states))
                 .getResultList();
     }
 
-    public List<Load> ofFile(long file) {
-        return entities.createQuery("select l from Load l where l.file = :file order by l.run, l.id", Load.class)
-                .setParameter("file", file)
-                .getResultList();
+    @Override
+    public List<Load> ofFiles(Collection<Long> files) {
+        return InLists.among(files, entities.createQuery("select l from Load l where l.file in :values", Load.class))
+                .stream()
+                .sorted(Comparator.comparingLong(Load::run).thenComparingLong(Load::id))
+                .toList();
     }
 
-    /** The names of the files that one input has loaded in a run, each once. */
+    @Override
     public List<String> namesLoaded(long run, String operator) {
         return entities
                 .createQuery(
@@ -66,13 +65,19 @@ public class LoadStore {
                 .toList();
     }
 
+    @Override
     public Total total(long run) {
         Object[] sums = entities.createQuery(
                         "select count(l.file), sum(l.counts.accepted), sum(l.counts.rejected) from Load l where l.run = :run",
                         Object[].class)
                 .setParameter("run", run)
                 .getSingleResult();
-        return Total.of(sums);
+        return total(sums);
+    }
+
+    /** From the sums of files, accepted rows and rejected rows. */
+    static Total total(Object[] sums) {
+        return new Total((int) number(sums[0]), new Counts(number(sums[1]), number(sums[2])));
     }
 
     private static long number(@Nullable Object sum) {

@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.Feed;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import jakarta.persistence.EntityManager;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The earlier loads of a name. A feed may use one name for ever, so only the newest of them are read. */
@@ -31,26 +31,20 @@ public class Namesakes {
     private EntityManager entities;
 
     /** For each of the names that has been loaded, its latest load that still stands. */
-    public Map<String, LedgerFile> latestLoaded(Ledger.Feed feed, Collection<String> names) {
+    public Map<String, LedgerFile> latestLoaded(Feed feed, Collection<String> names) {
         Map<String, Long> ids = new HashMap<>();
         loads(feed.project(), feed.operator(), names).stream()
                 .filter(each -> each.state() == State.LOADED)
                 .sorted(Comparator.comparingLong(Namesake::run).thenComparingLong(Namesake::load))
                 .forEach(each -> ids.put(each.name(), each.id()));
-        return Batches.byId(entities, LedgerFile.class, ids.values()).stream()
+        return InLists.byId(entities, LedgerFile.class, ids.values()).stream()
                 .collect(Collectors.toMap(LedgerFile::name, file -> file));
-    }
-
-    /** For each of the names that has been loaded, when the last such file arrived. */
-    public Map<String, Instant> lastArrivals(String project, Collection<String> names) {
-        return loads(project, null, names).stream()
-                .collect(Collectors.toMap(Namesake::name, Namesake::seenAt, ObjectUtils::max));
     }
 
     /** Many names share a query, unless they turn out to have a long past. */
     private List<Namesake> loads(String project, @Nullable String operator, Collection<String> names) {
         List<Object[]> rows = new ArrayList<>();
-        for (List<String> some : Batches.lists(Set.copyOf(names))) {
+        for (List<String> some : InLists.lists(Set.copyOf(names))) {
             List<Object[]> found = FEW.of(query(new Where().and("f.name in ?", some), project, operator, ""));
             if (found.size() < FEW.limit()) {
                 rows.addAll(found);

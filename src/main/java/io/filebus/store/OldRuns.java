@@ -1,6 +1,7 @@
 package io.filebus.store;
 
-import io.filebus.ledger.FileAction;
+import io.filebus.ledger.AfterReadStep;
+import io.filebus.ledger.Batches;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Run;
 import jakarta.persistence.EntityManager;
@@ -46,6 +47,9 @@ public class OldRuns {
     }
 
     public boolean deleteSomeRejects(List<Long> runs) {
+        change(
+                "delete from FileWarning w where w.run in :ids and w.kind = io.filebus.ledger.FileWarning.Kind.REJECTS",
+                runs);
         return change(
                 "delete from RejectedRow r where r.id in :ids",
                 ids("select r.id from RejectedRow r where r.run in :ids", runs, REJECTS));
@@ -68,7 +72,7 @@ public class OldRuns {
                         LedgerFile.State.REFUSED,
                         LedgerFile.State.HELD)));
         runs.addAll(runsOfFiles(
-                project, "f.action.stage in ?", List.of(FileAction.Stage.PENDING, FileAction.Stage.HOLDING)));
+                project, "f.action.stage in ?", List.of(AfterReadStep.Stage.PENDING, AfterReadStep.Stage.HOLDING)));
         return runs;
     }
 

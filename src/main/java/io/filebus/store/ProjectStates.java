@@ -1,5 +1,6 @@
 package io.filebus.store;
 
+import io.filebus.ledger.StateRecords;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.Map;
@@ -8,16 +9,17 @@ import java.util.TreeMap;
 
 /** What projects remember between runs: learned layouts, bookmarks, kept parameters and the state of triggers. */
 @Repository
-public class ProjectStates {
+public class ProjectStates implements StateRecords {
     @PersistenceContext
     private EntityManager entities;
 
+    @Override
     public Optional<String> get(String project, String name) {
         return Optional.ofNullable(entities.find(ProjectState.class, new ProjectState.Key(project, name)))
                 .map(ProjectState::content);
     }
 
-    /** The entries whose names start with the prefix, by the rest of their names. */
+    @Override
     public Map<String, String> under(String project, String prefix) {
         Map<String, String> found = new TreeMap<>();
         entities
@@ -30,10 +32,12 @@ public class ProjectStates {
         return found;
     }
 
+    @Override
     public void put(String project, String name, String content) {
         entities.merge(new ProjectState(project, name, content));
     }
 
+    @Override
     public void remove(String project, String name) {
         Optional.ofNullable(entities.find(ProjectState.class, new ProjectState.Key(project, name)))
                 .ifPresent(entities::remove);

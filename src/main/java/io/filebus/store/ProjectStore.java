@@ -2,6 +2,7 @@ package io.filebus.store;
 
 import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.ProjectEntry;
+import io.filebus.ledger.ProjectRecords;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.project.Project;
@@ -17,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The projects, read from the {@link Configurations#current current configuration}. Deleting one keeps its versions, runs and ledger. */
 @Repository
-public class ProjectStore {
+public class ProjectStore implements ProjectRecords {
     private static final int CACHED_VERSIONS = 2_000;
 
     private final Map<String, Saved<Project>> parsed = new ConcurrentHashMap<>();
@@ -34,10 +35,12 @@ public class ProjectStore {
         this.configurations = configurations;
     }
 
+    @Override
     public List<Saved<Project>> all() {
         return configurations.current().projects();
     }
 
+    @Override
     public Optional<Saved<Project>> find(String name) {
         return configurations.current().project(name);
     }
@@ -46,9 +49,14 @@ public class ProjectStore {
         return find(name).orElseThrow(() -> new NotFoundException("project", name));
     }
 
-    /** The present version costs no query, and an earlier one only the first time. */
+    @Override
     public Saved<Project> version(String name, int version) {
         return find(name).filter(saved -> saved.version() == version).orElseGet(() -> otherVersion(name, version));
+    }
+
+    @Override
+    public void refresh() {
+        configurations.refresh();
     }
 
     private Saved<Project> otherVersion(String name, int version) {

@@ -1,9 +1,11 @@
 package io.filebus.store;
 
 import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LoadRecords;
 import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Run.Status;
+import io.filebus.ledger.RunRecords;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceContext;
@@ -14,23 +16,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs. */
 @Repository
-public class RunStore {
+public class RunStore implements RunRecords {
     /** Which runs to list; null stands for any. */
     public record Filter(@Nullable String project, @Nullable Status status) {}
 
     @PersistenceContext
     private EntityManager entities;
 
+    @Override
     public Run get(long id) {
         return found(entities.find(Run.class, id), id);
     }
 
-    /** The last run that read the file, unless retention has removed it. */
+    @Override
     public Optional<Run> of(LedgerFile file) {
         return Optional.ofNullable(file.run()).map(id -> entities.find(Run.class, id));
     }
 
-    /** Locks the run until the transaction ends. */
+    @Override
     public Run lock(long id) {
         return found(entities.find(Run.class, id, LockModeType.PESSIMISTIC_WRITE), id);
     }
@@ -42,7 +45,7 @@ public class RunStore {
         return run;
     }
 
-    /** The runs that have not ended, oldest first. */
+    @Override
     public List<Run> open() {
         return entities.createQuery(
                         "select r from Run r where r.status in (:queued, :running) order by r.id", Run.class)
@@ -51,8 +54,9 @@ public class RunStore {
                 .getResultList();
     }
 
-    public List<Run> open(String project) {
-        return open().stream().filter(run -> run.project().equals(project)).toList();
+    @Override
+    public List<Run> latest(String project, int count) {
+        return list(new Filter(project, null), new Page(0, count));
     }
 
     /** Newest first. */
@@ -68,8 +72,8 @@ public class RunStore {
     }
 
     /** What the loading runs that began in the period have read. */
-    public LoadStore.Total readBetween(Instant from, Instant to) {
-        return LoadStore.Total.of(new Where()
+    public LoadRecords.Total readBetween(Instant from, Instant to) {
+        return LoadStore.total(new Where()
                 .and("r.createdAt >= ?", from)
                 .and("r.createdAt < ?", to)
                 .and("r.kind = ?", Run.Kind.LOAD)

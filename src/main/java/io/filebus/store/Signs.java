@@ -1,16 +1,15 @@
 package io.filebus.store;
 
-import io.filebus.ledger.FileAction.Stage;
+import io.filebus.ledger.AfterReadStep.Stage;
+import io.filebus.ledger.Batches;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.Run;
-import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +25,6 @@ public class Signs {
     @PersistenceContext
     private EntityManager entities;
 
-    @Inject
-    private Namesakes namesakes;
-
     /** The files for an operator, or with null for any, that came after the time. Oldest first. */
     public List<Arrival> arrivals(String project, @Nullable String operator, Instant after, Page page) {
         return arrivals(taken(project, operator).and("f.seenAt > ?", after), "order by f.project, f.seenAt", page);
@@ -39,14 +35,9 @@ public class Signs {
                 .findFirst();
     }
 
-    /** The files in the state, but not those in whose place a later one of the same name has loaded. */
-    public List<Arrival> unreplaced(String project, State state) {
-        List<Arrival> files = arrivals(inState(project, state), "", Page.ALL);
-        Map<String, Instant> loaded = namesakes.lastArrivals(
-                project, files.stream().map(Arrival::name).toList());
-        return files.stream()
-                .filter(file -> !loaded.getOrDefault(file.name(), Instant.EPOCH).isAfter(file.at()))
-                .toList();
+    /** The files in the state. */
+    public List<Arrival> inState(String project, State state, Page page) {
+        return arrivals(inState(project, state), "", page);
     }
 
     /** A file that waits to be tried again after a fault. */
@@ -85,7 +76,7 @@ public class Signs {
     public boolean refusedAFile(Run run) {
         return !ONE.of(new Where()
                         .and("l.run = ?", run.id())
-                        .and("l.file is not null and l.state = ?", Load.State.REFUSED)
+                        .and("l.file is not null and l.state in ?", List.of(Load.State.REFUSED, Load.State.HELD))
                         .query(entities, "select l.id from Load l", "", Long.class))
                 .isEmpty();
     }

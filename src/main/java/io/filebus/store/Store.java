@@ -16,7 +16,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** Filebus's own database: its transactions, its clock and its disk. */
 @ApplicationScoped
@@ -121,10 +120,5 @@ public class Store {
 
     public boolean embedded() {
         return node.hasEmbeddedStore();
-    }
-
-    /** Text that PostgreSQL can hold: it has no room for the null character. */
-    public static @Nullable String storable(@Nullable String text) {
-        return text == null ? null : text.replace('\0', '\u2400');
     }
 }

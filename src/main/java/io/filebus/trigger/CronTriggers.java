@@ -1,11 +1,11 @@
 package io.filebus.trigger;
 
+import io.filebus.engine.Engine;
 import io.filebus.incident.TriggerLog;
 import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Schedule;
 import io.filebus.project.Trigger;
-import io.filebus.run.Dispatcher;
 import io.filebus.runtime.Chore;
 import io.filebus.runtime.Timers;
 import io.filebus.store.ProjectStates;
@@ -34,17 +34,16 @@ public class CronTriggers {
     private final ProjectStates states;
     private final RunStore runs;
     private final Timers timers;
-    private final Dispatcher dispatcher;
+    private final Engine engine;
     private final TriggerLog log;
     private final Clock clock;
 
     @Inject
-    CronTriggers(
-            ProjectStates states, RunStore runs, Timers timers, Dispatcher dispatcher, TriggerLog log, Clock clock) {
+    CronTriggers(ProjectStates states, RunStore runs, Timers timers, Engine engine, TriggerLog log, Clock clock) {
         this.states = states;
         this.runs = runs;
         this.timers = timers;
-        this.dispatcher = dispatcher;
+        this.engine = engine;
         this.log = log;
         this.clock = clock;
     }
@@ -95,11 +94,12 @@ public class CronTriggers {
         Instant now = clock.instant();
         if (isDue(armed, schedule, now).orElse(true)) {
             try {
-                dispatcher.startIf(
-                        () -> claim(armed, schedule, now),
-                        armed.project(),
-                        armed.request(Run.Cause.CRON, List.of()),
-                        armed.parameters(Map.of()));
+                engine.queue()
+                        .startIf(
+                                () -> claim(armed, schedule, now),
+                                armed.project(),
+                                armed.request(Run.Cause.CRON, List.of()),
+                                armed.parameters(Map.of()));
                 log.working(project, armed.key());
             } catch (InvalidException e) {
                 states.put(project, LAST + armed.key(), now.toString());

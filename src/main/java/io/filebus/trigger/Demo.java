@@ -40,7 +40,7 @@ public class Demo {
     @Inject
     private ProjectStore projects;
 
-    void install(Node node) {
+    public void install(Node node) {
         try (FileSystem jar = FileSystems.newFileSystem(Path.of(
                 Node.class.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
             for (Path example : children(jar.getPath("examples"))) {

@@ -1,11 +1,11 @@
 package io.filebus.trigger;
 
 import io.filebus.connection.Site;
+import io.filebus.engine.Engine;
 import io.filebus.incident.TriggerLog;
 import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Trigger;
-import io.filebus.run.Dispatcher;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.sql.Connection;
@@ -35,7 +35,7 @@ public class PostgresTriggers {
     private Site site;
 
     @Inject
-    private Dispatcher dispatcher;
+    private Engine engine;
 
     @Inject
     private TriggerLog log;
@@ -89,8 +89,12 @@ public class PostgresTriggers {
 
     private void take(Armed<Trigger.Postgres> armed, String payload) {
         try {
-            dispatcher.start(
-                    listeners.current(armed), armed.request(Run.Cause.POSTGRES, List.of()), armed.parameters(payload));
+            engine.queue()
+                    .start(
+                            listeners.current(armed),
+                            armed.request(Run.Cause.POSTGRES, List.of()),
+                            armed.parameters(payload),
+                            run -> {});
         } catch (InvalidException e) {
             log.note(
                     armed.project().name(),

@@ -1,12 +1,12 @@
 package io.filebus.trigger;
 
 import io.filebus.connection.Broker;
+import io.filebus.engine.Engine;
 import io.filebus.home.Node;
 import io.filebus.incident.TriggerLog;
 import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Trigger;
-import io.filebus.run.Dispatcher;
 import io.filebus.store.ProjectStates;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -33,22 +33,16 @@ public class QueueTriggers {
     private final Listeners listeners;
     private final Broker broker;
     private final ProjectStates states;
-    private final Dispatcher dispatcher;
+    private final Engine engine;
     private final TriggerLog log;
     private final Node node;
 
     @Inject
-    QueueTriggers(
-            Listeners listeners,
-            Broker broker,
-            ProjectStates states,
-            Dispatcher dispatcher,
-            TriggerLog log,
-            Node node) {
+    QueueTriggers(Listeners listeners, Broker broker, ProjectStates states, Engine engine, TriggerLog log, Node node) {
         this.listeners = listeners;
         this.broker = broker;
         this.states = states;
-        this.dispatcher = dispatcher;
+        this.engine = engine;
         this.log = log;
         this.node = node;
     }
@@ -88,11 +82,12 @@ public class QueueTriggers {
             };
             String id = Objects.requireNonNullElseGet(
                     message.getJMSMessageID(), () -> UUID.randomUUID().toString());
-            dispatcher.startIf(
-                    () -> isNew(armed, id),
-                    listeners.current(armed),
-                    armed.request(Run.Cause.QUEUE, List.of()),
-                    armed.parameters(body));
+            engine.queue()
+                    .startIf(
+                            () -> isNew(armed, id),
+                            listeners.current(armed),
+                            armed.request(Run.Cause.QUEUE, List.of()),
+                            armed.parameters(body));
         } catch (InvalidException e) {
             context.createProducer()
                     .setProperty("filebusQueue", queue)

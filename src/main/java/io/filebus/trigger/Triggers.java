@@ -1,6 +1,5 @@
 package io.filebus.trigger;
 
-import io.filebus.incident.ReviewSchedule;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Project;
 import io.filebus.project.Trigger;
@@ -26,8 +25,11 @@ public class Triggers {
     interface Active {
         void stop();
 
-        /** Its project has ended a run, so there may be more to do at once. */
+        /** There may be something to do at once. */
         default void nudge() {}
+
+        /** Its project has ended a run on this node. */
+        default void runEnded() {}
 
         /** Whether it can stay at work when its project is saved with the trigger unchanged. */
         default boolean followsProject() {
@@ -46,7 +48,6 @@ public class Triggers {
     private final QueueTriggers queues;
     private final PostgresTriggers notifications;
     private final Configurations configurations;
-    private final ReviewSchedule reviews;
 
     @Inject
     Triggers(
@@ -54,23 +55,26 @@ public class Triggers {
             CronTriggers crons,
             QueueTriggers queues,
             PostgresTriggers notifications,
-            Configurations configurations,
-            ReviewSchedule reviews) {
+            Configurations configurations) {
         this.files = files;
         this.crons = crons;
         this.queues = queues;
         this.notifications = notifications;
         this.configurations = configurations;
-        this.reviews = reviews;
     }
 
     /** Refreshes this node's configuration, and rebuilds the triggers if it has changed. */
-    synchronized void follow() {
+    public synchronized void follow() {
         Configuration configuration = configurations.refresh();
         if (configuration.revision() != builtRevision) {
             rebuild(configuration.projects());
             builtRevision = configuration.revision();
+            renewLeases();
         }
+    }
+
+    public void renewLeases() {
+        files.renewLeases();
     }
 
     private void rebuild(List<Saved<Project>> all) {
@@ -117,10 +121,10 @@ public class Triggers {
     }
 
     void onEnd(@Observes RunEnded ended) {
-        reviews.request(ended.project());
+
         active.forEach((armed, trigger) -> {
             if (armed.project().name().equals(ended.project())) {
-                trigger.nudge();
+                trigger.runEnded();
             }
         });
     }

@@ -1,10 +1,10 @@
 package io.filebus.web;
 
 import io.filebus.bus.Word;
+import io.filebus.ledger.LoadRecords;
 import io.filebus.project.Documents;
 import io.filebus.project.JsonValues;
 import io.filebus.service.Overview;
-import io.filebus.store.LoadStore;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -49,7 +49,7 @@ public record Charts(List<Overview.Period> periods, Scale scale, ZoneId zone) {
         return sum(read -> read.counts().rejected());
     }
 
-    private long sum(ToLongFunction<LoadStore.Total> measure) {
+    private long sum(ToLongFunction<LoadRecords.Total> measure) {
         return periods.stream().map(Overview.Period::read).mapToLong(measure).sum();
     }
 
@@ -82,7 +82,7 @@ public record Charts(List<Overview.Period> periods, Scale scale, ZoneId zone) {
                         series);
     }
 
-    private String series(String name, String colour, ToLongFunction<LoadStore.Total> measure) {
+    private String series(String name, String colour, ToLongFunction<LoadRecords.Total> measure) {
         return Documents.JSON
                 .createObjectBuilder()
                 .add("label", name)

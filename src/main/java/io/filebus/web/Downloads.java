@@ -15,7 +15,6 @@ import io.filebus.service.RejectView;
 import io.filebus.service.Rejects;
 import io.filebus.service.Rows;
 import io.filebus.store.BlockStore;
-import io.filebus.store.Page;
 import jakarta.inject.Inject;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
@@ -32,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 @WebServlet("/download/*")
 public class Downloads extends HttpServlet {
     private static final long serialVersionUID = 1;
-    private static final Page BATCH = new Page(0, 1000);
+    private static final int BATCH = 1000;
     private static final List<BusColumn> REJECT = List.of(
             new BusColumn("file", ColumnType.STRING),
             new BusColumn("line", ColumnType.INTEGER),
@@ -150,9 +150,9 @@ public class Downloads extends HttpServlet {
 
     private void writeRejects(long run, OutputStream out) throws IOException {
         try (BlockWriter writer = Writing.of(FormatType.CSV, REJECT).open(out)) {
-            for (List<RejectView> batch = rejects.list(run, 0, BATCH);
-                    !batch.isEmpty();
-                    batch = rejects.list(run, batch.getLast().id(), BATCH)) {
+            Iterator<RejectView> all = rejects.ofRun(run).iterator();
+            while (all.hasNext()) {
+                List<RejectView> batch = IteratorUtils.toList(IteratorUtils.boundedIterator(all, BATCH));
                 List<List<?>> values = new ArrayList<>();
                 batch.forEach(each -> values.add(Arrays.asList(
                         each.file(),

@@ -1,23 +1,26 @@
 package io.filebus.web;
 
-import io.filebus.ledger.LedgerFile.State;
-import io.filebus.ledger.LedgerFile.Waiver;
+import io.filebus.ledger.Action;
 import io.filebus.service.Excerpts;
 import io.filebus.service.FileView;
 import io.filebus.service.LedgerFiles;
 import io.filebus.service.LoadView;
+import io.filebus.service.Projects;
 import io.filebus.service.Rows;
-import io.filebus.service.RunView;
 import io.filebus.store.BlockStore;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /file.xhtml?id=}, and with {@code &line=} that line as it stands in the file. */
@@ -27,21 +30,11 @@ public class FilePage extends LivePage<FilePage.Picture> {
     private static final long serialVersionUID = 1;
     private static final int LINES_AROUND = 3;
 
-    /** The file, its readings from the newest back, and its rows. */
-    public record Picture(FileView file, List<LoadView> loads, StoredRows rows) {
-        /** Whether a person can ask for it to be read now. */
-        public boolean loadable() {
-            return file.location() != null
-                    && !file.ignored()
-                    && file.state() != State.LOADED
-                    && file.state() != State.LOADING
-                    && (file.state() != State.WAITING || file.run() != null);
-        }
+    /** The file, its readings from the newest back, its rows, and what can be done with it. */
+    public record Picture(FileView file, List<LoadView> loads, StoredRows rows, List<Button> buttons) {}
 
-        public boolean hadBadRows() {
-            return !loads.isEmpty() && loads.getFirst().rowsRejected() > 0;
-        }
-    }
+    /** An action that is possible now. {@code action} is null for a partial withdrawal. */
+    public record Button(@Nullable Action action, String label, String effect, String style) {}
 
     @Inject
     private LedgerFiles files;
@@ -50,18 +43,48 @@ public class FilePage extends LivePage<FilePage.Picture> {
     private Rows rows;
 
     @Inject
+    private Projects projects;
+
+    @Inject
     private Excerpts excerpts;
 
-    private List<String> obstacles = List.of();
+    private transient @Nullable Object offeredFor;
+    private transient List<Button> offered = List.of();
     private @Nullable Map<Long, String> excerpt;
 
     @Override
     protected Picture look() {
         FileView file = files.get(id());
+        List<LoadView> loads = files.loads(id()).reversed();
+        // Working out the actions may ask the target databases, so it is not done at every refresh.
+        List<Object> basis = List.of(file, loads, projects.openRuns(file.project()));
+        if (!basis.equals(offeredFor)) {
+            offered = buttons(files.offers(id()));
+            offeredFor = basis;
+        }
         return new Picture(
                 file,
-                files.loads(id()).reversed(),
-                StoredRows.of(rows, rows.blocks(new BlockStore.Scope(null, null, id(), null)), getAddress()));
+                loads,
+                StoredRows.of(rows, rows.blocks(new BlockStore.Scope(null, null, id(), null)), getAddress()),
+                offered);
+    }
+
+    /** The first is the likely one, and stands last and in colour, unless it can double or remove rows. */
+    private static List<Button> buttons(LedgerFiles.Offers offers) {
+        List<Button> buttons = new ArrayList<>();
+        for (LedgerFiles.Offer offer : offers.actions()) {
+            Action action =
+                    Action.valueOf(offer.action().toUpperCase(Locale.ROOT).replace('-', '_'));
+            boolean likely = buttons.isEmpty() && action.compareTo(Action.LOAD_ANYWAY) < 0;
+            buttons.addFirst(new Button(
+                    action,
+                    StringUtils.capitalize(offer.action().replace('-', ' ')),
+                    offer.effect(),
+                    likely ? "" : "ui-button-outlined"));
+        }
+        Optional.ofNullable(offers.partialWithdrawal())
+                .ifPresent(effect -> buttons.add(new Button(null, "Withdraw in part", effect, "ui-button-outlined")));
+        return buttons;
     }
 
     private long id() {
@@ -84,29 +107,16 @@ public class FilePage extends LivePage<FilePage.Picture> {
         return excerpt;
     }
 
-    public void load(Waiver waiver) {
-        Messages.done("Run " + files.load(id(), waiver).id() + " has started.");
-        refresh();
-    }
-
-    public void dismiss() {
-        files.dismiss(id());
-        refresh();
-    }
-
-    public void findObstacles() {
-        obstacles = files.withdrawalObstacles(id());
-    }
-
-    public List<String> getObstacles() {
-        return obstacles;
-    }
-
-    /** Leaves rows behind only if the person was shown which. */
-    public void withdraw() {
-        RunView run = files.withdraw(
-                id(), obstacles.isEmpty() ? LedgerFiles.Extent.EVERYTHING : LedgerFiles.Extent.WHAT_IT_CAN);
-        Messages.done("Run " + run.id() + " takes the rows back.");
+    public void act(Button button) {
+        Action action = button.action();
+        if (action == Action.DISMISS) {
+            files.dismiss(id());
+        } else if (action == null || action == Action.WITHDRAW) {
+            var extent = action == null ? LedgerFiles.Extent.WHAT_IT_CAN : LedgerFiles.Extent.EVERYTHING;
+            Messages.done("Run " + files.withdraw(id(), extent).id() + " takes the rows back.");
+        } else {
+            Messages.done("Run " + files.load(id(), action).id() + " has started.");
+        }
         refresh();
     }
 }

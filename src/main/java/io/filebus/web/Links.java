@@ -90,6 +90,9 @@ public class Links {
                     "state",
                     incident.kind().word());
         }
+        if (incident.kind() == Incident.Kind.REJECTS && incident.run() != null) {
+            return run(incident.run());
+        }
         if (incident.file() != null) {
             return file(incident.file());
         }

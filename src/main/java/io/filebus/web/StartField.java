@@ -1,7 +1,6 @@
 package io.filebus.web;
 
 import io.filebus.bus.ColumnType;
-import io.filebus.ledger.LedgerFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.JsonValues;
 import io.filebus.project.Parameter;
@@ -93,11 +92,7 @@ public final class StartField {
     Optional<Uploads.Upload> upload() throws IOException {
         return declared.operator() == null || file == null
                 ? Optional.empty()
-                : Optional.of(new Uploads.Upload(
-                        declared.operator(),
-                        file.getFileName(),
-                        file.getInputStream(),
-                        anyway ? LedgerFile.Waiver.ANYWAY : LedgerFile.Waiver.NONE));
+                : Optional.of(new Uploads.Upload(declared.operator(), file.getFileName(), file.getInputStream()));
     }
 
     public String getText() {

@@ -18,6 +18,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +78,11 @@ public class StartPage implements Serializable {
         List<Uploads.Upload> files = new ArrayList<>();
         List<StartField> fields =
                 groups.stream().flatMap(group -> group.fields().stream()).toList();
+        Set<String> anyway = groups.stream()
+                .filter(group -> group.fields().stream().anyMatch(StartField::isAnyway))
+                .flatMap(group -> Stream.ofNullable(group.input()))
+                .map(InputFile::name)
+                .collect(Collectors.toSet());
         try {
             for (StartField field : fields) {
                 field.value().ifPresent(value -> values.put(field.getParameter().name(), value));
@@ -84,7 +92,7 @@ public class StartPage implements Serializable {
             Links.open(Links.to(
                     "/run.xhtml",
                     "id",
-                    uploads.start(getProject(), values, files).id()));
+                    uploads.start(getProject(), values, files, anyway).id()));
         } finally {
             fields.forEach(field -> field.setFile(null));
             files.forEach(file -> IOUtils.closeQuietly(file.content()));

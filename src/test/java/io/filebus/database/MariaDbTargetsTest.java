@@ -50,7 +50,7 @@ class MariaDbTargetsTest extends TargetsContract {
     void endsTheSessionOfAFrozenWorker() throws Exception {
         db.execute("CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR(9))");
         try (var frozen = new Targets(rig, "frozen")) {
-            Rig.write(frozen, Rig.newLoad(), Rig.table(""), Rig.block(PAIR, "1|frozen"));
+            rig.write(frozen, Rig.newLoad(), Rig.table(""), Rig.block(PAIR, "1|frozen"));
 
             Targets.evict(rig, "db", "frozen");
             rig.load(Rig.table(""), Rig.block(PAIR, "1|heir"));

@@ -144,7 +144,7 @@ class PostgresTargetsTest extends TargetsContract {
     void checksDeferredConstraintsBeforeAnyCommit() throws Exception {
         db.execute("CREATE TABLE t (id int UNIQUE DEFERRABLE INITIALLY DEFERRED, name text)");
         try (var targets = new Targets(rig, "test")) {
-            Rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|a", "1|b"));
+            rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|a", "1|b"));
 
             assertThatThrownBy(targets::flush)
                     .isInstanceOf(RefusedException.class)
@@ -155,7 +155,7 @@ class PostgresTargetsTest extends TargetsContract {
     @Test
     void leavesNoTableBehindARefusedFile() throws Exception {
         try (var targets = new Targets(rig, "test")) {
-            Rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|a"));
+            rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|a"));
         }
 
         assertThat(db.rows("SELECT to_regclass('t')")).containsExactly("null");
@@ -183,7 +183,7 @@ class PostgresTargetsTest extends TargetsContract {
             Database database = server.database();
             var own = new Rig(database, folder);
             try (var targets = new Targets(own, "test")) {
-                Rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|lost"));
+                rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|lost"));
                 server.stop();
                 assertThatThrownBy(targets::flush).isInstanceOf(SQLException.class);
             }
@@ -244,7 +244,7 @@ class PostgresTargetsTest extends TargetsContract {
         db.execute("CREATE TABLE t (id int, name text)");
         Project replace = table(", 'mode': 'replace'");
         try (var frozen = new Targets(rig, "zamrożony")) {
-            Rig.write(frozen, Rig.newLoad(), replace, block(PAIR, "1|frozen"));
+            rig.write(frozen, Rig.newLoad(), replace, block(PAIR, "1|frozen"));
 
             Targets.evict(rig, "db", "zamrożony");
             rig.load(replace, block(PAIR, "1|heir"));

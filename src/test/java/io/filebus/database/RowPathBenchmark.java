@@ -71,7 +71,7 @@ public class RowPathBenchmark {
         try (var server = Postgres.own();
                 var targets = new Targets(new Rig(server.database(), Path.of("")), "benchmark")) {
             OutputTable output = project.operatorsOf(OutputTable.class).getFirst();
-            mapping = targets.begin(Rig.newLoad(), output, block.columns(), Parameters.bind(project, Map.of()));
+            mapping = targets.table(output, Parameters.bind(project, Map.of())).map(block.columns());
         }
         encoder = new CopyEncoder(mapping.columns, mapping.loadColumn, (bytes, length) -> sent += length);
     }

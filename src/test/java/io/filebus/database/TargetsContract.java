@@ -22,9 +22,11 @@ import io.filebus.testing.Database;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -204,8 +206,8 @@ abstract class TargetsContract {
     void commitsNothingByCreatingATableInTheMiddleOfAGroup() throws Exception {
         db.execute("CREATE TABLE t (id INTEGER, name VARCHAR(9))");
         try (var targets = new Targets(rig, "test")) {
-            Rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|a"));
-            Rig.write(targets, Rig.newLoad(), Rig.of(ORDERS), block(PAIR, "1|a"));
+            rig.write(targets, Rig.newLoad(), table(""), block(PAIR, "1|a"));
+            rig.write(targets, Rig.newLoad(), Rig.of(ORDERS), block(PAIR, "1|a"));
         }
 
         assertThat(pairs()).isEmpty();
@@ -281,15 +283,14 @@ abstract class TargetsContract {
         LoadId load = Rig.newLoad();
         LoadId forgotten = Rig.newLoad();
         try (var targets = new Targets(rig, "first")) {
-            Rig.write(targets, forgotten, table(""), block(PAIR));
-            Rig.write(targets, load, table(""), block(PAIR, "1|a"));
-            targets.forget(forgotten);
-            Rig.commit(targets, 1);
+            rig.write(targets, forgotten, table(""), block(PAIR));
+            rig.write(targets, load, table(""), block(PAIR, "1|a"));
+            Rig.commit(targets, 1, load);
         }
 
         try (var targets = new Targets(rig, "second")) {
-            Rig.write(targets, load, table(""), block(PAIR, "1|a"));
-            assertThatThrownBy(() -> Rig.commit(targets, 2)).isInstanceOf(FencedException.class);
+            rig.write(targets, load, table(""), block(PAIR, "1|a"));
+            assertThatThrownBy(() -> Rig.commit(targets, 2, load)).isInstanceOf(FencedException.class);
         }
 
         assertThat(Targets.fence(rig, "db", "first", List.of(load, forgotten), 3))
@@ -302,13 +303,13 @@ abstract class TargetsContract {
         db.execute("CREATE TABLE t (id INTEGER, name VARCHAR(9))");
         LoadId load = Rig.newLoad();
         try (var frozen = new Targets(rig, "frozen")) {
-            Rig.write(frozen, load, table(""), block(PAIR, "1|frozen"));
+            rig.write(frozen, load, table(""), block(PAIR, "1|frozen"));
             assertThat(Targets.fence(rig, "db", "unknown", List.of(load), 2)).isEmpty();
-            assertThatThrownBy(() -> Rig.commit(frozen, 1)).isInstanceOf(FencedException.class);
+            assertThatThrownBy(() -> Rig.commit(frozen, 1, load)).isInstanceOf(FencedException.class);
         }
         try (var heir = new Targets(rig, "heir")) {
-            Rig.write(heir, load, table(""), block(PAIR, "1|heir"));
-            Rig.commit(heir, 2);
+            rig.write(heir, load, table(""), block(PAIR, "1|heir"));
+            Rig.commit(heir, 2, load);
         }
 
         assertThat(pairs()).containsExactly("1|heir");
@@ -322,9 +323,8 @@ abstract class TargetsContract {
                 {'name': 'b', 'type': 'outputTable', 'from': 'in', 'connection': 'two', 'table': 't'}""");
         LoadId load = Rig.newLoad();
         try (var killed = new Targets(rig, "killed")) {
-            Rig.write(killed, load, project, block(PAIR, "1|a"));
-            assertThat(killed.connections()).containsExactly("one", "two");
-            killed.commit("one", 1);
+            rig.write(killed, load, project, block(PAIR, "1|a"));
+            killed.commit("one", List.of(load), 1);
         }
         assertThat(Targets.fence(rig, "one", "killed", List.of(load), 2)).containsExactly(load.id());
         assertThat(Targets.fence(rig, "two", "killed", List.of(load), 2)).isEmpty();
@@ -338,23 +338,50 @@ abstract class TargetsContract {
         Parameters none = Parameters.bind(project, Map.of());
         LoadId wrong = Rig.newLoad();
         try (var targets = new Targets(rig, "test")) {
-            Rig.write(targets, wrong, project, block(PAIR, "1|wrong"));
-            Rig.write(targets, Rig.newLoad(), project, block(PAIR, "2|other"));
-            Rig.commit(targets, 1);
+            rig.write(targets, wrong, project, block(PAIR, "1|wrong"));
+            rig.write(targets, Rig.newLoad(), project, block(PAIR, "2|other"));
+            Rig.commit(targets, 1, wrong);
         }
         try (var targets = new Targets(rig, "test")) {
-            Rig.write(targets, Rig.newLoad(), project, block(PAIR, "1|right"));
-            targets.withdraw(wrong, output, none);
+            rig.write(targets, Rig.newLoad(), project, block(PAIR, "1|right"));
+            TargetTable table = targets.table(output, none);
+            assertThat(table.databaseHas(wrong.id())).isTrue();
+            assertThat(table.databaseHas("orders", "a.csv", Instant.now().minusSeconds(600), Instant.now()))
+                    .isTrue();
+            assertThat(table.databaseHas(
+                            "orders", "a.csv", Instant.EPOCH, Instant.now().minusSeconds(600)))
+                    .isFalse();
+            assertThat(table.rowsOf(List.of(wrong.id()))).isEqualTo(Map.of(wrong.id(), 1L));
+            assertThat(table.delete(List.of(wrong.id()))).isEqualTo(1);
             assertThat(pairs()).containsExactly("1|wrong", "2|other");
             Rig.commit(targets, 1);
         }
 
         assertThat(pairs()).containsExactly("1|right", "2|other");
-        assertThat(Targets.irreversible(rig, output, none)).isEmpty();
-        assertThat(Targets.irreversible(rig, output.withMode(OutputTable.Mode.REPLACE), none))
-                .isPresent();
-        db.execute("ALTER TABLE t DROP COLUMN filebus_load_id");
-        assertThat(Targets.irreversible(rig, output, none)).get().asString().contains("filebus_load_id");
+    }
+
+    @Test
+    void saysWhichKeysItHasAndWhoseTheirRowsAre() throws Exception {
+        Project project = table(", 'mode': 'upsert', 'key': ['id', 'name']");
+        LoadId load = Rig.newLoad();
+        try (var targets = new Targets(rig, "test")) {
+            rig.write(targets, load, project, block(PAIR, "7|a", "250|a"));
+            Rig.commit(targets, 1, load);
+        }
+        Block asked =
+                block(PAIR, IntStream.range(0, 300).mapToObj(id -> id + "|a").toArray(String[]::new));
+        for (Optional<String> owner : List.of(Optional.of(load.id().toString()), Optional.<String>empty())) {
+            try (var targets = new Targets(rig, "test")) {
+                TargetTable table = targets.table(
+                        project.operatorsOf(OutputTable.class).getFirst(), Parameters.bind(project, Map.of()));
+                Mapping mapping = table.map(asked.columns());
+                assertThat(table.present(mapping, mapping.fit(asked, (row, column, reason) -> {})))
+                        .isEqualTo(Map.of(7, owner, 250, owner));
+            }
+            if (owner.isPresent()) {
+                db.execute("ALTER TABLE t DROP COLUMN filebus_load_id");
+            }
+        }
     }
 
     @Test

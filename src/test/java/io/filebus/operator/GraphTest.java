@@ -206,7 +206,7 @@ class GraphTest {
                 .getFirst();
 
         assertThat(flow.usedColumns()).containsExactly("id");
-        assertThat(List.of(flow.ordered(), flow.replaces(), flow.appends())).containsExactly(true, true, false);
+
         assertThat(Graph.of(project(TYPED, filter("f", "in", "true"), narrow, out("f")))
                         .flows()
                         .getFirst()

@@ -9,9 +9,13 @@ import io.filebus.bus.Values;
 import io.filebus.database.LoadId;
 import io.filebus.database.Targets;
 import io.filebus.folder.NameLock;
+import io.filebus.output.Destinations;
+import io.filebus.output.LoadOutputs;
+import io.filebus.output.Output;
+import io.filebus.output.Placement;
 import io.filebus.project.Casts;
 import io.filebus.project.Documents;
-import io.filebus.project.OutputTable;
+import io.filebus.project.OutputQueue;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.testing.Database;
@@ -28,11 +32,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs projects as the server does, against one database and one folder. JSON is written with ' for ". */
-public final class Rig implements Surroundings {
+public final class Rig implements Destinations {
     private static final String INPUT = "{'name': 'in', 'type': 'inputFile', 'connection': 'inbox'}";
 
     private final Database database;
     private final Path folder;
+    private List<String> dropped = List.of();
 
     public Rig(Database database, Path folder) {
         this.database = database;
@@ -93,7 +98,7 @@ public final class Rig implements Surroundings {
     }
 
     public static Pipeline apart(Project project, Block block) {
-        return Pipeline.apart(
+        return Pipeline.open(
                 Graph.of(project).flows().getFirst(), block.columns(), List.of(), Parameters.bind(project, Map.of()));
     }
 
@@ -110,37 +115,62 @@ public final class Rig implements Surroundings {
     /** Loads and commits the good rows, and returns the bad ones. */
     public List<Reject> load(Project project, Block... blocks) throws SQLException, IOException {
         try (var targets = new Targets(this, "test")) {
-            List<Reject> rejects = write(targets, newLoad(), project, blocks);
-            commit(targets, 1);
+            LoadId load = newLoad();
+            List<Reject> rejects = write(targets, load, project, blocks);
+            targets.flush();
+            for (String connection : Output.databases(outputs(project))) {
+                targets.commit(connection, List.of(load), 1);
+            }
             return rejects;
         }
     }
 
-    public static List<Reject> write(Targets targets, LoadId load, Project project, Block... blocks)
+    private List<Output> outputs(Project project) {
+        return Output.of(Graph.of(project).flows().getFirst(), Parameters.bind(project, Map.of()), this);
+    }
+
+    public List<Reject> write(Targets targets, LoadId load, Project project, Block... blocks)
             throws SQLException, IOException {
-        Flow flow = Graph.of(project).flows().getFirst();
+        List<Output> outputs = outputs(project);
         List<Reject> rejects = new ArrayList<>();
-        try (var pipeline = Pipeline.open(
-                flow, blocks[0].columns(), List.of(), Parameters.bind(project, Map.of()), load, targets)) {
+        try (var pipeline = apart(project, blocks[0])) {
+            for (Output output : outputs) {
+                output.check(targets, pipeline.outputColumns().get(output.name()))
+                        .ifPresent(check -> pipeline.fit(output.name(), check));
+            }
+            var writers = new LoadOutputs(outputs, pipeline.outputColumns(), targets, load, Placement.last());
+            writers.begin(Map.of(), connection -> true);
             for (Block block : blocks) {
                 Processed processed = pipeline.process(new Portion(block, List.of()));
                 rejects.addAll(processed.rejects());
                 for (Delivery delivery : processed.deliveries()) {
-                    if (delivery.output() instanceof OutputTable table) {
-                        targets.write(load, table, delivery.block());
-                    }
+                    String name = delivery.output().name();
+                    writers.write(
+                            outputs.stream()
+                                    .filter(output -> output.name().equals(name))
+                                    .findAny()
+                                    .orElseThrow(),
+                            delivery.block());
                 }
             }
+            dropped = writers.finish();
         }
-        targets.verify(load);
         return rejects;
     }
 
-    public static void commit(Targets targets, long epoch) throws SQLException {
-        targets.flush();
-        for (String connection : targets.connections()) {
-            targets.commit(connection, epoch);
-        }
+    /** What the last load's tables said of rows that they left out. */
+    public List<String> dropped() {
+        return dropped;
+    }
+
+    /** On the connection {@code db}. */
+    public static void commit(Targets targets, long epoch, LoadId... loads) throws SQLException {
+        targets.commit("db", List.of(loads), epoch);
+    }
+
+    @Override
+    public void send(OutputQueue output, Iterable<Block> blocks, LoadId load, Parameters parameters) {
+        throw new UnsupportedOperationException("There is no broker.");
     }
 
     @Override

@@ -47,7 +47,7 @@ class TransformerTest {
         Flow flow = Graph.of(project).flows().getFirst();
 
         try (var pipeline =
-                Pipeline.apart(flow, block.columns(), List.of("NAME,Id"), Parameters.bind(project, Map.of()))) {
+                Pipeline.open(flow, block.columns(), List.of("NAME,Id"), Parameters.bind(project, Map.of()))) {
             assertThat(delivered(pipeline.process(new Portion(block, List.of())), "out"))
                     .containsExactly("7|Ann");
         }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -151,9 +152,11 @@ class ReadingsTest {
         Reject first = read.rejects().getFirst();
         var row = new HashMap<>(first.row());
         row.put("id", "7");
-        var corrected = new Reject(first.file(), first.line(), first.column(), first.raw(), first.reason(), row);
-        List<Portion> portions = Corrections.read(
-                read.reading().layout(), List.of(corrected, read.rejects().getLast()), folder, Read.LOAD_TIME);
+        Reject last = read.rejects().getLast();
+        var corrected = new LinkedHashMap<Reject, Correction>();
+        corrected.put(first, new Correction(row, false));
+        corrected.put(last, new Correction(last.row(), false));
+        List<Portion> portions = Corrections.read(read.reading().layout(), corrected, folder, Read.LOAD_TIME);
         var again = new Read(portions, read.reading());
         assertThat(again.rows()).containsExactly("1.234|7");
         assertThat(again.lines()).containsExactly(1L);

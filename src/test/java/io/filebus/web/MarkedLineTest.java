@@ -13,7 +13,7 @@ class MarkedLineTest {
         for (int i = 0; i < cells.length; i += 2) {
             row.put(cells[i], cells[i + 1]);
         }
-        var shown = MarkedLine.of(new RejectView(1, "a.csv", 2, column, raw, "bad", row, false), line);
+        var shown = MarkedLine.of(new RejectView(1, 1, "a.csv", 2, column, raw, "bad", row, false), line);
         return shown.before() + "[" + shown.place() + "]" + shown.after();
     }
 

@@ -27,7 +27,12 @@ public final class Archives {
      * or other office document is no archive. Folders, hidden files and what operating systems leave behind are skipped.
      */
     public static List<Source> entries(Path file, Limits limits) throws IOException {
-        Source whole = Source.of(file);
+        return entries(Source.of(file), limits);
+    }
+
+    /** The same under the source's name, which need not be that of its file. */
+    public static List<Source> entries(Source whole, Limits limits) throws IOException {
+        Path file = whole.file();
         byte[] head;
         try (InputStream in = whole.open()) {
             head = in.readNBytes(SMALL);
@@ -48,7 +53,8 @@ public final class Archives {
         }
         List<Source> entries = zip.entries().stream()
                 .filter(entry -> !entry.isDirectory() && !isLitter(entry.getName()))
-                .map(zip::source)
+                .<Source>map(entry ->
+                        new Source.Streamed(whole.name() + "!" + entry.getName(), file, zip.source(entry)::open))
                 .toList();
         if (entries.isEmpty()) {
             throw new RefusedException("The zip archive holds no file to read.");

@@ -5,6 +5,7 @@ import io.filebus.bus.ColumnType;
 import io.filebus.project.BadValue;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives syntax its types, and turns it into terms. */
 final class Compiler {
-    private static final Set<String> SPECIAL = Set.of("if", "coalesce", "concat", "empty", "size", "min", "max");
+    private static final Set<String> SPECIAL = Set.of("if", "coalesce", "concat", "empty", "size", "min", "max", "now");
 
     private final List<BusColumn> columns;
     private final Parameters parameters;
@@ -122,6 +123,10 @@ final class Compiler {
             case "min" -> Logic.fold(counted(call, terms, 1, Integer.MAX_VALUE), order -> order < 0);
             case "max" -> Logic.fold(counted(call, terms, 1, Integer.MAX_VALUE), order -> order > 0);
             case "empty" -> Logic.empty(counted(call, terms, 1, 1).getFirst());
+            case "now" -> {
+                counted(call, terms, 0, 0);
+                yield Term.constant(ColumnType.INSTANT, parameters.time().truncatedTo(ChronoUnit.SECONDS));
+            }
             case "concat" -> TextFunctions.concat(terms);
             default -> Functions.call(call.name(), terms);
         };

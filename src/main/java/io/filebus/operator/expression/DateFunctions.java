@@ -55,10 +55,6 @@ final class DateFunctions {
 
     private static Stream<Signature> conversions() {
         return Stream.of(
-                new Signature(
-                        "now",
-                        List.of(),
-                        none -> Term.constant(INSTANT, Instant.now().truncatedTo(ChronoUnit.SECONDS))),
                 Signature.of(
                         "date", DATE, List.of(DATE_TIME), a -> a.dateTime(0).toLocalDate()),
                 Signature.of(

@@ -1,0 +1,211 @@
+package io.filebus.engine;
+
+import io.filebus.database.Targets;
+import io.filebus.engine.Admission.Candidate;
+import io.filebus.engine.Verdict.Admitted;
+import io.filebus.engine.Verdict.Decided;
+import io.filebus.ledger.Feed;
+import io.filebus.ledger.FileCause;
+import io.filebus.ledger.FileEvent;
+import io.filebus.ledger.FileRecords;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.ProjectMemory;
+import io.filebus.ledger.Waiver;
+import io.filebus.output.Output;
+import io.filebus.output.Output.Ability;
+import io.filebus.pickup.ArchiveWatch;
+import io.filebus.project.InputFile.Duplicates;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a new file from a re-send, a copy, a correction and a grown one, by what the ledger has loaded. */
+final class AdmissionRules implements AutoCloseable {
+    private final Ports ports;
+    private final Flows flows;
+    private final FeedHistory history;
+    private final Targets targets;
+    private final Map<Feed, Map<String, LedgerFile>> latestByName = new HashMap<>();
+    private final Map<Feed, Map<String, List<LedgerFile>>> byDigest = new HashMap<>();
+    private Optional<ProjectMemory.Restored> restored = Optional.empty();
+
+    /** Reads all that the ledger has against the group in one transaction. */
+    AdmissionRules(Ports ports, Flows flows, ProjectMemory memory, FeedHistory history, List<Candidate> group) {
+        this.ports = ports;
+        this.flows = flows;
+        this.history = history;
+        this.targets = new Targets(ports.endpoints(), "filebus");
+        FileRecords ledger = ports.storage().files();
+        ports.storage()
+                .inTransaction(() -> group.stream()
+                        .collect(Collectors.groupingBy(one -> one.file().feed()))
+                        .forEach((feed, some) -> {
+                            restored = memory.restored(feed.project());
+                            latestByName.put(
+                                    feed,
+                                    ledger.latestLoaded(
+                                            feed,
+                                            some.stream()
+                                                    .map(one -> one.file().name())
+                                                    .toList()));
+                            List<String> digests = some.stream()
+                                    .filter(one -> one.pickup().input().duplicates() != Duplicates.LOAD
+                                            && !one.file().waives(Waiver.REPEAT))
+                                    .map(Candidate::sha256)
+                                    .filter(Objects::nonNull)
+                                    .toList();
+                            byDigest.put(
+                                    feed,
+                                    ledger.loadedWith(feed, digests).stream()
+                                            .filter(earlier -> earlier.rows() > 0 || earlier.grewFrom() != null)
+                                            .collect(Collectors.groupingBy(
+                                                    earlier -> String.valueOf(earlier.sha256()))));
+                        }));
+    }
+
+    /** By record. What stops the file for one input stops it for all, unless that input has loaded it before. */
+    Map<Long, Verdict> judge(List<Candidate> unit) {
+        Map<Long, Verdict> verdicts = new LinkedHashMap<>();
+        for (Candidate one : unit) {
+            try {
+                verdicts.put(one.file().id(), judge(one));
+            } catch (IOException | SQLException e) {
+                verdicts.put(one.file().id(), Verdict.unreadable(one.file(), e));
+            }
+        }
+        Optional<Decided> stop = verdicts.values().stream()
+                .flatMap(
+                        verdict -> verdict instanceof Decided decided && !(decided.event() instanceof FileEvent.Skipped)
+                                ? Stream.of(decided)
+                                : Stream.empty())
+                .findFirst();
+        stop.ifPresent(first -> verdicts.replaceAll((id, verdict) ->
+                verdict instanceof Admitted ? new Decided(first.event(), null, grewFrom(unit, id, first)) : verdict));
+        return verdicts;
+    }
+
+    /** An input that would have taken the longer file as a new one takes it as growth where another does. */
+    private @Nullable LedgerFile grewFrom(List<Candidate> unit, long id, Decided held) {
+        LedgerFile theirs = held.grewFrom();
+        return theirs == null
+                ? null
+                : unit.stream()
+                        .filter(one -> one.file().id() == id)
+                        .flatMap(one -> latest(one).stream())
+                        .filter(latest -> Objects.equals(latest.sha256(), theirs.sha256()))
+                        .findAny()
+                        .orElse(null);
+    }
+
+    private Optional<LedgerFile> latest(Candidate one) {
+        return Optional.ofNullable(
+                Objects.requireNonNull(latestByName.get(one.file().feed()))
+                        .get(one.file().name()));
+    }
+
+    private Verdict judge(Candidate one) throws IOException, SQLException {
+        LedgerFile file = one.file();
+        LedgerFile latest = latest(one).orElse(null);
+        boolean supersedes = Boolean.TRUE.equals(one.pickup().input().supersede()) && !file.waives(Waiver.BESIDE);
+        boolean anyway = file.waives(Waiver.ANYWAY);
+        Optional<LoadedFile> shorter = anyway ? Optional.empty() : history.grownFrom(file);
+        if (shorter.isPresent()) {
+            return ArchiveWatch.grew(shorter.get().head(), one.path(), one.stamp())
+                    ? new Admitted(null, shorter.get())
+                    : hold(
+                            one,
+                            FileCause.CHANGED,
+                            "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
+        }
+        if (latest != null
+                && FeedHistory.cameLater(latest, file)
+                && (supersedes || (file.waives(Waiver.ASKED) && !anyway))) {
+            return new Decided(FeedHistory.replacedBy(latest), null);
+        }
+        Optional<Verdict> repeat =
+                anyway || file.waives(Waiver.REPEAT) ? Optional.empty() : repeat(one, latest, supersedes);
+        return repeat.orElseGet(() -> new Admitted(supersedes ? latest : null, null));
+    }
+
+    private Optional<Verdict> repeat(Candidate one, @Nullable LedgerFile latest, boolean supersedes)
+            throws IOException, SQLException {
+        if (latest != null && Objects.equals(one.sha256(), latest.sha256())) {
+            return Optional.of(skip("A re-send of the file that run " + latest.run() + " loaded."));
+        }
+        List<Output> outputs = flows.outputs(one.flow(), one.pickup().parameters());
+        boolean appends = Output.any(outputs, Ability.APPEND);
+        if (latest != null && appends && !supersedes && ArchiveWatch.grew(latest, one.path(), one.stamp())) {
+            return Optional.of(new Decided(ArchiveWatch.grown(latest), null, latest));
+        }
+        // A snapshot may well return to an earlier content, which the stored bus then has twice as its history.
+        boolean returns = supersedes
+                || !appends
+                || (Output.any(outputs, Ability.REPLACE)
+                        && outputs.stream()
+                                .allMatch(output -> !output.can(Ability.APPEND) || output.can(Ability.STORE)));
+        Optional<LedgerFile> twin = Objects.requireNonNull(
+                        byDigest.get(one.file().feed()))
+                .getOrDefault(String.valueOf(one.sha256()), List.of())
+                .stream()
+                .filter(earlier -> !returns || !earlier.name().equals(one.file().name()))
+                .findFirst();
+        if (twin.isPresent()) {
+            String same = "The same bytes as " + twin.get().name() + ", which run "
+                    + twin.get().run() + " loaded";
+            if (one.pickup().input().duplicates() == Duplicates.SKIP) {
+                return Optional.of(skip(same + "."));
+            } else if (appends) {
+                return Optional.of(hold(one, FileCause.REPEATS, same + ", so its rows would be doubled."));
+            }
+        }
+        return afterRestore(one, outputs);
+    }
+
+    /** A restored store does not know what was loaded after its backup, but a target database does. */
+    private Optional<Verdict> afterRestore(Candidate one, List<Output> outputs) throws SQLException {
+        if (restored.isPresent()
+                && one.stamp().modified().isBefore(restored.get().restoredAt())) {
+            LedgerFile file = one.file();
+            for (Output output : outputs) {
+                if (output.mayHave(
+                        targets,
+                        file.project(),
+                        file.name(),
+                        restored.get().backupAt(),
+                        restored.get().restoredAt())) {
+                    return Optional.of(
+                            hold(
+                                    one,
+                                    FileCause.RESTORED,
+                                    "The store was restored from a backup of "
+                                            + restored.get().backupAt().truncatedTo(ChronoUnit.SECONDS) + ", and "
+                                            + output.name()
+                                            + " may have got this file since then. Look there, and then dismiss it or load it anyway."));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Verdict skip(String why) {
+        return new Decided(new FileEvent.Skipped(FileCause.REPEATS, why), null);
+    }
+
+    private static Verdict hold(Candidate one, FileCause cause, String why) {
+        return new Decided(new FileEvent.Held(cause, why), null);
+    }
+
+    @Override
+    public void close() {
+        targets.close();
+    }
+}

@@ -1,0 +1,49 @@
+package io.filebus.engine;
+
+import io.filebus.bus.Reject;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The bad rows of one load, held against the number that it may have. */
+final class BadRows {
+    /** Bad rows that are listed beyond those allowed, before the reading of a refused file stops. */
+    private static final int MOST_LISTED = 10_000;
+
+    private final long allowed;
+    private volatile long count;
+    private @Nullable Reject first;
+
+    BadRows(long allowed) {
+        this.allowed = allowed;
+    }
+
+    void add(List<Reject> rejects) {
+        count = count + rejects.size();
+        if (first == null && !rejects.isEmpty()) {
+            first = rejects.getFirst();
+        }
+    }
+
+    long count() {
+        return count;
+    }
+
+    boolean tooMany() {
+        return count > allowed;
+    }
+
+    /** A file with too many bad rows is read on, to list them, but not for ever. */
+    boolean worthReading() {
+        return count - MOST_LISTED < allowed;
+    }
+
+    /** Given that there are too many. */
+    String refusal() {
+        Reject reject = Objects.requireNonNull(first);
+        return (worthReading() ? "" : "At least ") + (count == 1 ? "1 bad row" : count + " bad rows")
+                + (allowed > 0 ? ", and maxRejects allows " + allowed : "")
+                + (count == 1 ? ", on line " : ". The first is on line ") + reject.line()
+                + (reject.column() == null ? "" : ", column " + reject.column()) + ": " + reject.reason();
+    }
+}

@@ -1,0 +1,299 @@
+package io.filebus.engine;
+
+import io.filebus.bus.RefusedException;
+import io.filebus.database.Targets;
+import io.filebus.fault.Failpoint;
+import io.filebus.fault.Faults;
+import io.filebus.ledger.FileEvent;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Storage;
+import io.filebus.output.HeldException;
+import io.filebus.output.LoadOutputs;
+import io.filebus.output.Output;
+import io.filebus.output.Output.Ability;
+import io.filebus.pickup.Archiver;
+import io.filebus.project.InputFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.logging.Level;
+import java.util.stream.Collectors;
+
+/**
+ * Commits staged loads. The first database decides: once it has committed, the others and the store follow, however
+ * many tries that takes. Without a database, the store's own transaction decides.
+ */
+final class Committer {
+    /**
+     * @param toPublish the loads that have committed and are not yet called loaded
+     * @param withOutcome those whose files are to be archived
+     */
+    record Result(List<Load> toPublish, List<Load> withOutcome) {}
+
+    private final Ports ports;
+    private final Storage storage;
+    private final Leases leases;
+    private final Flows flows;
+    private final LoadPlanner planner;
+    private final Completion completion;
+
+    Committer(Ports ports, Leases leases, Flows flows, LoadPlanner planner, Completion completion) {
+        this.ports = ports;
+        this.storage = ports.storage();
+        this.leases = leases;
+        this.flows = flows;
+        this.planner = planner;
+        this.completion = completion;
+    }
+
+    Result commit(Execution execution, Staging staging, Targets targets) throws SQLException {
+        staging.flush();
+        List<StagedLoad> good = new ArrayList<>();
+        List<List<StagedLoad>> failed = new ArrayList<>();
+        List<List<StagedLoad>> changed = new ArrayList<>();
+        boolean spoiled = staging.spoiled();
+        for (List<StagedLoad> unit : spoiled ? List.<List<StagedLoad>>of() : staging.units()) {
+            if (unit.stream().filter(StagedLoad::sourceChanged).count() > 0) {
+                changed.add(unit);
+            } else if (unit.stream().allMatch(StagedLoad::sound)) {
+                good.addAll(unit);
+            } else {
+                failed.add(unit);
+            }
+        }
+        spoiled |= !good.isEmpty()
+                && (changed.stream().anyMatch(unit -> spoils(unit, true))
+                        || failed.stream()
+                                .anyMatch(unit ->
+                                        spoils(unit, isFault(blamed(unit).fault()))));
+        if (spoiled) {
+            leases.fenced(execution, this::discardStaged);
+            return new Result(List.of(), List.of());
+        }
+        List<String> databases = staging.databases();
+        boolean publishes = good.stream().anyMatch(load -> Output.any(load.outputs(), Ability.PUBLISH));
+        List<Load> loads = new ArrayList<>();
+        List<Load> withOutcome = new ArrayList<>();
+        leases.fenced(execution, run -> {
+            execution.check();
+            staging.refusedRows().forEach(storage::add);
+            changed.forEach(unit -> recordChanged(run, unit));
+            failed.forEach(unit -> withOutcome.addAll(recordFailed(execution, run, unit)));
+            loads.addAll(storage.loads()
+                    .get(good.stream().map(load -> load.plan().load().id()).toList()));
+            for (int at = 0; at < loads.size(); at++) {
+                good.get(at).record(loads.get(at), databases);
+            }
+            if (!databases.isEmpty()) {
+                loads.forEach(load -> load.become(Load.State.COMMITTING));
+            } else if (publishes) {
+                completion.decide(loads);
+            } else {
+                completion.complete(execution, run, loads);
+            }
+        });
+        withOutcome.addAll(loads);
+        if (loads.isEmpty() || (databases.isEmpty() && !publishes)) {
+            return new Result(List.of(), withOutcome);
+        }
+        storage.force();
+        Failpoint.BEFORE_COMMIT.reach();
+        for (String database : databases) {
+            targets.commit(database, loads.stream().map(Load::loadId).toList(), execution.epoch());
+            Failpoint.AFTER_COMMIT.reach();
+            if (database.equals(databases.getFirst()) && (databases.size() > 1 || publishes)) {
+                decide(execution, loads);
+            }
+        }
+        return new Result(loads, withOutcome);
+    }
+
+    private void decide(Execution execution, List<Load> loads) {
+        leases.fenced(
+                execution,
+                run -> completion.decide(
+                        storage.loads().get(loads.stream().map(Load::id).toList())));
+    }
+
+    /** Its rows are in a transaction that others share, or the later files must wait until it is tried again. */
+    private boolean spoils(List<StagedLoad> unit, boolean comesAgain) {
+        return unit.stream()
+                .anyMatch(load -> load.wroteTables()
+                        || (comesAgain && flows.keepsOrder(load.plan().flow())));
+    }
+
+    private static StagedLoad blamed(List<StagedLoad> unit) {
+        return unit.stream().filter(load -> !load.sound()).findFirst().orElseThrow();
+    }
+
+    private static boolean isFault(Throwable cause) {
+        return !(cause instanceof RefusedException || cause instanceof HeldException);
+    }
+
+    /** The record that shares a load's outcome. A replay that fails leaves its file as it was. */
+    private Optional<LedgerFile> fileOf(Run run, Load load) {
+        return Optional.ofNullable(load.file())
+                .filter(id -> run.kind() == Run.Kind.LOAD)
+                .map(storage.files()::get);
+    }
+
+    private void recordChanged(Run run, List<StagedLoad> unit) {
+        for (StagedLoad staged : unit) {
+            discard(staged.plan().load());
+            fileOf(run, staged.plan().load())
+                    .ifPresent(file -> file.apply(
+                            new FileEvent.Changed(
+                                    file.stamp(), "It changed while it was being read, and must settle again."),
+                            ports.now()));
+        }
+        if (run.cause() != Run.Cause.FILE) {
+            run.fail(unit.getFirst().plan().load().name() + " changed while it was being read, and was not loaded.");
+        }
+    }
+
+    /** None of the file's rows stays anywhere, whichever of its inputs is at fault. Returns the loads that are kept. */
+    private List<Load> recordFailed(Execution execution, Run run, List<StagedLoad> unit) {
+        Instant now = ports.now();
+        Load first = blamed(unit).plan().load();
+        Throwable cause = blamed(unit).fault();
+        String subject = first.name().isEmpty() ? first.operator() : first.name();
+        if (isFault(cause)) {
+            execution.log(Level.WARNING, subject + ": " + Faults.explain(cause), cause);
+            for (StagedLoad staged : unit) {
+                discard(staged.plan().load());
+                fileOf(run, staged.plan().load()).ifPresent(file -> Claims.postpone(file, cause, true, now));
+            }
+            run.fail(subject + ": " + Faults.explain(cause));
+            return List.of();
+        }
+        String why = (unit.size() > 1 ? "For the input " + first.operator() + ": " : "") + cause.getMessage();
+        List<Load> kept = new ArrayList<>();
+        for (StagedLoad staged : unit) {
+            Load load = storage.loads().get(staged.plan().load().id());
+            staged.record(load, List.of());
+            load.end(cause instanceof HeldException ? Load.State.HELD : Load.State.REFUSED, why, now);
+            storage.blocks().deleteAll(load.id());
+            kept.add(load);
+            fileOf(run, load).ifPresent(file -> {
+                InputFile input = Flows.input(staged.plan().flow());
+                file.identify(file.stamp(), load.sha256());
+                if (cause instanceof HeldException held) {
+                    file.apply(new FileEvent.Held(held.why(), why), now);
+                } else {
+                    file.apply(new FileEvent.Refused(why, Boolean.TRUE.equals(input.strictOrder())), now);
+                    Archiver.schedule(file, input, now);
+                }
+            });
+        }
+        LedgerFile file = unit.getFirst().plan().file();
+        if (cause instanceof RefusedException) {
+            run.fail(subject + (run.kind() == Run.Kind.REPLAY ? " was not changed. " : " was refused. ") + why);
+        } else if (run.kind() == Run.Kind.REPLAY
+                || file == null
+                || !file.waivers().isEmpty()) {
+            run.fail(subject + (run.kind() == Run.Kind.REPLAY ? " was not changed. " : " is held. ") + why);
+        }
+        return kept;
+    }
+
+    /** Finishes the commit that an earlier worker began. Returns the loads that have committed. */
+    List<Load> recover(Execution execution, List<Load> loads, List<Closeable> resources)
+            throws IOException, SQLException {
+        List<String> databases = loads.getFirst().outcome().orElseThrow().connections();
+        if (loads.getFirst().state() == Load.State.COMMITTING) {
+            if (!fence(execution, databases.getFirst(), loads)) {
+                leases.fenced(execution, run -> loads.forEach(this::discard));
+                return List.of();
+            }
+            decide(execution, loads);
+        }
+        for (String database : databases.stream().skip(1).toList()) {
+            if (!fence(execution, database, loads)) {
+                try (var targets = new Targets(ports.endpoints(), Execution.label(execution.run()))) {
+                    for (Load load : loads) {
+                        writeAgain(load, Optional.of(database), targets, resources);
+                    }
+                    targets.flush();
+                    targets.commit(database, loads.stream().map(Load::loadId).toList(), execution.epoch());
+                }
+            }
+        }
+        return loads;
+    }
+
+    /** Whether the database has committed them. If not, a worker that was only frozen can no longer do so. */
+    private boolean fence(Execution execution, String database, List<Load> loads) throws SQLException {
+        return !Targets.fence(
+                        ports.endpoints(),
+                        database,
+                        Execution.label(execution.run()),
+                        loads.stream().map(Load::loadId).toList(),
+                        execution.epoch())
+                .isEmpty();
+    }
+
+    /** From the staged blocks, so that the file is no longer needed. */
+    private void writeAgain(Load load, Optional<String> database, Targets targets, List<Closeable> resources)
+            throws IOException, SQLException {
+        List<Output> outputs = flows.outputs(load).stream()
+                .filter(output -> output.database().equals(database))
+                .toList();
+        var writers = new LoadOutputs(
+                outputs,
+                load.outcome().orElseThrow().columns(),
+                targets,
+                load.loadId(),
+                planner.placementAfterCommit(load, resources));
+        writers.begin(completion.extents(load), database::equals);
+        for (Output output : outputs) {
+            for (long block : storage.blocks().staged(load.id(), output.name())) {
+                writers.write(output, storage.blocks().read(block));
+            }
+        }
+        writers.finish();
+    }
+
+    /** A file's load with only stored outputs is kept, to resume at its checkpoint. Any other starts from its first row. */
+    void sortOutStaged(Execution execution) {
+        List<Load> staged = storage.loads().ofRun(execution.run().id(), Load.State.STAGING);
+        if (staged.isEmpty()) {
+            return;
+        }
+        leases.endSessions(execution.run());
+        leases.fenced(execution, run -> {
+            for (Load load : staged) {
+                Optional<LedgerFile> file = fileOf(run, load);
+                file.filter(read -> execution.afterCrash()).ifPresent(LedgerFile::countCrash);
+                boolean resumable = file.isPresent()
+                        && load.portionsStaged() > 0
+                        && load.amends() == null
+                        && Output.databases(flows.outputs(load)).isEmpty();
+                if (!resumable) {
+                    discard(load);
+                }
+            }
+        });
+    }
+
+    /** In the caller's fenced transaction. Returns the files that were being read. */
+    Set<Long> discardStaged(Run run) {
+        List<Load> staged = storage.loads().ofRun(run.id(), Load.State.STAGING);
+        staged.forEach(this::discard);
+        return staged.stream().map(Load::file).filter(Objects::nonNull).collect(Collectors.toSet());
+    }
+
+    /** Deletes a load that never committed, in the caller's fenced transaction. */
+    void discard(Load load) {
+        storage.blocks().deleteAll(load.id());
+        storage.rejects().deleteAll(load.id());
+        storage.remove(storage.loads().get(load.id()));
+    }
+}

@@ -1,0 +1,17 @@
+package io.filebus.engine;
+
+import io.filebus.folder.Folder;
+import io.filebus.output.Destinations;
+import io.filebus.pickup.Folders;
+import java.io.Closeable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All connections, by name. */
+public interface Endpoints extends Destinations, Folders {
+    @Nullable
+    String encodingHint(String connection);
+
+    /** Until the result is closed, each of the files that is on another server is fetched only once. */
+    Closeable localCopies(Folder folder, List<String> locations);
+}

@@ -1,0 +1,144 @@
+package io.filebus.engine;
+
+import io.filebus.engine.StoppedException.Reason;
+import io.filebus.fault.Faults;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
+import io.filebus.operator.Graph;
+import io.filebus.project.Parameters;
+import io.filebus.project.Project;
+import jakarta.json.JsonValue;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's lease on a run, for as long as it is renewed and nobody has a higher epoch. */
+final class Execution {
+    private static final Logger LOG = Logger.getLogger(Execution.class.getName());
+
+    private final Saved<Project> project;
+    private final Flows flows;
+    private final Host host;
+    private final long epoch;
+    private final boolean afterCrash;
+    private final Map<String, Map<String, JsonValue>> setByInputs = new HashMap<>();
+    private volatile Run run;
+    private volatile @Nullable Reason stop;
+    private volatile @Nullable Throwable jobFault;
+    private volatile DoubleSupplier groupProgress = () -> 0;
+    private volatile double done;
+    private volatile double share = 1;
+
+    /** {@code afterCrash} says that the worker before this one died, and did not hand the run back. */
+    Execution(Run run, Saved<Project> project, Flows flows, Host host, boolean afterCrash) {
+        this.run = run;
+        this.project = project;
+        this.flows = flows;
+        this.host = host;
+        this.epoch = run.epoch();
+        this.afterCrash = afterCrash;
+    }
+
+    /** As of this worker's last fenced transaction. */
+    Run run() {
+        return run;
+    }
+
+    void saw(Run current) {
+        run = current;
+    }
+
+    long epoch() {
+        return epoch;
+    }
+
+    boolean afterCrash() {
+        return afterCrash;
+    }
+
+    Saved<Project> project() {
+        return project;
+    }
+
+    Graph graph() {
+        return flows.of(project);
+    }
+
+    Parameters parameters() {
+        return Parameters.unset(project.document()).with(run.parameters());
+    }
+
+    /** Changes parameters in the run, which the caller has locked. */
+    void set(Run held, Map<String, JsonValue> changes) {
+        held.parameters(Parameters.unset(project.document())
+                .with(held.parameters())
+                .withKnown(changes)
+                .json());
+    }
+
+    /** For each input, the parameters that its loads have set together under this worker. */
+    Map<String, Map<String, JsonValue>> setByInputs() {
+        return setByInputs;
+    }
+
+    /** What a run's sessions are called in target databases, so that a later worker can end them. */
+    static String label(Run run) {
+        return "filebus run " + run.id() + " " + Long.toString(run.createdAt().toEpochMilli(), Character.MAX_RADIX);
+    }
+
+    void stop(Reason reason) {
+        if (stop != Reason.LOST) {
+            stop = reason;
+        }
+    }
+
+    /** Throws if the work should end here. Cheap enough to call for every block. */
+    void check() {
+        Reason reason = stop == null && host.stopping() ? Reason.SHUTDOWN : stop;
+        if (reason != null) {
+            throw new StoppedException(reason);
+        }
+    }
+
+    /** Runs the batch job on the run's open loads, and throws what stopped it. */
+    void runJob() {
+        jobFault = new SQLException("The store could not take the rows. The log has the cause.");
+        host.runJob(run.id(), epoch);
+        Throwable fault = jobFault;
+        if (fault != null) {
+            throw ExceptionUtils.asRuntimeException(fault);
+        }
+    }
+
+    /** The batch runtime tells only that a job failed, so the job leaves the cause here; null if it came to its end. */
+    void jobEnded(@Nullable Throwable fault) {
+        jobFault = fault;
+    }
+
+    /** The next job does this share of the flow's work, after that much is done. */
+    void nextGroup(double doneSoFar, double ofAll) {
+        groupProgress = () -> 0;
+        done = doneSoFar;
+        share = ofAll;
+    }
+
+    void showProgress(DoubleSupplier ofGroup) {
+        groupProgress = ofGroup;
+    }
+
+    double progress() {
+        return done + share * groupProgress.getAsDouble();
+    }
+
+    void log(Level level, String message, @Nullable Throwable fault) {
+        LOG.log(
+                level,
+                "Run " + run.id() + " of " + project.name() + ": " + message,
+                fault != null && Faults.unexpected(fault) ? fault : null);
+    }
+}

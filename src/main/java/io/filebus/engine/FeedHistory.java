@@ -1,0 +1,157 @@
+package io.filebus.engine;
+
+import io.filebus.ledger.Feed;
+import io.filebus.ledger.FileCause;
+import io.filebus.ledger.FileEvent;
+import io.filebus.ledger.FileRecords;
+import io.filebus.ledger.FileRecords.Place;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.ProjectMemory;
+import io.filebus.pickup.FeedOrder;
+import io.filebus.pickup.Pickups;
+import io.filebus.project.InputFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds a feed's standing files, and where a file goes among them. */
+final class FeedHistory {
+    final Ports ports;
+    final Flows flows;
+    final Pickups pickups;
+    final ProjectMemory memory;
+    private final FileRecords ledger;
+
+    FeedHistory(Ports ports, Flows flows, Pickups pickups, ProjectMemory memory) {
+        this.ports = ports;
+        this.flows = flows;
+        this.pickups = pickups;
+        this.memory = memory;
+        this.ledger = ports.storage().files();
+    }
+
+    static boolean cameLater(LedgerFile one, LedgerFile other) {
+        return Comparator.comparing(LedgerFile::seenAt)
+                        .thenComparingLong(LedgerFile::id)
+                        .compare(one, other)
+                > 0;
+    }
+
+    static FileEvent.Skipped replacedBy(LedgerFile later) {
+        return new FileEvent.Skipped(
+                FileCause.REPLACED,
+                "Replaced by the later file of this name that run " + later.run()
+                        + " loaded. To load both, drop this one again under another name.");
+    }
+
+    /** The standing file that a loaded record is a part of. */
+    LoadedFile of(LedgerFile record) {
+        return ports.storage().fromTransaction(() -> {
+            Optional<LedgerFile> longer = ledger.laterCopies(record).stream()
+                    .filter(copy -> copy.state() == State.LOADED && Objects.equals(copy.grewFrom(), record.id()))
+                    .findAny();
+            return longer.map(this::of)
+                    .orElseGet(() -> withLoads(List.of(record)).getFirst());
+        });
+    }
+
+    /** The standing file that this one was found to be a longer version of. */
+    Optional<LoadedFile> grownFrom(LedgerFile file) {
+        return Optional.ofNullable(file.grewFrom())
+                .map(ledger::get)
+                .filter(earlier -> earlier.state() == State.LOADED)
+                .map(this::of);
+    }
+
+    /** The record and all that it grew from, oldest first, in whatever state. */
+    List<LedgerFile> lineage(LedgerFile last) {
+        List<LedgerFile> records = new ArrayList<>(List.of(last));
+        for (Long id = last.grewFrom(); id != null; id = records.getFirst().grewFrom()) {
+            records.addFirst(ledger.get(id));
+        }
+        return records;
+    }
+
+    private List<LoadedFile> withLoads(List<LedgerFile> heads) {
+        List<List<LedgerFile>> lineages = heads.stream().map(this::lineage).toList();
+        Map<Long, List<Load>> loads = ports
+                .storage()
+                .loads()
+                .ofFiles(lineages.stream()
+                        .flatMap(List::stream)
+                        .map(LedgerFile::id)
+                        .toList())
+                .stream()
+                .collect(Collectors.groupingBy(load -> Objects.requireNonNull(load.file())));
+        return lineages.stream()
+                .map(records -> new LoadedFile(
+                        this,
+                        records,
+                        records.stream()
+                                .flatMap(record -> loads.getOrDefault(record.id(), List.of()).stream())
+                                .toList()))
+                .toList();
+    }
+
+    /**
+     * The standing files that follow a place in the feed's order, oldest first. Mostly there are none, which the
+     * project remembers, so that the ledger need not be searched.
+     *
+     * @param ordered whether the caller has an output where order matters. Without one, only a feed that has had one is searched.
+     */
+    List<LoadedFile> newerThan(Feed feed, InputFile input, Place place, boolean ordered) {
+        Comparator<Place> order = FeedOrder.of(input);
+        return ports.storage().fromTransaction(() -> {
+            Optional<ProjectMemory.Newest> newest = memory.newest(feed);
+            if (newest.map(last -> last.orderBy() == input.orderBy() && order.compare(last.place(), place) <= 0)
+                    .orElse(!ordered)) {
+                return List.of();
+            }
+            List<Long> ids = places(feed)
+                    .filter(other -> order.compare(other, place) > 0)
+                    .map(Place::id)
+                    .toList();
+            Map<Long, LedgerFile> records = new HashMap<>(ledger.byId(ids));
+            List.copyOf(records.values()).forEach(record -> records.remove(record.grewFrom()));
+            return withLoads(
+                    records.values().stream().sorted(FeedOrder.ofFiles(input)).toList());
+        });
+    }
+
+    /** Those of the feed's loaded records, a page at a time. */
+    Stream<Place> places(Feed feed) {
+        return Stream.iterate(
+                        ledger.loadedAfter(feed, 0),
+                        page -> !page.isEmpty(),
+                        page -> ledger.loadedAfter(feed, page.getLast().id()))
+                .flatMap(List::stream);
+    }
+
+    /** Notes the place of the newest of some files that have just loaded. */
+    void remember(Feed feed, InputFile input, List<LedgerFile> loaded, boolean ordered) {
+        Optional<ProjectMemory.Newest> before = memory.newest(feed);
+        if (before.isPresent() || ordered) {
+            Stream<Place> earlier = before.filter(last -> last.orderBy() == input.orderBy())
+                    .map(last -> Stream.of(last.place()))
+                    .orElseGet(() -> places(feed));
+            Stream.concat(earlier, loaded.stream().map(file -> FeedOrder.place(input, file)))
+                    .max(FeedOrder.of(input))
+                    .ifPresent(place -> memory.keepNewest(feed, new ProjectMemory.Newest(input.orderBy(), place)));
+        }
+    }
+
+    /** The feed's input as it is now, which decides its order. */
+    Optional<InputFile> input(Feed feed) {
+        return ports.projects()
+                .find(feed.project())
+                .flatMap(project -> Pickups.input(project.document(), feed.operator()));
+    }
+}

@@ -1,0 +1,25 @@
+package io.filebus.engine;
+
+/** The worker must stop working on its run. */
+public final class StoppedException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Why. */
+    public enum Reason {
+        CANCELLED,
+        /** Another worker has the lease. */
+        LOST,
+        SHUTDOWN
+    }
+
+    private final Reason reason;
+
+    StoppedException(Reason reason) {
+        super(reason.name());
+        this.reason = reason;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+}

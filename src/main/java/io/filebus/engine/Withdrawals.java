@@ -1,0 +1,155 @@
+package io.filebus.engine;
+
+import io.filebus.database.LoadId;
+import io.filebus.database.Targets;
+import io.filebus.fault.Failpoint;
+import io.filebus.ledger.FileCause;
+import io.filebus.ledger.FileEvent;
+import io.filebus.ledger.FileWarning;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.Load;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Storage;
+import io.filebus.output.HeldException;
+import io.filebus.output.Output;
+import io.filebus.output.Output.Ability;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
+
+/** Takes a file's rows back: from the databases first and from the store last, so that a crash only repeats it. */
+final class Withdrawals {
+    private final Ports ports;
+    private final Storage storage;
+    private final FeedHistory history;
+    private final FileWarnings warnings;
+
+    Withdrawals(Ports ports, FeedHistory history, FileWarnings warnings) {
+        this.ports = ports;
+        this.storage = ports.storage();
+        this.history = history;
+        this.warnings = warnings;
+    }
+
+    /** The file as each of the inputs that read it has it. */
+    List<LoadedFile> unitOf(LedgerFile record) {
+        return FileUnit.around(history.of(record).head(), storage.files()).records().stream()
+                .map(history::of)
+                .toList();
+    }
+
+    /** The outputs that would keep the file's rows, each with the reason. */
+    Map<Output, String> obstacles(List<LoadedFile> unit, Targets targets) throws IOException, SQLException {
+        Map<Output, String> obstacles = new LinkedHashMap<>();
+        for (LoadedFile file : unit) {
+            for (Output output : file.outputs()) {
+                output.obstacle(targets, file).ifPresent(why -> obstacles.put(output, output.name() + ": " + why));
+            }
+        }
+        return obstacles;
+    }
+
+    static String refusal(Collection<String> obstacles) {
+        return "Nothing was withdrawn, because not all of it can be: " + String.join("; ", obstacles)
+                + ". Ask for a partial withdrawal to take back the rest.";
+    }
+
+    /** Returns what is left to do in the transaction that ends the run. */
+    Consumer<Run> takeFromDatabases(Execution execution) throws IOException, SQLException {
+        Run run = execution.run();
+        LedgerFile record = storage.files().get(run.subject().getFirst());
+        if (record.state() != LedgerFile.State.LOADED) {
+            return held -> held.fail(record.name() + " is no longer loaded.");
+        }
+        List<LoadedFile> unit = unitOf(record);
+        String label = Execution.label(run);
+        // It is recorded and fenced like a load, since taking rows back may also write those of newer files.
+        List<LoadId> id = List.of(new LoadId(
+                UUID.nameUUIDFromBytes(label.getBytes(StandardCharsets.UTF_8)),
+                run.project(),
+                "withdrawal of " + record.name()));
+        List<String> databases = new ArrayList<>(Output.databases(
+                unit.stream().flatMap(file -> file.outputs().stream()).toList()));
+        boolean begun = execution.epoch() > 1;
+        try (var targets = new Targets(ports.endpoints(), label)) {
+            int all = databases.size();
+            for (String database : begun ? List.copyOf(databases) : List.<String>of()) {
+                if (!Targets.fence(ports.endpoints(), database, label, id, execution.epoch())
+                        .isEmpty()) {
+                    databases.remove(database);
+                }
+            }
+            begun = databases.size() < all;
+            Map<Output, String> remaining = obstacles(unit, targets);
+            if (remaining.isEmpty() || run.wishes().partial() || begun) {
+                takeBack(unit, databases, targets, remaining);
+            }
+            if (!remaining.isEmpty() && !run.wishes().partial() && !begun) {
+                return held -> held.fail(refusal(remaining.values()));
+            }
+            targets.flush();
+            storage.force();
+            for (String database : databases) {
+                begun = true;
+                targets.commit(database, id, execution.epoch());
+                Failpoint.AFTER_COMMIT.reach();
+            }
+            boolean doubles = remaining.keySet().stream().anyMatch(output -> output.can(Ability.APPEND));
+            var event = new FileEvent.Withdrawn(
+                    doubles ? FileCause.ROWS_REMAIN : null,
+                    "Withdrawn by " + run.startedBy() + " in run " + run.id() + "."
+                            + (remaining.isEmpty()
+                                    ? ""
+                                    : " Its rows remain in " + String.join("; ", remaining.values()) + "."));
+            return held -> unitOf(storage.files().get(record.id())).forEach(file -> takeFromStore(file, event));
+        } catch (IOException | SQLException | RuntimeException e) {
+            if (begun) {
+                throw new UnfinishedException(e);
+            }
+            throw e;
+        }
+    }
+
+    /** Lines before their headers, the reverse of the order in which they were filled. */
+    private static void takeBack(
+            List<LoadedFile> unit, List<String> databases, Targets targets, Map<Output, String> remaining)
+            throws IOException, SQLException {
+        for (LoadedFile file : unit.reversed()) {
+            for (Output output : file.outputs().reversed()) {
+                if (output.database().filter(databases::contains).isPresent() && !remaining.containsKey(output)) {
+                    try {
+                        output.takeBack(targets, file);
+                    } catch (HeldException e) {
+                        remaining.put(output, output.name() + ": " + StringUtils.stripEnd(e.getMessage(), "."));
+                    }
+                }
+            }
+        }
+    }
+
+    /** In the caller's fenced transaction, for a file that was found in it. A run that has nothing left is withdrawn too. */
+    void takeFromStore(LoadedFile file, FileEvent.Withdrawn event) {
+        Instant now = ports.now();
+        for (Load load : file.standingLoads()) {
+            load.end(Load.State.WITHDRAWN, event.reason(), now);
+            storage.blocks().deleteAll(load.id());
+            Run run = storage.runs().lock(load.run());
+            if (run.status() == Run.Status.SUCCEEDED
+                    && storage.loads().ofRun(run.id(), Load.State.LOADED).isEmpty()) {
+                run.markWithdrawn();
+            }
+        }
+        warnings.remove(file, Set.of(FileWarning.Kind.REJECTS, FileWarning.Kind.DROPPED));
+        file.records().forEach(record -> record.apply(event, now));
+    }
+}

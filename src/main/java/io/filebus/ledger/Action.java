@@ -1,0 +1,18 @@
+package io.filebus.ledger;
+
+import java.util.Locale;
+
+/** What a person can ask to be done with a file. */
+public enum Action {
+    LOAD_NEW_ROWS,
+    LOAD_GOOD_ROWS,
+    RETRY,
+    LOAD_ANYWAY,
+    DISMISS,
+    WITHDRAW;
+
+    /** As REST has it, such as {@code load-anyway}. */
+    public String path() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,146 @@
+package io.filebus.ledger;
+
+import io.filebus.folder.Digests;
+import io.filebus.layout.Layout;
+import io.filebus.project.Documents;
+import io.filebus.project.InputFile;
+import io.filebus.project.OutputParameters;
+import io.filebus.project.Parameters;
+import io.filebus.project.Project;
+import jakarta.json.JsonValue;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a project remembers between runs, by meaning. */
+public final class ProjectMemory {
+    private static final String RESTORED = "restored";
+    private static final String NEWEST = "newest:";
+    private static final String LEFT_OUT = "left out:";
+    private static final String LAYOUT = "layout:";
+    private static final String BOOKMARK = "bookmark:";
+    private static final String PARAMETER = "parameter:";
+
+    /** The latest file that a bookmark has passed: its time, and its name unless a person set the time. */
+    public record Bookmark(Instant time, @Nullable String file) {}
+
+    /** A layout that was learned, with a digest of the stated one that it completes. */
+    public record Learned(String stated, Layout layout) {}
+
+    /** The time of a backup, and the time at which the store was restored from it. */
+    public record Restored(Instant backupAt, Instant restoredAt) {}
+
+    /** The last place in the feed's order that a loaded file has, under the given {@code orderBy}. */
+    public record Newest(InputFile.@Nullable Order orderBy, FileRecords.Place place) {}
+
+    /** The headings that a feed's files have and its layout leaves out, and those of them that a warning names. */
+    public record LeftOut(List<String> known, List<String> reported) {}
+
+    private final StateRecords states;
+
+    public ProjectMemory(StateRecords states) {
+        this.states = states;
+    }
+
+    public Optional<Restored> restored(String project) {
+        return read(project, RESTORED, Restored.class);
+    }
+
+    /** Empty for a feed that has never loaded into an output where order matters. */
+    public Optional<Newest> newest(Feed feed) {
+        return read(feed.project(), NEWEST + feed.operator(), Newest.class);
+    }
+
+    public void keepNewest(Feed feed, Newest newest) {
+        states.put(feed.project(), NEWEST + feed.operator(), Documents.writePlain(newest));
+    }
+
+    public Optional<LeftOut> leftOut(Feed feed) {
+        return read(feed.project(), LEFT_OUT + feed.operator(), LeftOut.class);
+    }
+
+    public void keepLeftOut(Feed feed, LeftOut leftOut) {
+        states.put(feed.project(), LEFT_OUT + feed.operator(), Documents.writePlain(leftOut));
+    }
+
+    private <T> Optional<T> read(String project, String name, Class<T> type) {
+        return states.get(project, name).map(json -> Documents.readPlain(json, type));
+    }
+
+    /** What the first good load found. Changing the operator's own layout forgets it. */
+    public Optional<Layout> layout(String project, InputFile input) {
+        return read(project, LAYOUT + input.name(), Learned.class)
+                .filter(learned -> learned.stated().equals(digest(input)))
+                .map(Learned::layout);
+    }
+
+    public void keepLayout(String project, InputFile input, Layout layout) {
+        states.put(project, LAYOUT + input.name(), Documents.writePlain(new Learned(digest(input), layout)));
+    }
+
+    public void forgetLayout(String project, String operator) {
+        states.remove(project, LAYOUT + operator);
+    }
+
+    private static String digest(InputFile input) {
+        return Digests.of(
+                Documents.writePlain(input.layout()) + input.emissionInForce().word());
+    }
+
+    public Optional<Bookmark> bookmark(String project, String operator) {
+        return read(project, BOOKMARK + operator, Bookmark.class);
+    }
+
+    public void setBookmark(String project, String operator, @Nullable Bookmark bookmark) {
+        if (bookmark == null) {
+            states.remove(project, BOOKMARK + operator);
+        } else {
+            states.put(project, BOOKMARK + operator, Documents.writePlain(bookmark));
+        }
+    }
+
+    /** The kept values of the parameters that the project still keeps. */
+    public Map<String, JsonValue> parameters(Saved<Project> project) {
+        Set<String> kept = project.document().operatorsOf(OutputParameters.class).stream()
+                .flatMap(output -> output.parameters().stream())
+                .filter(OutputParameters.Setting::kept)
+                .map(OutputParameters.Setting::name)
+                .collect(Collectors.toSet());
+        Map<String, JsonValue> values = new HashMap<>();
+        if (!kept.isEmpty()) {
+            states.under(project.name(), PARAMETER).forEach((name, json) -> values.put(name, Documents.parse(json)));
+            values.keySet().retainAll(kept);
+        }
+        return values;
+    }
+
+    public void keepParameter(String project, String name, JsonValue value) {
+        if (value.equals(JsonValue.NULL)) {
+            states.remove(project, PARAMETER + name);
+        } else {
+            states.put(project, PARAMETER + name, value.toString());
+        }
+    }
+
+    /** The values that a run would start with now: those given, else those kept, else the defaults. */
+    public Parameters bind(Saved<Project> project, Map<String, JsonValue> given) {
+        Map<String, JsonValue> values = parameters(project);
+        values.putAll(given);
+        return Parameters.bind(project.document(), values);
+    }
+
+    /** Hands what is remembered of an operator to its new name. */
+    public void rename(String project, String from, String to) {
+        for (String kind : List.of(LAYOUT, BOOKMARK, NEWEST, LEFT_OUT)) {
+            states.get(project, kind + from).ifPresent(content -> {
+                states.put(project, kind + to, content);
+                states.remove(project, kind + from);
+            });
+        }
+    }
+}

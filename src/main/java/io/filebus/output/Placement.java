@@ -1,0 +1,39 @@
+package io.filebus.output;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a load goes among the standing files of its feed.
+ *
+ * @param earlier the file whose rows it amends or supersedes
+ * @param mayBeOlder whether a person has agreed to load it though newer files keep their rows
+ * @param mayShrink whether {@code maxShrink} is waived
+ */
+@RecordBuilder
+public record Placement(
+        Purpose purpose, @Nullable StandingFile earlier, NewerFiles newer, boolean mayBeOlder, boolean mayShrink)
+        implements PlacementBuilder.With {
+
+    /** What the load is for. */
+    public enum Purpose {
+        NEW,
+        SUPERSEDE,
+        /** The file has more at its end. */
+        GROWTH,
+        /** Rejects of the file have been corrected. */
+        REPLAY,
+        /** The same where the file is gone, so that the corrected rejects are all that is read. */
+        REPLAY_STORED;
+
+        public boolean amends() {
+            return this != NEW && this != SUPERSEDE;
+        }
+    }
+
+    /** For rows that come from no file, and so have no order. */
+    public static Placement last() {
+        return new Placement(Purpose.NEW, null, new NewerFiles(List.of()), true, true);
+    }
+}

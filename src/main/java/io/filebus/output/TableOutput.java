@@ -1,0 +1,182 @@
+package io.filebus.output;
+
+import io.filebus.bus.BusColumn;
+import io.filebus.database.LoadId;
+import io.filebus.database.TargetTable;
+import io.filebus.database.Targets;
+import io.filebus.operator.OutputCheck;
+import io.filebus.project.OutputTable;
+import io.filebus.project.OutputTable.Mode;
+import io.filebus.project.Parameters;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A database table. */
+record TableOutput(OutputTable settings, Parameters parameters) implements Output {
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    Mode mode() {
+        return settings.modeInForce();
+    }
+
+    @Override
+    public boolean can(Ability ability) {
+        return switch (ability) {
+            case APPEND -> mode() == Mode.APPEND;
+            case REPLACE -> mode() == Mode.REPLACE;
+            case ORDERED -> mode() != Mode.APPEND;
+            case STORE, PUBLISH, SET_PARAMETERS -> false;
+        };
+    }
+
+    @Override
+    public Optional<String> database() {
+        return Optional.of(parameters.fill(settings.connection()));
+    }
+
+    TargetTable table(Targets targets) throws SQLException {
+        return targets.table(settings, parameters);
+    }
+
+    boolean sharesTable(Targets targets, Output other) throws SQLException {
+        return other instanceof TableOutput that
+                && database().equals(that.database())
+                && table(targets).identity().equals(that.table(targets).identity());
+    }
+
+    /** Whether the two make the same of two rows with one key. */
+    boolean mergesLike(TableOutput other) {
+        return mode() == other.mode()
+                && (!settings.keyed() || settings.keyColumns().equals(other.settings.keyColumns()))
+                && (mode() != Mode.UPSERT || Objects.equals(settings.columns(), other.settings.columns()));
+    }
+
+    @Override
+    public Optional<OutputCheck> check(Targets targets, List<BusColumn> columns) throws SQLException {
+        return Optional.of(table(targets).map(columns)::fit);
+    }
+
+    @Override
+    public OutputWriter open(Targets targets, LoadId load, List<BusColumn> columns, Placement placement)
+            throws SQLException {
+        return new TableWriter(this, targets, load, columns, placement);
+    }
+
+    @Override
+    public Optional<String> obstacle(Targets targets, StandingFile file) throws IOException, SQLException {
+        TargetTable table = table(targets);
+        NewerFiles.InTable newer = new NewerFiles(file.newer()).in(this, targets);
+        if (!leftRows(file, newer)) {
+            return Optional.empty();
+        }
+        if (mode() == Mode.REPLACE || mode() == Mode.UPSERT) {
+            return Optional.of("The rows that " + mode().word() + " overwrote in " + table + " are gone");
+        }
+        Optional<String> lost = rowsOutOfReach(table, file);
+        if (lost.isPresent() || !table.exists()) {
+            return lost;
+        }
+        for (NewerFiles.Writer skipping : withSkippedRows(table, newer)) {
+            Optional<String> why = skipping.file().unreadable();
+            if (why.isPresent()) {
+                return Optional.of(skipping.file().name() + " may have rows with the same keys that " + table
+                        + " would then need, and " + why.get());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean leftRows(StandingFile file, NewerFiles.InTable newer) {
+        return newer.replacer().isEmpty() && (file.rowsGiven(this) > 0 || mode() == Mode.REPLACE);
+    }
+
+    /** Why the file's rows cannot be found in the table. */
+    Optional<String> rowsOutOfReach(TargetTable table, StandingFile file) throws SQLException {
+        if (file.loads().isEmpty()) {
+            return Optional.of("Retention has removed the run that knew which rows of " + table + " came from it");
+        }
+        if (table.exists() && !table.marksLoads()) {
+            return Optional.of("Table " + table + " has no column filebus_load_id that tells which rows a file gave");
+        }
+        if (!table.databaseHas(file.loads().getFirst())
+                && (!table.exists() || table.rowsOf(file.loads()).isEmpty())) {
+            return Optional.of("The connection " + database().orElseThrow()
+                    + " now leads to another database than the one that got its rows");
+        }
+        return Optional.empty();
+    }
+
+    /** The newer files of which {@code skipDuplicates} has left rows out. */
+    private static List<NewerFiles.Writer> withSkippedRows(TargetTable table, NewerFiles.InTable newer)
+            throws SQLException {
+        List<NewerFiles.Writer> skipping = newer.writers().stream()
+                .filter(writer -> writer.output().mode() == Mode.SKIP_DUPLICATES)
+                .toList();
+        Map<UUID, Long> kept = table.rowsOf(skipping.stream()
+                .flatMap(writer -> writer.file().loads().stream())
+                .toList());
+        return skipping.stream()
+                .filter(writer -> writer.file().rowsGiven(writer.output())
+                        > writer.file().loads().stream()
+                                .mapToLong(load -> kept.getOrDefault(load, 0L))
+                                .sum())
+                .toList();
+    }
+
+    /** A key that becomes free goes to the first newer file that has it. */
+    @Override
+    public void takeBack(Targets targets, StandingFile file) throws IOException, SQLException {
+        TargetTable table = table(targets);
+        NewerFiles.InTable newer = new NewerFiles(file.newer()).in(this, targets);
+        if (!leftRows(file, newer) || !table.exists()) {
+            return;
+        }
+        List<NewerFiles.Writer> skipping = withSkippedRows(table, newer);
+        if (table.delete(file.loads()) > 0) {
+            for (NewerFiles.Writer writer : skipping) {
+                TargetTable same = writer.output().table(targets);
+                StandingFile later = writer.file();
+                later.read(
+                        writer.output(),
+                        targets,
+                        (block, columns) -> same.write(
+                                same.map(columns), block, later.loads().getLast()));
+            }
+        } else if (mode() == Mode.APPEND && table.unmarked() > 0) {
+            throw HeldException.blocked("No row of " + table + " is marked as coming from " + file.name()
+                    + ". Its column filebus_load_id may have been added after the file was loaded.");
+        }
+    }
+
+    @Override
+    public boolean mayHave(Targets targets, String project, String file, Instant from, Instant to) throws SQLException {
+        return table(targets).databaseHas(project, file, from, to);
+    }
+
+    @Override
+    public String effect(Targets targets, String rows, NewerFiles files) throws SQLException {
+        TargetTable table = table(targets);
+        NewerFiles.InTable newer = files.in(this, targets);
+        if (newer.replacer().isPresent()) {
+            return "leaves " + table + " as the newer file "
+                    + newer.replacer().get().name() + " filled it";
+        }
+        return switch (mode()) {
+            case APPEND -> "adds " + rows + " to " + table;
+            case REPLACE -> "replaces " + Output.rows(table.size()) + " in " + table + " with " + rows;
+            case UPSERT ->
+                "adds or updates " + rows + " in " + table
+                        + (newer.writers().isEmpty() ? "" : ", except for keys that a newer file has");
+            case SKIP_DUPLICATES -> "adds " + rows + " to " + table + ", except for keys that an older file has";
+        };
+    }
+}

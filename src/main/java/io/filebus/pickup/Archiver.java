@@ -1,0 +1,300 @@
+package io.filebus.pickup;
+
+import io.filebus.fault.Backoff;
+import io.filebus.fault.Failpoint;
+import io.filebus.fault.Faults;
+import io.filebus.folder.NameLock;
+import io.filebus.folder.Stamp;
+import io.filebus.ledger.AfterReadStep.Stage;
+import io.filebus.ledger.Batches;
+import io.filebus.ledger.Feed;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
+import io.filebus.ledger.Storage;
+import io.filebus.project.AfterRead;
+import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Parameters;
+import io.filebus.project.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Moves, renames and deletes files once their outcome is on disk. An action that fails is tried again by itself. */
+public final class Archiver {
+    private static final Logger LOG = Logger.getLogger(Archiver.class.getName());
+
+    /** The run's own worker acts at once; anyone else waits this long for it. */
+    private static final Duration GRACE = Duration.ofSeconds(30);
+
+    private static final Duration WAIT_FOR_OTHERS = Duration.ofSeconds(3);
+
+    /** Free names are chosen before they are used, so one folder's actions take turns. */
+    private final Map<String, Object> turns = new ConcurrentHashMap<>();
+
+    private final Storage storage;
+    private final Pickups pickups;
+    private final ArchiveWatch watch;
+    private final NameLock nameLock;
+    private final Clock clock;
+
+    public Archiver(Storage storage, Pickups pickups, ArchiveWatch watch, NameLock nameLock, Clock clock) {
+        this.storage = storage;
+        this.pickups = pickups;
+        this.watch = watch;
+        this.nameLock = nameLock;
+        this.clock = clock;
+    }
+
+    /** Notes that the file's action is due, in the transaction that gives it its outcome. */
+    public static void schedule(LedgerFile file, InputFile input, Instant now) {
+        if (input.afterReadInForce().actionInForce() != AfterRead.Action.NONE) {
+            file.action().reach(Stage.PENDING, now.plus(GRACE), null);
+        }
+    }
+
+    /** The files of any project whose action is due. */
+    public List<LedgerFile> due() {
+        Instant now = clock.instant();
+        return Stream.of(Stage.PENDING, Stage.HOLDING)
+                .flatMap(stage -> storage.files().withAction(stage, now).stream())
+                .toList();
+    }
+
+    /** Does what the worker before this one left undone. */
+    public void performLeftBy(Run run) {
+        perform(storage
+                .files()
+                .withAction(Stage.PENDING, clock.instant().plus(GRACE).plus(GRACE))
+                .stream()
+                .filter(file -> Objects.equals(file.run(), run.id()))
+                .toList());
+    }
+
+    public void perform(List<LedgerFile> files) {
+        var groups = files.stream()
+                .collect(Collectors.groupingBy(file -> List.of(
+                        file.feed(),
+                        Objects.requireNonNull(file.run()),
+                        file.action().stage())));
+        for (List<LedgerFile> group : groups.values()) {
+            try {
+                Pickup pickup = pickups.of(group.getFirst());
+                for (List<LedgerFile> batch : Batches.of(group)) {
+                    perform(
+                            pickup,
+                            batch.stream().map(LedgerFile::id).toList(),
+                            group.getFirst().action().stage());
+                }
+            } catch (IOException | InvalidException e) {
+                update(group, (file, now) -> retry(file, e, now));
+            }
+        }
+    }
+
+    /** For files that a run has just given their outcome. What cannot be done now is left to {@link #due}. */
+    public void performFor(Saved<Project> project, String operator, Parameters parameters, List<Long> ids) {
+        Optional<InputFile> input = Pickups.input(project.document(), operator)
+                .filter(found -> found.afterReadInForce().actionInForce() != AfterRead.Action.NONE);
+        try {
+            if (input.isPresent()) {
+                perform(pickups.of(project.name(), input.get(), parameters), ids, Stage.PENDING);
+            }
+        } catch (IOException e) {
+            LOG.warning("The files of " + project.name() + " cannot be archived now: " + Faults.explain(e));
+        }
+    }
+
+    /** Acts on those of the files whose action is now at the given stage. */
+    public void perform(Pickup pickup, List<Long> ids, Stage stage) {
+        synchronized (turns.computeIfAbsent(pickup.folder().base().toString(), base -> new Object())) {
+            List<Pickup> beside = pickups.beside(pickup);
+            List<LedgerFile> files = new ArrayList<>();
+            OtherReaders others = storage.fromTransaction(() -> {
+                Map<Long, LedgerFile> fresh = storage.files().byId(ids);
+                ids.stream()
+                        .map(fresh::get)
+                        .filter(file -> file != null && file.action().stage() == stage)
+                        .forEach(files::add);
+                return new OtherReaders(pickup, beside, files, storage.files());
+            });
+            try {
+                addUnited(files, others);
+                act(pickup, files, others);
+            } catch (IOException | SQLException | InvalidException e) {
+                update(files, (file, now) -> retry(file, e, now));
+            }
+        }
+    }
+
+    private void addUnited(List<LedgerFile> files, OtherReaders others) throws IOException {
+        List<LedgerFile> united =
+                files.stream().filter(file -> file.unit().size() > 1).toList();
+        Map<Long, LedgerFile> records = united.isEmpty()
+                ? Map.of()
+                : storage.files()
+                        .byId(united.stream()
+                                .flatMap(file -> file.unit().stream())
+                                .toList());
+        Map<Feed, Pickup> places = new HashMap<>();
+        for (LedgerFile file : united) {
+            for (long id : file.unit()) {
+                LedgerFile theirs = records.get(id);
+                if (id != file.id() && theirs != null && theirs.location() != null) {
+                    if (!places.containsKey(theirs.feed())) {
+                        places.put(theirs.feed(), pickups.of(theirs));
+                    }
+                    others.addUnited(file, Objects.requireNonNull(places.get(theirs.feed())), theirs);
+                }
+            }
+        }
+    }
+
+    private void act(Pickup pickup, List<LedgerFile> files, OtherReaders others) throws SQLException {
+        Map<Long, RecordChange> results = new HashMap<>();
+        Map<Long, FileMove> moves = new LinkedHashMap<>();
+        Set<Path> promised = new HashSet<>();
+        for (LedgerFile file : files) {
+            try {
+                Optional<String> awaited =
+                        file.action().stage() == Stage.PENDING ? others.awaited(file) : Optional.empty();
+                if (awaited.isPresent()) {
+                    results.put(
+                            file.id(),
+                            (record, now) -> record.action()
+                                    .reach(
+                                            Stage.PENDING,
+                                            now.plus(WAIT_FOR_OTHERS),
+                                            "It stays until " + awaited.get() + " has read it too."));
+                } else {
+                    var move = new FileMove(pickup, file, nameLock);
+                    plan(move, promised)
+                            .ifPresentOrElse(
+                                    result -> results.put(file.id(), result), () -> moves.put(file.id(), move));
+                }
+            } catch (IOException | InvalidException e) {
+                results.put(file.id(), (record, now) -> retry(record, e, now));
+            }
+        }
+        update(
+                moves.values().stream().map(FileMove::file).toList(),
+                (record, now) -> record.action()
+                        .planMove(Objects.requireNonNull(moves.get(record.id())).destination()));
+        if (!moves.isEmpty()) {
+            // The outcome and the destination must outlast a power cut before the file leaves its place.
+            storage.force();
+        }
+        for (FileMove move : moves.values()) {
+            try {
+                Failpoint.BEFORE_MOVE.reach();
+                Stamp stamp = move.carryOut();
+                Failpoint.AFTER_MOVE.reach();
+                results.put(move.file().id(), (record, now) -> filed(pickup, record, move.destination(), stamp, now));
+                others.moved(move.file(), move.target(), stamp);
+            } catch (IOException e) {
+                results.put(move.file().id(), (record, now) -> retry(record, e, now));
+            }
+        }
+        // The other readers first, so that none is left with a file that has gone if this is cut off.
+        others.changes().keySet().stream()
+                .collect(Collectors.groupingBy(LedgerFile::project))
+                .values()
+                .forEach(theirs -> {
+                    Map<Long, RecordChange> changes = new HashMap<>();
+                    theirs.forEach(
+                            record -> changes.put(record.id(), others.changes().get(record)));
+                    update(
+                            theirs,
+                            (record, now) -> Objects.requireNonNull(changes.get(record.id()))
+                                    .apply(record, now));
+                });
+        update(
+                files,
+                (record, now) ->
+                        Objects.requireNonNull(results.get(record.id())).apply(record, now));
+        if (!moves.isEmpty()) {
+            FileMove.followWithFolderMarker(List.copyOf(moves.values()).getLast());
+        }
+    }
+
+    /** Empty if the file is to be moved; otherwise what has become of it. */
+    private Optional<RecordChange> plan(FileMove move, Set<Path> promised) throws IOException {
+        LedgerFile file = move.file();
+        Optional<Stamp> stamp = move.look();
+        if (stamp.isPresent() && !move.isAsRead(stamp.get())) {
+            if (!file.present()) {
+                watch.changed(file, move.source(), stamp.get());
+            }
+            return Optional.of((record, now) ->
+                    record.action().reach(Stage.NONE, now, "It changed after it was read, and was left alone."));
+        }
+        if (file.action().stage() == Stage.HOLDING) {
+            move.delete();
+            return Optional.of((record, now) -> gone(record, "Deleted.", now));
+        }
+        if (stamp.isEmpty() && !move.wasMoved()) {
+            return Optional.of((record, now) -> gone(record, "It was gone before it could be archived.", now));
+        }
+        move.chooseTarget(promised);
+        return Optional.empty();
+    }
+
+    private static void gone(LedgerFile file, String note, Instant now) {
+        file.displace();
+        file.action().reach(Stage.DONE, now, note);
+    }
+
+    private static void filed(Pickup pickup, LedgerFile file, String location, Stamp stamp, Instant now) {
+        AfterRead after = pickup.input().afterReadInForce();
+        file.moved(location, stamp);
+        file.sweepable(pickup.covers(location));
+        if (after.actionInForce() == AfterRead.Action.DELETE && file.state() != State.REFUSED) {
+            file.action()
+                    .reach(
+                            Stage.HOLDING,
+                            now.plus(after.holdTime()),
+                            "It is deleted once it has stood still for "
+                                    + after.holdTime().toSeconds() + " s.");
+        } else {
+            file.action().reach(Stage.DONE, now, null);
+        }
+    }
+
+    private static void retry(LedgerFile file, Exception fault, Instant now) {
+        int tries = file.action().fail();
+        String note = "The after-read action failed, and is to be tried again: " + Faults.explain(fault);
+        file.action().reach(file.action().stage(), now.plus(Backoff.after(tries)), note);
+        LOG.warning("Run " + file.run() + " of " + file.project() + ": " + file.name() + ": " + note);
+    }
+
+    /** Changes records of one project, but not one that a person has reopened meanwhile. */
+    private void update(List<LedgerFile> files, RecordChange change) {
+        if (!files.isEmpty()) {
+            storage.inTransaction(() -> {
+                storage.lockProject(files.getFirst().project());
+                Instant now = clock.instant();
+                storage.files().byId(files.stream().map(LedgerFile::id).toList()).values().stream()
+                        .filter(file -> file.state().settled())
+                        .forEach(file -> change.apply(file, now));
+            });
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package io.filebus.pickup;
+
+import io.filebus.folder.Digests;
+import io.filebus.folder.Folder;
+import io.filebus.folder.Marker;
+import io.filebus.folder.Mover;
+import io.filebus.folder.NameLock;
+import io.filebus.folder.Stamp;
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.LedgerFile.State;
+import io.filebus.project.AfterRead;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.logging.Logger;
+
+/** What the after-read action does on disk for one file. Each step can be repeated after a crash at any point. */
+final class FileMove {
+    private static final Logger LOG = Logger.getLogger(FileMove.class.getName());
+    private static final String REASON = ".reason.txt";
+
+    private final Pickup pickup;
+    private final LedgerFile file;
+    private final NameLock lock;
+    private final Path source;
+    private Path target;
+
+    FileMove(Pickup pickup, LedgerFile file, NameLock lock) throws IOException {
+        this.lock = lock;
+        this.pickup = pickup;
+        this.file = file;
+        this.source = pickup.folder().resolve(Objects.requireNonNull(file.location()));
+        this.target = file.action().destination() == null
+                ? source
+                : pickup.folder().resolve(file.action().destination());
+    }
+
+    LedgerFile file() {
+        return file;
+    }
+
+    Path source() {
+        return source;
+    }
+
+    Path target() {
+        return target;
+    }
+
+    String destination() {
+        return pickup.folder().locate(target);
+    }
+
+    /** The file's stamp; empty if it is gone, but an error if its whole folder is. */
+    Optional<Stamp> look() throws IOException {
+        Optional<Stamp> stamp = Stamp.of(source);
+        if (stamp.isEmpty() && !Files.isDirectory(pickup.folder().base())) {
+            throw new NoSuchFileException(pickup.folder().base().toString());
+        }
+        return stamp;
+    }
+
+    boolean isAsRead(Stamp stamp) throws IOException {
+        return stamp.equals(file.stamp())
+                || (stamp.resembles(file.stamp())
+                        && Digests.of(source, stamp.size()).equals(file.sha256()));
+    }
+
+    /** Whether an earlier try has put the file where it planned to. */
+    boolean wasMoved() throws IOException {
+        return !target.equals(source) && Stamp.of(target).isPresent();
+    }
+
+    void chooseTarget(Set<Path> promised) throws IOException {
+        if (wasMoved() && (Files.notExists(source) || Mover.finish(source, target))) {
+            return;
+        }
+        Path wanted = pickup.destination(file);
+        boolean there =
+                wanted.equals(source) || (!file.present() && Objects.equals(wanted.getParent(), source.getParent()));
+        target = there ? source : Mover.freePath(wanted, promised);
+        promised.add(target);
+    }
+
+    /** Moves the file, with its reason and its marker, and returns the stamp to know it by from now on. */
+    Stamp carryOut() throws IOException {
+        if (!target.equals(source) && Files.exists(source, LinkOption.NOFOLLOW_LINKS)) {
+            Mover.move(source, target, lock);
+        }
+        if (file.state() == State.REFUSED) {
+            Files.writeString(
+                    reasonBeside(target),
+                    file.reason() + "\nRun " + file.run() + " of " + file.project() + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    LinkOption.NOFOLLOW_LINKS);
+        } else if (!file.present()) {
+            Files.deleteIfExists(reasonBeside(source));
+        }
+        Optional<Marker> marker = pickup.marker().filter(own -> !own.forFolder());
+        if (marker.isPresent()) {
+            follow(marker.get());
+        }
+        // If it changed in the last instant, the old stamp lets the watch on archived files notice.
+        return Stamp.of(target).filter(file.stamp()::resembles).orElse(file.stamp());
+    }
+
+    private static Path reasonBeside(Path file) {
+        return file.resolveSibling(file.getFileName() + REASON);
+    }
+
+    private void follow(Marker marker) throws IOException {
+        Optional<Path> found = target.equals(source) ? Optional.empty() : marker.beside(source);
+        if (found.isEmpty()) {
+            return;
+        }
+        if (pickup.input().afterReadInForce().actionInForce() == AfterRead.Action.DELETE
+                && file.state() != State.REFUSED) {
+            Files.delete(found.get());
+            return;
+        }
+        boolean sameName = Objects.equals(source.getFileName(), target.getFileName()) || marker.forFolder();
+        Path wanted = target.resolveSibling(
+                sameName
+                        ? String.valueOf(found.get().getFileName())
+                        : marker.nameFor(String.valueOf(target.getFileName())));
+        Mover.moveToFree(found.get(), wanted, lock);
+    }
+
+    /** A folder's marker follows the last of its data files. */
+    static void followWithFolderMarker(FileMove last) {
+        Optional<Marker> marker = last.pickup.marker().filter(Marker::forFolder);
+        String folder = Folder.parent(last.file.name());
+        try {
+            if (marker.isPresent()
+                    && last.pickup.list().keySet().stream()
+                            .noneMatch(other -> Folder.parent(other).equals(folder) && last.pickup.takes(other))) {
+                last.follow(marker.get());
+            }
+        } catch (IOException e) {
+            LOG.warning("The marker of " + last.file.project() + " could not be archived: " + Folder.explain(e));
+        }
+    }
+
+    void delete() throws IOException {
+        Files.deleteIfExists(source);
+        try {
+            Files.deleteIfExists(Objects.requireNonNull(source.getParent()));
+        } catch (DirectoryNotEmptyException e) {
+            // Other files are still waiting out their holding period.
+        }
+    }
+}

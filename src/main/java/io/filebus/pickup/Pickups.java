@@ -1,0 +1,164 @@
+package io.filebus.pickup;
+
+import io.filebus.ledger.LedgerFile;
+import io.filebus.ledger.ProjectMemory;
+import io.filebus.ledger.ProjectRecords;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
+import io.filebus.ledger.Storage;
+import io.filebus.project.InputFile;
+import io.filebus.project.InvalidException;
+import io.filebus.project.OutputParameters;
+import io.filebus.project.Parameters;
+import io.filebus.project.Project;
+import io.filebus.project.Sftp;
+import io.filebus.project.Trigger;
+import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Makes pickups: for a run, for a record outside its run, and for the inputs that may want the same files. */
+public final class Pickups {
+    /** An input that a scan or a run without parameters would read for. */
+    private record Reader(Saved<Project> project, InputFile input) {}
+
+    private final Storage storage;
+    private final ProjectRecords projects;
+    private final ProjectMemory memory;
+    private final Folders folders;
+    private List<Saved<Project>> indexed = List.of();
+    private final Map<Reader, Optional<Pickup>> index = new IdentityHashMap<>();
+
+    public Pickups(Storage storage, ProjectRecords projects, ProjectMemory memory, Folders folders) {
+        this.storage = storage;
+        this.projects = projects;
+        this.memory = memory;
+        this.folders = folders;
+    }
+
+    public Pickup of(String project, InputFile input, Parameters parameters) throws IOException {
+        return new Pickup(project, input, parameters, folders);
+    }
+
+    /** The input as it is now, so that a fixed setting takes effect, with the parameters of the file's run. */
+    public Pickup of(LedgerFile file) throws IOException {
+        Optional<Saved<Project>> current = projects.find(file.project())
+                .filter(project -> input(project.document(), file.operator()).isPresent());
+        Optional<Run> run = runOf(file);
+        Project project = current.or(() -> run.map(old -> projects.version(old.project(), old.projectVersion())))
+                .orElseThrow(() -> new InvalidException("", "The project " + file.project() + " is gone."))
+                .document();
+        InputFile input = input(project, file.operator())
+                .orElseThrow(() -> new InvalidException("", "The operator " + file.operator() + " is gone."));
+        return of(
+                file.project(), input, lenient(project, run.map(Run::parameters).orElse(JsonValue.EMPTY_JSON_OBJECT)));
+    }
+
+    /** The values that the file's last run started with, as far as the project still has them and does not keep its own. */
+    public Map<String, JsonValue> parametersForRetry(Saved<Project> project, LedgerFile file) {
+        Map<String, JsonValue> values = new HashMap<>();
+        runOf(file).ifPresent(run -> values.putAll(run.startParameters()));
+        values.keySet().retainAll(Parameters.unset(project.document()).names());
+        values.keySet().removeAll(memory.parameters(project).keySet());
+        return values;
+    }
+
+    /** Defaults never stand in for the parameters of a run that retention has removed. */
+    private Optional<Run> runOf(LedgerFile file) {
+        Optional<Run> run = storage.runs().of(file);
+        if (run.isEmpty()
+                && file.run() != null
+                && projects.find(file.project())
+                        .filter(project ->
+                                !project.document().declaredParameters().isEmpty())
+                        .isPresent()) {
+            throw new InvalidException(
+                    "",
+                    "Retention has removed run " + file.run() + ", and with it the parameters that " + file.name()
+                            + " was read with. Drop the file in the folder again.");
+        }
+        return run;
+    }
+
+    /** The input with the values that a run would start with if it were given none. */
+    public Pickup of(Saved<Project> project, InputFile input) throws IOException {
+        return of(project.name(), input, usualValues(project, input));
+    }
+
+    private Parameters usualValues(Saved<Project> project, InputFile input) {
+        Map<String, JsonValue> values = memory.parameters(project);
+        project.document().fileTrigger(input).map(Trigger::parameters).ifPresent(values::putAll);
+        return lenient(project.document(), values);
+    }
+
+    /** The inputs of enabled projects, and the others of the same project, that may want the same files. */
+    List<Pickup> beside(Pickup own) {
+        Optional<Sftp> account = folders.account(own.connection());
+        List<Pickup> others = new ArrayList<>();
+        readers().forEach((reader, fixed) -> {
+            boolean sameProject = reader.project().name().equals(own.feed().project());
+            if (sameProject
+                    ? !reader.input().name().equals(own.feed().operator())
+                    : reader.project().document().live()) {
+                fixed.filter(local -> account.isEmpty())
+                        .or(() -> fixed.isPresent() ? Optional.empty() : on(account, reader))
+                        .ifPresent(others::add);
+            }
+        });
+        return others;
+    }
+
+    /** The index of who reads where. It has the pickup of each input whose local folder no kept value can change. */
+    private synchronized Map<Reader, Optional<Pickup>> readers() {
+        List<Saved<Project>> all = projects.all();
+        if (all != indexed) {
+            index.clear();
+            for (Saved<Project> project : all) {
+                boolean fixed =
+                        project.document().operatorsOf(OutputParameters.class).isEmpty();
+                for (InputFile input : project.document().operatorsOf(InputFile.class)) {
+                    if (input.recognition() != InputFile.Recognition.PARAMETER
+                            || project.document().fileTrigger(input).isPresent()) {
+                        var reader = new Reader(project, input);
+                        index.put(reader, fixed ? on(Optional.empty(), reader) : Optional.empty());
+                    }
+                }
+            }
+            indexed = all;
+        }
+        return new IdentityHashMap<>(index);
+    }
+
+    /** A server that has none of the files is not contacted, since it may be down. */
+    private Optional<Pickup> on(Optional<Sftp> account, Reader reader) {
+        try {
+            Parameters values = usualValues(reader.project(), reader.input());
+            return folders.account(values.fill(reader.input().connection())).equals(account)
+                    ? Optional.of(of(reader.project().name(), reader.input(), values))
+                    : Optional.empty();
+        } catch (IOException | InvalidException e) {
+            // It has no folder until it is fixed or given its parameters, and so matches no file.
+            return Optional.empty();
+        }
+    }
+
+    public static Optional<InputFile> input(Project project, String operator) {
+        return project.operator(operator).filter(InputFile.class::isInstance).map(InputFile.class::cast);
+    }
+
+    /** The given values that the project knows, over its defaults. A required one may be missing. */
+    public static Parameters lenient(Project project, Map<String, JsonValue> given) {
+        Map<String, JsonValue> values = new HashMap<>();
+        project.declaredParameters()
+                .forEach(each ->
+                        values.put(each.name(), Objects.requireNonNullElse(each.defaultValue(), JsonValue.NULL)));
+        values.putAll(given);
+        return Parameters.unset(project).withKnown(values);
+    }
+}
