@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells a new file from a re-send, a copy, a correction and a grown one, by what the ledger has loaded. */
 final class AdmissionRules implements AutoCloseable {
-    private final Ports ports;
+
     private final Flows flows;
     private final FeedHistory history;
     private final Targets targets;
@@ -40,7 +40,7 @@ final class AdmissionRules implements AutoCloseable {
 
     /** Reads all that the ledger has against the group in one transaction. */
     AdmissionRules(Ports ports, Flows flows, ProjectMemory memory, FeedHistory history, List<Candidate> group) {
-        this.ports = ports;
+
         this.flows = flows;
         this.history = history;
         this.targets = new Targets(ports.endpoints(), "filebus");
@@ -122,7 +122,6 @@ final class AdmissionRules implements AutoCloseable {
             return ArchiveWatch.grew(shorter.get().head(), one.path(), one.stamp())
                     ? new Admitted(null, shorter.get())
                     : hold(
-                            one,
                             FileCause.CHANGED,
                             "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
         }
@@ -164,7 +163,7 @@ final class AdmissionRules implements AutoCloseable {
             if (one.pickup().input().duplicates() == Duplicates.SKIP) {
                 return Optional.of(skip(same + "."));
             } else if (appends) {
-                return Optional.of(hold(one, FileCause.REPEATS, same + ", so its rows would be doubled."));
+                return Optional.of(hold(FileCause.REPEATS, same + ", so its rows would be doubled."));
             }
         }
         return afterRestore(one, outputs);
@@ -184,7 +183,6 @@ final class AdmissionRules implements AutoCloseable {
                         restored.get().restoredAt())) {
                     return Optional.of(
                             hold(
-                                    one,
                                     FileCause.RESTORED,
                                     "The store was restored from a backup of "
                                             + restored.get().backupAt().truncatedTo(ChronoUnit.SECONDS) + ", and "
@@ -200,7 +198,7 @@ final class AdmissionRules implements AutoCloseable {
         return new Decided(new FileEvent.Skipped(FileCause.REPEATS, why), null);
     }
 
-    private static Verdict hold(Candidate one, FileCause cause, String why) {
+    private static Verdict hold(FileCause cause, String why) {
         return new Decided(new FileEvent.Held(cause, why), null);
     }
 

@@ -3,6 +3,7 @@ package io.filebus.engine;
 import io.filebus.bus.Reject;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The bad rows of one load, held against the number that it may have. */
@@ -11,7 +12,7 @@ final class BadRows {
     private static final int MOST_LISTED = 10_000;
 
     private final long allowed;
-    private volatile long count;
+    private final AtomicLong count = new AtomicLong();
     private @Nullable Reject first;
 
     BadRows(long allowed) {
@@ -19,31 +20,31 @@ final class BadRows {
     }
 
     void add(List<Reject> rejects) {
-        count = count + rejects.size();
+        count.addAndGet(rejects.size());
         if (first == null && !rejects.isEmpty()) {
             first = rejects.getFirst();
         }
     }
 
     long count() {
-        return count;
+        return count.get();
     }
 
     boolean tooMany() {
-        return count > allowed;
+        return count() > allowed;
     }
 
     /** A file with too many bad rows is read on, to list them, but not for ever. */
     boolean worthReading() {
-        return count - MOST_LISTED < allowed;
+        return count() - MOST_LISTED < allowed;
     }
 
     /** Given that there are too many. */
     String refusal() {
         Reject reject = Objects.requireNonNull(first);
-        return (worthReading() ? "" : "At least ") + (count == 1 ? "1 bad row" : count + " bad rows")
+        return (worthReading() ? "" : "At least ") + (count() == 1 ? "1 bad row" : count() + " bad rows")
                 + (allowed > 0 ? ", and maxRejects allows " + allowed : "")
-                + (count == 1 ? ", on line " : ". The first is on line ") + reject.line()
+                + (count() == 1 ? ", on line " : ". The first is on line ") + reject.line()
                 + (reject.column() == null ? "" : ", column " + reject.column()) + ": " + reject.reason();
     }
 }

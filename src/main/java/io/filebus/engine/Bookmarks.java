@@ -59,7 +59,7 @@ public final class Bookmarks {
 
     /** Pages show whole seconds, so a time without a fraction stands for all of its second. */
     private static boolean passes(Instant bookmark, Instant file) {
-        return !(bookmark.getNano() == 0 ? file.truncatedTo(ChronoUnit.SECONDS) : file).isAfter(bookmark);
+        return !file.isAfter(bookmark) || file.truncatedTo(ChronoUnit.SECONDS).equals(bookmark);
     }
 
     private void place(LedgerFile file, boolean passed) {

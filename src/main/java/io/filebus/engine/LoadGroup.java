@@ -25,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * Each finds the loads at whatever state an earlier worker left them in, and has nothing to do if they are past it.
  */
 public final class LoadGroup {
-    private interface Step<T extends @Nullable Object> {
+    private interface Step {
+        void run() throws IOException, SQLException;
+    }
+
+    private interface Query<T> {
         T run() throws IOException, SQLException;
     }
 
@@ -86,7 +90,6 @@ public final class LoadGroup {
                 staging = new Staging(execution, flows, ports.endpoints(), targets, loads);
                 reader = new GroupReader(loads, ports.host().threads(), execution::check);
             }
-            return null;
         });
     }
 
@@ -100,12 +103,14 @@ public final class LoadGroup {
 
     /** Stage: the next item, or null after the last. */
     public GroupReader.@Nullable Item read() throws IOException, SQLException {
-        return step(() -> reader == null || staging == null || staging.spoiled() ? null : reader.next());
+        return answer(() -> Optional.ofNullable(
+                        reader == null || staging == null || staging.spoiled() ? null : reader.next()))
+                .orElse(null);
     }
 
     /** Stage: the operators, and the tables that their rows go to. */
     public Optional<Staged> process(GroupReader.Item item) throws IOException, SQLException {
-        Optional<Staged> result = step(() -> Objects.requireNonNull(staging).process(item));
+        Optional<Staged> result = answer(() -> Objects.requireNonNull(staging).process(item));
         unwrittenBytes += result.map(Staged::bytes).orElse(0L);
         return result;
     }
@@ -125,13 +130,12 @@ public final class LoadGroup {
                 some.rejects().forEach(ports.storage()::add);
                 reached = some.checkpoint();
             }
-            return null;
         });
     }
 
     /** Stage: stores the position after the chunk that was just written, in the same transaction. */
     public @Nullable Checkpoint checkpoint() throws IOException, SQLException {
-        return step(() -> {
+        step(() -> {
             Checkpoint position = reached;
             if (position != null && !position.equals(saved) && staged.size() == 1) {
                 ports.storage()
@@ -140,8 +144,8 @@ public final class LoadGroup {
                         .checkpoint(position.portions(), new Counts(position.accepted(), position.rejected()));
                 saved = position;
             }
-            return position;
         });
+        return reached;
     }
 
     /** Gives each load its outcome, and commits the databases. */
@@ -156,7 +160,6 @@ public final class LoadGroup {
                 withOutcome = committed;
             }
             targets.close();
-            return null;
         });
     }
 
@@ -166,7 +169,6 @@ public final class LoadGroup {
             if (!committed.isEmpty()) {
                 publisher.publish(execution, committed);
             }
-            return null;
         });
     }
 
@@ -184,7 +186,6 @@ public final class LoadGroup {
                         archiver.performFor(execution.project(), input, execution.parameters(), files));
             }
             execution.jobEnded(null);
-            return null;
         });
     }
 
@@ -196,7 +197,14 @@ public final class LoadGroup {
         resources.forEach(IOUtils::closeQuietly);
     }
 
-    private <T extends @Nullable Object> T step(Step<T> step) throws IOException, SQLException {
+    private void step(Step step) throws IOException, SQLException {
+        answer(() -> {
+            step.run();
+            return true;
+        });
+    }
+
+    private <T> T answer(Query<T> step) throws IOException, SQLException {
         try {
             return step.run();
         } catch (IOException | SQLException | RuntimeException | Error e) {

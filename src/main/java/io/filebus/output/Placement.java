@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param earlier the file whose rows it amends or supersedes
  * @param mayBeOlder whether a person has agreed to load it though newer files keep their rows
- * @param mayShrink whether {@code maxShrink} is waived
+ * @param mayShrink whether it may make a table much smaller
  */
 @RecordBuilder
 public record Placement(

@@ -17,7 +17,6 @@ import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,15 +24,19 @@ import java.util.Optional;
 
 /** Makes pickups: for a run, for a record outside its run, and for the inputs that may want the same files. */
 public final class Pickups {
-    /** An input that a scan or a run without parameters would read for. */
-    private record Reader(Saved<Project> project, InputFile input) {}
+    /**
+     * An input that a scan or a run without parameters would read for.
+     *
+     * @param fixed its pickup, if that is in a local folder that no kept value can change
+     */
+    private record Reader(Saved<Project> project, InputFile input, Optional<Pickup> fixed) {}
 
     private final Storage storage;
     private final ProjectRecords projects;
     private final ProjectMemory memory;
     private final Folders folders;
     private List<Saved<Project>> indexed = List.of();
-    private final Map<Reader, Optional<Pickup>> index = new IdentityHashMap<>();
+    private List<Reader> index = List.of();
 
     public Pickups(Storage storage, ProjectRecords projects, ProjectMemory memory, Folders folders) {
         this.storage = storage;
@@ -101,46 +104,51 @@ public final class Pickups {
     List<Pickup> beside(Pickup own) {
         Optional<Sftp> account = folders.account(own.connection());
         List<Pickup> others = new ArrayList<>();
-        readers().forEach((reader, fixed) -> {
+        for (Reader reader : readers()) {
             boolean sameProject = reader.project().name().equals(own.feed().project());
             if (sameProject
                     ? !reader.input().name().equals(own.feed().operator())
                     : reader.project().document().live()) {
-                fixed.filter(local -> account.isEmpty())
-                        .or(() -> fixed.isPresent() ? Optional.empty() : on(account, reader))
+                reader.fixed()
+                        .filter(local -> account.isEmpty())
+                        .or(() -> reader.fixed().isPresent()
+                                ? Optional.empty()
+                                : on(account, reader.project(), reader.input()))
                         .ifPresent(others::add);
             }
-        });
+        }
         return others;
     }
 
-    /** The index of who reads where. It has the pickup of each input whose local folder no kept value can change. */
-    private synchronized Map<Reader, Optional<Pickup>> readers() {
+    /** The index of who reads where. */
+    @SuppressWarnings("ReferenceEquality") // The list is a snapshot: it is the same one until a project changes.
+    private synchronized List<Reader> readers() {
         List<Saved<Project>> all = projects.all();
         if (all != indexed) {
-            index.clear();
+            List<Reader> readers = new ArrayList<>();
             for (Saved<Project> project : all) {
                 boolean fixed =
                         project.document().operatorsOf(OutputParameters.class).isEmpty();
                 for (InputFile input : project.document().operatorsOf(InputFile.class)) {
                     if (input.recognition() != InputFile.Recognition.PARAMETER
                             || project.document().fileTrigger(input).isPresent()) {
-                        var reader = new Reader(project, input);
-                        index.put(reader, fixed ? on(Optional.empty(), reader) : Optional.empty());
+                        readers.add(new Reader(
+                                project, input, fixed ? on(Optional.empty(), project, input) : Optional.empty()));
                     }
                 }
             }
+            index = readers;
             indexed = all;
         }
-        return new IdentityHashMap<>(index);
+        return index;
     }
 
     /** A server that has none of the files is not contacted, since it may be down. */
-    private Optional<Pickup> on(Optional<Sftp> account, Reader reader) {
+    private Optional<Pickup> on(Optional<Sftp> account, Saved<Project> project, InputFile input) {
         try {
-            Parameters values = usualValues(reader.project(), reader.input());
-            return folders.account(values.fill(reader.input().connection())).equals(account)
-                    ? Optional.of(of(reader.project().name(), reader.input(), values))
+            Parameters values = usualValues(project, input);
+            return folders.account(values.fill(input.connection())).equals(account)
+                    ? Optional.of(of(project.name(), input, values))
                     : Optional.empty();
         } catch (IOException | InvalidException e) {
             // It has no folder until it is fixed or given its parameters, and so matches no file.
