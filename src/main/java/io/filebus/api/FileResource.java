@@ -46,7 +46,7 @@ public class FileResource {
 
     @GET
     @Path("{id}")
-    @Gives(FileView.class)
+    @Gives({FileView.class, LedgerFiles.Offers.class})
     public String get(@PathParam("id") long id) {
         return Answers.joined(files.get(id), files.offers(id));
     }

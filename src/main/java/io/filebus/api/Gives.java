@@ -5,9 +5,9 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** For OpenAPI: what a call answers with, where its return type does not tell. */
+/** For OpenAPI: what a call answers with, where its return type does not tell. Several records are one object. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @interface Gives {
-    Class<?> value();
+    Class<?>[] value();
 }

@@ -124,11 +124,16 @@ final class OpenApi {
         Gives gives = method.getAnnotation(Gives.class);
         // A String is JSON that the resource has written itself.
         Type returned = method.getReturnType() == String.class ? JsonValue.class : method.getGenericReturnType();
-        return content(media, gives == null ? returned : gives.value());
+        return content(media, gives == null ? new Type[] {returned} : gives.value());
     }
 
-    private JsonObjectBuilder content(String media, Type type) {
-        return one("content", one(media, one("schema", schemas.of(type))));
+    private JsonObjectBuilder content(String media, Type... types) {
+        JsonArrayBuilder parts = JSON.createArrayBuilder();
+        Stream.of(types).map(schemas::of).forEach(parts::add);
+        JsonObjectBuilder schema = types.length == 1
+                ? schemas.of(types[0])
+                : JSON.createObjectBuilder().add("allOf", parts);
+        return one("content", one(media, one("schema", schema)));
     }
 
     private static JsonObjectBuilder one(String key, JsonObjectBuilder value) {

@@ -5,12 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -33,7 +39,7 @@ class FaultIT {
                 server.withStore(Postgres.shared().database());
             }
             var traffic = new Traffic(server.start(), target.database(), random);
-            int inMidRun = 0;
+            List<Instant> kills = new ArrayList<>();
             for (int kill = 0; kill < KILLS; kill++) {
                 if (kill % KILLS_A_CYCLE == 0) {
                     duringALoad(traffic, target::stop, target::start);
@@ -46,16 +52,28 @@ class FaultIT {
                             () -> Server.unchecked(() -> Files.move(away, folder)));
                     awaitEmptyFolder(traffic);
                 }
-                reachALoad(traffic);
+                do {
+                    reachALoad(traffic);
+                } while (waiting(traffic) == 0);
                 server.kill();
-                inMidRun += waiting(traffic) > 0 ? 1 : 0;
+                kills.add(Instant.now());
                 traffic.assertNoPartInTheTable();
                 server.start();
             }
             traffic.assertAllOnce(server.rest());
-            System.out.println(
-                    KILLS + " kills, " + inMidRun + " of them with files still to load or move; " + traffic.summary());
+            List<JsonObject> runs = traffic.feed().runs();
+            long inMidRun = kills.stream()
+                    .filter(kill -> runs.stream().anyMatch(run -> wasRunning(run, kill)))
+                    .count();
+            System.out.println(KILLS + " kills, " + inMidRun + " of them in the middle of a run; " + traffic.summary());
+            assertThat(inMidRun).as("kills in the middle of a run").isGreaterThan(KILLS / 2);
         }
+    }
+
+    private static boolean wasRunning(JsonObject run, Instant time) {
+        Predicate<String> hadHappened = key -> run.get(key) instanceof JsonString when
+                && Instant.parse(when.getString()).isBefore(time);
+        return hadHappened.test("startedAt") && !hadHappened.test("endedAt");
     }
 
     /** Drops files, waits until a run has some, and then lets a random time pass. */
