@@ -48,7 +48,14 @@ class PipelineTest {
             assertThat(processed.rejects())
                     .containsExactly(
                             new Reject(
-                                    "a.csv", 2, "part", "1,0", "share: division by zero", Map.of("id", "1", "n", "0")),
+                                    "a.csv",
+                                    2,
+                                    "part",
+                                    "1,0",
+                                    "share: division by zero",
+                                    Map.of("id", "1", "n", "0"),
+                                    0,
+                                    true),
                             unreadable);
             assertThat(pipeline.counts())
                     .isEqualTo(Map.of("in", 3L, "once", 2L, "share", 2L, "lines", 3L, "heads", 2L));

@@ -96,8 +96,17 @@ record Read(List<Portion> portions, Reading reading) {
                 .toList();
     }
 
+    /** Each with its place among the records of the whole file. */
     List<Reject> rejects() {
-        return portions.stream().flatMap(portion -> portion.rejects().stream()).toList();
+        List<Reject> all = new ArrayList<>();
+        long first = 0;
+        for (Portion portion : portions) {
+            for (Reject reject : portion.rejects()) {
+                all.add(reject.at(first + reject.record()));
+            }
+            first += portion.records();
+        }
+        return all;
     }
 
     /** Each reject as its line, its column and its raw text. */
