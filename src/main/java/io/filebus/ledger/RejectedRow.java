@@ -82,14 +82,15 @@ public class RejectedRow extends Numbered {
         return new Correction(corrections == null ? Map.of() : map(corrections), typed);
     }
 
-    /** Keeps those of the cells that differ from what was read. */
+    /** Keeps those of the cells that differ from what was read, or that have been corrected before. */
     public void correct(Map<String, String> changes) {
         Map<String, String> read = map(cells);
         Map<String, String> changed = new LinkedHashMap<>(correction().cells());
-        changed.putAll(changes);
-        changed.entrySet()
-                .removeIf(cell -> changes.containsKey(cell.getKey())
-                        && cell.getValue().equals(read.getOrDefault(cell.getKey(), "")));
+        changes.forEach((column, text) -> {
+            if (changed.containsKey(column) || !text.equals(read.getOrDefault(column, ""))) {
+                changed.put(column, text);
+            }
+        });
         corrections = json(changed);
     }
 
