@@ -193,7 +193,7 @@ public final class Claims {
                     .filter(old -> old.stamp().resembles(stamp))
                     .map(LedgerFile::name)
                     .findAny()
-                    .orElse(location);
+                    .orElse(location.replace(Pickup.UPLOADS, ""));
             file = new LedgerFile(pickup.feed(), name.orElse(known), location, stamp, now);
             there.forEach(LedgerFile::displace);
             storage.add(file);

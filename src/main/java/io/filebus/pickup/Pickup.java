@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code inputFile} with its parameters filled in: which folder, which files in it, and where they go afterwards. */
 public final class Pickup {
+    /** Where uploads wait. It is hidden, so that no trigger reads them as well. */
+    public static final String UPLOADS = ".uploads/";
+
     private static final String DELETING = ".deleting/";
     private static final List<String> USUAL_ARCHIVES = List.of("processed/", "failed/");
 

@@ -36,9 +36,6 @@ import java.util.Set;
 /** Runs that a person starts with files: uploaded ones, and ones named by their paths. */
 @ApplicationScoped
 public class Uploads {
-    /** Hidden, so that no trigger reads the file as well. */
-    private static final String FOLDER = ".uploads/";
-
     /** A file for an {@code inputFile}. Only the last part of its name is used. */
     public record Upload(String operator, String name, InputStream content) {}
 
@@ -92,7 +89,8 @@ public class Uploads {
                     String fileName = fileName(upload.get(), pickup);
                     Path path = save(upload.get(), fileName, pickup, unwanted);
                     checkIsNew(pickup, path, forced);
-                    withPaths.put(input.pathParameter(), Documents.JSON.createValue(FOLDER + path.getFileName()));
+                    withPaths.put(
+                            input.pathParameter(), Documents.JSON.createValue(Pickup.UPLOADS + path.getFileName()));
                     files.put(input.name(), new Run.HandedIn(pickup.start() + fileName, forced));
                 } else if (given.get(input.pathParameter()) instanceof JsonString typed
                         && !typed.getString().isBlank()) {
@@ -123,9 +121,9 @@ public class Uploads {
     }
 
     private Path save(Upload upload, String fileName, Pickup pickup, List<Path> written) throws IOException {
-        Files.createDirectories(pickup.folder().resolve(pickup.start() + FOLDER));
-        expiry.watch(pickup.feed().project(), pickup.connection(), pickup.start() + FOLDER);
-        Path path = Mover.freePath(pickup.folder().resolve(pickup.start() + FOLDER + fileName), Set.of());
+        Files.createDirectories(pickup.folder().resolve(pickup.start() + Pickup.UPLOADS));
+        expiry.watch(pickup.feed().project(), pickup.connection(), pickup.start() + Pickup.UPLOADS);
+        Path path = Mover.freePath(pickup.folder().resolve(pickup.start() + Pickup.UPLOADS + fileName), Set.of());
         Files.copy(upload.content(), path);
         written.add(path);
         return path;
