@@ -103,6 +103,8 @@ public final class FolderScanner {
     private List<ScannedFile> reconcile(Pickup pickup, Known known, Map<String, Stamp> listing) {
         List<ScannedFile> scanned = new ArrayList<>();
         List<List<String>> batches = storage.fromTransaction(() -> {
+            // Records that were read before the lock would stay as they were then.
+            storage.lockProject(pickup.feed().project());
             List<List<String>> all = Batches.of(unsettled(pickup, known, listing));
             all.stream().limit(1).forEach(first -> scanned.addAll(look(pickup, listing.keySet(), first, Map.of())));
             return all;
