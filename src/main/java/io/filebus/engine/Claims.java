@@ -215,6 +215,7 @@ public final class Claims {
     /** Claims the file for each input that reads it, but for one that has had its outcome for the same content. */
     private List<LedgerFile> claimUnit(Run run, LedgerFile file, SharedFiles shared) {
         Map<LedgerFile, InputFile> unit = new LinkedHashMap<>();
+        List<LedgerFile> stopped = new ArrayList<>();
         for (SharedFiles.Reader reader : shared.of(file)) {
             Pickup pickup = reader.pickup();
             if (pickup.feed().equals(file.feed())) {
@@ -226,6 +227,10 @@ public final class Claims {
                     .filter(known -> !known.ignored() && known.stamp().resembles(file.stamp()))
                     .findAny();
             if (theirs.isPresent() && theirs.get().state() == State.WAITING) {
+                theirs.get().restamp(file.stamp());
+                unit.put(theirs.get(), pickup.input());
+            } else if (theirs.filter(known -> wasStoppedAlone(known, file)).isPresent()) {
+                stopped.add(theirs.get());
                 theirs.get().restamp(file.stamp());
                 unit.put(theirs.get(), pickup.input());
             } else if (theirs.isEmpty()
@@ -245,9 +250,35 @@ public final class Claims {
             }
         }
         List<Long> ids = unit.keySet().stream().map(LedgerFile::id).toList();
+        if (!stopped.isEmpty() && !file.waives(Waiver.ASKED)) {
+            stopLike(stopped.getFirst(), unit.keySet(), ids);
+            return List.of();
+        }
+        stopped.forEach(record -> record.apply(new FileEvent.Requested(file.waivers(), file.stamp()), ports.now()));
         unit.forEach((record, input) ->
                 record.apply(new FileEvent.Claimed(run.id(), FeedOrder.time(input, record.stamp()), ids), ports.now()));
         return List.copyOf(unit.keySet());
+    }
+
+    /** A run that is cancelled before it starts knows the file's record of only one input. */
+    private static boolean wasStoppedAlone(LedgerFile theirs, LedgerFile file) {
+        return theirs.run() == null
+                && (theirs.cause() == FileCause.CANCELLED || theirs.cause() == FileCause.DISMISSED)
+                && theirs.stamp().equals(file.stamp());
+    }
+
+    /** What a person has decided about a file holds for all its inputs. */
+    private void stopLike(LedgerFile stopped, Set<LedgerFile> unit, List<Long> ids) {
+        String why = Objects.requireNonNull(stopped.reason());
+        FileEvent event = stopped.state() == State.HELD
+                ? new FileEvent.Held(FileCause.CANCELLED, why)
+                : new FileEvent.Skipped(FileCause.DISMISSED, why);
+        for (LedgerFile record : unit) {
+            record.uniteWith(ids);
+            if (record.state() == State.WAITING) {
+                record.apply(event, ports.now());
+            }
+        }
     }
 
     private void pause(Execution execution, Duration wanted) {

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 
 /** The inputs of a project that read a file together with one of them, and so commit together or not at all. */
 final class SharedFiles {
@@ -44,7 +45,8 @@ final class SharedFiles {
             Pickup own,
             Parameters parameters,
             Pickups pickups,
-            Run.Cause cause) {
+            Run.Cause cause)
+            throws IOException {
         this.own = own;
         this.cause = cause;
         List<Flow> later = graph.flows()
@@ -63,7 +65,12 @@ final class SharedFiles {
                         pickup.locationsFrom(own)
                                 .ifPresent(locations -> readers.add(new Reader(other, pickup, locations, named)));
                     }
-                } catch (IOException | InvalidException e) {
+                } catch (IOException e) {
+                    // On one connection the fault must not part the inputs. On another it holds only that input back.
+                    if (parameters.fill(input.connection()).equals(own.connection())) {
+                        throw e;
+                    }
+                } catch (InvalidException e) {
                     // It has no folder now, and its own turn will say so.
                 }
             }
@@ -101,9 +108,19 @@ final class SharedFiles {
     /** Of the files that are ready for the first input, those for one run. Only a person's run does not wait out a back-off. */
     List<LedgerFile> next(List<LedgerFile> ready, boolean keepsOrder, Instant now) {
         Stream<LedgerFile> due = cause == Run.Cause.MANUAL ? ready.stream() : due(ready, keepsOrder, now);
-        Stream<LedgerFile> files =
-                due.filter(file -> readers.size() == 1 || !file.present() || isReadyForAll(file, now));
+        Stream<LedgerFile> files = due.filter(file ->
+                readers.size() == 1 || (!isLeftForLater(file) && (!file.present() || isReadyForAll(file, now))));
         return (own.input().recognitionInForce() == Recognition.ALL ? files : files.limit(1)).toList();
+    }
+
+    /** An input that a person has handed another file would find this one in a later run, and then read it alone. */
+    private boolean isLeftForLater(LedgerFile file) {
+        return cause == Run.Cause.MANUAL
+                && ListUtils.removeAll(readers, of(file)).stream()
+                        .filter(reader -> !reader.flow().inputAwaitsParameters())
+                        .filter(reader -> reader.pickup().input().recognition() != Recognition.PARAMETER)
+                        .anyMatch(reader ->
+                                reader.pickup().takes(reader.locations().apply(file.name())));
     }
 
     private boolean isReadyForAll(LedgerFile file, Instant now) {
