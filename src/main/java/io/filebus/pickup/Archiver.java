@@ -208,7 +208,8 @@ public final class Archiver {
                 Stamp stamp = move.carryOut();
                 Failpoint.AFTER_MOVE.reach();
                 results.put(move.file().id(), (record, now) -> filed(pickup, record, move.destination(), stamp, now));
-                others.moved(move.file(), move.target(), stamp);
+                Stamp asRead = move.file().stamp();
+                others.moved(move.file(), move.target(), stamp.resembles(asRead) ? stamp : asRead);
             } catch (IOException e) {
                 results.put(move.file().id(), (record, now) -> retry(record, e, now));
             }
@@ -264,9 +265,13 @@ public final class Archiver {
 
     private static void filed(Pickup pickup, LedgerFile file, String location, Stamp stamp, Instant now) {
         AfterRead after = pickup.input().afterReadInForce();
-        file.moved(location, stamp);
+        boolean asRead = stamp.resembles(file.stamp());
+        file.moved(location, asRead ? stamp : file.stamp());
         file.sweepable(pickup.covers(location));
-        if (after.actionInForce() == AfterRead.Action.DELETE && file.state() != State.REFUSED) {
+        if (!asRead) {
+            // It changed in the last instant. The next try finds that, and gives what is there a record of its own.
+            file.action().reach(Stage.PENDING, now, null);
+        } else if (after.actionInForce() == AfterRead.Action.DELETE && file.state() != State.REFUSED) {
             file.action()
                     .reach(
                             Stage.HOLDING,

@@ -89,9 +89,12 @@ final class FileMove {
         promised.add(target);
     }
 
-    /** Moves the file, with its reason and its marker, and returns the stamp to know it by from now on. */
+    /** Moves the file, with its reason and its marker, and returns the stamp that it has there. */
     Stamp carryOut() throws IOException {
         if (!target.equals(source) && Files.exists(source, LinkOption.NOFOLLOW_LINKS)) {
+            if (Stamp.of(source).filter(file.stamp()::resembles).isEmpty()) {
+                throw new IOException(source + " has changed since it was read");
+            }
             Mover.move(source, target, lock);
         }
         if (file.state() == State.REFUSED) {
@@ -108,8 +111,7 @@ final class FileMove {
         if (marker.isPresent()) {
             follow(marker.get());
         }
-        // If it changed in the last instant, the old stamp lets the watch on archived files notice.
-        return Stamp.of(target).filter(file.stamp()::resembles).orElse(file.stamp());
+        return Stamp.of(target).orElse(file.stamp());
     }
 
     private static Path reasonBeside(Path file) {

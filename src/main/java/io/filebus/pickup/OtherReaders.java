@@ -46,13 +46,22 @@ final class OtherReaders {
         readers.computeIfAbsent(file, none -> new ArrayList<>()).add(new Reader(other, theirs));
     }
 
-    /** The first that has not yet come to an outcome for this file. */
+    /**
+     * The first that has not yet come to an outcome for this file, or has begun to move it. The reader that has begun
+     * waits for nobody, since only it knows where the file may be.
+     */
     Optional<String> awaited(LedgerFile file) {
         return readers.getOrDefault(file.id(), List.of()).stream()
-                .filter(reader -> !isDone(reader.record(), file))
+                .filter(reader -> !isMoving(file) && (!isDone(reader.record(), file) || isMoving(reader.record())))
                 .map(reader -> reader.pickup().feed().project() + " ("
                         + reader.pickup().feed().operator() + ")")
                 .findFirst();
+    }
+
+    private static boolean isMoving(@Nullable LedgerFile file) {
+        return file != null
+                && file.action().stage() == Stage.PENDING
+                && file.action().destination() != null;
     }
 
     private static boolean isDone(@Nullable LedgerFile theirs, LedgerFile ours) {
@@ -66,6 +75,9 @@ final class OtherReaders {
 
     void moved(LedgerFile file, Path target, Stamp stamp) {
         for (Reader reader : readers.getOrDefault(file.id(), List.of())) {
+            if (!isDone(reader.record(), file)) {
+                continue;
+            }
             String location = reader.pickup().folder().locate(target);
             changes.put(Objects.requireNonNull(reader.record()), (record, now) -> {
                 record.moved(location, stamp);
