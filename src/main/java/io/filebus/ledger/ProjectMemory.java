@@ -127,6 +127,12 @@ public final class ProjectMemory {
         }
     }
 
+    /** Whether it has a bookmark or a kept parameter. */
+    public boolean keepsValues(String project) {
+        return !states.under(project, BOOKMARK).isEmpty()
+                || !states.under(project, PARAMETER).isEmpty();
+    }
+
     /** The values that a run would start with now: those given, else those kept, else the defaults. */
     public Parameters bind(Saved<Project> project, Map<String, JsonValue> given) {
         Map<String, JsonValue> values = parameters(project);

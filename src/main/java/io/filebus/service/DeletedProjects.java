@@ -2,6 +2,7 @@ package io.filebus.service;
 
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.ProjectEntry;
+import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.security.Caller;
 import io.filebus.store.Leftovers;
@@ -48,6 +49,9 @@ public class DeletedProjects {
     private ProjectStates states;
 
     @Inject
+    private ProjectMemory memory;
+
+    @Inject
     private RunStore runs;
 
     @Inject
@@ -60,7 +64,7 @@ public class DeletedProjects {
             return Optional.empty();
         }
         return Optional.of(new Remains(leftovers.files(name), leftovers.runs(name)))
-                .filter(found -> found.files() + found.runs() > 0 || leftovers.hasState(name));
+                .filter(found -> found.files() + found.runs() > 0 || memory.keepsValues(name));
     }
 
     /** Decides on a clean start, if the name is a deleted project's. {@link #finishClearing} does the work. */

@@ -23,10 +23,6 @@ public class Leftovers {
         return count("Run", project);
     }
 
-    public boolean hasState(String project) {
-        return count("ProjectState", project) > 0;
-    }
-
     /** Deletes one small batch of anything but the state, and says whether it found any. Parts go before their owners. */
     public boolean deleteSome(String project) {
         List<Long> loads = ofProject("Load", project, OWNERS);

@@ -49,8 +49,7 @@ class AmendmentIT extends StockFeed {
         "replace, false, 1|1 1|4 2|2 2|5 3|3",
         "upsert, true, 1|4 2|5 3|3",
         "upsert, false, 1|4 2|5 3|3",
-        "skipDuplicates, true, 1|1 2|2 3|3",
-        "skipDuplicates, false, 1|1 2|2 3|3"
+        "skipDuplicates, true, 1|1 2|2 3|3"
     })
     void aReplayedRowHasItsLinesPlaceAmongRowsOfItsKey(String mode, boolean withLoadId, String expected) {
         project("'maxRejects':2", mode, withLoadId);
@@ -61,6 +60,16 @@ class AmendmentIT extends StockFeed {
 
         assertThat(stock()).isEqualTo(rows(expected));
         assertThat(bus()).containsExactly("1|1", "1|4", "2|2", "2|5", "3|3");
+    }
+
+    @Test
+    void withoutLoadIdsAReplayedRowDoesNotOverwriteOneThatMayBeOlder() {
+        project("'maxRejects':1", "skipDuplicates", false);
+        load("a.csv", "1,1\n2,x\n2,5\n");
+
+        assertThat(replay(3, "'qty':'2'").json().getString("error")).contains("was not changed", "filebus_load_id");
+        assertThat(stock()).containsExactly("1|1", "2|5");
+        assertThat(bus()).containsExactly("1|1", "2|5");
     }
 
     @ParameterizedTest

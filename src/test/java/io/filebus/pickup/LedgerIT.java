@@ -177,7 +177,10 @@ class LedgerIT {
         feed.runWell();
 
         assertThat(feed.ids()).containsExactly(1, 2);
-        assertThat(feed.file("a.csv").getString("reason")).contains("its loaded row may be wrong");
+        assertThat(feed.file("a.csv").getString("reason")).contains("completes that line");
+
+        feed.act("a.csv", "load-new-rows").ok();
+        assertThat(feed.rows()).containsExactly("{'id':1,'qty':1}", "{'id':2,'qty':25}");
     }
 
     @Test

@@ -65,9 +65,9 @@ class FilesIT {
             assertThat(page.locator(".lines .chosen")).containsText("7000,order 7000,7000.50,2026-03-03");
             browser.shoot("file")
                     .press("Withdraw")
-                    .sees("Its 12,000 rows")
+                    .sees("Takes 12,000 rows back from keep")
                     .shoot("withdraw")
-                    .press("Withdraw rows");
+                    .confirm();
             assertThat(page.locator("h1")).containsText("withdrawn");
             assertThat(feed.rows()).isEmpty();
 
@@ -143,13 +143,18 @@ class FilesIT {
             browser.shoot("files").field("State").selectOption("held");
             browser.press("Search");
             assertThat(browser.link("other.csv")).hasCount(0);
-            browser.follow("first.csv").shoot("file-held").press("Load new rows");
+            browser.follow("first.csv")
+                    .shoot("file-held")
+                    .press("Load new rows")
+                    .sees("adds its new rows")
+                    .shoot("file-effect")
+                    .confirm();
             assertThat(heading).containsText("loaded");
 
             browser.open(files).follow("again.csv").press("Load anyway").confirm();
             assertThat(heading).containsText("loaded");
             assertThat(feed.ids()).containsExactly(1, 2, 1);
-            browser.press("Withdraw").sees("Cannot be taken back").press("Withdraw the rest");
+            browser.press("Withdraw in part").sees("Its rows remain in tell").confirm();
             assertThat(heading).containsText("withdrawn");
             assertThat(feed.ids()).containsExactly(1, 2);
 
@@ -164,7 +169,7 @@ class FilesIT {
                     .press("Send a test alert")
                     .sees("Set FILEBUS_ALERT_TO");
 
-            browser.open(files).follow("other.csv").press("Retry");
+            browser.open(files).follow("other.csv").press("Retry").confirm();
             assertThat(browser.page().locator("td .tag:text-is('refused')")).hasCount(2);
             browser.press("Dismiss").confirm().sees("Dismissed by admin");
         }

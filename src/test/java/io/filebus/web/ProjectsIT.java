@@ -161,8 +161,7 @@ class ProjectsIT {
             browser.press("Start");
             assertThat(errorOf(browser, "in.path")).containsText("the same bytes, as by hand.csv");
             assertThat(feed.tree()).containsExactly("processed/by hand.csv");
-            browser.field("Load anyway if the upload's bytes were loaded before")
-                    .check();
+            browser.field("Load anyway if the file's bytes were loaded before").check();
             browser.press("Start").sees("again.csv:2");
         }
     }
