@@ -37,8 +37,12 @@ public interface FileRecords {
     /** The records that a scan of these locations should find, by location. */
     Map<String, LedgerFile> presentAt(Feed feed, Collection<String> locations);
 
-    /** The records of any feed with this location, also those that no scan finds. */
-    List<LedgerFile> at(String location);
+    /** The records of any feed with one of these locations, also those that no scan finds. */
+    List<LedgerFile> at(Collection<String> locations);
+
+    default List<LedgerFile> at(String location) {
+        return at(List.of(location));
+    }
 
     /** The stamps of the present files that are settled, not ignored and owed no after-read action, by location. */
     Map<String, Stamp> atRest(Feed feed);

@@ -296,10 +296,32 @@ public final class Archiver {
             storage.inTransaction(() -> {
                 storage.lockProject(files.getFirst().project());
                 Instant now = clock.instant();
-                storage.files().byId(files.stream().map(LedgerFile::id).toList()).values().stream()
-                        .filter(file -> file.state().settled())
-                        .forEach(file -> change.apply(file, now));
+                Map<String, List<LedgerFile>> arrivals = new HashMap<>();
+                for (LedgerFile file : storage.files()
+                        .byId(files.stream().map(LedgerFile::id).toList())
+                        .values()) {
+                    String from = file.location();
+                    if (file.state().settled()) {
+                        change.apply(file, now);
+                    }
+                    String to = file.location();
+                    if (to != null && !to.equals(from)) {
+                        arrivals.computeIfAbsent(to, none -> new ArrayList<>()).add(file);
+                    }
+                }
+                displaceBy(arrivals);
             });
+        }
+    }
+
+    /** The names were free, so a record that still has one of them is that of a file which someone has taken away. */
+    private void displaceBy(Map<String, List<LedgerFile>> arrivals) {
+        if (!arrivals.isEmpty()) {
+            storage.files().at(arrivals.keySet()).stream()
+                    .filter(old -> old.state().settled()
+                            && arrivals.getOrDefault(old.location(), List.of()).stream()
+                                    .anyMatch(file -> file.feed().equals(old.feed()) && file.id() != old.id()))
+                    .forEach(LedgerFile::displace);
         }
     }
 }

@@ -88,8 +88,8 @@ public class Ledger implements FileRecords {
     }
 
     @Override
-    public List<LedgerFile> at(String location) {
-        return entitiesWhere("f.location in :values", List.of(location));
+    public List<LedgerFile> at(Collection<String> locations) {
+        return entitiesWhere("f.location in :values", locations);
     }
 
     @Override
