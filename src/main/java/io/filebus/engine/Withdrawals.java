@@ -91,6 +91,14 @@ final class Withdrawals {
             }
             begun = databases.size() < all;
             Map<Output, String> remaining = obstacles(unit, targets);
+            if (!run.wishes().partial()) {
+                // A database that has committed has given up all of its rows, whatever would be in the way now.
+                remaining
+                        .keySet()
+                        .removeIf(output -> output.database()
+                                .filter(name -> !databases.contains(name))
+                                .isPresent());
+            }
             if (remaining.isEmpty() || run.wishes().partial() || begun) {
                 takeBack(unit, databases, targets, remaining);
             }
