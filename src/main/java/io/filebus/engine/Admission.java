@@ -128,6 +128,7 @@ final class Admission {
     private static boolean changesRecord(@Nullable Verdict verdict, @Nullable Candidate found) {
         return !(verdict instanceof Admitted admitted)
                 || admitted.supersedes() != null
+                || admitted.amends() != null
                 || found == null
                 || !found.stamp().equals(found.file().stamp());
     }
@@ -139,6 +140,8 @@ final class Admission {
         }
         switch (verdict) {
             case Admitted admitted -> {
+                // The file that it was found to grow from may have grown too since then.
+                Optional.ofNullable(admitted.amends()).map(LoadedFile::head).ifPresent(file::grewFrom);
                 if (admitted.supersedes() != null && found != null) {
                     file.orderAfter(FeedOrder.place(found.pickup().input(), admitted.supersedes())
                             .time());

@@ -250,6 +250,9 @@ public final class Claims {
             }
         }
         List<Long> ids = unit.keySet().stream().map(LedgerFile::id).toList();
+        unit.keySet().stream()
+                .filter(record -> record.run() == null)
+                .forEach(record -> unit.keySet().forEach(record::seenWith));
         if (!stopped.isEmpty() && !file.waives(Waiver.ASKED)) {
             stopLike(stopped.getFirst(), unit.keySet(), ids);
             return List.of();

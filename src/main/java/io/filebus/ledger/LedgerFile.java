@@ -176,6 +176,7 @@ public class LedgerFile extends Numbered {
                 waive(Set.of());
                 retryAt = present ? null : now.plus(Backoff.after(1));
                 orderNanos = present ? null : orderNanos;
+                grewFrom = present ? null : grewFrom;
             }
             case FileEvent.Ignored not -> {
                 move(event, ignored ? ALL : OPEN, State.SKIPPED, null, not.reason(), now);
@@ -291,15 +292,21 @@ public class LedgerFile extends Numbered {
         crashes++;
     }
 
-    /** It keeps the place of the earlier file in the feed's order. */
+    /** It keeps the place of the earlier file in the feed's order, and counts as seen after it. */
     public void grewFrom(LedgerFile earlier) {
         grewFrom = earlier.id();
+        seenAt = seenAt.isAfter(earlier.seenAt) ? seenAt : earlier.seenAt.plusMillis(1);
         orderNanos = Objects.requireNonNullElse(earlier.orderNanos, earlier.modifiedNanos);
     }
 
     /** A file that supersedes another never comes before it in the feed's order. */
     public void orderAfter(Instant time) {
         orderNanos = Math.max(Objects.requireNonNullElse(orderNanos, modifiedNanos), nanos(time));
+    }
+
+    /** The inputs of a file must agree on which of two namesakes came later. */
+    public void seenWith(LedgerFile other) {
+        seenAt = seenAt.isBefore(other.seenAt) ? seenAt : other.seenAt;
     }
 
     public void uniteWith(List<Long> records) {
