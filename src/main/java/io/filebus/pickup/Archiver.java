@@ -174,8 +174,12 @@ public final class Archiver {
         Set<Path> promised = new HashSet<>();
         for (LedgerFile file : files) {
             try {
-                Optional<String> awaited =
-                        file.action().stage() == Stage.PENDING ? others.awaited(file) : Optional.empty();
+                var move = new FileMove(pickup, file, nameLock);
+                Optional<Stamp> stamp = move.look();
+                Optional<String> awaited = file.action().stage() == Stage.PENDING
+                        ? others.awaited(
+                                file, stamp.filter(file.stamp()::resembles).isPresent())
+                        : Optional.empty();
                 if (awaited.isPresent()) {
                     results.put(
                             file.id(),
@@ -185,8 +189,7 @@ public final class Archiver {
                                             now.plus(WAIT_FOR_OTHERS),
                                             "It stays until " + awaited.get() + " has read it too."));
                 } else {
-                    var move = new FileMove(pickup, file, nameLock);
-                    plan(move, promised)
+                    plan(move, stamp, promised)
                             .ifPresentOrElse(
                                     result -> results.put(file.id(), result), () -> moves.put(file.id(), move));
                 }
@@ -237,9 +240,8 @@ public final class Archiver {
     }
 
     /** Empty if the file is to be moved; otherwise what has become of it. */
-    private Optional<RecordChange> plan(FileMove move, Set<Path> promised) throws IOException {
+    private Optional<RecordChange> plan(FileMove move, Optional<Stamp> stamp, Set<Path> promised) throws IOException {
         LedgerFile file = move.file();
-        Optional<Stamp> stamp = move.look();
         if (stamp.isPresent() && !move.isAsRead(stamp.get())) {
             if (!file.present()) {
                 watch.changed(file, move.source(), stamp.get());
@@ -290,23 +292,24 @@ public final class Archiver {
         LOG.warning("Run " + file.run() + " of " + file.project() + ": " + file.name() + ": " + note);
     }
 
-    /** Changes records of one project, but not one that a person has reopened meanwhile. */
+    /** Changes records of one project, but not one that a person has reopened, or another worker moved, meanwhile. */
     private void update(List<LedgerFile> files, RecordChange change) {
         if (!files.isEmpty()) {
             storage.inTransaction(() -> {
                 storage.lockProject(files.getFirst().project());
                 Instant now = clock.instant();
                 Map<String, List<LedgerFile>> arrivals = new HashMap<>();
-                for (LedgerFile file : storage.files()
-                        .byId(files.stream().map(LedgerFile::id).toList())
-                        .values()) {
-                    String from = file.location();
-                    if (file.state().settled()) {
+                Map<Long, LedgerFile> fresh =
+                        storage.files().byId(files.stream().map(LedgerFile::id).toList());
+                for (LedgerFile seen : files) {
+                    LedgerFile file = fresh.get(seen.id());
+                    if (file != null && file.state().settled() && Objects.equals(file.location(), seen.location())) {
                         change.apply(file, now);
-                    }
-                    String to = file.location();
-                    if (to != null && !to.equals(from)) {
-                        arrivals.computeIfAbsent(to, none -> new ArrayList<>()).add(file);
+                        String to = file.location();
+                        if (to != null && !to.equals(seen.location())) {
+                            arrivals.computeIfAbsent(to, none -> new ArrayList<>())
+                                    .add(file);
+                        }
                     }
                 }
                 displaceBy(arrivals);

@@ -47,12 +47,13 @@ final class OtherReaders {
     }
 
     /**
-     * The first that has not yet come to an outcome for this file, or has begun to move it. The reader that has begun
-     * waits for nobody, since only it knows where the file may be.
+     * The first that has begun to move the file or, if it is still {@code there}, has not yet come to an outcome for it.
+     * The reader that has begun waits for nobody, since only it knows where the file may be.
      */
-    Optional<String> awaited(LedgerFile file) {
+    Optional<String> awaited(LedgerFile file, boolean there) {
         return readers.getOrDefault(file.id(), List.of()).stream()
-                .filter(reader -> !isMoving(file) && (!isDone(reader.record(), file) || isMoving(reader.record())))
+                .filter(reader ->
+                        !isMoving(file) && (isMoving(reader.record()) || (there && !isDone(reader.record(), file))))
                 .map(reader -> reader.pickup().feed().project() + " ("
                         + reader.pickup().feed().operator() + ")")
                 .findFirst();
