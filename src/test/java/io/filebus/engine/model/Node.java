@@ -1,0 +1,165 @@
+package io.filebus.engine.model;
+
+import io.filebus.engine.Engine;
+import io.filebus.engine.Host;
+import io.filebus.engine.Ports;
+import io.filebus.engine.StoppedException;
+import io.filebus.fault.Faults;
+import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.Feed;
+import io.filebus.ledger.Run;
+import io.filebus.ledger.Saved;
+import io.filebus.pickup.Pickup;
+import io.filebus.project.InputFile;
+import io.filebus.project.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+
+/** One process of Filebus, from its start to its death. */
+final class Node implements Host {
+    final MemoryStorage storage;
+    final NodeEndpoints endpoints;
+    final Engine engine;
+
+    private final World world;
+    private final String id;
+    private boolean dead;
+    private boolean stopping;
+
+    Node(World world, String id) {
+        this.world = world;
+        this.id = id;
+        storage = new MemoryStorage(world.disk, this::call);
+        endpoints = new NodeEndpoints(world, this::call);
+        engine = new Engine(new Ports(storage, world.versions, endpoints, this, world.clock));
+    }
+
+    private void call(Call call) {
+        if (!dead) {
+            world.saboteur.at(call, this);
+        }
+        if (dead) {
+            throw new Killed();
+        }
+    }
+
+    void kill() {
+        dead = true;
+        endpoints.endSessions();
+    }
+
+    void stop() {
+        stopping = true;
+    }
+
+    boolean mustRestart() {
+        return dead || stopping;
+    }
+
+    /** What the server's timers and listeners do, once. */
+    void round() {
+        Saved<Project> project = world.versions.latest();
+        workOnMessages();
+        for (InputFile input : project.document().operatorsOf(InputFile.class)) {
+            chore(() -> {
+                Pickup pickup = engine.pickups().of(project, input);
+                engine.scheduler().scan(project, pickup, "file " + input.name(), Map.of());
+            });
+            workOnMessages();
+        }
+        chore(() -> {
+            Engine.Due due = engine.due();
+            if (due.open().isEmpty()) {
+                due.retries().forEach(engine.scheduler()::retry);
+            }
+            engine.archiver().perform(due.afterReads());
+            engine.queue().wakeOverdue(due.open());
+        });
+        workOnMessages();
+        chore(engine.archiveWatch()::round);
+    }
+
+    private void workOnMessages() {
+        while (!world.messages.isEmpty() && !mustRestart()) {
+            long run = world.messages.remove();
+            chore(() -> engine.worker().work(Versions.PROJECT, run));
+        }
+    }
+
+    private interface Chore {
+        void run() throws IOException;
+    }
+
+    /** The server logs a chore that fails, and comes to it again. Only a fault of the engine's own fails the history. */
+    private void chore(Chore chore) {
+        try {
+            if (!mustRestart()) {
+                chore.run();
+            }
+        } catch (Killed | ConflictException | StoppedException e) {
+            // The store has what is left to do.
+        } catch (IOException | RuntimeException e) {
+            if (!dead && Faults.unexpected(e)) {
+                throw new AssertionError("The engine broke down.", e);
+            }
+        }
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public boolean stopping() {
+        return stopping;
+    }
+
+    @Override
+    public void wake(String project, long run) {
+        call(Call.HOST);
+        world.messages.add(run);
+    }
+
+    @Override
+    public void runJob(long run, long epoch) {
+        call(Call.HOST);
+        new BatchJob(engine.group(run, epoch), storage, world.dice).run();
+    }
+
+    @Override
+    public void ended(Run run) {
+        call(Call.HOST);
+        expireScans();
+    }
+
+    /** As when it gets the lease on the folder. */
+    void expireScans() {
+        world.versions
+                .designs()
+                .getLast()
+                .inputs()
+                .forEach(input -> engine.scanner().expire(new Feed(Versions.PROJECT, input.name())));
+    }
+
+    @Override
+    public void changed(String project) {}
+
+    @Override
+    public ExecutorService threads() {
+        return world.threads;
+    }
+
+    @Override
+    public void pause(Duration time) {
+        world.clock.advance(time);
+    }
+
+    @Override
+    public Path scratch() {
+        return world.root;
+    }
+}

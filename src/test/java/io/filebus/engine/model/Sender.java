@@ -1,0 +1,235 @@
+package io.filebus.engine.model;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** Writes files into the folder, and remembers what it wrote. Each move says whether it could be made. */
+final class Sender {
+    /** A file as it was written. {@code modified} and the digest tell it from all others, wherever it is moved. */
+    static final class Drop {
+        final String name;
+        final Content content;
+        final String sha256;
+        final Instant modified;
+
+        /** It was written where scans look, so the ledger must learn of it. */
+        boolean inSight;
+
+        /** It was overwritten or deleted, and not by Filebus. */
+        boolean destroyed;
+
+        Drop(String name, Content content, String sha256, Instant modified) {
+            this.name = name;
+            this.content = content;
+            this.sha256 = sha256;
+            this.modified = modified;
+        }
+
+        @Override
+        public String toString() {
+            return name + " of " + modified + " " + content;
+        }
+    }
+
+    private static final int FIRST_NUMBER = 96;
+
+    private final World world;
+    private final Dice dice;
+    private final Contents contents;
+    private final List<Drop> drops = new ArrayList<>();
+    private final Map<String, Integer> lengths = new HashMap<>();
+
+    /** New files count up by two, so that a late one finds a number between them. */
+    private int number = FIRST_NUMBER;
+
+    Sender(World world) {
+        this.world = world;
+        this.dice = world.dice;
+        this.contents = new Contents(dice);
+    }
+
+    List<Drop> drops() {
+        return drops;
+    }
+
+    Content content(String sha256) {
+        return drops.stream()
+                .filter(drop -> drop.sha256.equals(sha256))
+                .findAny()
+                .orElseThrow(() -> new AssertionError("The ledger has loaded bytes that nobody sent: " + sha256))
+                .content;
+    }
+
+    int length(String sha256) {
+        return lengths.getOrDefault(sha256, 0);
+    }
+
+    boolean dropNew() throws IOException {
+        Content content = contents.fresh(dice.oneIn(6));
+        drop("drop", nextName(content), content, world.clock.instant());
+        return true;
+    }
+
+    /** It comes before a file that was sent earlier, by its time and by its name. Now and then the times are equal. */
+    boolean dropLate() throws IOException {
+        Optional<Drop> later = dice.pickIfAny(drops);
+        int free = later.map(drop -> Oracle.number(drop.name) - 1).orElse(0);
+        if (later.isEmpty() || drops.stream().anyMatch(drop -> Oracle.number(drop.name) == free)) {
+            return false;
+        }
+        Content content = contents.fresh(dice.oneIn(6));
+        drop(
+                "drop late",
+                "day" + free + content.extension(),
+                content,
+                later.get().modified.minusMillis(dice.between(0, 3)));
+        return true;
+    }
+
+    /** Any content that the name has had, so that A, B, A comes about too. */
+    boolean resend() throws IOException {
+        Optional<Drop> earlier = earlier();
+        if (earlier.isPresent()) {
+            Drop drop = earlier.get();
+            drop("re-send", drop.name, drop.content, dice.oneIn(4) ? drop.modified : world.clock.instant());
+        }
+        return earlier.isPresent();
+    }
+
+    boolean copy() throws IOException {
+        Optional<Drop> earlier = earlier();
+        if (earlier.isPresent()) {
+            drop("copy", nextName(earlier.get().content), earlier.get().content, world.clock.instant());
+        }
+        return earlier.isPresent();
+    }
+
+    /** Now and then with an older time than the file that it corrects. */
+    boolean correct() throws IOException {
+        Optional<Drop> earlier = earlier();
+        if (earlier.isPresent()) {
+            Drop drop = earlier.get();
+            Instant time = dice.oneIn(6) ? drop.modified.minusSeconds(100) : world.clock.instant();
+            drop("correct", drop.name, contents.corrected(drop.content), time);
+        }
+        return earlier.isPresent();
+    }
+
+    /** Sends a file again with more at its end. */
+    boolean grow() throws IOException {
+        Optional<Drop> earlier = earlier().filter(drop -> !drop.content.zipped());
+        if (earlier.isPresent()) {
+            drop("grow", earlier.get().name, contents.grown(earlier.get().content), world.clock.instant());
+        }
+        return earlier.isPresent();
+    }
+
+    /** Goes on writing a file that Filebus has moved away. */
+    boolean growArchived() throws IOException {
+        boolean grown = rewrite(
+                "grow in the archive", "processed/", content -> content.zipped() ? null : contents.grown(content));
+        world.clock.advance(Duration.ofMinutes(grown ? 20 : 0));
+        return grown;
+    }
+
+    /** Corrects a refused file where it lies. */
+    boolean editFailed() throws IOException {
+        return rewrite("edit in the archive", "failed/", contents::corrected);
+    }
+
+    boolean deleteArchived() throws IOException {
+        Optional<Path> path = dice.pickIfAny(filesIn("processed/"));
+        if (path.isPresent()) {
+            destroy(path.get());
+            Files.delete(path.get());
+            world.story.add("delete " + world.inbox.relativize(path.get()));
+        }
+        return path.isPresent();
+    }
+
+    /** Puts a new file, or a correction of one, where an upload waits for its run. */
+    Drop upload(String location) throws IOException {
+        Optional<Drop> earlier = earlier().filter(any -> dice.oneIn(2));
+        Content content = earlier.map(drop -> dice.oneIn(3) ? drop.content : contents.corrected(drop.content))
+                .orElseGet(() -> contents.fresh(false));
+        String name = earlier.map(drop -> drop.name).orElseGet(() -> nextName(content));
+        Files.createDirectories(world.inbox.resolve(location));
+        return write("upload", location + name, name, content, world.clock.instant());
+    }
+
+    /** {@code change} gives null for a content that it cannot change. */
+    private boolean rewrite(String deed, String folder, UnaryOperator<Content> change) throws IOException {
+        Optional<Path> path = dice.pickIfAny(filesIn(folder));
+        Drop old = path.isEmpty() ? null : at(path.get()).getLast();
+        Content content = old == null ? null : change.apply(old.content);
+        if (content != null) {
+            write(deed, world.inbox.relativize(path.get()).toString(), old.name, content, world.clock.instant());
+        }
+        return content != null;
+    }
+
+    private List<Path> filesIn(String folder) throws IOException {
+        if (!Files.isDirectory(world.inbox.resolve(folder))) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(world.inbox.resolve(folder))) {
+            return files.filter(path -> !path.toString().endsWith(".txt"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** Often the last one, so that one file goes through much. */
+    private Optional<Drop> earlier() {
+        return dice.pickIfAny(drops).map(any -> dice.oneIn(3) ? drops.getLast() : any);
+    }
+
+    private String nextName(Content content) {
+        number += 2;
+        return "day" + number + content.extension();
+    }
+
+    private void drop(String deed, String name, Content content, Instant modified) throws IOException {
+        write(deed, name, name, content, modified).inSight = true;
+    }
+
+    private Drop write(String deed, String location, String name, Content content, Instant modified)
+            throws IOException {
+        Path path = world.inbox.resolve(location);
+        if (Files.exists(path)) {
+            destroy(path);
+        }
+        byte[] bytes = content.bytes();
+        Files.setLastModifiedTime(Files.write(path, bytes), FileTime.from(modified));
+        var drop = new Drop(name, content, DigestUtils.sha256Hex(bytes), modified);
+        drops.add(drop);
+        lengths.put(drop.sha256, bytes.length);
+        world.story.add(deed + " " + location + " of " + modified + " " + content);
+        return drop;
+    }
+
+    private void destroy(Path path) throws IOException {
+        at(path).forEach(drop -> drop.destroyed = true);
+    }
+
+    /** The drops that a file could be. There are several if it was sent again with its old time. */
+    List<Drop> at(Path path) throws IOException {
+        String sha256 = DigestUtils.sha256Hex(Files.readAllBytes(path));
+        Instant modified = Files.getLastModifiedTime(path).toInstant();
+        return drops.stream()
+                .filter(drop -> drop.sha256.equals(sha256) && drop.modified.equals(modified))
+                .toList();
+    }
+}
