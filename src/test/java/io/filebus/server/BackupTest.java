@@ -79,6 +79,7 @@ class BackupTest {
         return Schema.of(address(database).requireVersion());
     }
 
+    /** Without the marks that a restore adds. */
     private static List<List<Object>> content(Database database) throws Exception {
         List<List<Object>> rows = new ArrayList<>();
         try (Connection connection = database.connect();
@@ -97,6 +98,8 @@ class BackupTest {
                 }
             }
         }
+        rows.removeIf(
+                row -> row.getFirst().equals("project_state") && row.get(2).equals("restored"));
         return rows;
     }
 
@@ -118,6 +121,9 @@ class BackupTest {
         Restore.restore(backup(second), address(third));
 
         assertThat(content(third)).hasSizeGreaterThan(35).containsExactlyInAnyOrderElementsOf(content(first));
+        assertThat(third.rows("select project from project_state where name = 'restored'"))
+                .hasSize(2)
+                .containsExactlyInAnyOrderElementsOf(first.rows("select name from project_entry where not deleted"));
         assertThat(third.rows("select nextval('run_ids'), nextval('row_ids')")).containsExactly("2|1000");
         assertThat(third.rows("select * from information_schema.referential_constraints"))
                 .isEmpty();
