@@ -1,5 +1,6 @@
 package io.filebus.api;
 
+import io.filebus.engine.FileActions;
 import io.filebus.ledger.Action;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.service.FileView;
@@ -46,7 +47,7 @@ public class FileResource {
 
     @GET
     @Path("{id}")
-    @Gives({FileView.class, LedgerFiles.Offers.class})
+    @Gives({FileView.class, FileActions.Offers.class})
     public String get(@PathParam("id") long id) {
         return Answers.joined(files.get(id), files.offers(id));
     }
@@ -113,7 +114,6 @@ public class FileResource {
             @PathParam("id") long id,
             @QueryParam("partial") boolean partial,
             @QueryParam("wait") @DefaultValue("true") boolean wait) {
-        return answers.started(
-                files.withdraw(id, partial ? LedgerFiles.Extent.WHAT_IT_CAN : LedgerFiles.Extent.EVERYTHING), wait);
+        return answers.started(files.withdraw(id, partial), wait);
     }
 }

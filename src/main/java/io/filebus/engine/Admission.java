@@ -76,14 +76,12 @@ final class Admission {
     Set<Long> admit(Execution execution, List<FileUnit> group, Map<String, Pickup> inputs, boolean ordered) {
         Map<Long, Verdict> verdicts = new LinkedHashMap<>();
         List<List<Candidate>> units = new ArrayList<>();
-        Set<String> met = new HashSet<>();
+        Set<String> names = new HashSet<>();
+        Map<String, Boolean> digests = new HashMap<>();
         for (FileUnit unit : group) {
             execution.check();
             List<Candidate> found = look(execution, unit, inputs, verdicts);
-            if (found.isEmpty()
-                    ? ordered
-                    : !met.add(found.getFirst().sha256())
-                            || !met.add(unit.first().name())) {
+            if (found.isEmpty() ? ordered : !names.add(unit.first().name()) || awaitsTwin(found, digests)) {
                 break;
             }
             units.add(found);
@@ -122,6 +120,28 @@ final class Admission {
             interrupted.values().forEach(committer::discard);
         });
         return admitted;
+    }
+
+    /**
+     * Whether its outcome depends on that of an earlier file of the group with the same bytes. It does not once the ledger
+     * has loaded those bytes.
+     *
+     * @param met the group's digests so far, each with whether the ledger is known to have it
+     */
+    private boolean awaitsTwin(List<Candidate> unit, Map<String, Boolean> met) {
+        String digest = unit.getFirst().sha256();
+        if (digest == null
+                || unit.stream().allMatch(one -> one.pickup().input().duplicates() == InputFile.Duplicates.LOAD)
+                || met.putIfAbsent(digest, false) == null) {
+            return false;
+        }
+        return !met.compute(
+                digest,
+                (same, known) -> Boolean.TRUE.equals(known)
+                        || unit.stream()
+                                .noneMatch(one -> storage.files()
+                                        .loadedWith(one.file().feed(), List.of(digest))
+                                        .isEmpty()));
     }
 
     /** The record of a file that is simply to load learns its digest with its outcome. */

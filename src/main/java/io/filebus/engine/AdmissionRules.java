@@ -14,10 +14,13 @@ import io.filebus.ledger.Waiver;
 import io.filebus.output.Output;
 import io.filebus.output.Output.Ability;
 import io.filebus.pickup.ArchiveWatch;
+import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Duplicates;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.sql.SQLException;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,7 +69,6 @@ final class AdmissionRules implements AutoCloseable {
                             byDigest.put(
                                     feed,
                                     ledger.loadedWith(feed, digests).stream()
-                                            .filter(earlier -> earlier.rows() > 0 || earlier.grewFrom() != null)
                                             .collect(Collectors.groupingBy(
                                                     earlier -> String.valueOf(earlier.sha256()))));
                         }));
@@ -119,11 +121,7 @@ final class AdmissionRules implements AutoCloseable {
         boolean anyway = file.waives(Waiver.ANYWAY);
         Optional<LoadedFile> shorter = anyway ? Optional.empty() : history.grownFrom(file);
         if (shorter.isPresent()) {
-            return ArchiveWatch.grew(shorter.get().head(), one.path(), one.stamp())
-                    ? new Admitted(null, shorter.get())
-                    : hold(
-                            FileCause.CHANGED,
-                            "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
+            return growth(one, shorter.get());
         }
         if (latest != null
                 && FeedHistory.cameLater(latest, file)
@@ -135,6 +133,21 @@ final class AdmissionRules implements AutoCloseable {
         return repeat.orElseGet(() -> new Admitted(supersedes ? latest : null, null));
     }
 
+    private Verdict growth(Candidate one, LoadedFile shorter) throws IOException, SQLException {
+        if (!ArchiveWatch.grew(shorter.head(), one.path(), one.stamp())) {
+            return hold(
+                    FileCause.CHANGED,
+                    "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
+        }
+        if (shorter.loads().isEmpty()
+                && !shorter.flow().project().declaredParameters().isEmpty()) {
+            return hold(
+                    FileCause.BLOCKED,
+                    "Retention has removed the parameters that its first rows were loaded with, so it is not known where the new ones go.");
+        }
+        return afterRestore(one, shorter.outputs(), shorter.head()).orElse(new Admitted(null, shorter));
+    }
+
     private Optional<Verdict> repeat(Candidate one, @Nullable LedgerFile latest, boolean supersedes)
             throws IOException, SQLException {
         if (latest != null && Objects.equals(one.sha256(), latest.sha256())) {
@@ -142,56 +155,76 @@ final class AdmissionRules implements AutoCloseable {
         }
         List<Output> outputs = flows.outputs(one.flow(), one.pickup().parameters());
         boolean appends = Output.any(outputs, Ability.APPEND);
-        if (latest != null && appends && !supersedes && ArchiveWatch.grew(latest, one.path(), one.stamp())) {
-            return Optional.of(new Decided(ArchiveWatch.grown(latest), null, latest));
+        if (latest != null
+                && !supersedes
+                && (appends || completesLine(one, latest, outputs))
+                && ArchiveWatch.grew(latest, one.path(), one.stamp())) {
+            return afterRestore(one, outputs, latest)
+                    .or(() -> Optional.of(new Decided(ArchiveWatch.grown(latest), null, latest)));
         }
+        Optional<LedgerFile> twin = twin(
+                one.pickup().input(),
+                outputs,
+                one.file().name(),
+                supersedes,
+                Objects.requireNonNull(byDigest.get(one.file().feed()))
+                        .getOrDefault(String.valueOf(one.sha256()), List.of()));
+        if (twin.isPresent()) {
+            String same = "The same bytes as " + twin.get().name() + ", which run "
+                    + twin.get().run() + " loaded";
+            return Optional.of(
+                    one.pickup().input().duplicates() == Duplicates.SKIP
+                            ? skip(same + ".")
+                            : hold(FileCause.REPEATS, same + ", so its rows would be doubled."));
+        }
+        return afterRestore(one, outputs, null);
+    }
+
+    /** Of the loaded files with the same bytes, one that keeps a file from loading. */
+    static Optional<LedgerFile> twin(
+            InputFile input, List<Output> outputs, String name, boolean supersedes, List<LedgerFile> sameBytes) {
+        boolean appends = Output.any(outputs, Ability.APPEND);
         // A snapshot may well return to an earlier content, which the stored bus then has twice as its history.
         boolean returns = supersedes
                 || !appends
                 || (Output.any(outputs, Ability.REPLACE)
                         && outputs.stream()
                                 .allMatch(output -> !output.can(Ability.APPEND) || output.can(Ability.STORE)));
-        Optional<LedgerFile> twin = Objects.requireNonNull(
-                        byDigest.get(one.file().feed()))
-                .getOrDefault(String.valueOf(one.sha256()), List.of())
-                .stream()
-                .filter(earlier -> !returns || !earlier.name().equals(one.file().name()))
+        return sameBytes.stream()
+                .filter(earlier ->
+                        input.duplicates() == Duplicates.SKIP || (appends && input.duplicates() != Duplicates.LOAD))
+                .filter(earlier -> earlier.rows() > 0 || earlier.grewFrom() != null)
+                .filter(earlier -> !returns || !earlier.name().equals(name))
                 .findFirst();
-        if (twin.isPresent()) {
-            String same = "The same bytes as " + twin.get().name() + ", which run "
-                    + twin.get().run() + " loaded";
-            if (one.pickup().input().duplicates() == Duplicates.SKIP) {
-                return Optional.of(skip(same + "."));
-            } else if (appends) {
-                return Optional.of(hold(FileCause.REPEATS, same + ", so its rows would be doubled."));
-            }
-        }
-        return afterRestore(one, outputs);
     }
 
-    /** A restored store does not know what was loaded after its backup, but a target database does. */
-    private Optional<Verdict> afterRestore(Candidate one, List<Output> outputs) throws SQLException {
-        if (restored.isPresent()
-                && one.stamp().modified().isBefore(restored.get().restoredAt())) {
-            LedgerFile file = one.file();
-            for (Output output : outputs) {
-                if (output.mayHave(
-                        targets,
-                        file.project(),
-                        file.name(),
-                        restored.get().backupAt(),
-                        restored.get().restoredAt())) {
-                    return Optional.of(
-                            hold(
-                                    FileCause.RESTORED,
-                                    "The store was restored from a backup of "
-                                            + restored.get().backupAt().truncatedTo(ChronoUnit.SECONDS) + ", and "
-                                            + output.name()
-                                            + " may have got this file since then. Look there, and then dismiss it or load it anyway."));
-                }
-            }
+    /** A longer file may simply follow the shorter one into a keyed table, unless that one's last row was cut off. */
+    private static boolean completesLine(Candidate one, LedgerFile shorter, List<Output> outputs) throws IOException {
+        long end = shorter.stamp().size();
+        if (end < 2
+                || one.stamp().size() <= end
+                || !Output.any(outputs, Ability.ORDERED)
+                || Output.any(outputs, Ability.REPLACE)) {
+            return false;
         }
-        return Optional.empty();
+        try (InputStream in = Files.newInputStream(one.path())) {
+            in.skipNBytes(end - 2);
+            // In UTF-16 a line end has a zero byte on one side.
+            return !new String(in.readNBytes(4), StandardCharsets.ISO_8859_1)
+                    .matches("(?s)([\\r\\n]\\x00|.[\\r\\n]|..\\x00?[\\r\\n]).*");
+        }
+    }
+
+    private Optional<Verdict> afterRestore(Candidate one, List<Output> outputs, @Nullable LedgerFile shorter)
+            throws SQLException {
+        return one.file().waives(Waiver.CHECKED)
+                ? Optional.empty()
+                : RestoreCheck.doubt(restored, one.file(), outputs, targets)
+                        .map(doubt -> new Decided(
+                                new FileEvent.Held(
+                                        FileCause.RESTORED, doubt + " Look there, and then dismiss it or load it."),
+                                null,
+                                shorter));
     }
 
     private static Verdict skip(String why) {

@@ -20,7 +20,9 @@ import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Recognition;
 import io.filebus.project.InvalidException;
 import io.filebus.project.OutputParameters;
+import io.filebus.project.Parameter;
 import io.filebus.project.Project;
+import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -119,12 +121,22 @@ public final class Claims {
         List<LedgerFile> ready = new ArrayList<>(scan.ready());
         // No scan finds an upload or an archived file that waits for a retry.
         storage.files().inState(pickup.feed(), State.WAITING).stream()
-                .filter(file -> !file.present())
+                .filter(file -> !file.present() && hasSameValues(execution, file))
                 .forEach(ready::add);
         ready.sort(FeedOrder.ofFiles(pickup.input()));
         return shared.next(ready, flows.keepsOrder(flow), ports.now()).stream()
                 .map(LedgerFile::id)
                 .toList();
+    }
+
+    /** A file that was handed in with other values of the parameters waits for a run that has those. */
+    private boolean hasSameValues(Execution execution, LedgerFile file) {
+        Map<String, JsonValue> own = pickups.parametersForRetry(execution.project(), file);
+        return execution.project().document().declaredParameters().stream()
+                .map(Parameter::name)
+                .filter(own::containsKey)
+                .allMatch(name -> Objects.equals(
+                        own.get(name), execution.run().startParameters().get(name)));
     }
 
     private List<LedgerFile> claimAll(Execution execution, Pickup pickup, SharedFiles shared, List<Long> ids) {
@@ -258,8 +270,8 @@ public final class Claims {
             return List.of();
         }
         stopped.forEach(record -> record.apply(new FileEvent.Requested(file.waivers(), file.stamp()), ports.now()));
-        unit.forEach((record, input) ->
-                record.apply(new FileEvent.Claimed(run.id(), FeedOrder.time(input, record.stamp()), ids), ports.now()));
+        unit.forEach((record, input) -> record.apply(
+                new FileEvent.Claimed(run.id(), FeedOrder.place(input, record).time(), ids), ports.now()));
         return List.copyOf(unit.keySet());
     }
 
@@ -315,7 +327,7 @@ public final class Claims {
                 .filter(project -> project.document().triggered())
                 .isPresent();
         List<LedgerFile> files = new ArrayList<>(storage.files().claimedBy(run));
-        if (run.kind() == Run.Kind.LOAD) {
+        if (run.kind() == Run.Kind.LOAD && (run.wishes().action() == null || run.bound())) {
             storage.files().byId(run.subject()).values().stream()
                     .filter(file -> file.state() == State.WAITING)
                     .forEach(files::add);

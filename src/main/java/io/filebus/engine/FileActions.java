@@ -15,6 +15,7 @@ import io.filebus.ledger.Saved;
 import io.filebus.ledger.Storage;
 import io.filebus.ledger.Waiver;
 import io.filebus.output.Output;
+import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
@@ -57,6 +58,7 @@ public final class FileActions {
 
     private final Ports ports;
     private final Storage storage;
+    private final Flows flows;
     private final Pickups pickups;
     private final FeedHistory history;
     private final Withdrawals withdrawals;
@@ -67,6 +69,7 @@ public final class FileActions {
             Ports ports, Flows flows, Pickups pickups, FeedHistory history, Withdrawals withdrawals, RunQueue queue) {
         this.ports = ports;
         this.storage = ports.storage();
+        this.flows = flows;
         this.pickups = pickups;
         this.history = history;
         this.withdrawals = withdrawals;
@@ -181,6 +184,22 @@ public final class FileActions {
         });
     }
 
+    /** The loaded file that a file of this name and digest would be skipped or held for, if a person handed it in now. */
+    public Optional<LedgerFile> repeated(Saved<Project> project, Pickup pickup, String name, String sha256) {
+        InputFile input = pickup.input();
+        List<Output> outputs = flows.outputs(flows.of(project).flow(input.name()), pickup.parameters());
+        return Optional.ofNullable(storage.files()
+                        .latestLoaded(pickup.feed(), List.of(name))
+                        .get(name))
+                .filter(latest -> sha256.equals(latest.sha256()))
+                .or(() -> AdmissionRules.twin(
+                        input,
+                        outputs,
+                        name,
+                        Boolean.TRUE.equals(input.supersede()),
+                        storage.files().loadedWith(pickup.feed(), List.of(sha256))));
+    }
+
     /** Gives up on a file, so that it needs no more attention and holds no other back. */
     public LedgerFile dismiss(long id, String user, Runnable alongside) {
         String project = storage.files().get(id).project();
@@ -219,7 +238,9 @@ public final class FileActions {
     private static Set<Waiver> waivers(LedgerFile file, Action action) {
         Set<Waiver> waivers = EnumSet.of(Waiver.ASKED);
         waivers.addAll(file.waivers());
-        if (action == Action.LOAD_GOOD_ROWS) {
+        if (file.cause() == FileCause.RESTORED && action == Action.LOAD_NEW_ROWS) {
+            waivers.add(Waiver.CHECKED);
+        } else if (action == Action.LOAD_GOOD_ROWS) {
             waivers.add(Waiver.GOOD_ROWS);
         } else if (action == Action.LOAD_ANYWAY) {
             waivers.addAll(
@@ -242,7 +263,7 @@ public final class FileActions {
     }
 
     private static String underWay(LedgerFile file, Run run) {
-        return "Run " + run.id() + " has been asked to see to " + file.name() + ". Wait for it, or cancel it.";
+        return "Run " + run.id() + " already has an action for " + file.name() + ". Wait for it, or cancel it.";
     }
 
     /** Why the ledger does not allow the action. */

@@ -246,7 +246,7 @@ final class LoadPlanner {
         return feed.pickup;
     }
 
-    /** A file that was withdrawn loads again with its corrections, unless it has been changed. */
+    /** A file that was withdrawn loads again with its corrections, unless it or its format has been changed. */
     private ReadSettings withEarlierCorrections(Load load, LedgerFile file, Path path, ReadSettings settings)
             throws IOException {
         if (file.loadId() == null) {
@@ -256,12 +256,20 @@ final class LoadPlanner {
                 .ofFiles(history.lineage(file).stream().map(LedgerFile::id).toList()));
         List<Load> sameContent = committed.stream()
                 .filter(old -> !Objects.equals(old.file(), file.id()) || Objects.equals(old.sha256(), load.sha256()))
+                .filter(old -> hasSameRecords(old, load))
                 .toList();
         return sameContent.stream().noneMatch(old -> Objects.equals(old.file(), file.id()))
                 ? settings
                 : settings.withCorrections(
                         new StoredRejects(storage.rejects(), sameContent, Set.of(), () -> Readings.open(path, settings))
                                 .corrections());
+    }
+
+    /** A correction knows its record by number, and another header, sheet or path numbers them differently. */
+    private boolean hasSameRecords(Load one, Load other) {
+        InputFile first = Flows.input(flows.of(one));
+        InputFile second = Flows.input(flows.of(other));
+        return Objects.equals(first.format(), second.format()) && first.emissionInForce() == second.emissionInForce();
     }
 
     private RowSource storedRejects(Run run, InputFile input, Parameters parameters) {

@@ -1,5 +1,7 @@
 package io.filebus.engine;
 
+import io.filebus.database.Targets;
+import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.layout.Column;
 import io.filebus.layout.Layout;
@@ -14,6 +16,7 @@ import io.filebus.output.Output;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -116,6 +119,7 @@ public final class Replays {
                     .map(history::of)
                     .forEach(unit::add);
         }
+        checkNotRestored(file);
         Optional<String> gone = file.unreadable();
         if (gone.isPresent() && (unit.size() > 1 || file.flow().needsWholeFile())) {
             throw new ConflictException("The rows cannot be replayed: " + gone.get()
@@ -123,6 +127,28 @@ public final class Replays {
                     + " Withdraw the file, and drop a corrected one.");
         }
         return new Subject(unit, gone.isPresent());
+    }
+
+    /** The backup may be from before a replay of the same rows. */
+    private void checkNotRestored(LoadedFile file) throws IOException {
+        List<Output> tables = file.outputs().stream()
+                .filter(output -> output.database().isPresent() && output.can(Output.Ability.APPEND))
+                .toList();
+        try (var targets = new Targets(ports.endpoints(), "filebus")) {
+            RestoreCheck.doubt(
+                            history.memory
+                                    .restored(file.head().project())
+                                    .filter(restored -> file.time().isBefore(restored.restoredAt())),
+                            file.head(),
+                            tables,
+                            targets)
+                    .ifPresent(doubt -> {
+                        throw new ConflictException(
+                                doubt + " Look there, and drop the rows that it lacks in a new file.");
+                    });
+        } catch (SQLException e) {
+            throw new IOException(Faults.explain(e), e);
+        }
     }
 
     void replay(Execution execution) throws IOException {

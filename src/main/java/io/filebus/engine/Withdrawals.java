@@ -138,7 +138,11 @@ final class Withdrawals {
                     try {
                         output.takeBack(targets, file);
                     } catch (HeldException e) {
+                        // It may be half done, so all is rolled back and done again without it.
                         remaining.put(output, output.name() + ": " + StringUtils.stripEnd(e.getMessage(), "."));
+                        targets.close();
+                        takeBack(unit, databases, targets, remaining);
+                        return;
                     }
                 }
             }

@@ -1,9 +1,10 @@
 package io.filebus.ledger;
 
+import io.filebus.bus.Word;
 import java.util.Locale;
 
 /** What a person can ask to be done with a file. */
-public enum Action {
+public enum Action implements Word {
     LOAD_NEW_ROWS,
     LOAD_GOOD_ROWS,
     RETRY,
@@ -12,7 +13,12 @@ public enum Action {
     WITHDRAW;
 
     /** As REST has it, such as {@code load-anyway}. */
-    public String path() {
+    @Override
+    public String word() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public String path() {
+        return word();
     }
 }

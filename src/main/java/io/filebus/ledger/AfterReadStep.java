@@ -42,6 +42,13 @@ public class AfterReadStep {
         note = Texts.storable(why);
     }
 
+    /** If the action is due, puts it off until the given time and says so. */
+    public boolean claim(Instant now, Instant until) {
+        boolean due = (stage == Stage.PENDING || stage == Stage.HOLDING) && at != null && !at.isAfter(now);
+        at = due ? until : at;
+        return due;
+    }
+
     /** Counts a try that failed, and returns how many have. */
     public int fail() {
         return ++tries;

@@ -12,6 +12,8 @@ public enum Waiver implements Word {
     ANYWAY,
     /** Load it beside the file that it should supersede, whose rows cannot be taken back. */
     BESIDE,
+    /** A person has checked that no output got it after the backup that the store was restored from. */
+    CHECKED,
     /** Load the good rows, however many are bad. */
     GOOD_ROWS
 }

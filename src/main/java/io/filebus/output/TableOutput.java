@@ -86,7 +86,9 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
             return lost;
         }
         for (NewerFiles.Writer skipping : withSkippedRows(table, newer)) {
-            Optional<String> why = skipping.file().unreadable();
+            Optional<String> why = skipping.file().loads().isEmpty()
+                    ? Optional.of("retention has removed its run")
+                    : skipping.file().unreadable();
             if (why.isPresent()) {
                 return Optional.of(skipping.file().name() + " may have rows with the same keys that " + table
                         + " would then need, and " + why.get());

@@ -89,7 +89,21 @@ public final class Archiver {
                 .toList());
     }
 
-    public void perform(List<LedgerFile> files) {
+    /** Every node finds the same files due, so each is first put off for the others. */
+    public void performDue(List<LedgerFile> due) {
+        List<LedgerFile> claimed = new ArrayList<>();
+        due.stream()
+                .collect(Collectors.groupingBy(LedgerFile::project))
+                .values()
+                .forEach(files -> update(files, (file, now) -> {
+                    if (file.action().claim(now, now.plus(GRACE))) {
+                        claimed.add(file);
+                    }
+                }));
+        perform(claimed);
+    }
+
+    private void perform(List<LedgerFile> files) {
         var groups = files.stream()
                 .collect(Collectors.groupingBy(file -> List.of(
                         file.feed(),
@@ -254,7 +268,14 @@ public final class Archiver {
             return Optional.of((record, now) -> gone(record, "Deleted.", now));
         }
         if (stamp.isEmpty() && !move.wasMoved()) {
-            return Optional.of((record, now) -> gone(record, "It was gone before it could be archived.", now));
+            return Optional.of((record, now) -> {
+                // Another node may have moved it meanwhile.
+                if (Objects.equals(record.location(), file.location())
+                        && Objects.equals(
+                                record.action().destination(), file.action().destination())) {
+                    gone(record, "It was gone before it could be archived.", now);
+                }
+            });
         }
         move.chooseTarget(promised);
         return Optional.empty();

@@ -4,6 +4,7 @@ import io.filebus.folder.Stamp;
 import io.filebus.ledger.FileRecords.Place;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.project.InputFile;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Locale;
@@ -29,7 +30,14 @@ public final class FeedOrder {
 
     public static Place place(InputFile input, LedgerFile file) {
         return new Place(
-                file.id(), file.name(), file.orderTime().orElseGet(() -> time(input, file.stamp())), file.seenAt());
+                file.id(), file.name(), file.orderTime().orElseGet(() -> orderTime(input, file)), file.seenAt());
+    }
+
+    /** A file that is dated in the future counts from its arrival. Those that arrive together keep their order. */
+    private static Instant orderTime(InputFile input, LedgerFile file) {
+        Instant own = time(input, file.stamp());
+        long millisAhead = Duration.between(file.stableSince(), own).toMillis();
+        return millisAhead <= 0 ? own : file.stableSince().plusNanos(Math.min(millisAhead, 1_000_000_000));
     }
 
     public static Instant time(InputFile input, Stamp stamp) {

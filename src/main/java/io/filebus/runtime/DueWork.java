@@ -63,7 +63,7 @@ public class DueWork {
 
     private void archive() {
         List<LedgerFile> files = due.afterReads();
-        engine.archiver().perform(files);
+        engine.archiver().performDue(files);
         files.stream().map(LedgerFile::project).distinct().forEach(reviews::request);
     }
 }

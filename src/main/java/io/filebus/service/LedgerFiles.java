@@ -13,21 +13,10 @@ import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What users do with the files in the ledger. */
 @ApplicationScoped
 public class LedgerFiles {
-    /** Something that can be done with a file now. {@code action} is the last part of its path. */
-    public record Offer(String action, String effect) {}
-
-    /**
-     * All that can be done with a file now, the most likely first.
-     *
-     * @param partialWithdrawal the effect of one, where a whole withdrawal is not possible
-     */
-    public record Offers(List<Offer> actions, @Nullable String partialWithdrawal) {}
-
     private final Caller caller;
     private final Ledger ledger;
     private final LedgerSearch search;
@@ -55,14 +44,9 @@ public class LedgerFiles {
     }
 
     /** It may ask the file's target databases. */
-    public Offers offers(long id) {
+    public FileActions.Offers offers(long id) {
         caller.require(Role.VIEWER);
-        FileActions.Offers possible = actions.possible(id);
-        return new Offers(
-                possible.actions().stream()
-                        .map(offer -> new Offer(offer.action().path(), offer.effect()))
-                        .toList(),
-                possible.partialWithdrawal());
+        return actions.possible(id);
     }
 
     /** Every reading of the file, oldest first. */
@@ -76,7 +60,7 @@ public class LedgerFiles {
         String name = ledger.get(id).name();
         String deed = action == Action.RETRY
                 ? "retried " + name
-                : "loaded (" + action.path().substring("load-".length()) + ") " + name;
+                : "loaded (" + action.word().substring("load-".length()) + ") " + name;
         return RunView.of(actions.load(id, action, caller.name(), Runs.audit(caller, deed)));
     }
 
@@ -94,18 +78,12 @@ public class LedgerFiles {
         return actions.obstacles(id);
     }
 
-    /** How much a withdrawal must be able to take back. */
-    public enum Extent {
-        EVERYTHING,
-        WHAT_IT_CAN
-    }
-
-    /** Takes the file's rows back, in a run of its own. */
-    public RunView withdraw(long id, Extent extent) {
+    /** Takes the file's rows back, in a run of its own. A {@code partial} one may leave some behind. */
+    public RunView withdraw(long id, boolean partial) {
         caller.require(Role.OPERATOR);
         return RunView.of(actions.withdraw(
                 id,
-                extent == Extent.WHAT_IT_CAN,
+                partial,
                 caller.name(),
                 Runs.audit(caller, "withdrew " + ledger.get(id).name())));
     }

@@ -193,9 +193,9 @@ public class Projects {
                     .max(Comparator.comparing(input -> Objects.equals(input.mask(), gone.mask())))
                     .ifPresent(heir -> {
                         added.remove(heir);
-                        if (projects.lock(name).activeRun() != null) {
+                        if (!runStore.open(name).isEmpty()) {
                             throw new ConflictException(
-                                    "An input cannot be renamed during a run. Save again when it has ended.");
+                                    "An input cannot be renamed while a run is queued or running. Save again when it has ended.");
                         }
                         ledger.rename(new Feed(name, gone.name()), heir.name());
                         memory.rename(name, gone.name(), heir.name());

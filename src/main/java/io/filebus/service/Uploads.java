@@ -1,5 +1,7 @@
 package io.filebus.service;
 
+import io.filebus.engine.Engine;
+import io.filebus.engine.FileActions;
 import io.filebus.folder.Digests;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Mover;
@@ -46,6 +48,7 @@ public class Uploads {
     private final Pickups pickups;
     private final Ledger ledger;
     private final UploadExpiry expiry;
+    private final FileActions actions;
 
     @Inject
     Uploads(
@@ -55,7 +58,9 @@ public class Uploads {
             ProjectMemory memory,
             Pickups pickups,
             Ledger ledger,
-            UploadExpiry expiry) {
+            UploadExpiry expiry,
+            Engine engine) {
+        this.actions = engine.actions();
         this.caller = caller;
         this.projects = projects;
         this.runs = runs;
@@ -88,16 +93,23 @@ public class Uploads {
                     Pickup pickup = pickups.of(name, input, parameters);
                     String fileName = fileName(upload.get(), pickup);
                     Path path = save(upload.get(), fileName, pickup, unwanted);
-                    checkIsNew(pickup, path, forced);
+                    checkIsNew(project, pickup, pickup.start() + fileName, path, forced);
                     withPaths.put(
                             input.pathParameter(), Documents.JSON.createValue(Pickup.UPLOADS + path.getFileName()));
                     files.put(input.name(), new Run.HandedIn(pickup.start() + fileName, forced));
                 } else if (given.get(input.pathParameter()) instanceof JsonString typed
                         && !typed.getString().isBlank()) {
                     Pickup pickup = pickups.of(name, input, parameters);
+                    String location = pickup.locate(typed.getString());
                     checkIsNew(
+                            project,
                             pickup,
-                            pickup.folder().resolve(pickup.locate(typed.getString())),
+                            ledger.at(location).stream()
+                                    .filter(known -> known.feed().equals(pickup.feed()))
+                                    .map(LedgerFile::name)
+                                    .findAny()
+                                    .orElse(location),
+                            pickup.folder().resolve(location),
                             forced || input.recognition() == Recognition.PARAMETER);
                     files.put(input.name(), new Run.HandedIn(null, forced));
                 }
@@ -130,17 +142,18 @@ public class Uploads {
     }
 
     /** Tells the person in the form, where the ledger would skip or hold the file a moment later. */
-    private void checkIsNew(Pickup pickup, Path path, boolean waived) throws IOException {
-        if (waived || pickup.input().duplicates() == InputFile.Duplicates.LOAD || !Files.isRegularFile(path)) {
+    private void checkIsNew(Saved<Project> project, Pickup pickup, String name, Path path, boolean waived)
+            throws IOException {
+        if (waived || !Files.isRegularFile(path)) {
             return;
         }
-        List<LedgerFile> same = ledger.loadedWith(pickup.feed(), List.of(Digests.of(path, Files.size(path))));
-        same.stream().filter(file -> file.rows() > 0).findFirst().ifPresent(file -> {
-            throw invalid(
-                    pickup,
-                    "run " + file.run() + " has loaded the same bytes, as " + Folder.fileName(file.name())
-                            + ". Choose Load anyway to have their rows again.");
-        });
+        actions.repeated(project, pickup, name, Digests.of(path, Files.size(path)))
+                .ifPresent(file -> {
+                    throw invalid(
+                            pickup,
+                            "run " + file.run() + " has loaded the same bytes, as " + Folder.fileName(file.name())
+                                    + ". Choose Load anyway to have their rows again.");
+                });
     }
 
     private static InvalidException invalid(Pickup pickup, String message) {

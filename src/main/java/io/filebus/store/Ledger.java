@@ -13,8 +13,10 @@ import io.filebus.ledger.Run;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
+import jakarta.persistence.TypedQuery;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -212,17 +214,24 @@ public class Ledger implements FileRecords {
 
     @Override
     public List<LedgerFile> loadedWith(Feed feed, Collection<String> digests) {
-        return entitiesWhere("f.sha256 in :values", digests).stream()
-                .filter(file -> file.state() == State.LOADED && file.feed().equals(feed))
-                .toList();
+        return InLists.among(digests, loaded(feed, "f", "f.sha256 in :values", LedgerFile.class));
     }
 
     @Override
     public List<String> loadedOfSize(Feed feed, long size) {
-        return entitiesWhere("f.size in :values", List.of(size)).stream()
-                .filter(file -> file.state() == State.LOADED && file.feed().equals(feed))
-                .map(LedgerFile::name)
-                .toList();
+        return InLists.among(List.of(size), loaded(feed, "distinct f.name", "f.size in :values", String.class));
+    }
+
+    /** The condition chooses the index. */
+    private <T> TypedQuery<T> loaded(Feed feed, String select, String condition, Class<T> type) {
+        return entities.createQuery(
+                        "select " + select + " from LedgerFile f where " + condition + " and "
+                                + Where.unindexed("f.project")
+                                + " = :project and f.operator = :operator  and f.state not in :others",
+                        type)
+                .setParameter("project", feed.project())
+                .setParameter("operator", feed.operator())
+                .setParameter("others", List.copyOf(EnumSet.complementOf(EnumSet.of(State.LOADED))));
     }
 
     @Override

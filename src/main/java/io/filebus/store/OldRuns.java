@@ -18,6 +18,8 @@ public class OldRuns {
     private static final Page BLOCKS = new Page(0, 100);
     private static final Page REJECTS = new Page(0, Batches.SIZE);
 
+    private static final String REMOVED = "Retention has removed the bad row, and kept its correction.";
+
     @PersistenceContext
     private EntityManager entities;
 
@@ -46,17 +48,27 @@ public class OldRuns {
                 ids("select b.id from Load l, BusBlock b where l.run in :ids and b.loadId = l.id", runs, BLOCKS));
     }
 
+    /** A correction that has loaded is a part of its file, so it stays for as long as its run. */
     public boolean deleteSomeRejects(List<Long> runs) {
         change(
                 "delete from FileWarning w where w.run in :ids and w.kind = io.filebus.ledger.FileWarning.Kind.REJECTS",
                 runs);
+        String corrected = "(r.replayLoad is not null and r.corrections is not null)";
         return change(
-                "delete from RejectedRow r where r.id in :ids",
-                ids("select r.id from RejectedRow r where r.run in :ids", runs, REJECTS));
+                        "delete from RejectedRow r where r.id in :ids",
+                        ids("select r.id from RejectedRow r where r.run in :ids and not " + corrected, runs, REJECTS))
+                || change(
+                        "update RejectedRow r set r.raw = '', r.cells = '{}', r.reason = '" + REMOVED
+                                + "' where r.id in :ids",
+                        ids(
+                                "select r.id from RejectedRow r where r.run in :ids and r.reason <> '" + REMOVED + "'",
+                                runs,
+                                REJECTS));
     }
 
-    /** Deletes runs that have no rows or rejects left, with their loads. */
+    /** Deletes runs that have no rows or rejects left, with their loads and corrections. */
     public void delete(List<Long> runs) {
+        change("delete from RejectedRow r where r.run in :ids", runs);
         change("delete from Load l where l.run in :ids", runs);
         change("delete from Run r where r.id in :ids", runs);
     }

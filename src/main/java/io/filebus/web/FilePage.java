@@ -1,5 +1,6 @@
 package io.filebus.web;
 
+import io.filebus.engine.FileActions;
 import io.filebus.ledger.Action;
 import io.filebus.service.Excerpts;
 import io.filebus.service.FileView;
@@ -13,7 +14,6 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,15 +70,14 @@ public class FilePage extends LivePage<FilePage.Picture> {
     }
 
     /** The first is the likely one, and stands last and in colour, unless it can double or remove rows. */
-    private static List<Button> buttons(LedgerFiles.Offers offers) {
+    private static List<Button> buttons(FileActions.Offers offers) {
         List<Button> buttons = new ArrayList<>();
-        for (LedgerFiles.Offer offer : offers.actions()) {
-            Action action =
-                    Action.valueOf(offer.action().toUpperCase(Locale.ROOT).replace('-', '_'));
+        for (FileActions.Offer offer : offers.actions()) {
+            Action action = offer.action();
             boolean likely = buttons.isEmpty() && action.compareTo(Action.LOAD_ANYWAY) < 0;
             buttons.addFirst(new Button(
                     action,
-                    StringUtils.capitalize(offer.action().replace('-', ' ')),
+                    StringUtils.capitalize(action.word().replace('-', ' ')),
                     offer.effect(),
                     likely ? "" : "ui-button-outlined"));
         }
@@ -112,8 +111,9 @@ public class FilePage extends LivePage<FilePage.Picture> {
         if (action == Action.DISMISS) {
             files.dismiss(id());
         } else if (action == null || action == Action.WITHDRAW) {
-            var extent = action == null ? LedgerFiles.Extent.WHAT_IT_CAN : LedgerFiles.Extent.EVERYTHING;
-            Messages.done("Run " + files.withdraw(id(), extent).id() + " takes the rows back.");
+
+            Messages.done(
+                    "Run " + files.withdraw(id(), /* partial= */ action == null).id() + " takes the rows back.");
         } else {
             Messages.done("Run " + files.load(id(), action).id() + " has started.");
         }

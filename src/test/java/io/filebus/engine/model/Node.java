@@ -75,7 +75,7 @@ final class Node implements Host {
             if (due.open().isEmpty()) {
                 due.retries().forEach(engine.scheduler()::retry);
             }
-            engine.archiver().perform(due.afterReads());
+            engine.archiver().performDue(due.afterReads());
             engine.queue().wakeOverdue(due.open());
         });
         workOnMessages();
