@@ -148,8 +148,9 @@ final class Admission {
     private static boolean changesRecord(@Nullable Verdict verdict, @Nullable Candidate found) {
         return !(verdict instanceof Admitted admitted)
                 || admitted.supersedes() != null
-                || admitted.amends() != null
                 || found == null
+                || found.file().grewFrom() != null
+                || found.file().loadId() != null
                 || !found.stamp().equals(found.file().stamp());
     }
 
@@ -160,8 +161,12 @@ final class Admission {
         }
         switch (verdict) {
             case Admitted admitted -> {
-                // The file that it was found to grow from may have grown too since then.
-                Optional.ofNullable(admitted.amends()).map(LoadedFile::head).ifPresent(file::grewFrom);
+                if (admitted.amends() != null) {
+                    // The file that it was found to grow from may have grown too since then.
+                    file.grewFrom(admitted.amends().head());
+                } else if (file.grewFrom() != null && !history.comesBack(file)) {
+                    file.standAlone();
+                }
                 if (admitted.supersedes() != null && found != null) {
                     file.orderAfter(FeedOrder.place(found.pickup().input(), admitted.supersedes())
                             .time());

@@ -80,6 +80,21 @@ final class FeedHistory {
         return records;
     }
 
+    /** The record whose place in the feed's order a file has: the first of the standing file that it extends, or its own. */
+    LedgerFile placeHolder(LedgerFile file) {
+        return lineage(file).stream()
+                .filter(record -> record.state() == State.LOADED)
+                .findFirst()
+                .orElse(file);
+    }
+
+    /** Whether the file was withdrawn with all that it grew from, and is still the same. */
+    boolean comesBack(LedgerFile file) {
+        return placeHolder(file).id() == file.id()
+                && !LoadedFile.committed(List.of(file), ports.storage().loads().ofFiles(List.of(file.id())))
+                        .isEmpty();
+    }
+
     private List<LoadedFile> withLoads(List<LedgerFile> heads) {
         List<List<LedgerFile>> lineages = heads.stream().map(this::lineage).toList();
         Map<Long, List<Load>> loads = ports
@@ -121,8 +136,10 @@ final class FeedHistory {
                     .toList();
             Map<Long, LedgerFile> records = new HashMap<>(ledger.byId(ids));
             List.copyOf(records.values()).forEach(record -> records.remove(record.grewFrom()));
-            return withLoads(
-                    records.values().stream().sorted(FeedOrder.ofFiles(input)).toList());
+            return withLoads(List.copyOf(records.values())).stream()
+                    .filter(file -> order.compare(FeedOrder.place(input, file.first()), place) > 0)
+                    .sorted(Comparator.comparing(LoadedFile::first, FeedOrder.ofFiles(input)))
+                    .toList();
         });
     }
 

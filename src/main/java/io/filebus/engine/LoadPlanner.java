@@ -75,14 +75,17 @@ final class LoadPlanner {
             input = history.input(feed).orElse(Flows.input(flow));
             layout = memory.layout(feed.project(), Flows.input(flow).withName(feed.operator()));
 
-            Place oldest = FeedOrder.place(input, Collections.min(files, FeedOrder.ofFiles(input)));
+            Place oldest = FeedOrder.place(
+                    input,
+                    Collections.min(files.stream().map(history::placeHolder).toList(), FeedOrder.ofFiles(input)));
             newer = history.newerThan(feed, input, oldest, flows.can(flow, Ability.ORDERED));
         }
 
         NewerFiles newerThan(LedgerFile file, @Nullable LoadedFile earlier, List<Closeable> resources) {
             Comparator<LedgerFile> order = FeedOrder.ofFiles(input);
+            LedgerFile own = history.placeHolder(file);
             List<StandingFile> tail = newer.stream()
-                    .dropWhile(other -> order.compare(other.head(), file) <= 0)
+                    .dropWhile(other -> order.compare(other.first(), own) <= 0)
                     .filter(other -> earlier == null
                             || other.head().id() != earlier.head().id())
                     .map(StandingFile.class::cast)
@@ -216,18 +219,18 @@ final class LoadPlanner {
                 Pickup pickup = pickup(execution, file, feed);
                 Path path = pickup.folder().resolve(Objects.requireNonNull(file.location()));
                 ReadSettings settings = content != null
-                        ? content.settings.withCorrections(content.rejects.corrections())
-                        : withEarlierCorrections(
-                                load,
-                                file,
-                                path,
-                                FileSource.settings(
-                                        input,
-                                        feed.layout.orElse(null),
-                                        ports.endpoints().encodingHint(pickup.connection()),
-                                        parameters));
+                        ? content.settings
+                        : FileSource.settings(
+                                input,
+                                feed.layout.orElse(null),
+                                ports.endpoints().encodingHint(pickup.connection()),
+                                parameters);
                 source = FileSource.of(
-                        input, path, file.stamp(), settings, pickup.marker().orElse(null));
+                        input,
+                        path,
+                        file.stamp(),
+                        withEarlierCorrections(file, path, settings),
+                        pickup.marker().orElse(null));
             }
         } catch (IOException | HeldException | RefusedException e) {
             source = (any, values) -> {
@@ -246,23 +249,18 @@ final class LoadPlanner {
         return feed.pickup;
     }
 
-    /** A file that was withdrawn loads again with its corrections, unless it or its format has been changed. */
-    private ReadSettings withEarlierCorrections(Load load, LedgerFile file, Path path, ReadSettings settings)
-            throws IOException {
-        if (file.loadId() == null) {
+    /** A file that has grown, or was withdrawn, loads with the corrections that it has had. */
+    private ReadSettings withEarlierCorrections(LedgerFile file, Path path, ReadSettings settings) throws IOException {
+        if (file.loadId() == null && file.grewFrom() == null) {
             return settings;
         }
-        List<Load> committed = LoadedFile.committed(storage.loads()
-                .ofFiles(history.lineage(file).stream().map(LedgerFile::id).toList()));
-        List<Load> sameContent = committed.stream()
-                .filter(old -> !Objects.equals(old.file(), file.id()) || Objects.equals(old.sha256(), load.sha256()))
-                .filter(old -> hasSameRecords(old, load))
-                .toList();
-        return sameContent.stream().noneMatch(old -> Objects.equals(old.file(), file.id()))
-                ? settings
-                : settings.withCorrections(
-                        new StoredRejects(storage.rejects(), sameContent, Set.of(), () -> Readings.open(path, settings))
-                                .corrections());
+        List<LedgerFile> lineage = history.lineage(file);
+        List<Load> committed = LoadedFile.committed(
+                lineage,
+                storage.loads().ofFiles(lineage.stream().map(LedgerFile::id).toList()));
+        return settings.withCorrections(
+                new StoredRejects(storage.rejects(), committed, Set.of(), () -> Readings.open(path, settings))
+                        .corrections());
     }
 
     /** A correction knows its record by number, and another header, sheet or path numbers them differently. */

@@ -69,15 +69,25 @@ final class LoadedFile implements StandingFile {
         this.records = lineage.stream()
                 .filter(record -> record.state() == LedgerFile.State.LOADED)
                 .toList();
-        this.committed = committed(loads);
+        this.committed = committed(lineage, loads);
         this.standing =
                 loads.stream().filter(load -> load.state() == Load.State.LOADED).toList();
     }
 
-    static List<Load> committed(List<Load> loads) {
+    /** The loads whose corrections hold. Those of a withdrawn load do unless its file has been changed since. */
+    static List<Load> committed(List<LedgerFile> records, List<Load> loads) {
         return loads.stream()
-                .filter(load -> load.state() == Load.State.LOADED || load.state() == Load.State.WITHDRAWN)
+                .filter(load -> load.state() == Load.State.LOADED
+                        || (load.state() == Load.State.WITHDRAWN
+                                && records.stream()
+                                        .anyMatch(record -> Objects.equals(load.file(), record.id())
+                                                && Objects.equals(load.sha256(), record.sha256()))))
                 .toList();
+    }
+
+    /** The record that gives it its place in the feed's order. */
+    LedgerFile first() {
+        return records.getFirst();
     }
 
     /** The record of its latest content. */
@@ -176,7 +186,7 @@ final class LoadedFile implements StandingFile {
             newer = List.copyOf(history.newerThan(
                     head().feed(),
                     orderedBy(),
-                    FeedOrder.place(orderedBy(), head()),
+                    FeedOrder.place(orderedBy(), first()),
                     Output.any(outputs(), Ability.ORDERED)));
         }
         return newer;
@@ -185,7 +195,7 @@ final class LoadedFile implements StandingFile {
     @Override
     public boolean hasOlder() {
         Comparator<Place> order = FeedOrder.of(orderedBy());
-        Place own = FeedOrder.place(orderedBy(), head());
+        Place own = FeedOrder.place(orderedBy(), first());
         return history.places(head().feed())
                 .anyMatch(other -> order.compare(other, own) < 0
                         && records.stream().noneMatch(record -> record.id() == other.id()));

@@ -227,7 +227,7 @@ public class LedgerFile extends Numbered {
             }
             case FileEvent.Loaded loaded -> {
                 move(event, Set.of(State.LOADING), State.LOADED, null, null, now);
-                grewFrom = loaded.load().amends() == null && waives(Waiver.ANYWAY) ? null : grewFrom;
+
                 waive(Set.of());
                 sha256 = loaded.load().sha256();
                 loadId = loaded.load().id();
@@ -297,6 +297,11 @@ public class LedgerFile extends Numbered {
         grewFrom = earlier.id();
         seenAt = seenAt.isAfter(earlier.seenAt) ? seenAt : earlier.seenAt.plusMillis(1);
         orderNanos = Objects.requireNonNullElse(earlier.orderNanos, earlier.modifiedNanos);
+    }
+
+    /** It is a file of its own from now on, and has none of the shorter one's corrections. */
+    public void standAlone() {
+        grewFrom = null;
     }
 
     /** A file that supersedes another never comes before it in the feed's order. */
