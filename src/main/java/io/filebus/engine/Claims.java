@@ -261,7 +261,9 @@ public final class Claims {
                         pickup.input());
             }
         }
-        List<Long> ids = unit.keySet().stream().map(LedgerFile::id).toList();
+        List<Long> claimed = unit.keySet().stream().map(LedgerFile::id).toList();
+        // An input that has had its outcome stays in the unit, to be archived and withdrawn with the others.
+        List<Long> ids = file.unit().containsAll(claimed) ? file.unit() : claimed;
         unit.keySet().stream()
                 .filter(record -> record.run() == null)
                 .forEach(record -> unit.keySet().forEach(record::seenWith));
@@ -328,7 +330,11 @@ public final class Claims {
                 .isPresent();
         List<LedgerFile> files = new ArrayList<>(storage.files().claimedBy(run));
         if (run.kind() == Run.Kind.LOAD && (run.wishes().action() == null || run.bound())) {
-            storage.files().byId(run.subject()).values().stream()
+            List<Long> units = storage.files().byId(run.subject()).values().stream()
+                    .flatMap(file -> file.unit().stream())
+                    .distinct()
+                    .toList();
+            storage.files().byId(units).values().stream()
                     .filter(file -> file.state() == State.WAITING)
                     .forEach(files::add);
         }
