@@ -142,7 +142,12 @@ public final class Archiver {
         synchronized (turns.computeIfAbsent(pickup.folder().base().toString(), base -> new Object())) {
             List<Pickup> beside = pickups.beside(pickup);
             List<LedgerFile> files = new ArrayList<>();
+            Set<Path> promised = new HashSet<>();
             OtherReaders others = storage.fromTransaction(() -> {
+                // A move that was cut off knows its file by the name that it planned, so no other may take that.
+                storage.files()
+                        .destinations(pickup.feed())
+                        .forEach(planned -> promised.add(pickup.folder().base().resolve(planned)));
                 Map<Long, LedgerFile> fresh = storage.files().byId(ids);
                 ids.stream()
                         .map(fresh::get)
@@ -152,7 +157,7 @@ public final class Archiver {
             });
             try {
                 addUnited(files, others);
-                act(pickup, files, others);
+                act(pickup, files, others, promised);
             } catch (IOException | SQLException | InvalidException e) {
                 update(files, (file, now) -> retry(file, e, now));
             }
@@ -182,10 +187,10 @@ public final class Archiver {
         }
     }
 
-    private void act(Pickup pickup, List<LedgerFile> files, OtherReaders others) throws SQLException {
+    private void act(Pickup pickup, List<LedgerFile> files, OtherReaders others, Set<Path> promised)
+            throws SQLException {
         Map<Long, RecordChange> results = new HashMap<>();
         Map<Long, FileMove> moves = new LinkedHashMap<>();
-        Set<Path> promised = new HashSet<>();
         for (LedgerFile file : files) {
             try {
                 var move = new FileMove(pickup, file, nameLock);
@@ -277,6 +282,7 @@ public final class Archiver {
                 }
             });
         }
+        promised.remove(move.target());
         move.chooseTarget(promised);
         return Optional.empty();
     }
