@@ -68,7 +68,7 @@ final class Designs {
     }
 
     private int maxRejects() {
-        return dice.pick(List.of(0, 0, 1, 10));
+        return dice.pick(List.of(0, 0, 1, 10, 10));
     }
 
     private Design.Branch branch() {

@@ -24,7 +24,7 @@ final class History {
     private record Move(String name, Deed deed) {}
 
     private static final int LEAST_STEPS = 6;
-    private static final int MOST_STEPS = 16;
+    private static final int MOST_STEPS = 20;
 
     private final World world;
     private final Designs designs;
@@ -44,7 +44,7 @@ final class History {
         designs = new Designs(world.dice);
         sender = new Sender(world);
         person = new Person(world, sender);
-        var mender = new Mender(world, sender, person);
+        var mender = new Mender(world, person);
         files = new StandingFiles(world, sender, mender);
         outputs = new OutputChecks(world);
         ledger = new LedgerChecks(world, sender);
@@ -59,9 +59,10 @@ final class History {
         add(1, "edit in the archive", sender::editFailed);
         add(1, "delete from the archive", sender::deleteArchived);
         add(2, "upload", person::upload);
-        add(24, "action", person::act);
+        add(16, "action", person::act);
+        add(14, "action on a refused or grown file", person::attend);
         add(1, "action that is not offered", person::insist);
-        add(12, "replay", mender::replay);
+        add(20, "replay", mender::replay);
         add(4, "cancel", () -> Person.cancel(world));
         add(2, "edit", () -> save(designs.edited(world.versions.designs().getLast())));
         world.saboteur.meddleBy(this::move);

@@ -18,6 +18,7 @@ final class LedgerChecks {
     private long lastRunBefore;
     private int dropsBefore;
     private int powerCutsBefore;
+    private int cancelsBefore;
 
     LedgerChecks(World world, Sender sender) {
         this.world = world;
@@ -39,13 +40,14 @@ final class LedgerChecks {
         if (world.saboteur.powerCuts() == powerCutsBefore) {
             before.forEach(file -> wentForAReason(file, standing, recent));
         }
-        if (recent.stream().noneMatch(run -> run.cancelRequested() || run.kind() == Run.Kind.WITHDRAW)) {
+        if (world.cancels == cancelsBefore && recent.stream().noneMatch(run -> run.kind() == Run.Kind.WITHDRAW)) {
             sender.drops().stream().skip(dropsBefore).forEach(drop -> loadedIfOrdinary(drop, standing));
         }
         before = standing;
         lastRunBefore = runs.isEmpty() ? 0 : runs.getLast().id();
         dropsBefore = sender.drops().size();
         powerCutsBefore = world.saboteur.powerCuts();
+        cancelsBefore = world.cancels;
     }
 
     private static void require(boolean holds, String complaint, Object subject) {

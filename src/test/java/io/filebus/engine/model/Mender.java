@@ -2,6 +2,7 @@ package io.filebus.engine.model;
 
 import io.filebus.bus.Reject;
 import io.filebus.ledger.ConflictException;
+import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.RejectedRow;
 import io.filebus.ledger.Run;
@@ -15,19 +16,18 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Corrects and replays rejects, and remembers what it typed. */
 final class Mender {
-    private record Replay(long run, Map<Content.Spot, Map<String, String>> changes) {}
+    /** {@code origin} is the load that rejected the rows. */
+    private record Replay(long run, Load origin, Map<Content.Spot, Map<String, String>> changes) {}
 
     private final World world;
-    private final Sender sender;
     private final Person person;
     private final List<Replay> replays = new ArrayList<>();
 
     /** The cells of each reject that has been tried, as they were before anything was typed. */
     private final Map<Long, Map<String, String>> untouched = new HashMap<>();
 
-    Mender(World world, Sender sender, Person person) {
+    Mender(World world, Person person) {
         this.world = world;
-        this.sender = sender;
         this.person = person;
     }
 
@@ -60,7 +60,7 @@ final class Mender {
         world.story.add("replay in %s (record %d) %s".formatted(load.name(), load.file(), changes));
         try {
             Run run = world.engine().replays().request(first.run(), request, Person.NAME, any -> {});
-            replays.add(new Replay(run.id(), changes));
+            replays.add(new Replay(run.id(), load, changes));
             person.expect("replay", run);
         } catch (ConflictException e) {
             world.story.add("    refused: " + e.getMessage());
@@ -69,15 +69,21 @@ final class Mender {
         return true;
     }
 
-    /** What has been replayed for these records, as long as the file still starts with what was corrected. */
-    Map<Content.Spot, Map<String, String>> corrections(Set<Long> records, Content content) {
+    /** What has been replayed for a file and those that it grew from. It is void for one whose bytes have changed since. */
+    Map<Content.Spot, Map<String, String>> corrections(Set<Long> records) {
         Map<Content.Spot, Map<String, String>> all = new HashMap<>();
         for (Replay replay : replays) {
-            Person.committedBy(world, replay.run())
-                    .filter(load -> records.contains(load.file()) && content.startsWith(sender.content(load.sha256())))
-                    .ifPresent(load -> replay.changes()
-                            .forEach((spot, cells) -> all.computeIfAbsent(spot, none -> new HashMap<>())
-                                    .putAll(cells)));
+            Load origin = replay.origin();
+            if (records.contains(origin.file())
+                    && origin.sha256()
+                            .equals(world.disk
+                                    .get(LedgerFile.class, origin.file())
+                                    .sha256())
+                    && Person.committedBy(world, replay.run()).isPresent()) {
+                replay.changes()
+                        .forEach((spot, cells) -> all.computeIfAbsent(spot, none -> new HashMap<>())
+                                .putAll(cells));
+            }
         }
         return all;
     }

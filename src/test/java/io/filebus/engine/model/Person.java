@@ -42,7 +42,17 @@ final class Person {
 
     /** Takes one of the actions that are offered for a file. */
     boolean act() {
-        Optional<LedgerFile> file = anyFile();
+        return act(anyFile());
+    }
+
+    /** The same for a file that was refused or has grown, which the pages bring to a person's attention. */
+    boolean attend() {
+        return act(dice.pickIfAny(world.disk.all(LedgerFile.class).stream()
+                .filter(file -> file.state() == LedgerFile.State.REFUSED || file.cause() == FileCause.GREW)
+                .toList()));
+    }
+
+    private boolean act(Optional<LedgerFile> file) {
         if (file.isEmpty()) {
             return false;
         }
@@ -53,10 +63,10 @@ final class Person {
                 .filter(action -> action != Action.DISMISS || dice.oneIn(3))
                 .toList();
         if (!actions.isEmpty()) {
-            Action action = dice.pick(actions);
+            Action action = dice.oneIn(2) ? actions.getFirst() : dice.pick(actions);
             tell(action.path(), file.get());
             take(id, action);
-        } else if (offers.partialWithdrawal() != null && dice.oneIn(8)) {
+        } else if (offers.partialWithdrawal() != null && dice.oneIn(20)) {
             tell("partial withdraw", file.get());
             expect("partial withdraw", world.engine().actions().withdraw(id, true, NAME, run -> {}));
         } else {
@@ -113,6 +123,7 @@ final class Person {
                 .toList());
         run.ifPresent(open -> {
             world.story.add("cancel run " + open.id());
+            world.cancels++;
             world.engine().queue().cancel(open.id(), any -> {});
         });
         return run.isPresent();

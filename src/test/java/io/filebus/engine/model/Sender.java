@@ -127,9 +127,11 @@ final class Sender {
         return earlier.isPresent();
     }
 
-    /** Sends a file again with more at its end. */
+    /** Sends a file again with more at its end. Mostly that is the latest file of its name. */
     boolean grow() throws IOException {
-        Optional<Drop> earlier = earlier().filter(drop -> !drop.content.zipped());
+        Optional<Drop> earlier = earlier()
+                .filter(drop -> !drop.content.zipped())
+                .map(drop -> dice.oneIn(4) ? drop : latestOf(drop.name));
         if (earlier.isPresent()) {
             drop("grow", earlier.get().name, contents.grown(earlier.get().content), world.clock.instant());
         }
@@ -194,6 +196,10 @@ final class Sender {
     /** Often the last one, so that one file goes through much. */
     private Optional<Drop> earlier() {
         return dice.pickIfAny(drops).map(any -> dice.oneIn(3) ? drops.getLast() : any);
+    }
+
+    private Drop latestOf(String name) {
+        return drops.stream().filter(drop -> drop.name.equals(name)).toList().getLast();
     }
 
     private String nextName(Content content) {

@@ -44,6 +44,11 @@ record StandingFiles(World world, Sender sender, Mender mender) {
     private StandingFile of(Load load, List<LedgerFile> records) {
         Design design = world.versions.design(load.projectVersion());
         Content content = sender.content(records.getLast().sha256());
+        for (LedgerFile record : records) {
+            if (!content.startsWith(sender.content(record.sha256()))) {
+                throw new AssertionError("The ledger takes " + content + " for growth of record " + record.id());
+            }
+        }
         Set<Long> lineage = new HashSet<>();
         for (LedgerFile record : records) {
             for (Long id = record.id();
@@ -52,7 +57,7 @@ record StandingFiles(World world, Sender sender, Mender mender) {
                 lineage.add(id);
             }
         }
-        List<Row> rows = Oracle.accepted(design.input(load.operator()), content, mender.corrections(lineage, content));
+        List<Row> rows = Oracle.accepted(design.input(load.operator()), content, mender.corrections(lineage));
         return new StandingFile(records, load, design, content, rows);
     }
 }

@@ -46,6 +46,9 @@ final class World implements AutoCloseable {
     /** What has happened, for a person to read. */
     final List<String> story = new ArrayList<>();
 
+    /** How many runs a person has cancelled. */
+    int cancels;
+
     private Node node;
 
     World(long seed, Path root, ExecutorService threads, Tally tally) throws IOException {
