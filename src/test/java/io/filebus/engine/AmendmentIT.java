@@ -211,4 +211,32 @@ class AmendmentIT extends StockFeed {
         assertThat(erp.rows("select id from heads order by id")).containsExactly("1", "2", "3");
         assertThat(stock()).containsExactly("1|5", "1|6", "2|8", "3|7");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"upsert", "skipDuplicates"})
+    void aLongerFileFollowsIntoAKeyedTableUnlessARowWasCutOff(String mode) {
+        feed.manual(
+                Feed.COLUMNS + "," + IN_PLACE, Feed.table(connection, "stock", "'mode':'" + mode + "','key':['id']"));
+        load("a.csv", "1,1");
+        feed.append("a.csv", "\n2,1");
+        feed.runWell();
+        assertThat(stock()).containsExactly("1|1", "2|1");
+
+        feed.append("a.csv", "00\n");
+        feed.runWell();
+        succeeds(feed.act("a.csv", "load-new-rows"));
+        assertThat(stock()).containsExactly("1|1", "2|100");
+    }
+
+    @Test
+    void aCorrectionIsNotLaidOverAnotherFormat() {
+        project("'maxRejects':1", "append");
+        load("a.csv", "1,1\n2,x\n3,3\n");
+        succeeds(replay(3, "'qty':'2'"));
+        succeeds(feed.act("a.csv", "withdraw"));
+
+        project("'maxRejects':2,'format':{'header':false}", "append");
+        succeeds(feed.act("a.csv", "retry"));
+        assertThat(stock()).containsExactly("1|1", "3|3");
+    }
 }

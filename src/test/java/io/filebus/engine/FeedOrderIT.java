@@ -2,6 +2,8 @@ package io.filebus.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -96,5 +98,17 @@ class FeedOrderIT extends StockFeed {
 
         assertThat(stock()).containsExactly("1|9", "2|9");
         assertThat(bus()).isEqualTo(stock());
+    }
+
+    @Test
+    void aFileThatIsDatedInTheFutureDoesNotHoldTheLaterOnes() {
+        project("", "replace");
+        Instant ahead = Instant.now().plus(Duration.ofHours(2));
+        feed.drop("b.csv", HEADER + "1,1\n", ahead.toString());
+        load("a.csv", "2,2\n", ahead.plusSeconds(1).toString());
+        assertThat(stock()).containsExactly("2|2");
+
+        load("c.csv", "3,3\n");
+        assertThat(stock()).containsExactly("3|3");
     }
 }

@@ -112,4 +112,18 @@ class NamedFilesIT extends StockFeed {
         assertThat(feed.ledger()).extracting(file -> file.getString("state")).doesNotContain("waiting", "loading");
         assertThat(stock()).containsExactly("1|1");
     }
+
+    @Test
+    void anEarlierSnapshotCanBeUploadedAgain() {
+        project("", "replace");
+        load("day.csv", "1,1\n");
+        load("day.csv", "2,2\n");
+
+        try (var browser = runForm()) {
+            upload(browser, "day.csv", "1,1\n");
+            assertThat(feed.outcome(start(browser))).isEqualTo("succeeded");
+        }
+
+        assertThat(stock()).containsExactly("1|1");
+    }
 }

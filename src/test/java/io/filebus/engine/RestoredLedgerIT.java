@@ -32,13 +32,20 @@ class RestoredLedgerIT {
                 var restored = new Server().set("FILE_ROOTS", roots)) {
             var feed = new Feed(lost);
             feed.manual(
-                    Feed.COLUMNS + ",'afterRead':{'action':'none'}",
+                    Feed.COLUMNS + ",'maxRejects':1,'afterRead':{'action':'none'}",
                     Feed.table(lost.rest().connect(target), "stock", ""));
             feed.drop("before.csv", "id,qty\n1,1\n");
-            feed.runWell();
+            feed.drop("growing.csv", "id,qty\n4,4\n");
+            feed.drop("fixed.csv", "id,qty\n6,x\n");
+            String run = "/runs/" + feed.runWell().getInt("id");
+            String correction = "{'rejects':[{'id':"
+                    + lost.rest().get(run + "/rejects").objects().getFirst().getInt("id") + ",'row':{'qty':'6'}}]}";
             backUp(lost, archive);
             feed.drop("after.csv", "id,qty\n2,2\n");
+            feed.append("growing.csv", "5,5\n");
             feed.runWell();
+            feed.act("growing.csv", "load-new-rows").ok();
+            lost.rest().post(run + "/replay?wait=true", correction).ok();
             lost.kill();
             feed.drop("new.csv", "id,qty\n3,3\n");
 
@@ -49,8 +56,18 @@ class RestoredLedgerIT {
 
             assertThat(rest.get(feed.path("/files")).array())
                     .extracting(file -> file.getString("name") + " " + file.getString("state"))
-                    .containsExactlyInAnyOrder("before.csv loaded", "after.csv held", "new.csv loaded");
-            assertThat(target.rows("select id from stock order by id")).containsExactly("1", "2", "3");
+                    .containsExactlyInAnyOrder(
+                            "before.csv loaded",
+                            "fixed.csv loaded",
+                            "growing.csv loaded",
+                            "growing.csv held",
+                            "after.csv held",
+                            "new.csv loaded");
+            assertThat(rest.get(feed.path("/files")).array())
+                    .filteredOn(file -> file.getString("state").equals("held"))
+                    .allMatch(file -> file.getString("reason").contains("restored from a backup"));
+            assertThat(rest.post(run + "/replay?wait=true", correction).body()).contains("restored from a backup");
+            assertThat(target.rows("select id from stock order by id")).containsExactly("1", "2", "3", "4", "5", "6");
         }
     }
 

@@ -95,4 +95,23 @@ class RetentionIT {
         assertThat(superseding.file("a.csv").getString("reason")).contains("cannot be taken back");
         assertThat(target.rows("select qty from t")).containsExactly("1");
     }
+
+    @Test
+    void aCorrectionOutlastsItsReject() {
+        var feed = new Feed(server);
+        String settings = ",'maxRejects':1,'afterRead':{'action':'none'}";
+        feed.manual(Feed.COLUMNS + settings).drop("a.csv", "id,qty\n1,secret\n");
+        String run = "/runs/" + feed.runWell().getInt("id");
+        int reject = rest.get(run + "/rejects").objects().getFirst().getInt("id");
+        rest.post(run + "/replay?wait=true", "{'rejects':[{'id':" + reject + ",'row':{'qty':'1'}}]}")
+                .ok();
+
+        feed.save(document(feed, "{'rejectDays':1e-9}", settings, Feed.BUS));
+        Feed.soon().until(() -> !rest.get(run + "/rejects").ok().body().contains("secret"));
+        feed.append("a.csv", "2,2\n");
+        feed.runWell();
+        feed.act("a.csv", "load-new-rows").ok();
+
+        assertThat(feed.rows()).containsExactly("{'id':1,'qty':1}", "{'id':2,'qty':2}");
+    }
 }
