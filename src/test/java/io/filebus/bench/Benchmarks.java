@@ -6,6 +6,7 @@ import io.filebus.testing.Server;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
@@ -61,6 +62,12 @@ public final class Benchmarks {
         all.put("operators", () -> tables().withOperators(orders));
         all.put("scale", () -> tables().tenTimes(ROWS));
         all.put("small", () -> tables().smallFiles(2_000));
+        all.put("amendments", () -> new AmendmentRaces(server()).amendments(ROWS / 2));
+        all.put("late", () -> {
+            for (String order : List.of("modified", "name")) {
+                new AmendmentRaces(server()).lateFiles(order, ROWS / 100);
+            }
+        });
         all.put("bus", () -> new ServerRaces(server(), data).storedBus(orders));
         all.put("outputs", () -> new OutputRaces(server(), data, ROWS / 20).all());
         all.put("parallel", () -> new ServerRaces(server(), data).parallel(fixed));
