@@ -18,7 +18,7 @@ final class LedgerChecks {
     private long lastRunBefore;
     private int dropsBefore;
     private int powerCutsBefore;
-    private int cancelsBefore;
+    private int stopsBefore;
 
     LedgerChecks(World world, Sender sender) {
         this.world = world;
@@ -40,14 +40,14 @@ final class LedgerChecks {
         if (world.saboteur.powerCuts() == powerCutsBefore) {
             before.forEach(file -> wentForAReason(file, standing, recent));
         }
-        if (world.cancels == cancelsBefore && recent.stream().noneMatch(run -> run.kind() == Run.Kind.WITHDRAW)) {
+        if (world.stops == stopsBefore && recent.stream().noneMatch(run -> run.kind() == Run.Kind.WITHDRAW)) {
             sender.drops().stream().skip(dropsBefore).forEach(drop -> loadedIfOrdinary(drop, standing));
         }
         before = standing;
         lastRunBefore = runs.isEmpty() ? 0 : runs.getLast().id();
         dropsBefore = sender.drops().size();
         powerCutsBefore = world.saboteur.powerCuts();
-        cancelsBefore = world.cancels;
+        stopsBefore = world.stops;
     }
 
     private static void require(boolean holds, String complaint, Object subject) {

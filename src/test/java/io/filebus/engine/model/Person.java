@@ -123,7 +123,7 @@ final class Person {
                 .toList());
         run.ifPresent(open -> {
             world.story.add("cancel run " + open.id());
-            world.cancels++;
+            world.stops++;
             world.engine().queue().cancel(open.id(), any -> {});
         });
         return run.isPresent();
@@ -141,6 +141,7 @@ final class Person {
         switch (action) {
             case DISMISS -> {
                 actions.dismiss(file, NAME, () -> {});
+                world.stops++;
                 world.tally.outcome(
                         action.path(), world.disk.get(LedgerFile.class, file).cause() == FileCause.DISMISSED);
             }

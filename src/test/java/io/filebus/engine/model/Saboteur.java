@@ -62,6 +62,13 @@ final class Saboteur {
         return strikes == before;
     }
 
+    /** Senders and people do not wait for a node to finish what it had begun before it died. */
+    void beforeRecovery() {
+        while (world.dice.oneIn(3)) {
+            aside(meddling);
+        }
+    }
+
     /** Does work that no fault strikes. */
     void aside(Runnable work) {
         boolean was = asleep;

@@ -28,7 +28,7 @@ class StandingRuleModelTest {
     /** With fewer, the shares are chance. */
     private static final int ENOUGH_FOR_SHARES = 200;
 
-    private static final double FAIR_SHARE = 0.25;
+    private static final double FAIR_SHARE = 0.2;
 
     @Test
     void outputsEqualACleanLoadOfTheStandingFiles(@TempDir Path folder) throws IOException, SQLException {

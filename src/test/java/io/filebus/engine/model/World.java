@@ -46,8 +46,8 @@ final class World implements AutoCloseable {
     /** What has happened, for a person to read. */
     final List<String> story = new ArrayList<>();
 
-    /** How many runs a person has cancelled. */
-    int cancels;
+    /** How often a person has cancelled a run or dismissed a file. */
+    int stops;
 
     private Node node;
 
@@ -79,6 +79,7 @@ final class World implements AutoCloseable {
                 messages.clear();
                 node = new Node(this, node.id());
                 saboteur.aside(node.engine.leases()::expireOwn);
+                saboteur.beforeRecovery();
             } else if (undisturbed && disk.commits() == before && idle()) {
                 return true;
             }
@@ -90,8 +91,14 @@ final class World implements AutoCloseable {
     private boolean idle() {
         return disk.all(Run.class).stream().allMatch(run -> run.status().ended())
                 && disk.all(LedgerFile.class).stream()
-                        .allMatch(
-                                file -> file.state().settled() && file.action().stage() != AfterReadStep.Stage.PENDING);
+                        .allMatch(file -> file.state().settled() && !awaitsArchiving(file));
+    }
+
+    /** A file stays where it is while one of its inputs holds it for a person. */
+    private boolean awaitsArchiving(LedgerFile file) {
+        return file.action().stage() == AfterReadStep.Stage.PENDING
+                && file.unit().stream()
+                        .noneMatch(id -> disk.get(LedgerFile.class, id).state() == LedgerFile.State.HELD);
     }
 
     /** While the present node is frozen, its lease ends and another works. That may wait for the frozen one's locks. */
