@@ -13,6 +13,7 @@ import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The checked graphs of project versions, and the outputs of their flows. */
@@ -47,6 +48,13 @@ final class Flows {
 
     Flow of(Load load) {
         return of(load.project(), load.projectVersion()).flow(load.operator());
+    }
+
+    /** A correction knows its record by number, and another header, sheet or path numbers them differently. */
+    boolean numberRecordsAlike(Load one, Load other) {
+        InputFile first = input(of(one));
+        InputFile second = input(of(other));
+        return Objects.equals(first.format(), second.format()) && first.emissionInForce() == second.emissionInForce();
     }
 
     /** The values that the load was read with. */

@@ -229,7 +229,7 @@ final class LoadPlanner {
                         input,
                         path,
                         file.stamp(),
-                        withEarlierCorrections(file, path, settings),
+                        withEarlierCorrections(load, file, path, settings),
                         pickup.marker().orElse(null));
             }
         } catch (IOException | HeldException | RefusedException e) {
@@ -249,25 +249,21 @@ final class LoadPlanner {
         return feed.pickup;
     }
 
-    /** A file that has grown, or was withdrawn, loads with the corrections that it has had. */
-    private ReadSettings withEarlierCorrections(LedgerFile file, Path path, ReadSettings settings) throws IOException {
+    /** A file that has grown, or was withdrawn, loads with its corrections, unless it or its format has been changed. */
+    private ReadSettings withEarlierCorrections(Load load, LedgerFile file, Path path, ReadSettings settings)
+            throws IOException {
         if (file.loadId() == null && file.grewFrom() == null) {
             return settings;
         }
         List<LedgerFile> lineage = history.lineage(file);
-        List<Load> committed = LoadedFile.committed(
-                lineage,
-                storage.loads().ofFiles(lineage.stream().map(LedgerFile::id).toList()));
+        List<Load> loads =
+                storage.loads().ofFiles(lineage.stream().map(LedgerFile::id).toList());
+        List<Load> committed = LoadedFile.committed(lineage, loads).stream()
+                .filter(old -> flows.numberRecordsAlike(old, load))
+                .toList();
         return settings.withCorrections(
                 new StoredRejects(storage.rejects(), committed, Set.of(), () -> Readings.open(path, settings))
                         .corrections());
-    }
-
-    /** A correction knows its record by number, and another header, sheet or path numbers them differently. */
-    private boolean hasSameRecords(Load one, Load other) {
-        InputFile first = Flows.input(flows.of(one));
-        InputFile second = Flows.input(flows.of(other));
-        return Objects.equals(first.format(), second.format()) && first.emissionInForce() == second.emissionInForce();
     }
 
     private RowSource storedRejects(Run run, InputFile input, Parameters parameters) {

@@ -69,9 +69,14 @@ final class LoadedFile implements StandingFile {
         this.records = lineage.stream()
                 .filter(record -> record.state() == LedgerFile.State.LOADED)
                 .toList();
-        this.committed = committed(lineage, loads);
+
         this.standing =
                 loads.stream().filter(load -> load.state() == Load.State.LOADED).toList();
+        this.committed = committed(lineage, loads).stream()
+                .filter(old -> old.state() == Load.State.LOADED
+                        || standing.isEmpty()
+                        || history.flows.numberRecordsAlike(old, standing.getLast()))
+                .toList();
     }
 
     /** The loads whose corrections hold. Those of a withdrawn load do unless its file has been changed since. */
