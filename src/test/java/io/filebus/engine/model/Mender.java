@@ -79,7 +79,7 @@ final class Mender {
                             .equals(world.disk
                                     .get(LedgerFile.class, origin.file())
                                     .sha256())
-                    && Person.committedBy(world, replay.run()).isPresent()) {
+                    && Person.hasCommitted(world, replay.run())) {
                 replay.changes()
                         .forEach((spot, cells) -> all.computeIfAbsent(spot, none -> new HashMap<>())
                                 .putAll(cells));

@@ -164,19 +164,15 @@ final class Person {
     void countOutcomes() {
         for (Asked asked : open) {
             Run run = world.disk.get(Run.class, asked.run());
-            world.tally.outcome(
-                    asked.action(),
-                    run != null && run.kind() == Run.Kind.WITHDRAW
-                            ? run.status() == Run.Status.SUCCEEDED
-                            : committedBy(world, asked.run()).isPresent());
+            boolean withdrew = run != null && run.kind() == Run.Kind.WITHDRAW && run.status() == Run.Status.SUCCEEDED;
+            world.tally.outcome(asked.action(), withdrew || hasCommitted(world, asked.run()));
         }
         open.clear();
     }
 
-    static Optional<Load> committedBy(World world, long run) {
+    static boolean hasCommitted(World world, long run) {
         return world.disk.all(Load.class).stream()
-                .filter(load -> load.run() == run
-                        && (load.state() == Load.State.LOADED || load.state() == Load.State.WITHDRAWN))
-                .findFirst();
+                .anyMatch(load -> load.run() == run
+                        && (load.state() == Load.State.LOADED || load.state() == Load.State.WITHDRAWN));
     }
 }
