@@ -7,19 +7,17 @@ import io.filebus.project.InputFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import org.apache.commons.lang3.CharUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /** The order of a feed's files, oldest first: by time or by name, and then by when they were seen. */
 public final class FeedOrder {
-    private static final Pattern DIGITS = Pattern.compile("0*(\\d+)");
 
     private FeedOrder() {}
 
     public static Comparator<Place> of(InputFile input) {
         Comparator<Place> first = input.orderBy() == InputFile.Order.NAME
-                ? Comparator.<Place, String>comparing(place -> numbersAsNumbers(place.name()))
-                        .thenComparing(Place::time)
+                ? Comparator.comparing(Place::name, FeedOrder::compareNames).thenComparing(Place::time)
                 : Comparator.comparing(Place::time);
         return first.thenComparing(Place::name).thenComparing(Place::seenAt).thenComparingLong(Place::id);
     }
@@ -44,9 +42,37 @@ public final class FeedOrder {
         return input.orderBy() == InputFile.Order.CREATED ? stamp.created() : stamp.modified();
     }
 
-    /** Each number follows its length, so that 9 comes before 10. Letter case does not count. */
-    private static String numbersAsNumbers(String name) {
-        return DIGITS.matcher(name.toLowerCase(Locale.ROOT))
-                .replaceAll(number -> "0" + (char) ('a' + number.group(1).length()) + number.group(1));
+    /** Numbers compare as numbers, so that 9 comes before 10. Letter case does not count. */
+    static int compareNames(String one, String other) {
+        int at = 0;
+        int otherAt = 0;
+        while (at < one.length() && otherAt < other.length()) {
+            int end = endOfNumber(one, at);
+            int otherEnd = endOfNumber(other, otherAt);
+            int order;
+            if (end > at && otherEnd > otherAt) {
+                String number = StringUtils.stripStart(one.substring(at, end), "0");
+                String otherNumber = StringUtils.stripStart(other.substring(otherAt, otherEnd), "0");
+                order = number.length() != otherNumber.length()
+                        ? number.length() - otherNumber.length()
+                        : number.compareTo(otherNumber);
+                at = end;
+                otherAt = otherEnd;
+            } else {
+                order = Character.toLowerCase(one.charAt(at++)) - Character.toLowerCase(other.charAt(otherAt++));
+            }
+            if (order != 0) {
+                return order;
+            }
+        }
+        return (one.length() - at) - (other.length() - otherAt);
+    }
+
+    private static int endOfNumber(String name, int start) {
+        int end = start;
+        while (end < name.length() && CharUtils.isAsciiNumeric(name.charAt(end))) {
+            end++;
+        }
+        return end;
     }
 }

@@ -37,9 +37,4 @@ public class ScanLease {
     boolean endedBy(Instant now) {
         return !endsAt.isAfter(now);
     }
-
-    void give(String holder, Instant until) {
-        node = holder;
-        endsAt = until;
-    }
 }
