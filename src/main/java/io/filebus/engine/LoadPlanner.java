@@ -174,6 +174,7 @@ final class LoadPlanner {
                 earlier,
                 new Shared(flows.of(load), List.of(file)).newerThan(file, earlier, resources),
                 true,
+                true,
                 true);
     }
 
@@ -201,7 +202,7 @@ final class LoadPlanner {
         Parameters parameters = flows.given(load).at(replay && earlier != null ? earlier.time() : load.startedAt());
         boolean asked = replay || file.waives(Waiver.ASKED) || file.waives(Waiver.ANYWAY);
         var placement = new Placement(
-                purpose, earlier, feed.newerThan(file, earlier, resources), asked, file.waives(Waiver.ANYWAY));
+                purpose, earlier, feed.newerThan(file, earlier, resources), asked, file.waives(Waiver.ANYWAY), false);
         long allowed = replay ? 0 : file.waives(Waiver.GOOD_ROWS) ? Long.MAX_VALUE : input.rejectsAllowed();
         LoadedFile.Content content = null;
         RowSource source;

@@ -141,12 +141,12 @@ final class StagedLoad {
                     ? amendment.added(output.name(), delivery.block())
                     : delivery.block();
             if (block.size() > 0) {
-                begin().write(output, block);
+                Block toKeep = begin().write(output, block);
                 boolean kept = output.can(Ability.STORE);
                 if (kept
                         || output.can(Ability.PUBLISH)
                         || (output.database().isPresent() && !output.database().equals(firstDatabase))) {
-                    blocks.add(new BusBlock(plan.load().id(), output.name(), kept, portion, block));
+                    blocks.add(new BusBlock(plan.load().id(), output.name(), kept, portion, toKeep));
                 }
             }
         }

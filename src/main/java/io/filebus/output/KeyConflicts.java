@@ -65,7 +65,8 @@ final class KeyConflicts {
 
     /** Overwrites the rows that {@code skipDuplicates} should have skipped, and returns those to write in the table's mode. */
     Block resolve(Block block, UUID load) throws IOException, SQLException {
-        if (later.isEmpty()) {
+        // A repeated load reads no file, since that may be gone by now. An upsert is given only the rows that won.
+        if (later.isEmpty() || (placement.repeated() && (output.mode() == Mode.UPSERT || !ownersAreKnown()))) {
             return block;
         }
         TargetTable table = output.table(targets);

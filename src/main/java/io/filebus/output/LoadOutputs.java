@@ -134,8 +134,9 @@ public final class LoadOutputs {
                 + ", and cannot be taken back. " + StringUtils.capitalize(why) + (why.endsWith(".") ? "" : "."));
     }
 
-    public void write(Output output, Block block) throws IOException, SQLException {
-        Objects.requireNonNull(writers.get(output)).write(block);
+    /** Returns the rows to give the output if the load must be {@link Placement#repeated repeated}. */
+    public Block write(Output output, Block block) throws IOException, SQLException {
+        return Objects.requireNonNull(writers.get(output)).write(block);
     }
 
     /** Returns a sentence for each output that kept fewer rows than it was given. */

@@ -23,7 +23,10 @@ public interface OutputWriter {
     /** Before the first block. */
     default void begin(Extent extent) throws SQLException {}
 
-    default void write(Block block) throws IOException, SQLException {}
+    /** Returns the rows to give it if the load must be {@link Placement#repeated repeated}. */
+    default Block write(Block block) throws IOException, SQLException {
+        return block;
+    }
 
     /** After the last block. Returns a sentence if the destination kept fewer rows than it was given. */
     default Optional<String> finish() throws SQLException {

@@ -10,10 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param earlier the file whose rows it amends or supersedes
  * @param mayBeOlder whether a person has agreed to load it though newer files keep their rows
  * @param mayShrink whether it may make a table much smaller
+ * @param repeated whether it has committed in its first database, and is written again to one that lost its rows
  */
 @RecordBuilder
 public record Placement(
-        Purpose purpose, @Nullable StandingFile earlier, NewerFiles newer, boolean mayBeOlder, boolean mayShrink)
+        Purpose purpose,
+        @Nullable StandingFile earlier,
+        NewerFiles newer,
+        boolean mayBeOlder,
+        boolean mayShrink,
+        boolean repeated)
         implements PlacementBuilder.With {
 
     /** What the load is for. */
@@ -34,6 +40,6 @@ public record Placement(
 
     /** For rows that come from no file, and so have no order. */
     public static Placement last() {
-        return new Placement(Purpose.NEW, null, new NewerFiles(List.of()), true, true);
+        return new Placement(Purpose.NEW, null, new NewerFiles(List.of()), true, true, false);
     }
 }

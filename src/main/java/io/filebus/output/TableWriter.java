@@ -96,11 +96,14 @@ final class TableWriter implements OutputWriter {
     }
 
     @Override
-    public void write(Block block) throws IOException, SQLException {
+    public Block write(Block block) throws IOException, SQLException {
         given += block.size();
-        if (newer.replacer().isEmpty()) {
-            dropped += table.write(mapping, conflicts.resolve(block, load.id()), load.id());
+        if (newer.replacer().isPresent()) {
+            return block;
         }
+        Block own = conflicts.resolve(block, load.id());
+        dropped += table.write(mapping, own, load.id());
+        return output.mode() == Mode.UPSERT ? own : block;
     }
 
     @Override
