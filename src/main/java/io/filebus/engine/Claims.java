@@ -277,9 +277,9 @@ public final class Claims {
         return List.copyOf(unit.keySet());
     }
 
-    /** A run that is cancelled before it starts knows the file's record of only one input. */
+    /** A run that is cancelled before it starts may know the file's record of only one input. */
     private static boolean wasStoppedAlone(LedgerFile theirs, LedgerFile file) {
-        return theirs.run() == null
+        return (file.retryAt() == null || file.waives(Waiver.ASKED))
                 && (theirs.cause() == FileCause.CANCELLED || theirs.cause() == FileCause.DISMISSED)
                 && theirs.stamp().equals(file.stamp());
     }

@@ -195,6 +195,7 @@ public class LedgerFile extends Numbered {
             case FileEvent.Requested requested -> {
                 move(event, NOT_LOADED, State.WAITING, null, "Waiting for its run.", now);
                 orderNanos = orderNanos == null && run != null ? Long.valueOf(modifiedNanos) : orderNanos;
+                stableSince = stamp().resembles(requested.stamp()) ? stableSince : now;
                 restamp(requested.stamp());
                 waive(requested.waivers());
                 tries = 0;
@@ -426,6 +427,11 @@ public class LedgerFile extends Numbered {
 
     public @Nullable Long grewFrom() {
         return grewFrom;
+    }
+
+    /** Whether it was refused, though a person may have given it up since. Such a file is kept, and never deleted. */
+    public boolean failed() {
+        return state == State.REFUSED || cause == FileCause.DISMISSED;
     }
 
     public boolean blocking() {

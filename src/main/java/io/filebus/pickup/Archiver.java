@@ -9,7 +9,6 @@ import io.filebus.ledger.AfterReadStep.Stage;
 import io.filebus.ledger.Batches;
 import io.filebus.ledger.Feed;
 import io.filebus.ledger.LedgerFile;
-import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.ledger.Storage;
@@ -300,7 +299,7 @@ public final class Archiver {
         if (!asRead) {
             // It changed in the last instant. The next try finds that, and gives what is there a record of its own.
             file.action().reach(Stage.PENDING, now, null);
-        } else if (after.actionInForce() == AfterRead.Action.DELETE && file.state() != State.REFUSED) {
+        } else if (after.actionInForce() == AfterRead.Action.DELETE && !file.failed()) {
             file.action()
                     .reach(
                             Stage.HOLDING,

@@ -7,7 +7,6 @@ import io.filebus.folder.Mover;
 import io.filebus.folder.NameLock;
 import io.filebus.folder.Stamp;
 import io.filebus.ledger.LedgerFile;
-import io.filebus.ledger.LedgerFile.State;
 import io.filebus.project.AfterRead;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -97,7 +96,7 @@ final class FileMove {
             }
             Mover.move(source, target, lock);
         }
-        if (file.state() == State.REFUSED) {
+        if (file.failed()) {
             Files.writeString(
                     reasonBeside(target),
                     file.reason() + "\nRun " + file.run() + " of " + file.project() + "\n",
@@ -123,8 +122,7 @@ final class FileMove {
         if (found.isEmpty()) {
             return;
         }
-        if (pickup.input().afterReadInForce().actionInForce() == AfterRead.Action.DELETE
-                && file.state() != State.REFUSED) {
+        if (pickup.input().afterReadInForce().actionInForce() == AfterRead.Action.DELETE && !file.failed()) {
             Files.delete(found.get());
             return;
         }

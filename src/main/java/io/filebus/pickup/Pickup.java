@@ -179,7 +179,7 @@ public final class Pickup {
                 variables(file.project(), Objects.requireNonNull(file.run()), file.name(), file.updatedAt());
         String subfolder = covers(file.name()) ? Folder.parent(file.name().substring(start.length())) : "";
         String fileName = Folder.fileName(file.name());
-        if (file.state() == LedgerFile.State.REFUSED) {
+        if (file.failed()) {
             return folder.resolve(
                     locate(asFolder(parameters.fill(after.failedFolder(), variables)) + subfolder + fileName));
         }
