@@ -74,6 +74,7 @@ final class MemoryStorage implements Storage {
     private <T> T query(Function<StoreTransaction, T> query) {
         return fromTransaction(() -> {
             calls.accept(Call.STORE_QUERY);
+            open.requireAlive();
             return query.apply(open);
         });
     }

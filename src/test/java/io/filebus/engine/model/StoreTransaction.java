@@ -102,10 +102,14 @@ final class StoreTransaction {
         doomed = true;
     }
 
-    void commit() {
+    void requireAlive() {
         if (doomed) {
             throw new Outage("The transaction was rolled back.");
         }
+    }
+
+    void commit() {
+        requireAlive();
         List<Disk.Write> writes = new ArrayList<>();
         managed.forEach((key, entity) -> {
             Object stored = disk.get(key.type(), key.id());
