@@ -29,6 +29,14 @@ final class Catalog {
                 .orElseThrow(() -> new SQLException("There is no schema " + name.schema(), "3F000"));
     }
 
+    /** The schema that the table is looked for in. On MariaDB that is what JDBC calls a catalog. */
+    static String home(Sql sql, TableName name) throws SQLException {
+        String schema = schema(sql, name);
+        return schema != null
+                ? schema
+                : sql.dialect == Dialect.MARIADB ? sql.connection.getCatalog() : sql.connection.getSchema();
+    }
+
     /** Creates a table for a bus, with a column for the load. Only on PostgreSQL is that part of a transaction. */
     static void create(Sql sql, TableName name, List<BusColumn> columns, List<String> key) throws SQLException {
         var parts = new StringJoiner(", ", " (", ")");

@@ -86,6 +86,11 @@ public final class TargetTable {
         return counts;
     }
 
+    /** A table in which another load's row has a foreign key to a row of these loads, if this one {@link #marksLoads}. */
+    public Optional<String> referrer(List<UUID> loads) throws SQLException {
+        return ForeignKeys.referrer(transaction.sql(), name, table(), loads);
+    }
+
     /** Deletes the rows of loads, and returns their number. Rows that others refer to are a {@link RefusedException}. */
     public long delete(List<UUID> loads) throws SQLException {
         long deleted = 0;

@@ -48,6 +48,13 @@ final class ActionEffects {
         return List.copyOf(last.values());
     }
 
+    /** Those that reading the file again would find, as far as its last load tells. */
+    long badRows(Load last) {
+        return last.state() == Load.State.WITHDRAWN && last.counts().rejected() > 0
+                ? ports.storage().rejects().countOpen(last.id())
+                : last.counts().rejected();
+    }
+
     String ofLoad(FileUnit unit, Set<Waiver> waivers, Targets targets) {
         LedgerFile first = unit.first();
         Saved<Project> project = ports.projects().find(first.project()).orElseThrow();
@@ -89,7 +96,7 @@ final class ActionEffects {
                 remark(file, input, waivers).ifPresent(remarks::add);
             }
         }
-        long bad = last.stream().mapToLong(load -> load.counts().rejected()).sum();
+        long bad = last.stream().mapToLong(this::badRows).sum();
         if (waivers.contains(Waiver.GOOD_ROWS)) {
             remarks.add((bad == 1 ? "The bad row is" : "The " + bad + " bad rows are")
                     + " kept, to be corrected and replayed.");
@@ -121,7 +128,7 @@ final class ActionEffects {
         List<String> parts = unit.stream()
                 .flatMap(file -> file.outputs().stream()
                         .filter(output -> !obstacles.containsKey(output) && !output.can(Ability.SET_PARAMETERS))
-                        .map(output -> Output.rows(file.rowsGiven(output)) + " back from " + output.name()))
+                        .map(output -> Output.rows(file.rowsGiven(output)) + " back from " + output.destination()))
                 .distinct()
                 .toList();
         return (parts.isEmpty() ? "Marks it as withdrawn." : "Takes " + String.join(", and ", parts) + ".")

@@ -18,6 +18,7 @@ import io.filebus.pickup.Pickup;
 import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
 import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -255,6 +256,7 @@ final class Admission {
                 ? amended.parameters().json()
                 : execution
                         .parameters()
+                        .withKnown(carriedBefore(verdict.supersedes(), one.flow()))
                         .with(Map.of(one.pickup().input().pathParameter(), Documents.JSON.createValue(arrival)))
                         .json();
         int version = amended != null ? amended.version() : execution.project().version();
@@ -274,5 +276,12 @@ final class Admission {
                 .ifPresent(earlier -> load.amend(earlier.head().id()));
         Optional.ofNullable(verdict.supersedes()).ifPresent(earlier -> load.supersede(earlier.id()));
         return load;
+    }
+
+    /** A file that supersedes another is read with the kept values that the other one found. */
+    private Map<String, JsonValue> carriedBefore(@Nullable LedgerFile superseded, Flow flow) {
+        return superseded == null || flow.carriedParameters().isEmpty()
+                ? Map.of()
+                : history.of(superseded).carriedBefore();
     }
 }

@@ -17,9 +17,6 @@ import io.filebus.pickup.ArchiveWatch;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Duplicates;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -200,19 +197,9 @@ final class AdmissionRules implements AutoCloseable {
 
     /** A longer file may simply follow the shorter one into a keyed table, unless that one's last row was cut off. */
     private static boolean completesLine(Candidate one, LedgerFile shorter, List<Output> outputs) throws IOException {
-        long end = shorter.stamp().size();
-        if (end < 2
-                || one.stamp().size() <= end
-                || !Output.any(outputs, Ability.ORDERED)
-                || Output.any(outputs, Ability.REPLACE)) {
-            return false;
-        }
-        try (InputStream in = Files.newInputStream(one.path())) {
-            in.skipNBytes(end - 2);
-            // In UTF-16 a line end has a zero byte on one side.
-            return !new String(in.readNBytes(4), StandardCharsets.ISO_8859_1)
-                    .matches("(?s)([\\r\\n]\\x00|.[\\r\\n]|..\\x00?[\\r\\n]).*");
-        }
+        return Output.any(outputs, Ability.ORDERED)
+                && !Output.any(outputs, Ability.REPLACE)
+                && ArchiveWatch.continuesLine(one.path(), shorter.stamp().size());
     }
 
     private Optional<Verdict> afterRestore(Candidate one, List<Output> outputs, @Nullable LedgerFile shorter)

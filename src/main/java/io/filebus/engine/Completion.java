@@ -9,6 +9,7 @@ import io.filebus.ledger.Load;
 import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Storage;
+import io.filebus.ledger.Waiver;
 import io.filebus.operator.Flow;
 import io.filebus.output.Extent;
 import io.filebus.output.Output.Ability;
@@ -26,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the store notes when loads have committed. All of it is done in the caller's fenced transaction. */
 final class Completion {
@@ -96,7 +98,8 @@ final class Completion {
                 Load.Outcome outcome = load.outcome().orElseThrow();
                 outcomes.put(load, outcome);
                 if (!outcome.parameters().isEmpty()) {
-                    setParameters(execution, run, flow, outcome.parameters());
+                    setParameters(
+                            execution, run, flow, outcome.parameters(), keepsValues(run, flow, files.get(load.file())));
                 }
                 load.end(Load.State.LOADED, null, now);
                 if (!outcome.columns().isEmpty()) {
@@ -121,8 +124,23 @@ final class Completion {
         }
     }
 
-    /** A count, a sum or a maximum is that of all the files that the run has loaded. A replay leaves kept values alone. */
-    private void setParameters(Execution execution, Run run, Flow flow, Map<String, JsonValue> own) {
+    /** A replay, and a file that is older than a loaded one, leave the kept values alone. */
+    private boolean keepsValues(Run run, Flow flow, @Nullable LedgerFile file) {
+        if (run.kind() != Run.Kind.LOAD || flow.keptParameters().isEmpty()) {
+            return false;
+        }
+        InputFile input = file == null ? null : history.input(file.feed()).orElse(null);
+        return file == null
+                || input == null
+                || file.waives(Waiver.ANYWAY)
+                || history
+                        .newerThan(file.feed(), input, FeedOrder.place(input, history.placeHolder(file)), true)
+                        .stream()
+                        .allMatch(newer -> Objects.equals(newer.head().id(), file.grewFrom()));
+    }
+
+    /** A count, a sum or a maximum is that of all the files that the run has loaded. */
+    private void setParameters(Execution execution, Run run, Flow flow, Map<String, JsonValue> own, boolean keeps) {
         String input = flow.input().name();
         Map<String, JsonValue> earlier = execution
                 .setByInputs()
@@ -136,7 +154,7 @@ final class Completion {
         execution.setByInputs().put(input, values);
         execution.set(run, values);
         values.forEach((name, value) -> {
-            if (flow.keptParameters().contains(name) && run.kind() == Run.Kind.LOAD) {
+            if (keeps && flow.keptParameters().contains(name)) {
                 memory.keepParameter(run.project(), name, value);
             }
         });

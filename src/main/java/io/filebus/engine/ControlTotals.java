@@ -106,7 +106,7 @@ final class ControlTotals {
                             + " is \"" + text + "\", not a number."));
             if (expected.compareTo(found[i]) != 0) {
                 String gap = unsummed > 0 && check.measure() == Check.Measure.SUM
-                        ? ", without " + unsummed + " unreadable values"
+                        ? ", without " + unsummed + (unsummed == 1 ? " unreadable value" : " unreadable values")
                         : "";
                 throw new RefusedException("The " + measure + " is wrong: expected " + expected.toPlainString()
                         + " from " + source + ", found " + found[i].toPlainString() + gap + ".");

@@ -335,8 +335,7 @@ public final class FileActions {
                 unless(
                         file.state() != State.HELD
                                 && !rowsRemain
-                                && lastLoads.stream()
-                                        .anyMatch(load -> load.counts().rejected() > 0),
+                                && lastLoads.stream().anyMatch(load -> effects.badRows(load) > 0),
                         "It was not refused for bad rows. " + because);
             case RETRY ->
                 unless(

@@ -98,6 +98,13 @@ record FileSource(
     }
 
     @Override
+    public Optional<RowSource> asSent() {
+        return settings.corrections().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new FileSource(path, stamp, settings.withCorrections(Map.of()), 1, checks, marker));
+    }
+
+    @Override
     public boolean unchanged() throws IOException {
         return Stamp.of(path).equals(Optional.of(stamp));
     }

@@ -65,9 +65,7 @@ final class FlowPass implements Closeable {
     static Map<String, JsonValue> measure(Flow flow, RowSource source, Parameters parameters, Runnable check)
             throws IOException, SQLException {
         try (FlowPass pass = open(flow, source, parameters)) {
-            while (pass.next() != null) {
-                check.run();
-            }
+            pass.readToEnd(check);
             return pass.pipeline.finish();
         }
     }
@@ -83,6 +81,12 @@ final class FlowPass implements Closeable {
     /** Leaves out the records with these numbers, good or bad. */
     void omit(BitSet numbers) {
         omitted = numbers;
+    }
+
+    void readToEnd(Runnable check) throws IOException {
+        while (next() != null) {
+            check.run();
+        }
     }
 
     /** Null after the last portion. */

@@ -29,7 +29,6 @@ import io.filebus.project.Parameters;
 import io.filebus.read.Correction;
 import io.filebus.read.Corrections;
 import io.filebus.read.ReadSettings;
-import io.filebus.read.Readings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -263,8 +262,7 @@ final class LoadPlanner {
                 .filter(old -> flows.numberRecordsAlike(old, load))
                 .toList();
         return settings.withCorrections(
-                new StoredRejects(storage.rejects(), committed, Set.of(), () -> Readings.open(path, settings))
-                        .corrections());
+                new StoredRejects(storage.rejects(), committed, Set.of(), lineage, path, settings).corrections());
     }
 
     private RowSource storedRejects(Run run, InputFile input, Parameters parameters) {

@@ -26,7 +26,6 @@ import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.read.Correction;
 import io.filebus.read.ReadSettings;
-import io.filebus.read.Readings;
 import jakarta.json.JsonValue;
 import java.io.Closeable;
 import java.io.IOException;
@@ -38,6 +37,7 @@ import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -56,6 +56,7 @@ import org.jspecify.annotations.Nullable;
 final class LoadedFile implements StandingFile {
     private final FeedHistory history;
     private final Ports ports;
+    private final List<LedgerFile> lineage;
     private final List<LedgerFile> records;
     private final List<Load> committed;
     private final List<Load> standing;
@@ -66,6 +67,7 @@ final class LoadedFile implements StandingFile {
     LoadedFile(FeedHistory history, List<LedgerFile> lineage, List<Load> loads) {
         this.history = history;
         this.ports = history.ports;
+        this.lineage = lineage;
         this.records = lineage.stream()
                 .filter(record -> record.state() == LedgerFile.State.LOADED)
                 .toList();
@@ -122,6 +124,27 @@ final class LoadedFile implements StandingFile {
         boolean known = records.stream()
                 .allMatch(record -> standing.stream().anyMatch(load -> Objects.equals(record.loadId(), load.id())));
         return known ? standing.stream().map(load -> load.loadId().id()).toList() : List.of();
+    }
+
+    @Override
+    public List<UUID> loadsOfAllInputs() {
+        return head().unit().size() == 1
+                ? loads()
+                : FileUnit.around(head(), ports.storage().files()).records().stream()
+                        .flatMap(record -> history.of(record).loads().stream())
+                        .toList();
+    }
+
+    /** The values that its flow's {@link Flow#carriedParameters carried parameters} had before it was read. */
+    Map<String, JsonValue> carriedBefore() {
+        Map<String, JsonValue> values = new HashMap<>();
+        standing.stream()
+                .findFirst()
+                .ifPresent(load -> history.flows
+                        .of(load)
+                        .carriedParameters()
+                        .forEach(name -> values.put(name, load.parameters().getOrDefault(name, JsonValue.NULL))));
+        return values;
     }
 
     /** Where retention has removed its loads, the present version stands in. */
@@ -310,8 +333,7 @@ final class LoadedFile implements StandingFile {
                 }
                 this.stamp = Stamp.of(path).orElseThrow(() -> new NoSuchFileException(file.toString()));
                 this.settings = settings(parameters);
-                this.rejects = new StoredRejects(
-                        ports.storage().rejects(), committed, chosen, () -> Readings.open(path, settings));
+                this.rejects = new StoredRejects(ports.storage().rejects(), committed, chosen, lineage, path, settings);
             } catch (IOException | RuntimeException e) {
                 close();
                 throw e;
@@ -340,9 +362,11 @@ final class LoadedFile implements StandingFile {
         /** After the pass's last portion. */
         void verify(FlowPass pass) {
             if (pass.accepted() != rows()) {
-                throw HeldException.blocked(
-                        name() + " gave " + Output.rows(rows()) + " when it was loaded, and gives " + pass.accepted()
-                                + " now, so it is not known which rows the outputs have. Withdraw it and load it again.");
+                throw HeldException.blocked(name() + " gave " + Output.rows(rows()) + " when it was loaded, and gives "
+                        + pass.accepted() + " now, so it is not known which rows the outputs have. "
+                        + (loads().isEmpty()
+                                ? "Retention has removed its run and its corrections. Drop the new rows in a file of their own."
+                                : "Withdraw it and load it again."));
             }
         }
 

@@ -8,6 +8,7 @@ import io.filebus.read.Reading;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where the rows of one load come from. It may be opened more than once. */
@@ -37,6 +38,11 @@ interface RowSource {
     /** The control totals that its rows must meet. */
     default ControlTotals totals(List<BusColumn> columns) {
         return ControlTotals.NONE;
+    }
+
+    /** The same without its corrections, if it has any. */
+    default Optional<RowSource> asSent() {
+        return Optional.empty();
     }
 
     /** Whether it is still what the load was bound to. */

@@ -163,10 +163,10 @@ final class StagedLoad {
     }
 
     /** After the last portion: holds the rows against the control totals, and sums up. */
-    void conclude() throws IOException {
+    void conclude() throws IOException, SQLException {
         FlowPass own = Objects.requireNonNull(pass);
         if (sound()) {
-            own.verifyTotals();
+            verifyTotals(own);
         }
         parametersSet.putAll(own.parametersSet());
         Reading read = reading;
@@ -188,6 +188,19 @@ final class StagedLoad {
                         read == null ? List.of() : read.leftOut(),
                         List.of(),
                         Math.max(0, -accepted)));
+    }
+
+    /** The sender's totals may count a bad value as it stands in the file, or as it should have been. */
+    private void verifyTotals(FlowPass own) throws IOException, SQLException {
+        try {
+            own.verifyTotals();
+        } catch (RefusedException e) {
+            try (FlowPass sent =
+                    FlowPass.open(plan.flow(), plan.source().asSent().orElseThrow(() -> e), parameters())) {
+                sent.readToEnd(() -> {});
+                sent.verifyTotals();
+            }
+        }
     }
 
     /** Ends the writing of a load that is sound. An output may still refuse or hold it here. */

@@ -169,7 +169,7 @@ final class Staging {
         }
     }
 
-    private static void end(StagedLoad load, @Nullable Throwable readFault) throws IOException {
+    private static void end(StagedLoad load, @Nullable Throwable readFault) throws IOException, SQLException {
         if (readFault instanceof StoppedException stopped) {
             throw stopped;
         }

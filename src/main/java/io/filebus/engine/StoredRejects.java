@@ -3,17 +3,23 @@ package io.filebus.engine;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
 import io.filebus.bus.Reject;
+import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.RejectRecords;
 import io.filebus.ledger.RejectedRow;
 import io.filebus.output.HeldException;
+import io.filebus.pickup.ArchiveWatch;
 import io.filebus.read.Correction;
+import io.filebus.read.ReadSettings;
+import io.filebus.read.Readings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOSupplier;
@@ -32,13 +38,32 @@ final class StoredRejects {
     private final Map<Long, Correction> asked = new HashMap<>();
     private final Map<Long, Long> unloaded = new HashMap<>();
 
+    /** By replay, the line that was then cut off. The sender has since completed it, which ends its correction. */
+    private final Map<Long, Long> completedLines = new HashMap<>();
+
     /**
      * @param loads all that have committed, also those that were withdrawn, whose corrections still hold
      * @param chosen the ids of the rejects that are being replayed
-     * @param file reads the file without corrections, for rejects that were stored without their numbers
+     * @param records those of the file, one for each time that it grew
+     * @param settings read it without corrections
      */
-    StoredRejects(RejectRecords store, List<Load> loads, Set<Long> chosen, IOSupplier<Portions> file)
+    StoredRejects(
+            RejectRecords store,
+            List<Load> loads,
+            Set<Long> chosen,
+            List<LedgerFile> records,
+            Path path,
+            ReadSettings settings)
             throws IOException {
+        for (Load replay : loads) {
+            for (LedgerFile record : records) {
+                if (Objects.equals(replay.amends(), record.id())
+                        && Objects.equals(replay.file(), record.id())
+                        && ArchiveWatch.continuesLine(path, record.stamp().size())) {
+                    completedLines.put(replay.id(), record.lastLine());
+                }
+            }
+        }
         for (Load load :
                 loads.stream().filter(each -> each.counts().rejected() > 0).toList()) {
             List<RejectedRow> unnumbered = new ArrayList<>();
@@ -54,14 +79,18 @@ final class StoredRejects {
                 }
             }
             if (!unnumbered.isEmpty()) {
-                number(unnumbered, file).forEach((row, number) -> add(load, row, number, chosen));
+                number(unnumbered, () -> Readings.open(path, settings))
+                        .forEach((row, number) -> add(load, row, number, chosen));
             }
         }
     }
 
     private void add(Load load, RejectedRow row, long number, Set<Long> chosen) {
         if (row.corrected()) {
-            corrections.merge(number, row.correction(), StoredRejects::overlay);
+            if (!Objects.equals(
+                    completedLines.get(row.replayLoad()), row.reject().line())) {
+                corrections.merge(number, row.correction(), StoredRejects::overlay);
+            }
         } else if (row.replayLoad() == null && load.state() == Load.State.LOADED) {
             unloaded.put(number, row.id());
             if (chosen.contains(row.id())) {

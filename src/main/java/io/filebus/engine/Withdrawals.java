@@ -13,6 +13,7 @@ import io.filebus.ledger.Storage;
 import io.filebus.output.HeldException;
 import io.filebus.output.Output;
 import io.filebus.output.Output.Ability;
+import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -22,9 +23,11 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Takes a file's rows back: from the databases first and from the store last, so that a crash only repeats it. */
@@ -119,7 +122,10 @@ final class Withdrawals {
                             + (remaining.isEmpty()
                                     ? ""
                                     : " Its rows remain in " + String.join("; ", remaining.values()) + "."));
-            return held -> unitOf(storage.files().get(record.id())).forEach(file -> takeFromStore(file, event));
+            return held -> unitOf(storage.files().get(record.id())).forEach(file -> {
+                setBackParameters(file);
+                takeFromStore(file, event);
+            });
         } catch (IOException | SQLException | RuntimeException e) {
             if (begun) {
                 throw new UnfinishedException(e);
@@ -147,6 +153,24 @@ final class Withdrawals {
                 }
             }
         }
+    }
+
+    /** The next file finds the kept values that this one found, unless a newer file or a person has changed them since. */
+    private void setBackParameters(LoadedFile file) {
+        file.carriedBefore().forEach((name, before) -> {
+            Load last = file.standingLoads().getLast();
+            JsonValue kept = history.memory
+                    .parameters(ports.projects().version(last.project(), last.projectVersion()))
+                    .get(name);
+            boolean own = file.standingLoads().stream()
+                    .flatMap(load -> Stream.of(
+                            load.outcome().orElseThrow().parameters(),
+                            storage.runs().get(load.run()).parameters()))
+                    .anyMatch(set -> Objects.equals(set.get(name), kept));
+            if (own && file.newer().isEmpty()) {
+                history.memory.keepParameter(last.project(), name, before);
+            }
+        });
     }
 
     /** In the caller's fenced transaction, for a file that was found in it. A run that has nothing left is withdrawn too. */

@@ -110,6 +110,19 @@ public final class Flow {
                 .collect(Collectors.toSet());
     }
 
+    /** The kept parameters that it also uses, so that a file's rows depend on the files before it. */
+    public Set<String> carriedParameters() {
+        Set<String> kept = keptParameters();
+        return kept.isEmpty()
+                ? kept
+                : Stream.concat(Stream.of(input), steps.stream())
+                        .map(operator -> Uses.of(operator, project))
+                        .flatMap(uses -> Stream.concat(
+                                uses.namedParameters().stream().map(Map.Entry::getValue), uses.bareNames()))
+                        .filter(kept::contains)
+                        .collect(Collectors.toSet());
+    }
+
     /**
      * What several loads of one run set together, given what each one's pipeline finished with, in order: counts and sums
      * add up, and a maximum is that of all.

@@ -11,6 +11,11 @@ record BusOutput(String name) implements Output {
 
     @Override
     public String effect(Targets targets, String rows, NewerFiles newer) {
-        return "adds " + rows + " to the stored bus " + name;
+        return "adds " + rows + " to " + destination();
+    }
+
+    @Override
+    public String destination() {
+        return "the stored bus " + name;
     }
 }

@@ -88,16 +88,14 @@ final class KeyConflicts {
                                 + " would overwrite a newer file's row in " + table + ".");
             }
         } else if (ownersAreKnown()) {
-            // Of the rows with one key an upsert keeps the last, and here the first is wanted.
-            int[] backwards =
-                    clashing.stream().map(row -> -row).sorted().map(row -> -row).toArray();
-            Mapping upsert = targets.table(output.settings().withMode(Mode.UPSERT), output.parameters())
-                    .map(columns);
-            table.write(upsert, block.select(backwards, backwards.length), load);
+            output.overwrite(targets, columns, block, clashing, load);
         } else {
             throw HeldException.blocked("Line " + block.line(first) + " has a key that " + table
-                    + " may have got, with other values, from a later row. The table has no column filebus_load_id"
-                    + " that tells which rows a file gave.");
+                    + " may have got, with other values, from a later row. "
+                    + (table.marksLoads()
+                            ? "Retention has removed the runs that tell"
+                            : "The table has no column filebus_load_id that tells")
+                    + " which rows a file gave.");
         }
         return block.where(row -> !clashing.get(row));
     }

@@ -130,7 +130,7 @@ public final class LoadOutputs {
     }
 
     static HeldException cannotTakeBack(Output output, String why) {
-        return HeldException.blocked("Rows that it gave earlier would have to go from " + output.name()
+        return HeldException.blocked("Rows that it gave earlier would have to go from the output " + output.name()
                 + ", and cannot be taken back. " + StringUtils.capitalize(why) + (why.endsWith(".") ? "" : "."));
     }
 

@@ -31,6 +31,10 @@ public final class NewerFiles implements Closeable {
         this.files = files;
     }
 
+    Optional<StandingFile> oldest() {
+        return files.stream().findFirst();
+    }
+
     InTable in(TableOutput own, Targets targets) throws SQLException {
         List<Object> table = List.of(own.database(), own.table(targets).identity());
         InTable found = tables.get(table);

@@ -38,6 +38,11 @@ public interface Output {
 
     String name();
 
+    /** What the effect of an action calls it. */
+    default String destination() {
+        return name();
+    }
+
     boolean can(Ability ability);
 
     /** The connection in whose transaction its rows commit. */
@@ -87,7 +92,7 @@ public interface Output {
         return flow.outputs().stream()
                 .<Output>map(settings -> switch (settings) {
                     case OutputBus bus -> new BusOutput(bus.name());
-                    case OutputParameters set -> new ParameterOutput(set.name());
+                    case OutputParameters set -> new ParameterOutput(set, flow);
                     case OutputTable table -> new TableOutput(table, parameters);
                     case OutputFile file -> new FolderOutput(file, parameters, destinations);
                     case OutputQueue queue -> new MessageOutput(queue, parameters, destinations);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param earlier the file whose rows it amends or supersedes
  * @param mayBeOlder whether a person has agreed to load it though newer files keep their rows
- * @param mayShrink whether it may make a table much smaller
+ * @param anyway whether a person has agreed to load it whatever it does, such as make a table much smaller
  * @param repeated whether it has committed in its first database, and is written again to one that lost its rows
  */
 @RecordBuilder
@@ -18,7 +18,7 @@ public record Placement(
         @Nullable StandingFile earlier,
         NewerFiles newer,
         boolean mayBeOlder,
-        boolean mayShrink,
+        boolean anyway,
         boolean repeated)
         implements PlacementBuilder.With {
 

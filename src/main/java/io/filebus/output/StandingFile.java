@@ -21,6 +21,9 @@ public interface StandingFile {
     /** The loads that gave its rows, oldest first. Empty if retention has removed any of them. */
     List<UUID> loads();
 
+    /** With those of the other inputs that read it. */
+    List<UUID> loadsOfAllInputs();
+
     /** Those of the project version that loaded it, with its parameters. */
     List<Output> outputs();
 

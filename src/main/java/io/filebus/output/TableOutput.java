@@ -1,7 +1,9 @@
 package io.filebus.output;
 
+import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.database.LoadId;
+import io.filebus.database.Mapping;
 import io.filebus.database.TargetTable;
 import io.filebus.database.Targets;
 import io.filebus.operator.OutputCheck;
@@ -11,17 +13,25 @@ import io.filebus.project.Parameters;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** A database table. */
 record TableOutput(OutputTable settings, Parameters parameters) implements Output {
     @Override
     public String name() {
         return settings.name();
+    }
+
+    @Override
+    public String destination() {
+        return parameters.fill(settings.table());
     }
 
     Mode mode() {
@@ -85,7 +95,11 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
         if (lost.isPresent() || !table.exists()) {
             return lost;
         }
-        for (NewerFiles.Writer skipping : withSkippedRows(table, newer)) {
+        List<NewerFiles.Writer> heirs = withSkippedRows(table, newer);
+        if (heirs.isEmpty()) {
+            return references(table, file);
+        }
+        for (NewerFiles.Writer skipping : heirs) {
             Optional<String> why = skipping.file().loads().isEmpty()
                     ? Optional.of("retention has removed its run")
                     : skipping.file().unreadable();
@@ -95,6 +109,30 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
             }
         }
         return Optional.empty();
+    }
+
+    private static Optional<String> references(TargetTable table, StandingFile file) throws SQLException {
+        return table.referrer(file.loadsOfAllInputs())
+                .map(child -> "Rows that other files gave to " + child + " refer to its rows in " + table);
+    }
+
+    /** Deletes the file's rows, and returns their number. No other file's row goes with them. */
+    static long delete(TargetTable table, StandingFile file) throws SQLException {
+        Optional<String> references = references(table, file);
+        if (references.isPresent()) {
+            throw HeldException.blocked(references.get() + ".");
+        }
+        return table.delete(file.loads());
+    }
+
+    /** Writes some rows of a block over the table's rows with their keys. Of several with one key, the first counts. */
+    void overwrite(Targets targets, List<BusColumn> columns, Block block, BitSet rows, UUID load) throws SQLException {
+        // An upsert keeps the last.
+        int[] backwards =
+                rows.stream().map(row -> -row).sorted().map(row -> -row).toArray();
+        Mapping upsert =
+                targets.table(settings.withMode(Mode.UPSERT), parameters).map(columns);
+        table(targets).write(upsert, block.select(backwards, backwards.length), load);
     }
 
     private boolean leftRows(StandingFile file, NewerFiles.InTable newer) {
@@ -134,7 +172,7 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
                 .toList();
     }
 
-    /** A key that becomes free goes to the first newer file that has it. */
+    /** A key goes to the first newer file that has it. Its row is changed in place, since others may refer to it. */
     @Override
     public void takeBack(Targets targets, StandingFile file) throws IOException, SQLException {
         TargetTable table = table(targets);
@@ -142,18 +180,26 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
         if (!leftRows(file, newer) || !table.exists()) {
             return;
         }
-        List<NewerFiles.Writer> skipping = withSkippedRows(table, newer);
-        if (table.delete(file.loads()) > 0) {
-            for (NewerFiles.Writer writer : skipping) {
-                TargetTable same = writer.output().table(targets);
-                StandingFile later = writer.file();
-                later.read(
-                        writer.output(),
-                        targets,
-                        (block, columns) -> same.write(
-                                same.map(columns), block, later.loads().getLast()));
-            }
-        } else if (mode() == Mode.APPEND && table.unmarked() > 0) {
+        Set<String> own = file.loads().stream().map(UUID::toString).collect(Collectors.toSet());
+        List<NewerFiles.Writer> heirs = withSkippedRows(table, newer);
+        for (NewerFiles.Writer heir :
+                heirs.isEmpty() || table.rowsOf(file.loads()).isEmpty() ? List.<NewerFiles.Writer>of() : heirs) {
+            TargetTable same = heir.output().table(targets);
+            heir.file().read(heir.output(), targets, (block, columns) -> {
+                var taken = new BitSet();
+                same.present(same.map(columns), block)
+                        .forEach((row, load) ->
+                                taken.set(row, load.filter(own::contains).isPresent()));
+                heir.output()
+                        .overwrite(
+                                targets,
+                                columns,
+                                block,
+                                taken,
+                                heir.file().loads().getLast());
+            });
+        }
+        if (delete(table, file) == 0 && heirs.isEmpty() && mode() == Mode.APPEND && table.unmarked() > 0) {
             throw HeldException.blocked("No row of " + table + " is marked as coming from " + file.name()
                     + ". Its column filebus_load_id may have been added after the file was loaded.");
         }

@@ -114,7 +114,7 @@ final class TableWriter implements OutputWriter {
                 throw new RefusedException("There are no rows, so replacing would leave " + table.identity()
                         + " empty; if that is meant, set allowEmpty on " + output.name());
             }
-            if (!placement.mayShrink() && (given > 0 || output.settings().maxShrink() != null)) {
+            if (!placement.anyway() && (given > 0 || output.settings().maxShrink() != null)) {
                 checkShrink();
             }
         }
@@ -141,7 +141,7 @@ final class TableWriter implements OutputWriter {
 
     /** The keys that only the earlier load had. What it overwrote is not kept, so they can go only if that was nothing. */
     private void removeKeysLeftOver(StandingFile earlier) throws SQLException {
-        if (table.delete(earlier.loads()) > 0 && earlier.hasOlder()) {
+        if (TableOutput.delete(table, earlier) > 0 && earlier.hasOlder()) {
             throw LoadOutputs.cannotTakeBack(
                     output,
                     "The rows that upsert overwrote in " + table

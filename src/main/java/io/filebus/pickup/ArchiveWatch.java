@@ -12,6 +12,9 @@ import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Storage;
 import io.filebus.project.InvalidException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -26,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +41,10 @@ public final class ArchiveWatch {
     /** An archived file is looked at on every round for a minute, and then once at each of these ages. */
     private static final List<Duration> AGES =
             Stream.of(2, 5, 15, 60, 360, 1440).map(Duration::ofMinutes).toList();
+
+    /** Two bytes on each side of a place. In UTF-16 a line end has a zero byte, and a gzip file grows by a new member. */
+    private static final Pattern BETWEEN_LINES =
+            Pattern.compile("[\\r\\n]\\x00|.[\\r\\n]|..\\x00?[\\r\\n]|..\\x1f\\x8b", Pattern.DOTALL);
 
     private static final Duration FRESH = Duration.ofMinutes(1);
 
@@ -61,6 +69,19 @@ public final class ArchiveWatch {
                 && (earlier.lastLine() > 0 || earlier.grewFrom() != null)
                 && now.size() > size
                 && Digests.of(path, size).equals(earlier.sha256());
+    }
+
+    /** Whether the file goes on after so many bytes, in the middle of a line. */
+    public static boolean continuesLine(Path path, long size) throws IOException {
+        if (size < 2 || Files.size(path) <= size) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(path)) {
+            in.skipNBytes(size - 2);
+            return !BETWEEN_LINES
+                    .matcher(new String(in.readNBytes(4), StandardCharsets.ISO_8859_1))
+                    .lookingAt();
+        }
     }
 
     public static FileEvent.Held grown(LedgerFile earlier) {

@@ -63,8 +63,9 @@ public final class ServerLog implements Filter {
             return false;
         }
         String text = new SimpleFormatter().format(entry);
-        boolean cancelled = logger.startsWith("com.ibm.jbatch.") && text.contains("io.filebus.engine.StoppedException");
-        return !cancelled && HARMLESS.stream().noneMatch(text::contains) && isNews(entry);
+        // The worker logs what stops its job.
+        boolean told = logger.startsWith("com.ibm.jbatch.") && text.contains("io.filebus.engine.");
+        return !told && HARMLESS.stream().noneMatch(text::contains) && isNews(entry);
     }
 
     private synchronized boolean isNews(LogRecord entry) {

@@ -24,6 +24,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSContext;
+import jakarta.transaction.TransactionalException;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -120,12 +121,19 @@ public class Connections {
         if (isStored(name, whole)) {
             return get(name);
         }
-        Saved<Connection> saved = store.fromTransaction(() -> {
-            caller.did("saved connection", name);
-            return connections.save(name, whole, caller.name());
-        });
-        changed.fire(new ProjectsChanged());
-        return saved;
+        try {
+            Saved<Connection> saved = store.fromTransaction(() -> {
+                caller.did("saved connection", name);
+                return connections.save(name, whole, caller.name());
+            });
+            changed.fire(new ProjectsChanged());
+            return saved;
+        } catch (TransactionalException e) {
+            if (Store.isDuplicateKey(e)) {
+                throw new ConflictException("Someone else has saved " + name + " at the same moment. Save again.");
+            }
+            throw e;
+        }
     }
 
     private void checkType(String name, Connection next) {

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -410,5 +411,24 @@ abstract class TargetsContract {
         assertThat(query("SELECT id FROM t WHERE id NOT IN (:ids) AND name NOT IN (:none)", parameters))
                 .containsExactly("2");
         assertThat(query("SELECT id FROM t WHERE name IN (:none)", parameters)).isEmpty();
+    }
+
+    @Test
+    void findsTheRowsOfOtherLoadsThatReferToALoad() throws Exception {
+        rig.load(table(", 'mode': 'skipDuplicates', 'key': ['id']"), block("id Integer", "1"));
+        UUID own = UUID.fromString(db.rows("SELECT filebus_load_id FROM t").getFirst());
+        UUID other = UUID.randomUUID();
+        db.execute(
+                "CREATE TABLE parts AS SELECT * FROM t",
+                "ALTER TABLE parts ADD FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE",
+                "INSERT INTO parts VALUES (1, '" + other + "')");
+
+        try (var targets = new Targets(rig, "test")) {
+            TargetTable table =
+                    targets.table(table("").operatorsOf(OutputTable.class).getFirst(), Parameters.unset(table("")));
+            assertThat(table.referrer(List.of(own)).orElseThrow()).isEqualToIgnoringCase("parts");
+            assertThat(table.referrer(List.of(own, other))).isEmpty();
+            assertThat(table.referrer(List.of(other))).isEmpty();
+        }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.filebus.testing.Feed;
 import io.filebus.testing.Rest;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -238,5 +239,36 @@ class AmendmentIT extends StockFeed {
         project("'maxRejects':2,'format':{'header':false}", "append");
         succeeds(feed.act("a.csv", "retry"));
         assertThat(stock()).containsExactly("1|1", "3|3");
+    }
+
+    @Test
+    void theSendersCompletedRowTakesThePlaceOfItsCorrection() {
+        project("'maxRejects':1," + IN_PLACE, "append");
+        load("a.csv", "1,1\n2,-");
+        succeeds(replay(3, "'qty':'0'"));
+
+        for (String more : List.of("55\n", "3,3\n")) {
+            grow(more);
+            succeeds(feed.act("a.csv", "load-new-rows"));
+        }
+
+        assertThat(stock()).containsExactly("1|1", "2|-55", "3|3");
+    }
+
+    @Test
+    void aControlTotalMayCountABadValueAsItWasSent() {
+        feed.manual(
+                "'columns':[{'name':'id','type':'Integer'},{'name':'qty','type':'Integer','min':0}],'maxRejects':1,'checks':[{'measure':'sum','column':'qty','footerField':2}]",
+                Feed.table(connection, "stock", ""));
+        load("a.csv", "1,10\n2,-5\nEND,5\n");
+        succeeds(replay(3, "'qty':'5'"));
+        succeeds(feed.act("a.csv", "withdraw"));
+        assertThat(feed.act("a.csv", "load-good-rows").status())
+                .as("it has no bad row left")
+                .isEqualTo(409);
+
+        succeeds(feed.act("a.csv", "retry"));
+
+        assertThat(stock()).containsExactly("1|10", "2|5");
     }
 }

@@ -65,7 +65,7 @@ class FilesIT {
             assertThat(page.locator(".lines .chosen")).containsText("7000,order 7000,7000.50,2026-03-03");
             browser.shoot("file")
                     .press("Withdraw")
-                    .sees("Takes 12,000 rows back from keep")
+                    .sees("Takes 12,000 rows back from the stored bus keep")
                     .shoot("withdraw")
                     .confirm();
             assertThat(page.locator("h1")).containsText("withdrawn");
