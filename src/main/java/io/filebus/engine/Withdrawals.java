@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -102,6 +103,9 @@ final class Withdrawals {
                                 .filter(name -> !databases.contains(name))
                                 .isPresent());
             }
+            if (databases.size() > 1) {
+                putReadersFirst(databases, unit, targets, remaining);
+            }
             if (remaining.isEmpty() || run.wishes().partial() || begun) {
                 takeBack(unit, databases, targets, remaining);
             }
@@ -131,6 +135,21 @@ final class Withdrawals {
                 throw new UnfinishedException(e);
             }
             throw e;
+        }
+    }
+
+    /** After the first commit there is no way back, and a newer file may be gone when a later database has its turn. */
+    private static void putReadersFirst(
+            List<String> databases, List<LoadedFile> unit, Targets targets, Map<Output, String> remaining)
+            throws SQLException {
+        for (LoadedFile file : unit) {
+            for (Output output : file.outputs()) {
+                Optional<String> database = output.database().filter(databases::contains);
+                if (database.isPresent() && !remaining.containsKey(output) && output.readsToTakeBack(targets, file)) {
+                    databases.remove(database.get());
+                    databases.addFirst(database.get());
+                }
+            }
         }
     }
 

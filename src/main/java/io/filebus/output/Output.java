@@ -75,6 +75,11 @@ public interface Output {
     /** Removes a file's rows from its database, given that there is no {@link #obstacle}. */
     default void takeBack(Targets targets, StandingFile file) throws IOException, SQLException {}
 
+    /** Whether {@link #takeBack} reads newer files again, given that there is no {@link #obstacle}. */
+    default boolean readsToTakeBack(Targets targets, StandingFile file) throws SQLException {
+        return false;
+    }
+
     /** Whether it may have got a file in a period of which the store knows nothing. */
     default boolean mayHave(Targets targets, String project, String file, Instant from, Instant to)
             throws SQLException {

@@ -172,6 +172,15 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
                 .toList();
     }
 
+    @Override
+    public boolean readsToTakeBack(Targets targets, StandingFile file) throws SQLException {
+        TargetTable table = table(targets);
+        NewerFiles.InTable newer = new NewerFiles(file.newer()).in(this, targets);
+        return leftRows(file, newer)
+                && table.exists()
+                && !withSkippedRows(table, newer).isEmpty();
+    }
+
     /** A key goes to the first newer file that has it. Its row is changed in place, since others may refer to it. */
     @Override
     public void takeBack(Targets targets, StandingFile file) throws IOException, SQLException {
