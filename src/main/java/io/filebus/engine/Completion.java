@@ -84,11 +84,12 @@ final class Completion {
     /** The last step: the loads and their files are loaded, and the project remembers what they taught it. */
     void complete(Execution execution, Run run, List<Load> loads) {
         Instant now = ports.now();
+        // A query writes what has changed before it, so this one comes first.
+        Map<Long, LedgerFile> files = storage.files()
+                .byId(loads.stream().map(Load::file).filter(Objects::nonNull).toList());
         decide(loads.stream()
                 .filter(load -> load.state() != Load.State.PUBLISHING)
                 .toList());
-        Map<Long, LedgerFile> files = storage.files()
-                .byId(loads.stream().map(Load::file).filter(Objects::nonNull).toList());
         Map<String, List<Load>> byInput =
                 loads.stream().collect(Collectors.groupingBy(Load::operator, LinkedHashMap::new, Collectors.toList()));
         for (List<Load> ofInput : byInput.values()) {
