@@ -40,6 +40,17 @@ record Content(List<List<Row>> entries, boolean zipped, boolean cutOff) {
         return equals(other) || (!zipped && !other.zipped && text(0).startsWith(other.text(0)));
     }
 
+    /** Whether the row was the last of the shorter content, and was cut off there. */
+    boolean completes(Content shorter, Spot spot) {
+        int last = shorter.size() - 1;
+        return shorter.cutOff
+                && spot.equals(spot(0, last))
+                && startsWith(shorter)
+                && !entries.getFirst()
+                        .get(last)
+                        .equals(shorter.entries.getFirst().get(last));
+    }
+
     private String text(int entry) {
         return Stream.concat(Stream.of(Row.HEADER), entries.get(entry).stream().map(Row::toString))
                 .collect(Collectors.joining("\n", "", cutOff ? "" : "\n"));

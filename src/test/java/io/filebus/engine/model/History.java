@@ -44,7 +44,7 @@ final class History {
         designs = new Designs(world.dice);
         sender = new Sender(world);
         person = new Person(world, sender);
-        var mender = new Mender(world, person);
+        var mender = new Mender(world, sender, person);
         files = new StandingFiles(world, sender, mender);
         outputs = new OutputChecks(world);
         ledger = new LedgerChecks(world, sender);

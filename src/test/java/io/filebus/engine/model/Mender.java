@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
@@ -20,14 +21,16 @@ final class Mender {
     private record Replay(long run, Load origin, Map<Content.Spot, Map<String, String>> changes) {}
 
     private final World world;
+    private final Sender sender;
     private final Person person;
     private final List<Replay> replays = new ArrayList<>();
 
     /** The cells of each reject that has been tried, as they were before anything was typed. */
     private final Map<Long, Map<String, String>> untouched = new HashMap<>();
 
-    Mender(World world, Person person) {
+    Mender(World world, Sender sender, Person person) {
         this.world = world;
+        this.sender = sender;
         this.person = person;
     }
 
@@ -69,20 +72,26 @@ final class Mender {
         return true;
     }
 
-    /** What has been replayed for a file and those that it grew from. It is void for one whose bytes have changed since. */
-    Map<Content.Spot, Map<String, String>> corrections(Set<Long> records) {
+    /**
+     * What has been replayed for a file and those that it grew from. It is void for a record whose bytes have changed
+     * since, and for a line that was cut off and that the sender has since completed.
+     */
+    Map<Content.Spot, Map<String, String>> corrections(Set<Long> records, Content content) {
         Map<Content.Spot, Map<String, String>> all = new HashMap<>();
         for (Replay replay : replays) {
             Load origin = replay.origin();
-            if (records.contains(origin.file())
+            Optional<Load> load = Person.committedBy(world, replay.run());
+            if (load.isPresent()
+                    && records.contains(origin.file())
                     && origin.sha256()
                             .equals(world.disk
                                     .get(LedgerFile.class, origin.file())
-                                    .sha256())
-                    && Person.hasCommitted(world, replay.run())) {
-                replay.changes()
-                        .forEach((spot, cells) -> all.computeIfAbsent(spot, none -> new HashMap<>())
-                                .putAll(cells));
+                                    .sha256())) {
+                replay.changes().forEach((spot, cells) -> {
+                    if (!content.completes(sender.content(load.get().sha256()), spot)) {
+                        all.computeIfAbsent(spot, none -> new HashMap<>()).putAll(cells);
+                    }
+                });
             }
         }
         return all;

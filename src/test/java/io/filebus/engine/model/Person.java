@@ -165,14 +165,16 @@ final class Person {
         for (Asked asked : open) {
             Run run = world.disk.get(Run.class, asked.run());
             boolean withdrew = run != null && run.kind() == Run.Kind.WITHDRAW && run.status() == Run.Status.SUCCEEDED;
-            world.tally.outcome(asked.action(), withdrew || hasCommitted(world, asked.run()));
+            world.tally.outcome(
+                    asked.action(), withdrew || committedBy(world, asked.run()).isPresent());
         }
         open.clear();
     }
 
-    static boolean hasCommitted(World world, long run) {
+    static Optional<Load> committedBy(World world, long run) {
         return world.disk.all(Load.class).stream()
-                .anyMatch(load -> load.run() == run
-                        && (load.state() == Load.State.LOADED || load.state() == Load.State.WITHDRAWN));
+                .filter(load -> load.run() == run
+                        && (load.state() == Load.State.LOADED || load.state() == Load.State.WITHDRAWN))
+                .findFirst();
     }
 }

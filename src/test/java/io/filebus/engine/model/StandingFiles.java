@@ -57,7 +57,7 @@ record StandingFiles(World world, Sender sender, Mender mender) {
                 lineage.add(id);
             }
         }
-        List<Row> rows = Oracle.accepted(design.input(load.operator()), content, mender.corrections(lineage));
+        List<Row> rows = Oracle.accepted(design.input(load.operator()), content, mender.corrections(lineage, content));
         return new StandingFile(records, load, design, content, rows);
     }
 }
