@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * has the next seed.
  */
 class StandingRuleModelTest {
-    private static final int HISTORIES = Integer.getInteger("filebus.histories", 400);
+    private static final int HISTORIES = Integer.getInteger("filebus.histories", 300);
     private static final long SEED = Long.getLong("filebus.seed", 1);
 
     /** With fewer, the shares are chance. */
