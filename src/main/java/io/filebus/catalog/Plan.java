@@ -59,7 +59,7 @@ public record Plan(
         }
     }
 
-    /** When the folder is swept. */
+    /** When the folder is scanned. */
     public record Cron(String expression, @Nullable String zone) {
         public Trigger.Cron trigger() {
             return new Trigger.Cron(expression, zone, null);

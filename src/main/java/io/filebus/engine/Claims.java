@@ -209,7 +209,7 @@ public final class Claims {
             file = new LedgerFile(pickup.feed(), name.orElse(known), location, stamp, now);
             there.forEach(LedgerFile::displace);
             storage.add(file);
-            file.sweepable(pickup.covers(location));
+            file.inScannedFolder(pickup.covers(location));
         }
         if (file.ignored() || !file.stamp().equals(stamp)) {
             file.apply(new FileEvent.Changed(stamp, ""), now);

@@ -59,22 +59,22 @@ final class Committer {
         List<StagedLoad> good = new ArrayList<>();
         List<List<StagedLoad>> failed = new ArrayList<>();
         List<List<StagedLoad>> changed = new ArrayList<>();
-        boolean spoiled = staging.spoiled();
-        for (List<StagedLoad> unit : spoiled ? List.<List<StagedLoad>>of() : staging.units()) {
+        boolean mustSplit = staging.mustSplit();
+        for (List<StagedLoad> unit : mustSplit ? List.<List<StagedLoad>>of() : staging.units()) {
             if (unit.stream().filter(StagedLoad::sourceChanged).count() > 0) {
                 changed.add(unit);
-            } else if (unit.stream().allMatch(StagedLoad::sound)) {
+            } else if (unit.stream().allMatch(StagedLoad::canCommit)) {
                 good.addAll(unit);
             } else {
                 failed.add(unit);
             }
         }
-        spoiled |= !good.isEmpty()
-                && (changed.stream().anyMatch(unit -> spoils(unit, true))
+        mustSplit |= !good.isEmpty()
+                && (changed.stream().anyMatch(unit -> forcesSplit(unit, true))
                         || failed.stream()
                                 .anyMatch(unit ->
-                                        spoils(unit, isFault(blamed(unit).fault()))));
-        if (spoiled) {
+                                        forcesSplit(unit, isFault(blamed(unit).fault()))));
+        if (mustSplit) {
             leases.fenced(execution, this::discardStaged);
             return new Result(List.of(), List.of());
         }
@@ -124,14 +124,14 @@ final class Committer {
     }
 
     /** Its rows are in a transaction that others share, or the later files must wait until it is tried again. */
-    private boolean spoils(List<StagedLoad> unit, boolean comesAgain) {
+    private boolean forcesSplit(List<StagedLoad> unit, boolean comesAgain) {
         return unit.stream()
                 .anyMatch(load -> load.wroteTables()
                         || (comesAgain && flows.keepsOrder(load.plan().flow())));
     }
 
     private static StagedLoad blamed(List<StagedLoad> unit) {
-        return unit.stream().filter(load -> !load.sound()).findFirst().orElseThrow();
+        return unit.stream().filter(load -> !load.canCommit()).findFirst().orElseThrow();
     }
 
     private static boolean isFault(Throwable cause) {

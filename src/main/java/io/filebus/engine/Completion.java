@@ -200,12 +200,12 @@ final class Completion {
     private void closeReplaced(Feed feed, InputFile input, List<LedgerFile> loaded, Instant now) {
         Map<String, LedgerFile> byName = new HashMap<>();
         loaded.forEach(file -> byName.put(file.name(), file));
-        List<Long> namesakes = Stream.of(State.REFUSED, State.HELD)
+        List<Long> sameName = Stream.of(State.REFUSED, State.HELD)
                 .flatMap(state -> storage.files().namesInState(feed, state).entrySet().stream())
                 .filter(other -> byName.containsKey(other.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
-        for (LedgerFile old : storage.files().byId(namesakes).values()) {
+        for (LedgerFile old : storage.files().byId(sameName).values()) {
             LedgerFile later = Objects.requireNonNull(byName.get(old.name()));
             if (FeedHistory.cameLater(later, old)
                     && (old.state() == State.REFUSED

@@ -29,7 +29,7 @@ final class FileFlows {
     private static final int GROUP_FILES = Batches.SIZE;
     private static final long GROUP_BYTES = 4 << 20;
 
-    /** A group that one file has spoiled is tried again in so many smaller ones. */
+    /** A group whose transaction one file has broken is tried again in so many smaller ones. */
     private static final int SHARES = 8;
 
     private static final int SUSPECT_CRASHES = 2;

@@ -117,11 +117,11 @@ public final class FileScheduler {
                 && now.state() == State.WAITING
                 && Objects.equals(now.run(), seen.run())
                 && storage.runs().open(project.name()).isEmpty()
-                && rested(project, seen.operator());
+                && backOffIsOver(project, seen.operator());
     }
 
     /** A run that failed before it came to the input has postponed no file, so the project itself must back off. */
-    private boolean rested(Saved<Project> project, String operator) {
+    private boolean backOffIsOver(Saved<Project> project, String operator) {
         if (storage.runs().latest(project.name(), 1).stream().noneMatch(run -> run.status() == Run.Status.FAILED)) {
             return true;
         }

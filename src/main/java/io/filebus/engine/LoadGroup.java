@@ -104,7 +104,7 @@ public final class LoadGroup {
     /** Stage: the next item, or null after the last. */
     public GroupReader.@Nullable Item read() throws IOException, SQLException {
         return answer(() -> Optional.ofNullable(
-                        reader == null || staging == null || staging.spoiled() ? null : reader.next()))
+                        reader == null || staging == null || staging.mustSplit() ? null : reader.next()))
                 .orElse(null);
     }
 

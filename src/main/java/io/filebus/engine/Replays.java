@@ -153,8 +153,7 @@ public final class Replays {
 
     void replay(Execution execution) throws IOException {
         Run run = execution.run();
-        if (run.failure() != null
-                || !storage.loads().ofRun(run.id(), Load.State.LOADED).isEmpty()) {
+        if (run.failure() != null || storage.loads().anyLoaded(run.id())) {
             return;
         }
         Subject subject;

@@ -165,7 +165,7 @@ final class StagedLoad {
     /** After the last portion: holds the rows against the control totals, and sums up. */
     void conclude() throws IOException, SQLException {
         FlowPass own = Objects.requireNonNull(pass);
-        if (sound()) {
+        if (canCommit()) {
             verifyTotals(own);
         }
         parametersSet.putAll(own.parametersSet());
@@ -203,7 +203,7 @@ final class StagedLoad {
         }
     }
 
-    /** Ends the writing of a load that is sound. An output may still refuse or hold it here. */
+    /** Ends the writing of a load that can commit. An output may still refuse or hold it here. */
     void finishOutputs() throws IOException, SQLException {
         List<String> dropped = begin().finish();
         if (!dropped.isEmpty()) {
@@ -255,7 +255,7 @@ final class StagedLoad {
     }
 
     /** Whether nothing so far stands against committing it. */
-    boolean sound() {
+    boolean canCommit() {
         return fault == null && !bad.tooMany();
     }
 
@@ -263,7 +263,7 @@ final class StagedLoad {
         return fault == null && bad.worthReading();
     }
 
-    /** Given that it is not sound. A {@link RefusedException} or a {@link HeldException} is no fault of the system. */
+    /** Given that it cannot commit. A {@link RefusedException} or a {@link HeldException} is no fault of the system. */
     Throwable fault() {
         return Objects.requireNonNullElseGet(fault, () -> new RefusedException(bad.refusal()));
     }

@@ -47,7 +47,7 @@ final class Staging {
     private final List<String> databases = new ArrayList<>();
     private final List<Ready> waiting = new ArrayList<>();
     private final List<RejectedRow> refusedRows = new ArrayList<>();
-    private boolean spoiled;
+    private boolean mustSplit;
 
     Staging(Execution execution, Flows flows, Endpoints endpoints, Targets targets, List<StagedLoad> loads) {
         this.execution = execution;
@@ -74,8 +74,8 @@ final class Staging {
     }
 
     /** Whether a file has broken the transactions that it shares with others, so that none of them has an outcome. */
-    boolean spoiled() {
-        return spoiled;
+    boolean mustSplit() {
+        return mustSplit;
     }
 
     /** What the chunk's transaction is to store for an item, if anything. */
@@ -91,7 +91,7 @@ final class Staging {
             load.fail(e);
         }
         boolean last = item instanceof GroupReader.End;
-        // A small file is held back until it is whole, so that it can be refused without spoiling its group.
+        // A small file is held back until it is whole, so that it can be refused without splitting its group.
         if (!last && units.size() > 1 && waiting.size() <= MOST_HELD) {
             return Optional.empty();
         }
@@ -113,7 +113,7 @@ final class Staging {
         }
         load.open(opened, parametersFrom(before, load), execution::check);
         onTargets(load, () -> load.connect(targets, execution::check));
-        if (load.sound()) {
+        if (load.canCommit()) {
             Output.databases(load.outputs()).stream()
                     .filter(name -> !databases.contains(name))
                     .forEach(databases::add);
@@ -186,7 +186,8 @@ final class Staging {
         waiting.forEach(ready -> ready.processed()
                 .rejects()
                 .forEach(reject -> rejects.add(new RejectedRow(load.plan().load(), reject))));
-        if (Objects.requireNonNull(units.get(load.plan().unit())).stream().allMatch(StagedLoad::sound) && !spoiled) {
+        if (Objects.requireNonNull(units.get(load.plan().unit())).stream().allMatch(StagedLoad::canCommit)
+                && !mustSplit) {
             onTargets(load, () -> {
                 for (Ready ready : waiting) {
                     blocks.addAll(load.deliver(
@@ -200,7 +201,7 @@ final class Staging {
             });
         }
         // Only a long load is worth resuming, and not one that has been denied some of its blocks.
-        boolean resumable = units.size() == 1 && load.sound() && !waiting.isEmpty();
+        boolean resumable = units.size() == 1 && load.canCommit() && !waiting.isEmpty();
         var checkpoint = new Checkpoint(
                 load.plan().load().id(),
                 resumable ? waiting.getLast().number() + 1 : 0,
@@ -212,11 +213,11 @@ final class Staging {
 
     /** Has the databases check every row. After it only a fault of the system can fail a commit. */
     void flush() throws SQLException {
-        Optional<List<StagedLoad>> sound = units().stream()
-                .filter(unit -> unit.stream().allMatch(StagedLoad::sound))
+        Optional<List<StagedLoad>> good = units().stream()
+                .filter(unit -> unit.stream().allMatch(StagedLoad::canCommit))
                 .findAny();
-        if (sound.isPresent() && !spoiled) {
-            onTargets(sound.get().getLast(), targets::flush);
+        if (good.isPresent() && !mustSplit) {
+            onTargets(good.get().getLast(), targets::flush);
         }
     }
 
@@ -226,7 +227,7 @@ final class Staging {
         } catch (IOException e) {
             load.fail(e);
         } catch (RefusedException | HeldException e) {
-            spoiled = units.size() > 1;
+            mustSplit = units.size() > 1;
             load.fail(e);
             if (e instanceof RefusedException refusal && refusal.reject() != null) {
                 load.countRefused(refusal.reject());

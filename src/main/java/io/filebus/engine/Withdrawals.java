@@ -199,8 +199,7 @@ final class Withdrawals {
             load.end(Load.State.WITHDRAWN, event.reason(), now);
             storage.blocks().deleteAll(load.id());
             Run run = storage.runs().lock(load.run());
-            if (run.status() == Run.Status.SUCCEEDED
-                    && storage.loads().ofRun(run.id(), Load.State.LOADED).isEmpty()) {
+            if (run.status() == Run.Status.SUCCEEDED && !storage.loads().anyLoaded(run.id())) {
                 run.markWithdrawn();
             }
         }

@@ -24,7 +24,7 @@ import java.util.Objects;
 /** Follows the numbers in the names of a project's files. */
 @ApplicationScoped
 public class Sequences {
-    /** A sweep commits its records some time after it has dated them, so the latest are read again. */
+    /** A scan commits its records some time after it has dated them, so the latest are read again. */
     private static final Duration UNSURE = Duration.ofMinutes(1);
 
     private static final int MOST_SERIES = 1000;

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public class Watch {
     private static final Logger LOG = Logger.getLogger(Watch.class.getName());
 
-    private static final int SWEEP_SECONDS = 15;
+    private static final int SCAN_SECONDS = 15;
 
     private static final Duration RETRY_AFTER = Duration.ofSeconds(3);
 
@@ -144,7 +144,7 @@ public class Watch {
             return writes ? write(project, now) : first;
         });
         if (look.deadlineMissed()) {
-            sweep(project);
+            scan(project);
             look = store.fromTransaction(() -> write(project, now));
         }
         // The random part keeps the projects that were reviewed together from staying together.
@@ -187,11 +187,11 @@ public class Watch {
     }
 
     /** The file may be lying in a folder that no trigger has looked at yet. One that hangs is not waited for. */
-    private void sweep(Saved<Project> project) {
+    private void scan(Saved<Project> project) {
         for (InputFile input : project.document().operatorsOf(InputFile.class)) {
             try {
                 threads.submit(() -> engine.scanner().scan(engine.pickups().of(project, input), project.version()))
-                        .get(SWEEP_SECONDS, TimeUnit.SECONDS);
+                        .get(SCAN_SECONDS, TimeUnit.SECONDS);
             } catch (ExecutionException | TimeoutException e) {
                 LOG.info("The folder of " + project.name() + " cannot be searched for its late file: "
                         + (e instanceof TimeoutException ? "it does not answer" : Faults.explain(e)));

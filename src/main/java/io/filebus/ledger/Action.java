@@ -17,8 +17,4 @@ public enum Action implements Word {
     public String word() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
-
-    public String path() {
-        return word();
-    }
 }

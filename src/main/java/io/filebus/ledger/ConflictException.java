@@ -1,6 +1,6 @@
 package io.filebus.ledger;
 
-/** A sound request that the present state of things does not allow. The message says why. */
+/** A valid request that the present state of things does not allow. The message says why. */
 public final class ConflictException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -53,7 +53,7 @@ public class LedgerFile extends Numbered {
     /** Where the file is now, from the connection's folder; null once it is deleted or overwritten. */
     private @Nullable String location;
 
-    /** Whether this is the record that a sweep of {@code location} should find. */
+    /** Whether this is the record that a scan of {@code location} should find. */
     private boolean present;
 
     /** Not for this operator at all. Such a record goes when the file does. */
@@ -279,8 +279,8 @@ public class LedgerFile extends Numbered {
         action.abandon();
     }
 
-    /** Says whether the file's location is one that sweeps look at. */
-    public void sweepable(boolean covered) {
+    /** Says whether the file's location is one that scans look at. */
+    public void inScannedFolder(boolean covered) {
         present = covered;
     }
 
@@ -310,7 +310,7 @@ public class LedgerFile extends Numbered {
         orderNanos = Math.max(Objects.requireNonNullElse(orderNanos, modifiedNanos), nanos(time));
     }
 
-    /** The inputs of a file must agree on which of two namesakes came later. */
+    /** The inputs of a file must agree on which of two files of one name came later. */
     public void seenWith(LedgerFile other) {
         seenAt = seenAt.isBefore(other.seenAt) ? seenAt : other.seenAt;
     }

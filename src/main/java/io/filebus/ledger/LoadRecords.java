@@ -15,6 +15,8 @@ public interface LoadRecords {
 
     List<Load> ofRun(long run, Load.State... states);
 
+    boolean anyLoaded(long run);
+
     List<Load> ofFiles(Collection<Long> files);
 
     /** The names of the files that one input has loaded in a run, each once. */

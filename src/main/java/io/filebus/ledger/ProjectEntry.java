@@ -60,8 +60,4 @@ public class ProjectEntry {
     public boolean deleted() {
         return deleted;
     }
-
-    public @Nullable Long activeRun() {
-        return activeRun;
-    }
 }

@@ -2,7 +2,7 @@ package io.filebus.output;
 
 import io.filebus.ledger.FileCause;
 
-/** The file is sound, but loading it now would need a person's consent, or would leave an output wrong. */
+/** The file is valid, but loading it now would need a person's consent, or would leave an output wrong. */
 public final class HeldException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -55,7 +55,7 @@ public final class LoadOutputs {
             Extent extent;
             if (placement.purpose() == Purpose.REPLAY_STORED) {
                 extent = Extent.ADDED;
-            } else if (changed.contains(output.name()) || mustMakeWay(output, changed)) {
+            } else if (changed.contains(output.name()) || mustBeRewritten(output, changed)) {
                 extent = Extent.ALL;
             } else {
                 extent = entry.getValue().needsAllRows() && !onlyGrew(output) ? Extent.ALL_AGAIN : Extent.ADDED;
@@ -71,7 +71,7 @@ public final class LoadOutputs {
     }
 
     /** Its rows may refer to those that are taken back from another table of its database. */
-    private boolean mustMakeWay(Output output, Set<String> changed) throws IOException, SQLException {
+    private boolean mustBeRewritten(Output output, Set<String> changed) throws IOException, SQLException {
         return output.database().isPresent()
                 && writers.keySet().stream()
                         .anyMatch(other -> changed.contains(other.name())

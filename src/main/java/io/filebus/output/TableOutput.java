@@ -95,11 +95,11 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
         if (lost.isPresent() || !table.exists()) {
             return lost;
         }
-        List<NewerFiles.Writer> heirs = withSkippedRows(table, newer);
-        if (heirs.isEmpty()) {
+        List<NewerFiles.Writer> withSkipped = withSkippedRows(table, newer);
+        if (withSkipped.isEmpty()) {
             return references(table, file);
         }
-        for (NewerFiles.Writer skipping : heirs) {
+        for (NewerFiles.Writer skipping : withSkipped) {
             Optional<String> why = skipping.file().loads().isEmpty()
                     ? Optional.of("retention has removed its run")
                     : skipping.file().unreadable();
@@ -190,25 +190,27 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
             return;
         }
         Set<String> own = file.loads().stream().map(UUID::toString).collect(Collectors.toSet());
-        List<NewerFiles.Writer> heirs = withSkippedRows(table, newer);
-        for (NewerFiles.Writer heir :
-                heirs.isEmpty() || table.rowsOf(file.loads()).isEmpty() ? List.<NewerFiles.Writer>of() : heirs) {
-            TargetTable same = heir.output().table(targets);
-            heir.file().read(heir.output(), targets, (block, columns) -> {
+        List<NewerFiles.Writer> withSkipped = withSkippedRows(table, newer);
+        for (NewerFiles.Writer later :
+                withSkipped.isEmpty() || table.rowsOf(file.loads()).isEmpty()
+                        ? List.<NewerFiles.Writer>of()
+                        : withSkipped) {
+            TargetTable same = later.output().table(targets);
+            later.file().read(later.output(), targets, (block, columns) -> {
                 var taken = new BitSet();
                 same.present(same.map(columns), block)
                         .forEach((row, load) ->
                                 taken.set(row, load.filter(own::contains).isPresent()));
-                heir.output()
+                later.output()
                         .overwrite(
                                 targets,
                                 columns,
                                 block,
                                 taken,
-                                heir.file().loads().getLast());
+                                later.file().loads().getLast());
             });
         }
-        if (delete(table, file) == 0 && heirs.isEmpty() && mode() == Mode.APPEND && table.unmarked() > 0) {
+        if (delete(table, file) == 0 && withSkipped.isEmpty() && mode() == Mode.APPEND && table.unmarked() > 0) {
             throw HeldException.blocked("No row of " + table + " is marked as coming from " + file.name()
                     + ". Its column filebus_load_id may have been added after the file was loaded.");
         }

@@ -144,7 +144,7 @@ public final class ArchiveWatch {
                 }
                 var file = new LedgerFile(old.feed(), old.name(), location, stamp, now);
                 storage.add(file);
-                file.sweepable(false);
+                file.inScannedFolder(false);
                 file.apply(
                         new FileEvent.Claimed(
                                 Objects.requireNonNull(old.run()),

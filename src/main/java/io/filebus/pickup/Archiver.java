@@ -228,7 +228,8 @@ public final class Archiver {
                 Failpoint.BEFORE_MOVE.reach();
                 Stamp stamp = move.carryOut();
                 Failpoint.AFTER_MOVE.reach();
-                results.put(move.file().id(), (record, now) -> filed(pickup, record, move.destination(), stamp, now));
+                results.put(
+                        move.file().id(), (record, now) -> recordMove(pickup, record, move.destination(), stamp, now));
                 Stamp asRead = move.file().stamp();
                 others.moved(move.file(), move.target(), stamp.resembles(asRead) ? stamp : asRead);
             } catch (IOException e) {
@@ -291,11 +292,11 @@ public final class Archiver {
         file.action().reach(Stage.DONE, now, note);
     }
 
-    private static void filed(Pickup pickup, LedgerFile file, String location, Stamp stamp, Instant now) {
+    private static void recordMove(Pickup pickup, LedgerFile file, String location, Stamp stamp, Instant now) {
         AfterRead after = pickup.input().afterReadInForce();
         boolean asRead = stamp.resembles(file.stamp());
         file.moved(location, asRead ? stamp : file.stamp());
-        file.sweepable(pickup.covers(location));
+        file.inScannedFolder(pickup.covers(location));
         if (!asRead) {
             // It changed in the last instant. The next try finds that, and gives what is there a record of its own.
             file.action().reach(Stage.PENDING, now, null);

@@ -82,7 +82,7 @@ final class OtherReaders {
             String location = reader.pickup().folder().locate(target);
             changes.put(Objects.requireNonNull(reader.record()), (record, now) -> {
                 record.moved(location, stamp);
-                record.sweepable(reader.pickup().covers(location));
+                record.inScannedFolder(reader.pickup().covers(location));
                 record.action().reach(Stage.DONE, now, "Archived by " + file.project() + ".");
             });
         }

@@ -106,7 +106,7 @@ public final class Pickup {
         return folder;
     }
 
-    /** The location of the folder that is swept. */
+    /** The location of the folder that is scanned. */
     public String start() {
         return start;
     }
@@ -153,14 +153,14 @@ public final class Pickup {
                 && archives.stream().noneMatch(subfolder::startsWith);
     }
 
-    /** Whether a sweep looks there at all. */
+    /** Whether a scan looks there at all. */
     public boolean covers(String location) {
         String parent = Folder.parent(location);
         boolean inside = location.startsWith(start) && location.startsWith("/") == start.startsWith("/");
         return inside && (parent.equals(start) || descendsInto(parent));
     }
 
-    /** Why a file that a sweep finds is not for this operator; empty if it is. */
+    /** Why a file that a scan finds is not for this operator; empty if it is. */
     public Optional<String> objection(String location) {
         if (template != null) {
             return template.equals(location) ? Optional.empty() : Optional.of("Not the template file.");

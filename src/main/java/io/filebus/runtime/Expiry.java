@@ -177,7 +177,7 @@ public class Expiry {
                 if (runs.open(name).stream().noneMatch(this::readsOldRuns)) {
                     Set<Long> needed = old.needed(name);
                     old.delete(ids(batch.stream()
-                            .filter(run -> run.id() <= emptied && !needed.contains(run.id()) && !mendsKeptRun(run))
+                            .filter(run -> run.id() <= emptied && !needed.contains(run.id()) && !amendsKeptRun(run))
                             .toList()));
                 }
             });
@@ -195,7 +195,7 @@ public class Expiry {
     }
 
     /** While a file can still be withdrawn, the rows that were replayed for it must be found too. */
-    private boolean mendsKeptRun(Run run) {
+    private boolean amendsKeptRun(Run run) {
         return run.kind() == Run.Kind.REPLAY
                 && loads.ofRun(run.id(), Load.State.LOADED).stream()
                         .map(Load::file)

@@ -40,11 +40,11 @@ public class Ledger implements FileRecords {
     @PersistenceContext
     private EntityManager entities;
 
-    private final Namesakes namesakes;
+    private final LoadsByName byName;
 
     @Inject
-    Ledger(Namesakes namesakes) {
-        this.namesakes = namesakes;
+    Ledger(LoadsByName byName) {
+        this.byName = byName;
     }
 
     @Override
@@ -141,7 +141,7 @@ public class Ledger implements FileRecords {
 
     @Override
     public Map<String, LedgerFile> latestLoaded(Feed feed, Collection<String> names) {
-        return namesakes.latestLoaded(feed, names);
+        return byName.latestLoaded(feed, names);
     }
 
     @Override

@@ -43,6 +43,16 @@ public class LoadStore implements LoadRecords {
     }
 
     @Override
+    public boolean anyLoaded(long run) {
+        return !entities.createQuery("select l.id from Load l where l.run = :run and l.state = :state", Long.class)
+                .setParameter("run", run)
+                .setParameter("state", Load.State.LOADED)
+                .setMaxResults(1)
+                .getResultList()
+                .isEmpty();
+    }
+
+    @Override
     public List<Load> ofFiles(Collection<Long> files) {
         return InLists.among(files, entities.createQuery("select l from Load l where l.file in :values", Load.class))
                 .stream()

@@ -18,7 +18,7 @@ import java.util.logging.Logger;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Passes the file system's change notifications on to file triggers. They only make a sweep sooner; none is relied on. */
+/** Passes the file system's change notifications on to file triggers. They only make a scan sooner; none is relied on. */
 @ApplicationScoped
 public class Notifications {
     private static final Logger LOG = Logger.getLogger(Notifications.class.getName());

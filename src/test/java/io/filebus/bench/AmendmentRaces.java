@@ -67,7 +67,9 @@ final class AmendmentRaces {
             feed.drop(branch + id + ".csv", HEADER + rows(id, 1), time.toString());
             return () -> assertThat(feed.runWell().getInt("rowsAccepted")).isEqualTo(1);
         };
-        IntStream.range(0, standing).forEach(file -> drop.apply("b"));
+        for (int file = 0; file < standing; file++) {
+            Timed unused = drop.apply("b");
+        }
         feed.runWell();
         double[] seconds = Race.seconds(() -> drop.apply("b"), () -> drop.apply("a"));
         Race.report(

@@ -50,4 +50,9 @@ record MemoryLoads(MemoryStorage store) implements LoadRecords {
                         .map(Load::counts)
                         .reduce(Counts.NONE, (sum, more) -> sum.plus(more.accepted(), more.rejected())));
     }
+
+    @Override
+    public boolean anyLoaded(long run) {
+        return !ofRun(run, Load.State.LOADED).isEmpty();
+    }
 }

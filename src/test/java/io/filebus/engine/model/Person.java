@@ -64,7 +64,7 @@ final class Person {
                 .toList();
         if (!actions.isEmpty()) {
             Action action = dice.oneIn(2) ? actions.getFirst() : dice.pick(actions);
-            tell(action.path(), file.get());
+            tell(action.word(), file.get());
             take(id, action);
         } else if (offers.partialWithdrawal() != null && dice.oneIn(20)) {
             tell("partial withdraw", file.get());
@@ -84,7 +84,7 @@ final class Person {
         List<Action> others = new ArrayList<>(List.of(Action.values()));
         world.engine().actions().possible(file.get().id()).actions().forEach(offer -> others.remove(offer.action()));
         Action action = dice.pick(others);
-        tell("not offered: " + action.path(), file.get());
+        tell("not offered: " + action.word(), file.get());
         long commits = world.disk.commits();
         try {
             take(file.get().id(), action);
@@ -143,10 +143,10 @@ final class Person {
                 actions.dismiss(file, NAME, () -> {});
                 world.stops++;
                 world.tally.outcome(
-                        action.path(), world.disk.get(LedgerFile.class, file).cause() == FileCause.DISMISSED);
+                        action.word(), world.disk.get(LedgerFile.class, file).cause() == FileCause.DISMISSED);
             }
-            case WITHDRAW -> expect(action.path(), actions.withdraw(file, false, NAME, run -> {}));
-            default -> expect(action.path(), actions.load(file, action, NAME, run -> {}));
+            case WITHDRAW -> expect(action.word(), actions.withdraw(file, false, NAME, run -> {}));
+            default -> expect(action.word(), actions.load(file, action, NAME, run -> {}));
         }
     }
 

@@ -48,7 +48,7 @@ class StandingRuleModelTest {
         System.out.print(tally);
 
         if (HISTORIES >= ENOUGH_FOR_SHARES) {
-            Stream.concat(Stream.of(Action.values()).map(Action::path), Stream.of("replay", "upload"))
+            Stream.concat(Stream.of(Action.values()).map(Action::word), Stream.of("replay", "upload"))
                     .forEach(action -> assertThat(tally.successShare(action))
                             .as("the share of %s that succeeded", action)
                             .isGreaterThan(FAIR_SHARE));

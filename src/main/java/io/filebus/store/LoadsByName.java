@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The earlier loads of a name. A feed may use one name for ever, so only the newest of them are read. */
 @Repository
-public class Namesakes {
+public class LoadsByName {
     private static final Page NEWEST = new Page(0, 100);
     private static final Page FEW = new Page(0, 500);
     private static final String SELECT = "select f.id, f.name, f.state, f.run, f.loadId, f.seenAt from LedgerFile f";
 
     /** A record that was loaded, though it may have been withdrawn since. */
-    record Namesake(long id, String name, State state, long run, long load, Instant seenAt) {}
+    record Entry(long id, String name, State state, long run, long load, Instant seenAt) {}
 
     @PersistenceContext
     private EntityManager entities;
@@ -35,14 +35,14 @@ public class Namesakes {
         Map<String, Long> ids = new HashMap<>();
         loads(feed.project(), feed.operator(), names).stream()
                 .filter(each -> each.state() == State.LOADED)
-                .sorted(Comparator.comparingLong(Namesake::run).thenComparingLong(Namesake::load))
+                .sorted(Comparator.comparingLong(Entry::run).thenComparingLong(Entry::load))
                 .forEach(each -> ids.put(each.name(), each.id()));
         return InLists.byId(entities, LedgerFile.class, ids.values()).stream()
                 .collect(Collectors.toMap(LedgerFile::name, file -> file));
     }
 
     /** Many names share a query, unless they turn out to have a long past. */
-    private List<Namesake> loads(String project, @Nullable String operator, Collection<String> names) {
+    private List<Entry> loads(String project, @Nullable String operator, Collection<String> names) {
         List<Object[]> rows = new ArrayList<>();
         for (List<String> some : InLists.lists(Set.copyOf(names))) {
             List<Object[]> found = FEW.of(query(new Where().and("f.name in ?", some), project, operator, ""));
@@ -54,7 +54,7 @@ public class Namesakes {
             }
         }
         return rows.stream()
-                .map(row -> new Namesake(
+                .map(row -> new Entry(
                         (Long) row[0], (String) row[1], (State) row[2], (Long) row[3], (Long) row[4], (Instant) row[5]))
                 .toList();
     }
