@@ -67,8 +67,10 @@ final class ActionEffects {
             Optional<LoadedFile> shorter = waivers.contains(Waiver.ANYWAY) ? Optional.empty() : history.grownFrom(file);
             List<Output> outputs = shorter.map(LoadedFile::outputs)
                     .orElseGet(() -> flows.outputs(flows.of(project).flow(input.name()), parameters));
-            var newer = new NewerFiles(List.copyOf(history.newerThan(
-                    file.feed(), input, FeedOrder.place(input, file), Output.any(outputs, Ability.ORDERED))));
+            NewerFiles newer = history.forOutputs(
+                    file.feed(),
+                    history.newerThan(
+                            file.feed(), input, FeedOrder.place(input, file), Output.any(outputs, Ability.ORDERED)));
             // A count is known where the file has been read to its end under this version, and would give the same
             // rows.
             Map<String, Long> counts = last.stream()

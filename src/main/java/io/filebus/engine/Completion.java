@@ -134,10 +134,9 @@ final class Completion {
         return file == null
                 || input == null
                 || file.waives(Waiver.ANYWAY)
-                || history
-                        .newerThan(file.feed(), input, FeedOrder.place(input, history.placeHolder(file)), true)
-                        .stream()
-                        .allMatch(newer -> Objects.equals(newer.head().id(), file.grewFrom()));
+                || history.newerThan(file.feed(), input, FeedOrder.place(input, history.placeHolder(file)), true)
+                        .where(newer -> !Objects.equals(newer.head(), file.grewFrom()))
+                        .isEmpty();
     }
 
     /** A count, a sum or a maximum is that of all the files that the run has loaded. */

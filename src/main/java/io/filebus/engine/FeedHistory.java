@@ -9,9 +9,11 @@ import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.ProjectMemory;
+import io.filebus.output.NewerFiles;
 import io.filebus.pickup.FeedOrder;
 import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
+import io.filebus.project.OutputTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds a feed's standing files, and where a file goes among them. */
@@ -122,25 +126,64 @@ final class FeedHistory {
      *
      * @param ordered whether the caller has an output where order matters. Without one, only a feed that has had one is searched.
      */
-    List<LoadedFile> newerThan(Feed feed, InputFile input, Place place, boolean ordered) {
+    PagedFiles newerThan(Feed feed, InputFile input, Place place, boolean ordered) {
         Comparator<Place> order = FeedOrder.of(input);
         return ports.storage().fromTransaction(() -> {
             Optional<ProjectMemory.Newest> newest = memory.newest(feed);
             if (newest.map(last -> last.orderBy() == input.orderBy() && order.compare(last.place(), place) <= 0)
                     .orElse(!ordered)) {
-                return List.of();
+                return new PagedFiles(List.of(), this::byHeads);
             }
-            List<Long> ids = places(feed)
+            List<Place> later = places(feed)
                     .filter(other -> order.compare(other, place) > 0)
-                    .map(Place::id)
+                    .sorted(order)
                     .toList();
-            Map<Long, LedgerFile> records = new HashMap<>(ledger.byId(ids));
-            List.copyOf(records.values()).forEach(record -> records.remove(record.grewFrom()));
-            return withLoads(List.copyOf(records.values())).stream()
-                    .filter(file -> order.compare(FeedOrder.place(input, file.first()), place) > 0)
-                    .sorted(Comparator.comparing(LoadedFile::first, FeedOrder.ofFiles(input)))
-                    .toList();
+            Map<Long, Long> grownTo = new HashMap<>();
+            later.forEach(
+                    record -> Optional.ofNullable(record.grewFrom()).ifPresent(from -> grownTo.put(from, record.id())));
+            ledger.byId(grownTo.keySet()).values().stream()
+                    .filter(shorter -> shorter.state() != State.LOADED)
+                    .forEach(shorter -> grownTo.remove(shorter.id()));
+            return new PagedFiles(
+                    later.stream()
+                            .filter(record -> !grownTo.containsKey(record.grewFrom()))
+                            .map(first -> new PagedFiles.Entry(first, head(first.id(), grownTo)))
+                            .toList(),
+                    this::byHeads);
         });
+    }
+
+    private static long head(long first, Map<Long, Long> grownTo) {
+        long head = first;
+        for (Long next = grownTo.get(head); next != null; next = grownTo.get(head)) {
+            head = next;
+        }
+        return head;
+    }
+
+    private List<LoadedFile> byHeads(List<Long> heads) {
+        return ports.storage().fromTransaction(() -> {
+            Map<Long, LedgerFile> records = ledger.byId(heads);
+            return withLoads(heads.stream()
+                    .map(id -> Objects.requireNonNull(records.get(id)))
+                    .toList());
+        });
+    }
+
+    /** The files for outputs to ask. What the project's versions cannot have done is not looked for among them. */
+    NewerFiles forOutputs(Feed feed, PagedFiles files) {
+        return new NewerFiles(
+                files,
+                () -> ports.projects()
+                        .find(feed.project())
+                        .map(project -> IntStream.rangeClosed(1, project.version())
+                                .mapToObj(version -> ports.projects()
+                                        .version(feed.project(), version)
+                                        .document())
+                                .flatMap(document -> document.operatorsOf(OutputTable.class).stream())
+                                .map(OutputTable::modeInForce)
+                                .collect(Collectors.toSet()))
+                        .orElseGet(() -> Set.of(OutputTable.Mode.values())));
     }
 
     /** Those of the feed's loaded records, a page at a time. */

@@ -20,7 +20,6 @@ import io.filebus.output.NewerFiles;
 import io.filebus.output.Output.Ability;
 import io.filebus.output.Placement;
 import io.filebus.output.Placement.Purpose;
-import io.filebus.output.StandingFile;
 import io.filebus.pickup.FeedOrder;
 import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
@@ -63,7 +62,7 @@ final class LoadPlanner {
     private final class Shared {
         final InputFile input;
         final Optional<Layout> layout;
-        final List<LoadedFile> newer;
+        final PagedFiles newer;
         final Map<Integer, NewerFiles> tails = new HashMap<>();
 
         @Nullable
@@ -81,16 +80,12 @@ final class LoadPlanner {
         }
 
         NewerFiles newerThan(LedgerFile file, @Nullable LoadedFile earlier, List<Closeable> resources) {
-            Comparator<LedgerFile> order = FeedOrder.ofFiles(input);
-            LedgerFile own = history.placeHolder(file);
-            List<StandingFile> tail = newer.stream()
-                    .dropWhile(other -> order.compare(other.first(), own) <= 0)
-                    .filter(other -> earlier == null
-                            || other.head().id() != earlier.head().id())
-                    .map(StandingFile.class::cast)
-                    .toList();
+            Comparator<Place> order = FeedOrder.of(input);
+            Place own = FeedOrder.place(input, history.placeHolder(file));
+            PagedFiles tail = newer.where(other -> order.compare(other.place(), own) > 0
+                    && (earlier == null || other.head() != earlier.head().id()));
             return tails.computeIfAbsent(tail.size(), size -> {
-                var files = new NewerFiles(tail);
+                NewerFiles files = history.forOutputs(file.feed(), tail);
                 resources.add(files);
                 return files;
             });

@@ -15,6 +15,7 @@ import io.filebus.operator.Delivery;
 import io.filebus.operator.Flow;
 import io.filebus.operator.Processed;
 import io.filebus.output.HeldException;
+import io.filebus.output.NewerFiles;
 import io.filebus.output.Output;
 import io.filebus.output.Output.Ability;
 import io.filebus.output.StandingFile;
@@ -61,7 +62,7 @@ final class LoadedFile implements StandingFile {
     private final List<Load> committed;
     private final List<Load> standing;
     private @Nullable List<Output> outputs;
-    private @Nullable List<StandingFile> newer;
+    private @Nullable NewerFiles newer;
     private @Nullable Path found;
 
     LoadedFile(FeedHistory history, List<LedgerFile> lineage, List<Load> loads) {
@@ -209,13 +210,15 @@ final class LoadedFile implements StandingFile {
     }
 
     @Override
-    public List<StandingFile> newer() {
+    public NewerFiles newer() {
         if (newer == null) {
-            newer = List.copyOf(history.newerThan(
+            newer = history.forOutputs(
                     head().feed(),
-                    orderedBy(),
-                    FeedOrder.place(orderedBy(), first()),
-                    Output.any(outputs(), Ability.ORDERED)));
+                    history.newerThan(
+                            head().feed(),
+                            orderedBy(),
+                            FeedOrder.place(orderedBy(), first()),
+                            Output.any(outputs(), Ability.ORDERED)));
         }
         return newer;
     }

@@ -8,11 +8,17 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The ledger: a record for each file that an input has seen. */
 public interface FileRecords {
     /** Enough of a record to put it in the feed's order. */
-    record Place(long id, String name, Instant time, Instant seenAt) {}
+    record Place(
+            long id,
+            String name,
+            Instant time,
+            Instant seenAt,
+            @Nullable Long grewFrom) {}
 
     /** Where a file was put, and its size then. */
     record Archived(long id, Feed feed, String location, long size) {}

@@ -13,13 +13,14 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides between a row and the table's row with the same key, where a load does not simply come last. Under
@@ -35,7 +36,8 @@ final class KeyConflicts {
     /** The files whose rows may lie after the load's: the newer ones, and in a replay the file itself. */
     private final List<NewerFiles.Writer> later = new ArrayList<>();
 
-    private final Map<String, StandingFile> byLoad = new HashMap<>();
+    private @Nullable Set<String> laterLoads;
+    private @Nullable Boolean ownersAreKnown;
 
     KeyConflicts(
             TableOutput output,
@@ -52,15 +54,17 @@ final class KeyConflicts {
         }
         if (placement.purpose() == Purpose.REPLAY_STORED
                 || (placement.purpose() == Purpose.REPLAY && output.mode() == Mode.SKIP_DUPLICATES)) {
-            later.add(new NewerFiles.Writer(Objects.requireNonNull(placement.earlier()), output));
+            later.add(new NewerFiles.Writer(() -> Objects.requireNonNull(placement.earlier()), () -> output));
         }
         later.addAll(newer);
-        later.forEach(writer -> writer.file().loads().forEach(load -> byLoad.put(load.toString(), writer.file())));
     }
 
     boolean ownersAreKnown() throws SQLException {
-        return output.table(targets).marksLoads()
-                && later.stream().noneMatch(writer -> writer.file().loads().isEmpty());
+        if (ownersAreKnown == null) {
+            ownersAreKnown = output.table(targets).marksLoads()
+                    && later.stream().noneMatch(writer -> writer.file().loads().isEmpty());
+        }
+        return ownersAreKnown;
     }
 
     /** Overwrites the rows that {@code skipDuplicates} should have skipped, and returns those to write in the table's mode. */
@@ -101,10 +105,18 @@ final class KeyConflicts {
     }
 
     private BitSet byOwner(Map<Integer, Optional<String>> present) {
+        if (laterLoads == null) {
+            laterLoads = later.stream()
+                    .flatMap(writer -> writer.file().loads().stream())
+                    .map(UUID::toString)
+                    .collect(Collectors.toSet());
+        }
+        Set<String> loads = laterLoads;
+        StandingFile own = placement.purpose() == Purpose.REPLAY_STORED ? placement.earlier() : null;
         var clashing = new BitSet();
-        present.forEach((row, load) -> load.map(byLoad::get).ifPresent(owner -> {
-            if (placement.purpose() == Purpose.REPLAY_STORED && owner.equals(placement.earlier())) {
-                throw HeldException.blocked("A corrected row has the key of another row of " + owner.name()
+        present.forEach((row, owner) -> owner.filter(loads::contains).ifPresent(load -> {
+            if (own != null && own.loads().contains(UUID.fromString(load))) {
+                throw HeldException.blocked("A corrected row has the key of another row of " + own.name()
                         + ", and without the file it is not known which of them comes first.");
             }
             clashing.set(row);

@@ -50,8 +50,8 @@ record ParameterOutput(OutputParameters settings, Flow flow) implements Output {
     @Override
     public Optional<String> obstacle(Targets targets, StandingFile file) {
         return carried()
-                .flatMap(name -> file.newer().stream()
-                        .findFirst()
+                .flatMap(name -> file.newer()
+                        .oldest()
                         .map(newer -> "the newer file " + newer.name()
                                 + " was read with the value that it gave to the kept parameter " + name));
     }

@@ -2,6 +2,7 @@ package io.filebus.output;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,6 @@ public record Placement(
 
     /** For rows that come from no file, and so have no order. */
     public static Placement last() {
-        return new Placement(Purpose.NEW, null, new NewerFiles(List.of()), true, true, false);
+        return new Placement(Purpose.NEW, null, new NewerFiles(List.of(), Set::of), true, true, false);
     }
 }

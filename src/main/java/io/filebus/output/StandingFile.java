@@ -29,8 +29,8 @@ public interface StandingFile {
 
     long rowsGiven(Output output);
 
-    /** The standing files that follow it in the feed's order, oldest first. */
-    List<StandingFile> newer();
+    /** The standing files that follow it in the feed's order. */
+    NewerFiles newer();
 
     boolean hasOlder();
 

@@ -84,7 +84,7 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
     @Override
     public Optional<String> obstacle(Targets targets, StandingFile file) throws IOException, SQLException {
         TargetTable table = table(targets);
-        NewerFiles.InTable newer = new NewerFiles(file.newer()).in(this, targets);
+        NewerFiles.InTable newer = file.newer().in(this, targets);
         if (!leftRows(file, newer)) {
             return Optional.empty();
         }
@@ -135,7 +135,7 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
         table(targets).write(upsert, block.select(backwards, backwards.length), load);
     }
 
-    private boolean leftRows(StandingFile file, NewerFiles.InTable newer) {
+    private boolean leftRows(StandingFile file, NewerFiles.InTable newer) throws SQLException {
         return newer.replacer().isEmpty() && (file.rowsGiven(this) > 0 || mode() == Mode.REPLACE);
     }
 
@@ -158,9 +158,7 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
     /** The newer files of which {@code skipDuplicates} has left rows out. */
     private static List<NewerFiles.Writer> withSkippedRows(TargetTable table, NewerFiles.InTable newer)
             throws SQLException {
-        List<NewerFiles.Writer> skipping = newer.writers().stream()
-                .filter(writer -> writer.output().mode() == Mode.SKIP_DUPLICATES)
-                .toList();
+        List<NewerFiles.Writer> skipping = newer.writers(Mode.SKIP_DUPLICATES);
         Map<UUID, Long> kept = table.rowsOf(skipping.stream()
                 .flatMap(writer -> writer.file().loads().stream())
                 .toList());
@@ -175,7 +173,7 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
     @Override
     public boolean readsToTakeBack(Targets targets, StandingFile file) throws SQLException {
         TargetTable table = table(targets);
-        NewerFiles.InTable newer = new NewerFiles(file.newer()).in(this, targets);
+        NewerFiles.InTable newer = file.newer().in(this, targets);
         return leftRows(file, newer)
                 && table.exists()
                 && !withSkippedRows(table, newer).isEmpty();
@@ -185,7 +183,7 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
     @Override
     public void takeBack(Targets targets, StandingFile file) throws IOException, SQLException {
         TargetTable table = table(targets);
-        NewerFiles.InTable newer = new NewerFiles(file.newer()).in(this, targets);
+        NewerFiles.InTable newer = file.newer().in(this, targets);
         if (!leftRows(file, newer) || !table.exists()) {
             return;
         }
@@ -234,7 +232,7 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
             case REPLACE -> "replaces " + Output.rows(table.size()) + " in " + table + " with " + rows;
             case UPSERT ->
                 "adds or updates " + rows + " in " + table
-                        + (newer.writers().isEmpty() ? "" : ", except for keys that a newer file has");
+                        + (files.isEmpty() ? "" : ", except for keys that a newer file has");
             case SKIP_DUPLICATES -> "adds " + rows + " to " + table + ", except for keys that an older file has";
         };
     }

@@ -45,7 +45,8 @@ final class TableWriter implements OutputWriter {
         this.mapping = table.map(columns);
         this.placement = placement;
         this.newer = placement.newer().in(output, targets);
-        this.conflicts = new KeyConflicts(output, targets, columns, placement, newer.writers());
+        this.conflicts = new KeyConflicts(
+                output, targets, columns, placement, newer.replacer().isPresent() ? List.of() : newer.writers());
     }
 
     @Override

@@ -28,7 +28,11 @@ public final class FeedOrder {
 
     public static Place place(InputFile input, LedgerFile file) {
         return new Place(
-                file.id(), file.name(), file.orderTime().orElseGet(() -> orderTime(input, file)), file.seenAt());
+                file.id(),
+                file.name(),
+                file.orderTime().orElseGet(() -> orderTime(input, file)),
+                file.seenAt(),
+                file.grewFrom());
     }
 
     /** A file that is dated in the future counts from its arrival. Those that arrive together keep their order. */

@@ -120,7 +120,7 @@ public class Ledger implements FileRecords {
                         .and("f.id > ?", id)
                         .query(
                                 entities,
-                                "select f.id, f.name, f.orderNanos, f.modifiedNanos, f.seenAt from LedgerFile f",
+                                "select f.id, f.name, f.orderNanos, f.modifiedNanos, f.seenAt, f.grewFrom from LedgerFile f",
                                 "order by f.state, f.project, f.id",
                                 Object[].class))
                 .stream()
@@ -128,7 +128,8 @@ public class Ledger implements FileRecords {
                         (Long) row[0],
                         (String) row[1],
                         Instant.EPOCH.plusNanos((Long) Objects.requireNonNullElse(row[2], row[3])),
-                        (Instant) row[4]))
+                        (Instant) row[4],
+                        (Long) row[5]))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,5 +111,18 @@ class FeedOrderIT extends StockFeed {
 
         load("c.csv", "3,3\n");
         assertThat(stock()).containsExactly("3|3");
+    }
+
+    @Test
+    void aLateFileFindsItsPlaceBeforeManyNewerOnes() {
+        project("", "upsert");
+        load("first.csv", "0,0\n", MONDAY);
+        IntStream.rangeClosed(1, 1_100).forEach(id -> feed.drop(id + ".csv", HEADER + id + ",1\n"));
+        feed.runWell();
+
+        load("late.csv", "0,2\n1,2\n501,2\n1100,2\n2000,2\n", TUESDAY);
+        succeeds(feed.act("late.csv", "load-anyway"));
+
+        assertThat(erp.rows("select id from stock where qty = 2 order by id")).containsExactly("0", "2000");
     }
 }

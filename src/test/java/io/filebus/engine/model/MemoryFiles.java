@@ -62,7 +62,8 @@ record MemoryFiles(MemoryStorage store) implements FileRecords {
                         file.id(),
                         file.name(),
                         file.orderTime().orElse(file.stamp().modified()),
-                        file.seenAt()))
+                        file.seenAt(),
+                        file.grewFrom()))
                 .toList();
     }
 
