@@ -162,7 +162,7 @@ final class FeedHistory {
     }
 
     private List<LoadedFile> byHeads(List<Long> heads) {
-        return ports.storage().fromTransaction(() -> {
+        return ports.storage().readApart(() -> {
             Map<Long, LedgerFile> records = ledger.byId(heads);
             return withLoads(heads.stream()
                     .map(id -> Objects.requireNonNull(records.get(id)))

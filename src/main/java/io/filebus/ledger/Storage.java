@@ -13,6 +13,9 @@ public interface Storage {
 
     <T> T fromTransaction(Supplier<T> work);
 
+    /** Reads in a transaction of its own, so that the caller's does not keep what is found. */
+    <T> T readApart(Supplier<T> work);
+
     /** Gives the record its id. */
     void add(Object record);
 

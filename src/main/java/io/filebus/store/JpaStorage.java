@@ -56,6 +56,11 @@ public class JpaStorage implements Storage {
     }
 
     @Override
+    public <T> T readApart(Supplier<T> work) {
+        return store.fromNewTransaction(work);
+    }
+
+    @Override
     public void add(Object record) {
         store.add(record);
     }

@@ -66,6 +66,11 @@ public class Store {
         return work.get();
     }
 
+    @Transactional(Transactional.TxType.REQUIRES_NEW)
+    public <T> T fromNewTransaction(Supplier<T> work) {
+        return work.get();
+    }
+
     public void add(Object entity) {
         entities.persist(entity);
     }

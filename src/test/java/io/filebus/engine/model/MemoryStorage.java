@@ -155,4 +155,9 @@ final class MemoryStorage implements Storage {
     public StateRecords states() {
         return new MemoryStates(this);
     }
+
+    @Override
+    public <T> T readApart(Supplier<T> work) {
+        return fromTransaction(work);
+    }
 }
