@@ -161,6 +161,6 @@ update rejected_row set corrections = cells where corrections is null and id in 
 
 -- A withdrawal that has begun may have committed, so it takes back what it can.
 update run set request = case when epoch > 0
-        then '{"action":"WITHDRAW","partial":true,"files":{}}'
-        else '{"action":"WITHDRAW","partial":false,"files":{}}' end
+        then '{"action":"withdraw","partial":true,"files":{}}'
+        else '{"action":"withdraw","partial":false,"files":{}}' end
     where kind = 'WITHDRAW' and ended_at is null;

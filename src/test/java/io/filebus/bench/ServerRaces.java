@@ -189,7 +189,7 @@ final class ServerRaces {
                     }
                 });
         Race.report(
-                "A run that sweeps " + files + " loaded files, with " + (files + others) + " in the ledger",
+                "A run that scans " + files + " loaded files, with " + (files + others) + " in the ledger",
                 seconds[0],
                 "a listing with attributes",
                 seconds[1]);
