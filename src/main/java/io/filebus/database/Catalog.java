@@ -30,8 +30,7 @@ final class Catalog {
     }
 
     /** The schema that the table is looked for in. On MariaDB that is what JDBC calls a catalog. */
-    static String home(Sql sql, TableName name) throws SQLException {
-        String schema = schema(sql, name);
+    static String home(Sql sql, @Nullable String schema) throws SQLException {
         return schema != null
                 ? schema
                 : sql.dialect == Dialect.MARIADB ? sql.connection.getCatalog() : sql.connection.getSchema();

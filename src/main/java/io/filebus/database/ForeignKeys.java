@@ -46,7 +46,7 @@ final class ForeignKeys {
     private static Map<Key, StringJoiner> joins(Sql sql, TableName name, Table table) throws SQLException {
         Connection connection = sql.connection;
         boolean byCatalog = sql.dialect == Dialect.MARIADB;
-        String home = Catalog.home(sql, name);
+        String home = Catalog.home(sql, Catalog.schema(sql, name));
         Map<Key, StringJoiner> joins = new LinkedHashMap<>();
         try (ResultSet part = connection
                 .getMetaData()

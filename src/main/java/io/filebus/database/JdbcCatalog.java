@@ -27,7 +27,7 @@ final class JdbcCatalog {
         Connection connection = sql.connection;
         String schema = Catalog.schema(sql, name);
         boolean byCatalog = sql.dialect == Dialect.MARIADB;
-        String home = Catalog.home(sql, name);
+        String home = Catalog.home(sql, schema);
         List<String> names = Sql.rows(
                 connection.getMetaData().getTables(byCatalog ? home : null, byCatalog ? null : home, "%", null),
                 row -> row.getString("TABLE_NAME"));

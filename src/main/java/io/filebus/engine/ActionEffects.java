@@ -111,10 +111,7 @@ final class ActionEffects {
 
     /** What becomes of the rows of a loaded file that it repeats or corrects. */
     private Optional<String> remark(LedgerFile file, InputFile input, Set<Waiver> waivers) {
-        LedgerFile latest = ports.storage()
-                .files()
-                .latestLoaded(file.feed(), List.of(file.name()))
-                .get(file.name());
+        LedgerFile latest = history.latestOfName(file.feed(), file.name()).orElse(null);
         if (latest != null && Boolean.TRUE.equals(input.supersede()) && !waivers.contains(Waiver.BESIDE)) {
             return Optional.of("It takes the place of the " + file.name() + " that run " + latest.run() + " loaded.");
         }

@@ -56,6 +56,11 @@ final class FeedHistory {
                         + " loaded. To load both, drop this one again under another name.");
     }
 
+    /** The loaded record of this name whose load was the last. */
+    Optional<LedgerFile> latestOfName(Feed feed, String name) {
+        return Optional.ofNullable(ledger.latestLoaded(feed, List.of(name)).get(name));
+    }
+
     /** The standing file that a loaded record is a part of. */
     LoadedFile of(LedgerFile record) {
         return ports.storage().fromTransaction(() -> {

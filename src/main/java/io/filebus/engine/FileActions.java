@@ -188,9 +188,7 @@ public final class FileActions {
     public Optional<LedgerFile> repeated(Saved<Project> project, Pickup pickup, String name, String sha256) {
         InputFile input = pickup.input();
         List<Output> outputs = flows.outputs(flows.of(project).flow(input.name()), pickup.parameters());
-        return Optional.ofNullable(storage.files()
-                        .latestLoaded(pickup.feed(), List.of(name))
-                        .get(name))
+        return history.latestOfName(pickup.feed(), name)
                 .filter(latest -> sha256.equals(latest.sha256()))
                 .or(() -> AdmissionRules.twin(
                         input,
@@ -304,17 +302,12 @@ public final class FileActions {
                 && !Boolean.TRUE.equals(input.supersede())
                 && file.cause() != FileCause.REPLACED
                 && file.state() != State.WITHDRAWN;
-        return latestOfName(file)
+        return history.latestOfName(file.feed(), file.name())
                 .filter(latest -> FeedHistory.cameLater(latest, file) && !beside)
                 .filter(latest ->
                         action == Action.LOAD_ANYWAY || history.grownFrom(file).isEmpty())
                 .map(latest ->
                         file.name() + ": " + FeedHistory.replacedBy(latest).reason());
-    }
-
-    private Optional<LedgerFile> latestOfName(LedgerFile file) {
-        return Optional.ofNullable(
-                storage.files().latestLoaded(file.feed(), List.of(file.name())).get(file.name()));
     }
 
     /** Why the action would not change what keeps the file from loading. */
@@ -347,7 +340,8 @@ public final class FileActions {
                                 && (cause != FileCause.BLOCKED
                                         || file.grewFrom() != null
                                         || (Boolean.TRUE.equals(input.supersede())
-                                                && latestOfName(file).isPresent())),
+                                                && history.latestOfName(file.feed(), file.name())
+                                                        .isPresent())),
                         "Loading it anyway would not change this. " + because);
             case DISMISS, WITHDRAW -> Optional.empty();
         };

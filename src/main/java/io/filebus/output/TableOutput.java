@@ -187,31 +187,30 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
         if (!leftRows(file, newer) || !table.exists()) {
             return;
         }
-        Set<String> own = file.loads().stream().map(UUID::toString).collect(Collectors.toSet());
         List<NewerFiles.Writer> withSkipped = withSkippedRows(table, newer);
-        for (NewerFiles.Writer later :
-                withSkipped.isEmpty() || table.rowsOf(file.loads()).isEmpty()
-                        ? List.<NewerFiles.Writer>of()
-                        : withSkipped) {
-            TargetTable same = later.output().table(targets);
-            later.file().read(later.output(), targets, (block, columns) -> {
-                var taken = new BitSet();
-                same.present(same.map(columns), block)
-                        .forEach((row, load) ->
-                                taken.set(row, load.filter(own::contains).isPresent()));
-                later.output()
-                        .overwrite(
-                                targets,
-                                columns,
-                                block,
-                                taken,
-                                later.file().loads().getLast());
-            });
+        if (!withSkipped.isEmpty() && !table.rowsOf(file.loads()).isEmpty()) {
+            for (NewerFiles.Writer later : withSkipped) {
+                later.output().takeOverKeys(targets, file, later.file());
+            }
         }
         if (delete(table, file) == 0 && withSkipped.isEmpty() && mode() == Mode.APPEND && table.unmarked() > 0) {
             throw HeldException.blocked("No row of " + table + " is marked as coming from " + file.name()
                     + ". Its column filebus_load_id may have been added after the file was loaded.");
         }
+    }
+
+    /** Writes a later file's rows over those of the earlier one that have the same keys. */
+    private void takeOverKeys(Targets targets, StandingFile earlier, StandingFile later)
+            throws IOException, SQLException {
+        TargetTable table = table(targets);
+        Set<String> leaving = earlier.loads().stream().map(UUID::toString).collect(Collectors.toSet());
+        later.read(this, targets, (block, columns) -> {
+            var taken = new BitSet();
+            table.present(table.map(columns), block)
+                    .forEach((row, load) ->
+                            taken.set(row, load.filter(leaving::contains).isPresent()));
+            overwrite(targets, columns, block, taken, later.loads().getLast());
+        });
     }
 
     @Override

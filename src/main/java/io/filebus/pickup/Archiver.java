@@ -274,10 +274,8 @@ public final class Archiver {
         }
         if (stamp.isEmpty() && !move.wasMoved()) {
             return Optional.of((record, now) -> {
-                // Another node may have moved it meanwhile.
-                if (Objects.equals(record.location(), file.location())
-                        && Objects.equals(
-                                record.action().destination(), file.action().destination())) {
+                // Another node may have begun to move it meanwhile.
+                if (Objects.equals(record.action().destination(), file.action().destination())) {
                     gone(record, "It was gone before it could be archived.", now);
                 }
             });
