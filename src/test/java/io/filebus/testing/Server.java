@@ -29,7 +29,8 @@ import org.awaitility.core.ConditionTimeoutException;
 public final class Server implements AutoCloseable {
     public static final String TOKEN = "test-token";
     public static final String PASSWORD = "test-password";
-    public static final Path JAR = Path.of("target/filebus.jar").toAbsolutePath();
+    public static final Path JAR =
+            Path.of(System.getProperty("filebus.jar", "target/filebus.jar")).toAbsolutePath();
     public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
