@@ -8,6 +8,7 @@ import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.security.ForbiddenException;
+import io.filebus.store.StoreFault;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.Response.Status;
@@ -44,14 +45,16 @@ public class Problems implements ExceptionMapper<Exception> {
             case WebApplicationException web when web.getCause() instanceof InvalidException flag -> toResponse(flag);
             case WebApplicationException web -> answer(web.getResponse().getStatusInfo(), message, List.of());
             case IOException io -> answer(Status.CONFLICT, Folder.explain(io), List.of());
-            default -> {
-                LOG.log(Level.SEVERE, "A REST call failed.", fault);
-                yield answer(
-                        Status.INTERNAL_SERVER_ERROR,
-                        "Filebus failed unexpectedly. Its log has the details.",
-                        List.of());
-            }
+            default ->
+                StoreFault.of(fault)
+                        .map(known -> answer(Status.fromStatusCode(known.status()), known.message(), List.of()))
+                        .orElseGet(() -> unexpected(fault));
         };
+    }
+
+    private static Response unexpected(Exception fault) {
+        LOG.log(Level.SEVERE, "A REST call failed.", fault);
+        return answer(Status.INTERNAL_SERVER_ERROR, "Filebus failed unexpectedly. Its log has the details.", List.of());
     }
 
     private static Response answer(Response.StatusType status, String detail, List<Problem> errors) {

@@ -1,10 +1,12 @@
 package io.filebus.security;
 
 import io.filebus.folder.Digests;
+import io.filebus.project.Documents;
 import io.filebus.store.Account;
 import io.filebus.store.AccountStore;
 import io.filebus.store.AuditStore;
 import io.filebus.store.Role;
+import io.filebus.store.StoreFault;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.security.enterprise.AuthenticationException;
@@ -17,6 +19,7 @@ import jakarta.security.enterprise.identitystore.IdentityStoreHandler;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
+import jakarta.ws.rs.core.Response.Status;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URLEncoder;
@@ -103,16 +106,35 @@ public class Gate implements HttpAuthenticationMechanism {
             HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) throws IOException {
         String header = Objects.toString(request.getHeader("Authorization"), "");
         if (header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
-            CredentialValidationResult result = identities.validate(
-                    new Tokens.Bearer(header.substring(BEARER.length()).strip()));
+            CredentialValidationResult result;
+            try {
+                result = identities.validate(
+                        new Tokens.Bearer(header.substring(BEARER.length()).strip()));
+            } catch (RuntimeException e) {
+                StoreFault fault = StoreFault.of(e).orElseThrow(() -> e);
+                return problem(response, Status.fromStatusCode(fault.status()), fault.message());
+            }
             if (result.getStatus() == CredentialValidationResult.Status.VALID) {
                 return context.notifyContainerAboutLogin(result);
             }
         }
-        response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
         response.setHeader("WWW-Authenticate", "Bearer");
-        return answer(response, "application/problem+json", """
-                {"status":401,"title":"Unauthorized","detail":"Send a valid token as Authorization: Bearer TOKEN."}""");
+        return problem(response, Status.UNAUTHORIZED, "Send a valid token as Authorization: Bearer TOKEN.");
+    }
+
+    private static AuthenticationStatus problem(HttpServletResponse response, Status status, String detail)
+            throws IOException {
+        response.setStatus(status.getStatusCode());
+        return answer(
+                response,
+                "application/problem+json",
+                Documents.JSON
+                        .createObjectBuilder()
+                        .add("status", status.getStatusCode())
+                        .add("title", status.getReasonPhrase())
+                        .add("detail", detail)
+                        .build()
+                        .toString());
     }
 
     private AuthenticationStatus person(

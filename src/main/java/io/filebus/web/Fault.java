@@ -7,9 +7,11 @@ import io.filebus.ledger.NotFoundException;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.security.ForbiddenException;
+import io.filebus.store.StoreFault;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -21,6 +23,10 @@ record Fault(int status, List<Problem> problems) {
 
     /** Logs the exception if it is not one that services throw on purpose. */
     static Fault of(Throwable thrown) {
+        Optional<StoreFault> ofStore = StoreFault.of(thrown);
+        if (ofStore.isPresent()) {
+            return whole(ofStore.get().status(), ofStore.get().message());
+        }
         for (Throwable cause : ExceptionUtils.getThrowableList(thrown)) {
             String message = String.valueOf(cause.getMessage());
             Fault known = switch (cause) {
