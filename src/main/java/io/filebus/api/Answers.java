@@ -5,29 +5,31 @@ import io.filebus.format.BlockWriter;
 import io.filebus.format.json.JsonWriter;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
-import io.filebus.service.LoadView;
 import io.filebus.service.Projects;
 import io.filebus.service.RejectView;
 import io.filebus.service.Rows;
+import io.filebus.service.RunReport;
 import io.filebus.service.RunView;
 import io.filebus.service.Runs;
 import io.filebus.store.BlockStore;
-import io.filebus.store.Page;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** The answers that several resources give. */
 @ApplicationScoped
 public class Answers {
-    private static final Page NAMED_FILES = new Page(0, 1000);
+    @Inject
+    private HttpServletRequest request;
 
     @Inject
     private Runs runs;
@@ -71,31 +73,41 @@ public class Answers {
     }
 
     /** A run that was just started: 200 once it has ended, and 202 before. */
-    Response started(RunView run, boolean wait) {
-        RunView now = wait ? runs.await(run.id()) : run;
-        return Response.status(now.status().ended() ? Response.Status.OK : Response.Status.ACCEPTED)
-                .header("Location", "/api/runs/" + run.id())
-                .type(MediaType.APPLICATION_JSON)
-                .entity(run(now))
-                .build();
+    CompletionStage<Response> started(RunView run, boolean wait) {
+        return run(
+                run,
+                wait,
+                now -> Response.status(now.status().ended() ? Response.Status.OK : Response.Status.ACCEPTED)
+                        .header("Location", "/api/runs/" + run.id()));
     }
 
-    /** A run, with the names and notes of its first thousand files. */
-    String run(RunView run) {
-        var files = new LinkedHashSet<String>();
-        var notes = new ArrayList<>(runs.expired(run));
-        for (LoadView load : runs.loads(run.id(), NAMED_FILES)) {
-            if (load.file() != null) {
-                files.add(load.name());
-            }
-            load.notes().forEach(note -> notes.add(load.name() + ": " + note));
+    CompletionStage<Response> run(RunView run, boolean wait) {
+        return run(run, wait, now -> Response.ok());
+    }
+
+    private CompletionStage<Response> run(RunView run, boolean wait, Function<RunView, Response.ResponseBuilder> head) {
+        if (!wait) {
+            return CompletableFuture.completedFuture(report(runs.report(run), head));
         }
-        return Documents.JSON
-                .createObjectBuilder(Documents.parse(Binding.JSONB.toJson(run)).asJsonObject())
-                .add("files", Documents.JSON.createArrayBuilder(files))
-                .add("notes", Documents.JSON.createArrayBuilder(notes))
-                .build()
-                .toString();
+        ClientSocket client = ClientSocket.of(request);
+        return runs.await(run, client::closed)
+                .thenApply(last -> Response.fromResponse(last.map(found -> report(found, head))
+                                .orElseGet(() -> Response.accepted().build()))
+                        .header("Connection", client.reusable() ? null : "close")
+                        .build());
+    }
+
+    private static Response report(RunReport report, Function<RunView, Response.ResponseBuilder> head) {
+        return head.apply(report.run())
+                .type(MediaType.APPLICATION_JSON)
+                .entity(Documents.JSON
+                        .createObjectBuilder(Documents.parse(Binding.JSONB.toJson(report.run()))
+                                .asJsonObject())
+                        .add("files", Documents.JSON.createArrayBuilder(report.files()))
+                        .add("notes", Documents.JSON.createArrayBuilder(report.notes()))
+                        .build()
+                        .toString())
+                .build();
     }
 
     /** Rejects as JSON Lines. */

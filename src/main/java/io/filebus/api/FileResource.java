@@ -23,6 +23,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /files}: the ledger of all projects. */
@@ -68,28 +69,28 @@ public class FileResource {
     @POST
     @Path("{id}/retry")
     @Gives(RunView.class)
-    public Response retry(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
+    public CompletionStage<Response> retry(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Action.RETRY), wait);
     }
 
     @POST
     @Path("{id}/load-anyway")
     @Gives(RunView.class)
-    public Response loadAnyway(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
+    public CompletionStage<Response> loadAnyway(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Action.LOAD_ANYWAY), wait);
     }
 
     @POST
     @Path("{id}/load-good-rows")
     @Gives(RunView.class)
-    public Response loadGoodRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
+    public CompletionStage<Response> loadGoodRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Action.LOAD_GOOD_ROWS), wait);
     }
 
     @POST
     @Path("{id}/load-new-rows")
     @Gives(RunView.class)
-    public Response loadNewRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
+    public CompletionStage<Response> loadNewRows(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(files.load(id, Action.LOAD_NEW_ROWS), wait);
     }
 
@@ -110,7 +111,7 @@ public class FileResource {
     @POST
     @Path("{id}/withdraw")
     @Gives(RunView.class)
-    public Response withdraw(
+    public CompletionStage<Response> withdraw(
             @PathParam("id") long id,
             @QueryParam("partial") boolean partial,
             @QueryParam("wait") @DefaultValue("true") boolean wait) {

@@ -31,6 +31,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /projects}: the documents, and each one's runs, rows and ledger. */
@@ -104,8 +105,8 @@ public class ProjectResource {
     @Path("{name}/runs")
     @Takes(Start.class)
     @Gives(RunView.class)
-    public Response start(@PathParam("name") String name, @QueryParam("wait") boolean wait, InputStream body)
-            throws IOException {
+    public CompletionStage<Response> start(
+            @PathParam("name") String name, @QueryParam("wait") boolean wait, InputStream body) throws IOException {
         Map<String, JsonValue> parameters =
                 Objects.requireNonNullElse(Requests.body(body, Start.class).parameters(), Map.of());
         return answers.started(runs.start(name, parameters), wait);

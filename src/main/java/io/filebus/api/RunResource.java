@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /runs}. */
@@ -59,14 +60,14 @@ public class RunResource {
     @GET
     @Path("{id}")
     @Gives(RunView.class)
-    public String get(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
-        return answers.run(wait ? runs.await(id) : runs.get(id));
+    public CompletionStage<Response> get(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
+        return answers.run(runs.get(id), wait);
     }
 
     @POST
     @Path("{id}/cancel")
     @Gives(RunView.class)
-    public Response cancel(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
+    public CompletionStage<Response> cancel(@PathParam("id") long id, @QueryParam("wait") boolean wait) {
         return answers.started(runs.cancel(id), wait);
     }
 
@@ -95,8 +96,8 @@ public class RunResource {
     @Path("{id}/replay")
     @Takes(Replay.class)
     @Gives(RunView.class)
-    public Response replay(@PathParam("id") long id, @QueryParam("wait") boolean wait, InputStream body)
-            throws IOException {
+    public CompletionStage<Response> replay(
+            @PathParam("id") long id, @QueryParam("wait") boolean wait, InputStream body) throws IOException {
         Map<Long, Map<String, String>> corrections = new HashMap<>();
         Requests.body(body, Replay.class)
                 .rejects()

@@ -10,7 +10,7 @@ import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 
 /** Leaves the scheme and host of a redirect to the browser, which knows them also behind a reverse proxy. */
-@WebFilter("/*")
+@WebFilter(urlPatterns = "/*", asyncSupported = true)
 public class RelativeRedirects extends HttpFilter {
     private static final long serialVersionUID = 1;
 

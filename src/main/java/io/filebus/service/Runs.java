@@ -2,13 +2,11 @@ package io.filebus.service;
 
 import io.filebus.engine.Claims;
 import io.filebus.engine.Engine;
-import io.filebus.home.Node;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
 import io.filebus.runtime.Expiry;
-import io.filebus.runtime.RunEnded;
 import io.filebus.security.Caller;
 import io.filebus.store.LoadStore;
 import io.filebus.store.Page;
@@ -16,30 +14,24 @@ import io.filebus.store.ProjectStore;
 import io.filebus.store.Role;
 import io.filebus.store.RunStore;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import jakarta.json.JsonValue;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** What users do with runs. */
 @ApplicationScoped
 public class Runs {
-    /** How often a waiting caller looks, since the run may end on another node. */
-    private static final long LOOK_MILLIS = 250;
-
-    /** How long a caller waits for a run that is itself waiting for a database or a broker to come back. */
-    private static final Duration LONGEST_STALL = Duration.ofSeconds(90);
-
-    private volatile CompletableFuture<Boolean> nextEnd = new CompletableFuture<>();
+    @Inject
+    private RunWaits waits;
 
     @Inject
-    private Node node;
+    private RunReports reports;
 
     @Inject
     private Caller caller;
@@ -90,30 +82,20 @@ public class Runs {
         return RunView.of(runs.get(id));
     }
 
-    /** The run once it has ended; or as it stands, if it is stalled for long or the server is stopping. */
-    public RunView await(long id) {
-        Instant lastWell = Instant.now();
-        while (true) {
-            CompletableFuture<Boolean> signal = nextEnd;
-            RunView run = get(id);
-            if (run.error() == null) {
-                lastWell = Instant.now();
-            }
-            if (run.status().ended()
-                    || node.stopping()
-                    || lastWell.plus(LONGEST_STALL).isBefore(Instant.now())) {
-                return run;
-            }
-            signal.copy()
-                    .completeOnTimeout(false, LOOK_MILLIS, TimeUnit.MILLISECONDS)
-                    .join();
-        }
+    public RunReport report(RunView run) {
+        caller.require(Role.VIEWER);
+        return reports.of(run);
     }
 
-    synchronized void onEnd(@Observes RunEnded ended) {
-        CompletableFuture<Boolean> signal = nextEnd;
-        nextEnd = new CompletableFuture<>();
-        signal.complete(true);
+    /**
+     * The run once it has ended; or as it stands, if it is stalled for long or the server is stopping. It is empty if the
+     * caller has {@code gone} by then.
+     */
+    public CompletionStage<Optional<RunReport>> await(RunView run, BooleanSupplier gone) {
+        caller.require(Role.VIEWER);
+        return run.status().ended()
+                ? CompletableFuture.completedFuture(Optional.of(reports.of(run)))
+                : waits.add(run.id(), gone);
     }
 
     /** Newest first. */
