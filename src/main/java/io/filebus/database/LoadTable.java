@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class LoadTable {
     private static final TableName NAME = new TableName(null, "filebus_load");
     private static final int TEXT_LENGTH = 250;
-    private static final String INSERT = "INSERT INTO filebus_load"
+    static final String INSERT = "INSERT INTO filebus_load"
             + " (load_id, connection_name, epoch, project, file_name, committed_at) VALUES (?, ?, ?, ?, ?, ?)";
     private static final String OPEN_ROW =
             " WHERE load_id = ? AND connection_name = ? AND epoch <= ? AND committed_at IS NULL";
@@ -57,7 +57,7 @@ final class LoadTable {
         }
     }
 
-    private boolean exists() throws SQLException {
+    boolean exists() throws SQLException {
         if (sql.dialect == Dialect.POSTGRESQL) {
             return sql.query("SELECT to_regclass('filebus_load') IS NOT NULL", List.of(), row -> row.getBoolean(1))
                     .getFirst();
@@ -108,10 +108,17 @@ final class LoadTable {
                 .isEmpty();
     }
 
+    /** Also true if rows of that period have been deleted. */
     boolean committedBetween(String project, String file, Instant from, Instant to) throws SQLException {
         return !sql.query(
-                        "SELECT epoch FROM filebus_load WHERE project = ? AND file_name = ? AND committed_at BETWEEN ? AND ?",
-                        List.of(shown(project), shown(file), from.truncatedTo(ChronoUnit.SECONDS), to),
+                        "SELECT epoch FROM filebus_load WHERE project = ? AND committed_at >= ?"
+                                + " AND (file_name = ? AND committed_at <= ? OR load_id = ?)",
+                        List.of(
+                                shown(project),
+                                from.truncatedTo(ChronoUnit.SECONDS),
+                                shown(file),
+                                to,
+                                OldLoads.mark(project)),
                         row -> true)
                 .isEmpty();
     }

@@ -4,10 +4,10 @@ import io.filebus.connection.Site;
 import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Listing;
-import io.filebus.ledger.Saved;
 import io.filebus.project.InvalidException;
-import io.filebus.project.Project;
+import io.filebus.store.ConnectionStore;
 import io.filebus.store.Ledger;
+import io.filebus.store.ProjectState;
 import io.filebus.store.ProjectStates;
 import io.filebus.store.ProjectStore;
 import io.filebus.store.Store;
@@ -25,8 +25,9 @@ import java.util.logging.Logger;
 public class UploadExpiry {
     private static final Logger LOG = Logger.getLogger(UploadExpiry.class.getName());
     private static final Duration KEPT = Duration.ofDays(7);
-    /** A project's state names each folder that holds its uploads, so that no other is ever listed. */
-    private static final String PLACE = "uploads:";
+
+    @Inject
+    private ConnectionStore connections;
 
     @Inject
     private Store store;
@@ -47,32 +48,42 @@ public class UploadExpiry {
     void watch(String project, String connection, String folder) {
         store.inTransaction(() -> {
             projects.lock(project);
-            states.put(project, PLACE + connection + "/" + folder, store.now().toString());
+            states.put(
+                    project,
+                    ProjectStates.UPLOADS + connection + "/" + folder,
+                    store.now().toString());
         });
     }
 
+    /** Also those of deleted projects. */
     public void round() {
         Instant cutoff = store.now().minus(KEPT);
-        for (Saved<Project> project : projects.all()) {
-            states.under(project.name(), PLACE).forEach((place, lastUpload) -> {
-                String[] parts = place.split("/", 2);
-                try {
-                    if (clear(site.folder(parts[0]), parts[1], cutoff, this::isAwaited)
-                            && Instant.parse(lastUpload).isBefore(cutoff)) {
-                        store.inTransaction(() -> states.remove(project.name(), PLACE + place));
-                    }
-                } catch (IOException | InvalidException e) {
-                    LOG.warning("The old uploads in " + place + " could not be removed: " + Faults.explain(e));
-                }
-            });
+        for (ProjectState state : states.ofAllProjects(ProjectStates.UPLOADS)) {
+            String place = state.name().substring(ProjectStates.UPLOADS.length());
+            if (clear(place, cutoff) && Instant.parse(state.content()).isBefore(cutoff)) {
+                states.remove(state.project(), state.name());
+            }
+        }
+    }
+
+    /** Says whether there is no more to do there. */
+    private boolean clear(String place, Instant cutoff) {
+        String[] parts = place.split("/", 2);
+        try {
+            return clear(site.folder(parts[0]), parts[1], cutoff, this::isAwaited);
+        } catch (IOException | InvalidException e) {
+            LOG.warning("The old uploads in " + place + " could not be removed: " + Faults.explain(e));
+            return connections.find(parts[0]).isEmpty();
         }
     }
 
     private boolean isAwaited(String location) {
-        return ledger.at(location).stream().anyMatch(file -> switch (file.state()) {
-            case WAITING, LOADING, HELD, REFUSED -> true;
-            case LOADED, SKIPPED, WITHDRAWN -> false;
-        });
+        return ledger.at(location).stream()
+                .filter(file -> projects.find(file.project()).isPresent())
+                .anyMatch(file -> switch (file.state()) {
+                    case WAITING, LOADING, HELD, REFUSED -> true;
+                    case LOADED, SKIPPED, WITHDRAWN -> false;
+                });
     }
 
     /** Deletes the files from before the cutoff whose locations are not awaited, and says whether none is left. */

@@ -37,10 +37,11 @@ public class Leftovers {
                 || delete("LedgerFile", ofProject("LedgerFile", project, RECORDS));
     }
 
-    /** A project has a few entries for each operator and trigger, so one statement takes them all. */
+    /** A project has a few entries for each operator and trigger, so one statement takes them all. The places of its uploads stay until those are deleted. */
     public void deleteState(String project) {
-        entities.createQuery("delete from ProjectState s where s.project = :project")
+        entities.createQuery("delete from ProjectState s where s.project = :project and s.name not like :uploads")
                 .setParameter("project", project)
+                .setParameter("uploads", ProjectStates.UPLOADS + "%")
                 .executeUpdate();
     }
 

@@ -3,6 +3,7 @@ package io.filebus.store;
 import io.filebus.ledger.StateRecords;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -10,6 +11,9 @@ import java.util.TreeMap;
 /** What projects remember between runs: learned layouts, bookmarks, kept parameters and the state of triggers. */
 @Repository
 public class ProjectStates implements StateRecords {
+    /** Begins the name of each folder that holds a project's uploads, so that no other is ever listed. */
+    public static final String UPLOADS = "uploads:";
+
     @PersistenceContext
     private EntityManager entities;
 
@@ -30,6 +34,12 @@ public class ProjectStates implements StateRecords {
                 .filter(state -> state.name().startsWith(prefix))
                 .forEach(state -> found.put(state.name().substring(prefix.length()), state.content()));
         return found;
+    }
+
+    public List<ProjectState> ofAllProjects(String prefix) {
+        return entities.createQuery("select s from ProjectState s where s.name like :start", ProjectState.class)
+                .setParameter("start", prefix + "%")
+                .getResultList();
     }
 
     @Override
