@@ -1,5 +1,6 @@
 package io.filebus.incident;
 
+import io.filebus.fault.Faults;
 import io.filebus.project.Documents;
 import io.filebus.store.ProjectStates;
 import io.filebus.store.ProjectStore;
@@ -16,7 +17,7 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether each trigger is working, and its latest troubles. Only changes are written. */
+/** Whether each trigger is working, and its latest troubles. Only changes are written. While the store is away, they go only to the log. */
 @ApplicationScoped
 public class TriggerLog {
     private static final Logger LOG = Logger.getLogger(TriggerLog.class.getName());
@@ -29,7 +30,15 @@ public class TriggerLog {
     /** {@code trouble} is null while the trigger works. The entries are newest first. */
     public record Status(@Nullable String trouble, List<Entry> entries) {}
 
-    private record Key(String project, String trigger) {}
+    private record Key(String project, String trigger) {
+        @Override
+        public String toString() {
+            return "Trigger " + trigger + " of " + project;
+        }
+    }
+
+    /** The troubles that the store could not take. Each is logged once. */
+    private final Map<Key, String> unstored = new ConcurrentHashMap<>();
 
     /** The trouble that this node has last reported of each trigger; empty for one that works. */
     private final Map<Key, Optional<String>> reported = new ConcurrentHashMap<>();
@@ -73,21 +82,34 @@ public class TriggerLog {
             return;
         }
         reported.remove(key);
-        if (!trouble.equals(
-                Optional.ofNullable(status(key.project(), key.trigger()).trouble()))) {
-            write(key.project(), key.trigger(), trouble.orElse("Working again."), before -> trouble.orElse(null));
-            reviews.request(key.project());
+        try {
+            if (!trouble.equals(
+                    Optional.ofNullable(status(key.project(), key.trigger()).trouble()))) {
+                String message = trouble.orElse("Working again.");
+                write(key.project(), key.trigger(), message, before -> trouble.orElse(null));
+                LOG.info(key + ": " + message);
+                reviews.request(key.project());
+            }
+            reported.put(key, trouble);
+            unstored.remove(key);
+        } catch (RuntimeException e) {
+            trouble.filter(why -> !why.equals(unstored.put(key, why))).ifPresent(why -> LOG.warning(key + ": " + why));
         }
-        reported.put(key, trouble);
     }
 
     /** Something that went wrong once, such as a bad message, and does not stop the trigger. */
     public void note(String project, String trigger, String message) {
-        write(project, trigger, message, Status::trouble);
+        var key = new Key(project, trigger);
+        LOG.warning(key + ": " + message);
+        try {
+            write(project, trigger, message, Status::trouble);
+        } catch (RuntimeException e) {
+            LOG.warning(key + ": That is only in this log. " + Faults.explain(e));
+        }
     }
 
     private void write(String project, String trigger, String message, Function<Status, @Nullable String> trouble) {
-        LOG.info("Trigger " + trigger + " of " + project + ": " + message);
+
         store.inTransaction(() -> {
             projects.lock(project);
             Status before = status(project, trigger);

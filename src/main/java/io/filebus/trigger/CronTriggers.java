@@ -28,6 +28,9 @@ public class CronTriggers {
     private static final Duration SOONEST = Duration.ofMillis(50);
     private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
 
+    /** A firing that is this late counts as missed. */
+    private static final Duration LATE = Duration.ofSeconds(15);
+
     /** A timer is set at most this far ahead, so that a clock that was changed is soon noticed. */
     private static final Duration LATEST = Duration.ofSeconds(30);
 
@@ -92,15 +95,25 @@ public class CronTriggers {
     private Instant fire(Armed<Trigger.Cron> armed, Schedule schedule) {
         String project = armed.project().name();
         Instant now = clock.instant();
-        if (isDue(armed, schedule, now).orElse(true)) {
+        Optional<Instant> last = lastFired(armed);
+        Optional<Instant> due = last.flatMap(time -> dueAfter(time, schedule, now));
+        if (last.isEmpty() || due.isPresent()) {
+            Optional<Instant> missed = due.filter(time -> time.plus(LATE).isBefore(clock.instant()));
             try {
-                engine.queue()
+                boolean started = engine.queue()
                         .startIf(
-                                () -> claim(armed, schedule, now),
+                                () -> claim(armed, schedule, now, missed.isPresent()),
                                 armed.project(),
                                 armed.request(Run.Cause.CRON, List.of()),
                                 armed.parameters(Map.of()));
                 log.working(project, armed.key());
+                if (started && missed.isPresent()) {
+                    log.note(
+                            project,
+                            armed.key(),
+                            "No run could be started at " + missed.get()
+                                    + ", because Filebus or its store was down. One run now stands for all firings since then.");
+                }
             } catch (InvalidException e) {
                 states.put(project, LAST + armed.key(), now.toString());
                 log.failing(project, armed.key(), "No run was started: " + e.getMessage());
@@ -110,19 +123,27 @@ public class CronTriggers {
     }
 
     /** Empty if the trigger is new. */
-    private Optional<Boolean> isDue(Armed<Trigger.Cron> armed, Schedule schedule, Instant now) {
-        return states.get(armed.project().name(), LAST + armed.key())
-                .map(last -> schedule.after(Instant.parse(last))
-                        .filter(next -> !next.isAfter(now))
-                        .isPresent());
+    private Optional<Instant> lastFired(Armed<?> armed) {
+        return states.get(armed.project().name(), LAST + armed.key()).map(Instant::parse);
     }
 
-    /** With the project locked. A firing passes unused while the trigger's previous run is still open. */
-    private boolean claim(Armed<Trigger.Cron> armed, Schedule schedule, Instant now) {
-        Optional<Boolean> due = isDue(armed, schedule, now);
-        if (due.orElse(true)) {
+    private static Optional<Instant> dueAfter(Instant last, Schedule schedule, Instant now) {
+        return schedule.after(last).filter(next -> !next.isAfter(now));
+    }
+
+    /**
+     * With the project locked. A firing passes unused while the trigger's previous run is still open. One that was missed
+     * does so only if that run has not begun, since the same outage may have kept it from ending.
+     */
+    private boolean claim(Armed<Trigger.Cron> armed, Schedule schedule, Instant now, boolean missed) {
+        Optional<Instant> last = lastFired(armed);
+        boolean due = last.flatMap(time -> dueAfter(time, schedule, now)).isPresent();
+        if (last.isEmpty() || due) {
             states.put(armed.project().name(), LAST + armed.key(), now.toString());
         }
-        return due.orElse(false) && runs.open(armed.project().name()).stream().noneMatch(armed::started);
+        return due
+                && runs.open(armed.project().name()).stream()
+                        .filter(armed::started)
+                        .allMatch(run -> missed && run.epoch() > 0);
     }
 }

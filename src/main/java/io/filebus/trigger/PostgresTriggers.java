@@ -1,7 +1,6 @@
 package io.filebus.trigger;
 
 import io.filebus.connection.Site;
-import io.filebus.engine.Engine;
 import io.filebus.incident.TriggerLog;
 import io.filebus.ledger.Run;
 import io.filebus.project.InvalidException;
@@ -12,8 +11,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -28,6 +27,12 @@ public class PostgresTriggers {
     private static final int PING_SECONDS = 10;
     private static final int SHOWN_CHARACTERS = 200;
 
+    /** PostgreSQL keeps the further ones for as long as the connection lasts. */
+    private static final int MOST_WAITING = 1000;
+
+    /** A notification whose run is not recorded yet. */
+    private record Heard(String id, String payload) {}
+
     @Inject
     private Listeners listeners;
 
@@ -35,21 +40,16 @@ public class PostgresTriggers {
     private Site site;
 
     @Inject
-    private Engine engine;
-
-    @Inject
     private TriggerLog log;
 
     Triggers.Active start(Armed<Trigger.Postgres> armed) {
-        // What was heard while the store was away is kept across reconnections until its runs are recorded.
-        Deque<String> payloads = new ArrayDeque<>();
         return listeners.start(armed, wanted -> {
             try (Connection connection = site.database(armed.trigger().connection())) {
                 while (wanted.getAsBoolean() && !takeTurn(connection, armed)) {
                     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RECEIVE_MILLIS));
                 }
                 if (wanted.getAsBoolean()) {
-                    listen(connection, armed, payloads, wanted);
+                    listen(connection, armed, wanted);
                 }
             }
         });
@@ -64,43 +64,58 @@ public class PostgresTriggers {
         }
     }
 
-    private void listen(
-            Connection connection, Armed<Trigger.Postgres> armed, Deque<String> payloads, BooleanSupplier wanted)
+    /** It goes on listening while the store is away, since PostgreSQL keeps nothing for a listener who has left. */
+    private void listen(Connection connection, Armed<Trigger.Postgres> armed, BooleanSupplier wanted)
             throws SQLException {
         PGConnection postgres = connection.unwrap(PGConnection.class);
         try (var statement = connection.createStatement()) {
             statement.execute(
                     "listen " + postgres.escapeIdentifier(armed.trigger().channel()));
         }
-        log.working(armed.project().name(), armed.key());
-        for (long round = 1; wanted.getAsBoolean(); round++) {
-            for (PGNotification notification :
-                    Objects.requireNonNullElse(postgres.getNotifications(RECEIVE_MILLIS), new PGNotification[0])) {
-                payloads.add(notification.getParameter());
+        Deque<Heard> waiting = new ArrayDeque<>();
+        try {
+            for (long round = 1; wanted.getAsBoolean(); round++) {
+                if (waiting.isEmpty()) {
+                    log.working(armed.project().name(), armed.key());
+                }
+                if (waiting.size() < MOST_WAITING) {
+                    for (PGNotification notification : Objects.requireNonNullElse(
+                            postgres.getNotifications(RECEIVE_MILLIS), new PGNotification[0])) {
+                        waiting.add(new Heard(UUID.randomUUID().toString(), notification.getParameter()));
+                    }
+                }
+                startRuns(armed, waiting);
+                if (round % (2 * PING_SECONDS) == 0
+                        && waiting.size() < MOST_WAITING
+                        && !connection.isValid(PING_SECONDS)) {
+                    throw new SQLException("the database does not answer");
+                }
             }
-            for (; !payloads.isEmpty(); payloads.remove()) {
-                take(armed, payloads.element());
+        } finally {
+            while (!waiting.isEmpty() && wanted.getAsBoolean()) {
+                startRuns(armed, waiting);
             }
-            if (round % (2 * PING_SECONDS) == 0 && !connection.isValid(PING_SECONDS)) {
-                throw new SQLException("the database does not answer");
+            waiting.forEach(
+                    heard -> note(armed, "the trigger stopped before the store could record it", heard.payload()));
+        }
+    }
+
+    /** In their order, as far as the store takes them. */
+    private void startRuns(Armed<?> armed, Deque<Heard> waiting) {
+        for (; !waiting.isEmpty(); waiting.remove()) {
+            Heard next = waiting.element();
+            try {
+                if (!listeners.startRun(armed, Run.Cause.POSTGRES, next.id(), next.payload())) {
+                    return;
+                }
+            } catch (InvalidException e) {
+                note(armed, String.valueOf(e.getMessage()), StringUtils.abbreviate(next.payload(), SHOWN_CHARACTERS));
             }
         }
     }
 
-    private void take(Armed<Trigger.Postgres> armed, String payload) {
-        try {
-            engine.queue()
-                    .start(
-                            listeners.current(armed),
-                            armed.request(Run.Cause.POSTGRES, List.of()),
-                            armed.parameters(payload),
-                            run -> {});
-        } catch (InvalidException e) {
-            log.note(
-                    armed.project().name(),
-                    armed.key(),
-                    "A notification started no run: " + e.getMessage() + ". It said: "
-                            + StringUtils.abbreviate(payload, SHOWN_CHARACTERS));
-        }
+    private void note(Armed<?> armed, String why, String payload) {
+        log.note(
+                armed.project().name(), armed.key(), "A notification started no run: " + why + ". It said: " + payload);
     }
 }
