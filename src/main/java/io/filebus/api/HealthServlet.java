@@ -22,11 +22,11 @@ public class HealthServlet extends HttpServlet {
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
         var body = Documents.JSON.createObjectBuilder();
         boolean up = switch (request.getServletPath()) {
-            case "/health/live" -> true;
+            case "/health/live" -> health.damage().isEmpty();
             case "/health/ready" -> health.ready();
             default -> {
                 var checks = Documents.JSON.createArrayBuilder();
-                health.probe()
+                health.checks()
                         .forEach(check -> checks.add(Documents.JSON
                                 .createObjectBuilder()
                                 .add("name", check.name())

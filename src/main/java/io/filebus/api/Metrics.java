@@ -61,7 +61,7 @@ public class Metrics {
         all.metricSnapshot(gauge(
                 "up",
                 "Whether this node has the part.",
-                health.probe().stream().map(check -> point(check.up() ? 1 : 0, "part", check.name()))));
+                health.checks().stream().map(check -> point(check.up() ? 1 : 0, "part", check.name()))));
         all.metricSnapshot(gauge("home_free_bytes", "Room on the home's disk.", Stream.of(point(health.freeBytes()))));
         try {
             counted().forEach(all::metricSnapshot);

@@ -45,7 +45,7 @@ final class ServeCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         try {
             new Launcher(options, new Environment(System.getenv()))
-                    .serve(spec.commandLine().getOut());
+                    .serve(spec.commandLine().getOut(), err);
             return 0;
         } catch (StartException e) {
             err.println(e.getMessage());

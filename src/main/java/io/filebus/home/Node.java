@@ -3,11 +3,13 @@ package io.filebus.home;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ public final class Node {
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final ReadWriteLock busy = new ReentrantReadWriteLock();
     private volatile boolean started;
+    private volatile Supplier<Optional<String>> diagnosis = Optional::empty;
 
     /** The options of {@code filebus serve}. */
     public record Options(
@@ -90,6 +93,16 @@ public final class Node {
 
     public boolean started() {
         return started && !stopping();
+    }
+
+    /** The diagnosis must not wait for anything. */
+    public void diagnoseWith(Supplier<Optional<String>> diagnosis) {
+        this.diagnosis = diagnosis;
+    }
+
+    /** What is broken at present that a restart would fix. */
+    public Optional<String> damage() {
+        return diagnosis.get();
     }
 
     public void markStopping() {

@@ -28,7 +28,7 @@ public final class Launcher {
     }
 
     // The lock and the connection last as long as the process, which is still shutting down when this returns.
-    public void serve(PrintWriter out) throws StartException, IOException, InterruptedException {
+    public void serve(PrintWriter out, PrintWriter err) throws StartException, IOException, InterruptedException {
         HomeLock lock = HomeLock.take(home, "Stop that one, or choose another with --home.");
         checkFree("--port", options.port());
         checkBroker();
@@ -44,6 +44,7 @@ public final class Launcher {
         String secretKey = environment.get("SECRET_KEY").orElse(home.key("secret"));
         var node = new Node(options, environment, home.key("node").substring(0, 8), secretKey, new StoreSource());
         LaunchedNode.set(node);
+        new Watchdog(node, err).start();
         var stop = new Stop(node, lock, keepsH2Open);
         Runtime.getRuntime().addShutdownHook(stop);
         StoreSource.use(store);

@@ -24,7 +24,7 @@ public record StoreAddress(String url, String user, String password) {
     /** The server ends the transaction of a frozen node, whose row locks would otherwise block a takeover. */
     private static final String POSTGRES_OPTIONS =
             "ApplicationName=filebus&reWriteBatchedInserts=true&tcpKeepAlive=true"
-                    + "&socketTimeout=120&options="
+                    + "&loginTimeout=20&socketTimeout=120&options="
                     + URLEncoder.encode("-c idle_in_transaction_session_timeout=20000", StandardCharsets.UTF_8);
 
     public static StoreAddress of(Home home, Environment environment) throws StartException {

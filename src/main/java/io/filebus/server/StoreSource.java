@@ -42,7 +42,23 @@ public final class StoreSource implements DataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        return address().embedded() ? openEmbedded() : address().open();
+        return address().embedded() ? openEmbedded() : openPostgres();
+    }
+
+    /**
+     * The server gives a statement up just before the driver would. It would otherwise go on waiting, for a lock say,
+     * and keep its place among the server's connections.
+     */
+    private static Connection openPostgres() throws SQLException {
+        Connection connection = address().open();
+        try {
+            Sql.execute(connection, "set statement_timeout = " + connection.getNetworkTimeout() / 10 * 9);
+            return connection;
+        } catch (SQLException e) {
+            try (connection) {
+                throw e;
+            }
+        }
     }
 
     /**

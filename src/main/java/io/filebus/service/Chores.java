@@ -36,21 +36,23 @@ public class Chores {
             Watch watch,
             Courier courier,
             SftpSessions sessions,
-            UploadExpiry uploads) {
+            UploadExpiry uploads,
+            Pruning pruning) {
         all = List.of(
                 new Chore("renew leases", Duration.ofSeconds(2), engine.leases()::renew),
                 new Chore("do what is due", Duration.ofSeconds(1), due::round),
                 new Chore("follow the configuration", Duration.ofSeconds(1), triggers::follow),
                 new Chore("renew the leases on folders", FileTriggers.RENEW_EVERY, triggers::renewLeases),
                 new Chore("watch archived files", Duration.ofSeconds(5), engine.archiveWatch()::round),
-                new Chore("check the node's health", Duration.ofSeconds(5), health::probe),
+                new Chore("check the node's health", Health.EVERY, health::round),
                 new Chore("write the heartbeat", Heartbeat.EVERY, heartbeat::beat),
                 new Chore("apply retention", Duration.ofSeconds(15), expiry::round),
-                new Chore("compact the store", Duration.ofSeconds(5), compaction::round),
+                new Chore("compact the store", Duration.ofSeconds(1), compaction::round),
                 new Chore("watch the projects", Duration.ofSeconds(1), watch::round),
                 new Chore("send alerts", Duration.ofSeconds(1), courier::round),
                 new Chore("close idle SFTP sessions", Duration.ofMinutes(5), sessions::closeIdle),
                 new Chore("remove old uploads", Duration.ofHours(1), uploads::round),
+                new Chore("delete old records", Duration.ofDays(1), pruning::round),
                 new Chore("purge batch jobs", Duration.ofSeconds(30), batchHistory::purge));
     }
 

@@ -61,7 +61,9 @@ public class Start {
             node.announce("Folder connections go under "
                     + node.environment().fileRoots(node.home()).getFirst());
         }
-        health.probe().stream()
+
+        health.start();
+        health.checks().stream()
                 .filter(check -> !check.up())
                 .forEach(check -> node.announce("Runs wait for the " + check.name() + ". " + check.detail()));
         stopping.watch();

@@ -37,6 +37,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 public class Store {
     static final String DATA_SOURCE = "java:app/jdbc/store";
 
+    private static final int WRITE_LIMIT_MILLIS = 30_000;
+
     @PersistenceContext
     private EntityManager entities;
 
@@ -116,11 +118,29 @@ public class Store {
         }
     }
 
-    /** Throws unless the store answers. */
-    public void ping() throws SQLException {
-        try (var connection = dataSource.getConnection();
-                var statement = connection.createStatement()) {
-            statement.execute("select 1");
+    /** Throws unless the store takes a write. */
+    public void tryWrite() throws SQLException {
+        tryWrite(dataSource);
+    }
+
+    public void tryWriteWithoutPool() throws SQLException {
+        tryWrite(node.unpooledStore());
+    }
+
+    /** Both databases write a row anew even if no value changes. A connection that times out makes the pool drop all. */
+    private void tryWrite(DataSource source) throws SQLException {
+        try (var connection = source.getConnection();
+                var update = connection.prepareStatement("update node_entry set seen_at = seen_at where id = ?")) {
+            int usualLimit = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, WRITE_LIMIT_MILLIS);
+            try {
+                update.setString(1, node.id());
+                update.executeUpdate();
+            } finally {
+                if (!connection.isClosed()) {
+                    connection.setNetworkTimeout(Runnable::run, usualLimit);
+                }
+            }
         }
     }
 
