@@ -4,21 +4,18 @@ import io.filebus.home.Environment;
 import io.filebus.store.Role;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.Hashtable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import javax.naming.AuthenticationException;
-import javax.naming.Context;
 import javax.naming.NameNotFoundException;
 import javax.naming.NamingEnumeration;
 import javax.naming.NamingException;
 import javax.naming.PartialResultException;
 import javax.naming.directory.Attribute;
 import javax.naming.directory.DirContext;
-import javax.naming.directory.InitialDirContext;
 import javax.naming.directory.SearchControls;
 import javax.naming.directory.SearchResult;
 import javax.naming.ldap.LdapName;
@@ -26,7 +23,6 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The LDAP server or Active Directory of the {@code FILEBUS_LDAP_} variables. JNDI escapes each filter's arguments. */
 final class Directory {
-    private static final String TIMEOUT_MILLIS = "5000";
     private static final String USERS = "(|(uid={0})(sAMAccountName={0})(userPrincipalName={0}))";
     private static final String MEMBERS = "(|(member={0})(uniqueMember={0})(memberUid={1}))";
 
@@ -40,17 +36,14 @@ final class Directory {
     record Member(String name, String dn, Role role) {}
 
     private final Environment environment;
-    private final String url;
+    private final DirectoryServers servers;
     private final LdapName base;
     private final Map<Role, List<LdapName>> groups = new EnumMap<>(Role.class);
 
     /** @throws IllegalArgumentException if a variable is missing or wrong */
     Directory(String url, Environment environment) {
-        this.url = url;
+        this.servers = new DirectoryServers(url, environment);
         this.environment = environment;
-        if (!url.matches("( *ldaps?://[^/ ]+/?)+")) {
-            throw new IllegalArgumentException("FILEBUS_LDAP_URL must be ldaps://host:port or ldap://host:port");
-        }
         base = dn(
                 "LDAP_BASE",
                 environment
@@ -85,7 +78,7 @@ final class Directory {
 
     /** Empty unless exactly one entry has the name, and that one is enabled and in a group. */
     Optional<Member> find(String name) throws NamingException {
-        DirContext reader = connect(
+        DirContext reader = servers.connect(
                 environment.get("LDAP_BIND_DN").orElse(""),
                 environment.get("LDAP_BIND_PASSWORD").orElse(""));
         try {
@@ -135,7 +128,7 @@ final class Directory {
             return false;
         }
         try {
-            connect(member.dn(), password).close();
+            servers.connect(member.dn(), password).close();
             return true;
         } catch (AuthenticationException e) {
             return false;
@@ -167,26 +160,5 @@ final class Directory {
         return attribute == null
                 ? Optional.empty()
                 : Optional.of(attribute.get().toString());
-    }
-
-    @SuppressWarnings("JdkObsolete") // JNDI takes a Hashtable.
-    private DirContext connect(String dn, String password) throws NamingException {
-        return new InitialDirContext(new Hashtable<>(Map.of(
-                Context.INITIAL_CONTEXT_FACTORY,
-                "com.sun.jndi.ldap.LdapCtxFactory",
-                Context.PROVIDER_URL,
-                url,
-                Context.SECURITY_AUTHENTICATION,
-                dn.isEmpty() ? "none" : "simple",
-                Context.SECURITY_PRINCIPAL,
-                dn,
-                Context.SECURITY_CREDENTIALS,
-                password,
-                Context.REFERRAL,
-                "ignore",
-                "com.sun.jndi.ldap.connect.timeout",
-                TIMEOUT_MILLIS,
-                "com.sun.jndi.ldap.read.timeout",
-                TIMEOUT_MILLIS)));
     }
 }

@@ -8,7 +8,7 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** A new key with a certificate for 127.0.0.1. Its context both shows and trusts that one. */
+/** A new key with a certificate for 127.0.0.1 and 127.0.0.2. Its context both shows and trusts that one. */
 public record Keystore(Path file, SSLContext context) {
     public static Keystore create(Path file, String password) throws Exception {
         var keytool = new ProcessBuilder(
@@ -19,7 +19,7 @@ public record Keystore(Path file, SSLContext context) {
                 "-dname",
                 "cn=test",
                 "-ext",
-                "san=ip:127.0.0.1",
+                "san=ip:127.0.0.1,ip:127.0.0.2",
                 "-keystore",
                 file.toString(),
                 "-storepass",
