@@ -16,11 +16,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Sends e-mail through the server that the {@code FILEBUS_SMTP_} variables name. */
 public final class Mail {
     private static final String TIMEOUT_MILLIS = "15000";
+
+    private static final String UNTRUSTED =
+            ". Have Java trust its certificate, or set FILEBUS_SMTP_SECURITY=none to send in the clear.";
 
     private Mail() {}
 
@@ -61,7 +65,8 @@ public final class Mail {
             throw new IOException(
                     "The mail server " + host + " did not take it: "
                             + String.valueOf(ExceptionUtils.getRootCause(e).getMessage())
-                                    .strip(),
+                                    .strip()
+                            + (ExceptionUtils.indexOfType(e, SSLException.class) < 0 ? "" : UNTRUSTED),
                     e);
         }
     }
@@ -86,17 +91,13 @@ public final class Mail {
                         "host", host,
                         "port", port,
                         "ssl.enable", tls,
-                        "ssl.checkserveridentity", insists,
+                        "ssl.checkserveridentity", true,
                         "starttls.enable", starttls,
                         "starttls.required", starttls && insists,
                         "quitwait", false,
                         "connectiontimeout", TIMEOUT_MILLIS,
                         "timeout", TIMEOUT_MILLIS)
                 .forEach((key, value) -> settings.setProperty("mail.smtp." + key, value.toString()));
-        if (!insists) {
-            // Where the clear would do, so does any certificate. Many a company's relay has signed its own.
-            settings.setProperty("mail.smtp.ssl.trust", "*");
-        }
         return settings;
     }
 }

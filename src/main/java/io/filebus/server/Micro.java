@@ -33,7 +33,7 @@ final class Micro extends PayaraMicroLauncher {
     /** Returns once the server has booted and tried to deploy. */
     void boot(Node node, Optional<Tls> tls) throws StartException, IOException {
         silenceUnsafeWarning();
-        Tls.trustWhatJavaTrusts();
+        var outgoing = new OutgoingTls(work);
         // Started on several threads, Payara's services deadlock in HK2 at about one start in thirty on a busy machine.
         System.setProperty("org.glassfish.startupThreadPolicy", "USE_NO_THREADS");
         // Lets Weld make the proxy of a bean whose only constructor takes arguments.
@@ -55,6 +55,7 @@ final class Micro extends PayaraMicroLauncher {
         try (InputStream properties = Micro.class.getResourceAsStream(BOOT_PROPS_FILE)) {
             setPayaraBootProperties(properties);
             registerLaunchedInstance((PayaraMicroBoot) launch("create", arguments, getMainClass(), unpacked.get()));
+            outgoing.restore(unpacked.get());
         } catch (Exception e) {
             throw new StartException("Payara Micro did not start", e);
         }

@@ -87,13 +87,4 @@ record Tls(Path copy, String password) {
             throw new StartException("HTTPS does not work with the key of FILEBUS_TLS_KEYSTORE", e);
         }
     }
-
-    /** Payara would have outgoing connections trust its own list, which is old and lacks the company's authorities. */
-    static void trustWhatJavaTrusts() {
-        System.getProperties()
-                .putIfAbsent(
-                        "javax.net.ssl.trustStore",
-                        Path.of(System.getProperty("java.home"), "lib", "security", "cacerts")
-                                .toString());
-    }
 }

@@ -52,9 +52,11 @@ class MailTest {
             assertThatThrownBy(() -> send("127.0.0.1", server.starttlsPort(), "", PASSWORD))
                     .hasMessageContaining("STARTTLS is required");
 
-            // Without a login, and unless asked for, no certificate stands in an alert's way.
-            send("127.0.0.1", server.untrustedPort(), "", "");
-            assertThat(server.subjects()).containsExactly("by tls", "by starttls", "by");
+            assertThatThrownBy(() -> send("127.0.0.1", server.untrustedPort(), "", ""))
+                    .as("the certificate is checked also without a login")
+                    .hasMessageContaining("FILEBUS_SMTP_SECURITY=none");
+            send("127.0.0.1", server.untrustedPort(), "none", "");
+            assertThat(server.subjects()).containsExactly("by tls", "by starttls", "by none");
         } finally {
             SSLContext.setDefault(usual);
         }
