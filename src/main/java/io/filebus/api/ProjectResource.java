@@ -74,12 +74,17 @@ public class ProjectResource {
             @PathParam("name") String name,
             @HeaderParam("If-Match") @Nullable String tag,
             @QueryParam("fresh") boolean fresh,
+            @QueryParam("import") boolean imported,
             InputStream body)
             throws IOException {
         Integer basedOn =
                 tag == null || tag.equals("*") ? null : (int) Requests.number("If-Match", tag.replace("\"", ""), 0);
+        Project project = Requests.body(body, Project.class);
+        Projects.Start start = Projects.Start.of(fresh);
         return Answers.saved(
-                projects.save(name, Requests.body(body, Project.class), basedOn, Projects.Start.of(fresh)));
+                imported
+                        ? projects.importDocument(name, project, basedOn, start)
+                        : projects.save(name, project, basedOn, start));
     }
 
     @DELETE

@@ -61,7 +61,8 @@ public class Installs {
         Merge merge = merge(saved, plan);
         int basedOn = Objects.requireNonNullElse(
                 plan.basedOn(), saved.map(Saved::version).orElse(0));
-        return projects.save(name, merge.project(), basedOn, start, () -> {
+        var deed = new Projects.Deed("installed project", ", from the catalog");
+        return projects.save(name, merge.project(), basedOn, start, deed, () -> {
             Stream.of(Part.values()).forEach(part -> {
                 JsonObject object = merge.remembered().get(part);
                 if (object == null) {

@@ -166,7 +166,7 @@ final class ImportCommand implements Callable<Integer> {
         String name = name(item.file());
         String path = "/" + item.kind() + "s/" + Client.segment(name);
         Optional<Client.Answer> before = client.find(path);
-        String query = fresh && item.kind().equals("project") ? "?fresh=true" : "";
+        String query = "?import=true" + (fresh && item.kind().equals("project") ? "&fresh=true" : "");
         Client.Answer after = before.isPresent() && before.get().json().equals(item.document())
                 ? before.get()
                 : client.call("PUT", path + query, item.document().toString());

@@ -6,6 +6,7 @@ import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.pickup.Pickups;
+import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
@@ -29,7 +30,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What users do with projects. */
@@ -46,6 +46,11 @@ public class Projects {
         public static Start of(boolean fresh) {
             return fresh ? CLEAN : TAKE_OVER;
         }
+    }
+
+    /** What the audit trail calls a save, and what it adds after the project's name and version. */
+    public record Deed(String words, String detail) {
+        static final Deed SAVE = new Deed("saved project", "");
     }
 
     /** A saved project. {@code notice} says what became of a deleted one of its name, if there was one. */
@@ -111,10 +116,30 @@ public class Projects {
                 .toList();
     }
 
-    /** Saves a change of the present version as a new one. */
-    public void change(String name, UnaryOperator<Project> change) {
+    public void setEnabled(String name, boolean enabled) {
         Saved<Project> present = get(name);
-        save(name, change.apply(present.document()), present.version());
+        save(name, present.document().withEnabled(enabled), present.version(), Start.TAKE_OVER);
+    }
+
+    /** The copy starts disabled, or it would at once take the same files. */
+    public void copy(String name, String copyName, Start start) {
+        Saved<Project> original = get(name);
+        var deed = new Deed("copied project", ", from " + name + ", version " + original.version());
+        save(copyName, original.document().withEnabled(false), 0, start, deed, () -> {});
+    }
+
+    /** Saves an old version as the next one. Whether the project is enabled stays as it is in {@code present}. */
+    public Saved<Project> restore(Saved<Project> present, int version) {
+        Project old = get(present.name(), version)
+                .document()
+                .withEnabled(present.document().enabled());
+        var deed = new Deed("restored project", ", from version " + version);
+        return save(present.name(), old, present.version(), Start.TAKE_OVER, deed, () -> {})
+                .project();
+    }
+
+    public Outcome importDocument(String name, Project project, @Nullable Integer basedOn, Start start) {
+        return save(name, project, basedOn, start, new Deed("imported project", ""), () -> {});
     }
 
     public List<Problem> problems(Project project) {
@@ -123,21 +148,18 @@ public class Projects {
     }
 
     /**
-     * Saves a new version. A new project takes over what a deleted one of its name has left.
+     * Saves a new version.
      *
      * @param basedOn the version that was edited, 0 for a new project, or null to save whatever is there
+     * @param start means nothing where the project is there
      */
-    public Saved<Project> save(String name, Project project, @Nullable Integer basedOn) {
-        return save(name, project, basedOn, Start.TAKE_OVER).project();
-    }
-
-    /** The same, with the choice of a clean start. That means nothing where the project is there. */
     public Outcome save(String name, Project project, @Nullable Integer basedOn, Start start) {
-        return save(name, project, basedOn, start, () -> {});
+        return save(name, project, basedOn, start, Deed.SAVE, () -> {});
     }
 
-    /** The same, with more work in its transaction. */
-    public Outcome save(String name, Project project, @Nullable Integer basedOn, Start start, Runnable alongside) {
+    /** The same, under its own name in the audit trail, and with more work in its transaction. */
+    public Outcome save(
+            String name, Project project, @Nullable Integer basedOn, Start start, Deed deed, Runnable alongside) {
         caller.require(Role.ADMINISTRATOR);
         Names.check(name);
         InvalidException.throwIfAny(check.problems(project));
@@ -155,10 +177,7 @@ public class Projects {
             before.ifPresent(old -> followRename(name, old.document(), project));
             Saved<Project> next = projects.save(name, project, caller.name());
             alongside.run();
-            caller.did(
-                    "saved project",
-                    name + ", version " + next.version()
-                            + taken.map(remains -> ", with " + remains.words()).orElse(""));
+            audit(deed, before.map(Saved::document), next, taken);
             return new Outcome(
                     next,
                     taken.map(remains -> name + " has taken over " + remains.words() + ".")
@@ -168,6 +187,27 @@ public class Projects {
         });
         changed.fire(new ProjectsChanged());
         return outcome;
+    }
+
+    /** Enabling and disabling have an entry of their own, whichever way the document came. */
+    private void audit(Deed deed, Optional<Project> before, Saved<Project> next, Optional<Remains> taken) {
+        String subject = next.name() + ", version " + next.version();
+        boolean enabled = next.document().live();
+        boolean switched = enabled != before.map(Project::live).orElse(false);
+        boolean onlySwitched = switched
+                && deed.equals(Deed.SAVE)
+                && before.map(old -> Documents.tree(old.withEnabled(enabled)))
+                        .equals(Optional.of(Documents.tree(next.document().withEnabled(enabled))));
+        if (!onlySwitched) {
+            caller.did(
+                    deed.words(),
+                    subject
+                            + deed.detail()
+                            + taken.map(remains -> ", with " + remains.words()).orElse(""));
+        }
+        if (switched) {
+            caller.did(enabled ? "enabled project" : "disabled project", subject);
+        }
     }
 
     private static void checkBase(String name, @Nullable Integer basedOn, int current) {

@@ -29,11 +29,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What users see and change of a project's memory. */
 @ApplicationScoped
 public class States {
+    private static final int SHOWN_CHARACTERS = 1000;
 
     /** Bookmarks and learned layouts by operator, kept values by parameter, and triggers by their keys. */
     public record View(
@@ -105,11 +107,14 @@ public class States {
      * and the later ones are read, also if they were loaded before.
      */
     public void setBookmark(String name, String operator, @Nullable Instant time) {
-        caller.require(Role.OPERATOR);
+        caller.require(Role.ADMINISTRATOR);
         Saved<Project> project = projects.get(name);
         InputFile input = Pickups.input(project.document(), operator)
                 .filter(found -> found.recognition() == InputFile.Recognition.BOOKMARK)
                 .orElseThrow(() -> new NotFoundException("input with a bookmark named", operator));
+        String before = memory.bookmark(name, operator)
+                .map(bookmark -> " (was " + bookmark.time() + ")")
+                .orElse("");
         try {
             engine.bookmarks()
                     .set(
@@ -118,7 +123,7 @@ public class States {
                             time,
                             () -> caller.did(
                                     time == null ? "reset bookmark" : "set bookmark to " + time,
-                                    name + ", " + operator));
+                                    name + ", " + operator + before));
         } catch (IOException e) {
             throw new ConflictException("The folder cannot be read: " + Folder.explain(e));
         }
@@ -126,7 +131,7 @@ public class States {
 
     /** The next good load teaches the layout anew. */
     public void forgetLayout(String name, String operator) {
-        caller.require(Role.OPERATOR);
+        caller.require(Role.ADMINISTRATOR);
         store.inTransaction(() -> {
             memory.forgetLayout(projects.get(name).name(), operator);
             caller.did("forgot layout", name + ", " + operator);
@@ -135,7 +140,7 @@ public class States {
 
     /** Sets a kept parameter. A value that stands for none, as an empty text does for a number, is refused. */
     public void setParameter(String name, String parameter, JsonValue value) {
-        caller.require(Role.OPERATOR);
+        caller.require(Role.ADMINISTRATOR);
         JsonValue typed = typed(name, parameter, value);
         if (typed.equals(JsonValue.NULL)) {
             throw noValue(parameter);
@@ -145,7 +150,7 @@ public class States {
 
     /** The next run starts with the parameter's default. */
     public void resetParameter(String name, String parameter) {
-        caller.require(Role.OPERATOR);
+        caller.require(Role.ADMINISTRATOR);
         keep(name, parameter, typed(name, parameter, JsonValue.NULL), "reset kept parameter");
     }
 
@@ -169,8 +174,16 @@ public class States {
                         + open.getFirst().status().word() + ", and could overwrite " + parameter
                         + ". Change it when the project's runs have ended, or cancel them.");
             }
+            JsonValue before = memory.parameters(projects.get(name)).get(parameter);
             memory.keepParameter(name, parameter, value);
-            caller.did(deed, name + ", " + parameter);
+            caller.did(
+                    deed,
+                    name + ", " + parameter + (value.equals(JsonValue.NULL) ? "" : " = " + shown(value))
+                            + (before == null ? "" : " (was " + shown(before) + ")"));
         });
+    }
+
+    private static String shown(JsonValue value) {
+        return StringUtils.abbreviate(value.toString(), SHOWN_CHARACTERS);
     }
 }

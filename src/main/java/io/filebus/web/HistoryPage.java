@@ -75,12 +75,8 @@ public class HistoryPage implements Serializable {
                 .toList();
     }
 
-    /** Whether the project is enabled stays as it is now. */
     public void restore() {
-        Saved<Project> present = frame.getProject();
-        Project old = projects.get(present.name(), getVersion()).document();
-        Saved<Project> saved =
-                projects.save(present.name(), old.withEnabled(present.document().enabled()), present.version());
+        Saved<Project> saved = projects.restore(frame.getProject(), getVersion());
         Messages.done(
                 "Restored as version " + saved.version() + ".",
                 Links.to("/project-history.xhtml", "name", saved.name()));

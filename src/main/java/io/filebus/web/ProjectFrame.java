@@ -39,7 +39,7 @@ public class ProjectFrame implements Serializable {
     }
 
     public void enable() {
-        projects.change(getName(), document -> document.withEnabled(true));
+        projects.setEnabled(getName(), true);
         Messages.done(
                 projects.get(getName()).document().triggered()
                         ? "Its triggers now start runs."
@@ -48,13 +48,12 @@ public class ProjectFrame implements Serializable {
     }
 
     public void disable() {
-        projects.change(getName(), document -> document.withEnabled(false));
+        projects.setEnabled(getName(), false);
         Messages.done("Its triggers start no more runs.", address.with("name", getName()));
     }
 
-    /** The copy starts disabled, or it would at once take the same files. */
     public void copy() {
-        projects.save(copyName, projects.get(getName()).document().withEnabled(false), 0, reuse.choice(copyName));
+        projects.copy(getName(), copyName, reuse.choice(copyName));
         Messages.done("The copy is disabled until you enable it.", Links.to("/project.xhtml", "name", copyName));
     }
 

@@ -68,7 +68,7 @@ public class ProjectsPage {
             Project project = Documents.read(
                     new String(document.getContent(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", ""),
                     Project.class);
-            projects.save(chosen, project.withEnabled(false), 0, start);
+            projects.importDocument(chosen, project.withEnabled(false), 0, start);
         } catch (InvalidException e) {
             throw new InvalidException("document", "in this file, " + e.getMessage());
         }

@@ -36,8 +36,8 @@ import org.junit.jupiter.api.Test;
  */
 class AccessIT {
     private static final Pattern READ_BY_ADMINISTRATORS = Pattern.compile("GET /(users|audit|backup|catalog)\\b.*");
-    private static final Pattern DONE_BY_OPERATORS = Pattern.compile(
-            "POST (/(files|runs|incidents)/.*|/projects/[^/]+/runs|/connections/[^/]+/test)|(PUT|DELETE) /projects/[^/]+/state/.*");
+    private static final Pattern DONE_BY_OPERATORS =
+            Pattern.compile("POST (/(files|runs|incidents)/.*|/projects/[^/]+/runs|/connections/[^/]+/test)");
     private static final Map<String, Role> PAGES = Map.ofEntries(
             Map.entry("/users.xhtml", Role.ADMINISTRATOR),
             Map.entry("/audit.xhtml", Role.ADMINISTRATOR),

@@ -214,6 +214,14 @@ class ProjectsIT {
                     .sees("working")
                     .press("Disable")
                     .sees("no more runs");
+            assertThat(server.rest().get("/audit?text=project").array())
+                    .map(entry -> entry.getString("deed") + " " + entry.getString("subject"))
+                    .contains(
+                            "disabled project " + feed.name() + ", version 3",
+                            "restored project " + feed.name() + ", version 4, from version 1",
+                            "copied project " + copy + ", version 1, from " + feed.name() + ", version 4",
+                            "enabled project " + copy + ", version 3")
+                    .anyMatch(entry -> entry.startsWith("imported project " + copy + ", version 2"));
         }
     }
 
