@@ -11,6 +11,7 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
@@ -40,8 +41,12 @@ public class ConnectionResource {
     @Path("{name}")
     @Takes(Connection.class)
     @Gives(Connection.class)
-    public Response put(@PathParam("name") String name, InputStream body) throws IOException {
-        return Answers.document(Response.Status.OK, connections.save(name, Requests.body(body, Connection.class)));
+    public Response put(@PathParam("name") String name, @QueryParam("import") boolean imported, InputStream body)
+            throws IOException {
+        Connection connection = Requests.body(body, Connection.class);
+        return Answers.document(
+                Response.Status.OK,
+                imported ? connections.importDocument(name, connection) : connections.save(name, connection));
     }
 
     @DELETE

@@ -3,6 +3,8 @@ package io.filebus.connection;
 import io.filebus.home.Environment;
 import io.filebus.home.Node;
 import io.filebus.project.Connection;
+import io.filebus.project.InvalidException;
+import io.filebus.project.Url;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -42,11 +44,23 @@ public class Broker {
     }
 
     private static ActiveMQConnectionFactory factory(String url) {
-        var factory = new ActiveMQConnectionFactory(url);
+        ActiveMQConnectionFactory factory = parse(url);
         factory.setCallTimeout(CALL_TIMEOUT_MILLIS);
         factory.setConsumerWindowSize(0);
         factory.setUseTopologyForLoadBalancing(false);
         return factory;
+    }
+
+    /** Artemis quotes a URL that it cannot read, so its words and its fault are not passed on. */
+    private static ActiveMQConnectionFactory parse(String url) {
+        try {
+            return new ActiveMQConnectionFactory(url);
+        } catch (RuntimeException e) {
+            throw new InvalidException(
+                    "",
+                    "The broker's URL " + new Url(url) + " cannot be read. Expected tcp://host:port?name=value, with"
+                            + " spaces and other special characters percent-encoded.");
+        }
     }
 
     @PreDestroy

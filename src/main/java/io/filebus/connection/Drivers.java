@@ -1,8 +1,12 @@
 package io.filebus.connection;
 
+import io.filebus.database.EmbeddedH2;
+import io.filebus.database.H2Url;
 import io.filebus.folder.Folder;
+import io.filebus.folder.Roots;
 import io.filebus.home.Node;
 import io.filebus.project.Connection.Database;
+import io.filebus.project.Url;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -15,6 +19,7 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,24 +57,23 @@ public class Drivers {
                 return connect(driver, database, properties);
             }
         }
-        throw new SQLException("No JDBC driver takes " + shown(database)
+        throw new SQLException("No JDBC driver takes " + new Url(database.url())
                 + ". Check the URL, or put the driver's jar in " + node.home().drivers() + ".");
     }
 
-    private static Connection connect(Driver driver, Database database, Properties properties) throws SQLException {
+    private Connection connect(Driver driver, Database database, Properties properties) throws SQLException {
+        String url = database.url();
         try {
-            return driver.connect(database.url(), properties);
-        } catch (SQLException e) {
+            return H2Url.matches(url)
+                    ? EmbeddedH2.limit(driver.connect(H2Url.confine(url, Roots.of(node)), properties))
+                    : driver.connect(url, properties);
+        } catch (SQLException | RuntimeException e) {
             // Drivers quote the URL, password and all, so the cause is not passed on.
-            throw new SQLException(
-                    String.valueOf(e.getMessage()).replace(database.url(), shown(database)),
-                    e.getSQLState(),
-                    e.getErrorCode());
+            String message = new Url(url).hideIn(Objects.toString(e.getMessage(), e.toString()));
+            throw e instanceof SQLException sql
+                    ? new SQLException(message, sql.getSQLState(), sql.getErrorCode())
+                    : new SQLException(message);
         }
-    }
-
-    private static String shown(Database database) {
-        return ((Database) database.withoutSecrets()).url();
     }
 
     private List<Path> jars() throws SQLException {

@@ -54,7 +54,7 @@ public class Site implements Endpoints {
     }
 
     public Roots roots() {
-        return new Roots(node.environment().fileRoots(node.home()), node.home().privateFolders());
+        return Roots.of(node);
     }
 
     /** The connection with its secrets, which must be of the given kind. */

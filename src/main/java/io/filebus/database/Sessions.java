@@ -48,7 +48,7 @@ final class Sessions {
 
     /** H2 writes a commit to disk up to half a second later, unless it is told to now. */
     static void force(Sql sql) throws SQLException {
-        if (sql.dialect == Dialect.H2) {
+        if (sql.dialect == Dialect.H2 && !EmbeddedH2.force(sql.connection)) {
             try {
                 sql.execute("CHECKPOINT SYNC");
             } catch (SQLException e) {

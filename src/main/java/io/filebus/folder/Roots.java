@@ -1,5 +1,6 @@
 package io.filebus.folder;
 
+import io.filebus.home.Node;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -21,6 +22,11 @@ public final class Roots {
     public Roots(List<Path> allowed, List<Path> forbidden) {
         this.allowed = List.copyOf(allowed);
         this.forbidden = List.copyOf(forbidden);
+    }
+
+    /** The node's file roots, less its home's private folders. */
+    public static Roots of(Node node) {
+        return new Roots(node.environment().fileRoots(node.home()), node.home().privateFolders());
     }
 
     public List<Path> allowed() {

@@ -16,11 +16,6 @@ public sealed interface Connection {
     /** What may be shown, exported and kept in the history. */
     Connection withoutSecrets();
 
-    private static String masked(String url) {
-        return url.replaceAll("(?i)((?:password|pwd|secret|token)\\w*=)(\\{[^}]*}|[^&;]*)", "$1***")
-                .replaceFirst("(//[^/:@]*:|:thin:[^/@]*/)[^@/?;]*@", "$1***@");
-    }
-
     /**
      * A folder under one of the file roots. A relative path starts at the first root.
      *
@@ -42,12 +37,12 @@ public sealed interface Connection {
             String url, @Nullable String user, @Nullable String password) implements Connection {
         @Override
         public Connection withoutSecrets() {
-            return new Database(masked(url), user, null);
+            return new Database(new Url(url).shown(), user, null);
         }
 
         @Override
         public String toString() {
-            return "Database[" + masked(url) + "]";
+            return "Database[" + new Url(url) + "]";
         }
     }
 
@@ -56,12 +51,12 @@ public sealed interface Connection {
             String url, @Nullable String user, @Nullable String password) implements Connection {
         @Override
         public Connection withoutSecrets() {
-            return new Queue(masked(url), user, null);
+            return new Queue(new Url(url).shown(), user, null);
         }
 
         @Override
         public String toString() {
-            return "Queue[" + masked(url) + "]";
+            return "Queue[" + new Url(url) + "]";
         }
     }
 }

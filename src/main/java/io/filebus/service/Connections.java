@@ -5,6 +5,7 @@ import io.filebus.connection.Drivers;
 import io.filebus.connection.Site;
 import io.filebus.connection.sftp.Handshake;
 import io.filebus.connection.sftp.SftpSessions;
+import io.filebus.database.H2Url;
 import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.ledger.ConflictException;
@@ -14,6 +15,7 @@ import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
+import io.filebus.project.Url;
 import io.filebus.runtime.ProjectsChanged;
 import io.filebus.security.Caller;
 import io.filebus.store.ConnectionStore;
@@ -34,7 +36,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What users do with connections. No secret comes back out. */
@@ -108,8 +109,16 @@ public class Connections {
                 : Set.of(setting);
     }
 
-    /** A document without a secret keeps the stored one, or is refused if that would go elsewhere. A new folder is created. */
+    /** A secret that the document leaves out is kept, or is refused if that would go elsewhere. A new folder is created. */
     public Saved<Connection> save(String name, Connection connection) {
+        return save(name, connection, "saved connection");
+    }
+
+    public Saved<Connection> importDocument(String name, Connection connection) {
+        return save(name, connection, "imported connection");
+    }
+
+    private Saved<Connection> save(String name, Connection connection, String deed) {
         caller.require(Role.ADMINISTRATOR);
         Names.check(name);
         checkType(name, connection);
@@ -123,7 +132,7 @@ public class Connections {
         }
         try {
             Saved<Connection> saved = store.fromTransaction(() -> {
-                caller.did("saved connection", name);
+                caller.did(deed, name);
                 return connections.save(name, whole, caller.name());
             });
             changed.fire(new ProjectsChanged());
@@ -162,12 +171,17 @@ public class Connections {
     }
 
     private Connection withStoredSecrets(String name, Connection given) {
-        return given.equals(given.withoutSecrets())
-                ? connections
-                        .unlock(name)
-                        .map(stored -> KeptSecrets.fill(given, stored))
-                        .orElse(given)
-                : given;
+        Connection bare = given.withoutSecrets();
+        Connection stored = bare;
+        try {
+            stored = connections.unlock(name).orElse(bare);
+        } catch (InvalidException e) {
+            // Its secrets were sealed under another key. Any that is given is being entered again.
+            if (given.equals(bare)) {
+                throw e;
+            }
+        }
+        return KeptSecrets.fill(given, stored);
     }
 
     private void check(Connection connection) {
@@ -187,21 +201,26 @@ public class Connections {
                 if (!database.url().startsWith("jdbc:")) {
                     throw new InvalidException("url", "expected a JDBC URL, such as jdbc:postgresql://localhost/erp");
                 }
-                if (database.url().contains("***")) {
-                    throw new InvalidException("url", "the address has changed, so give its password again");
-                }
-                if (database.url().startsWith("jdbc:h2:")
-                        && Pattern.compile("(?i)[;\\\\]\\s*INIT\\s*=")
-                                .matcher(database.url())
-                                .find()) {
-                    throw new InvalidException("url", "INIT would run code on the server, and is not allowed");
+                checkWhole(database.url());
+                if (H2Url.matches(database.url())) {
+                    H2Url.confine(database.url(), site.roots());
                 }
             }
             case Connection.Queue queue -> {
                 if (!queue.url().startsWith("tcp://")) {
                     throw new InvalidException("url", "expected tcp://host:port");
                 }
+                checkWhole(queue.url());
+                if (new Url(queue.url()).hasLogin()) {
+                    throw new InvalidException("url", "give the login in user and password, not before the host");
+                }
             }
+        }
+    }
+
+    private static void checkWhole(String url) {
+        if (url.contains(Url.HIDDEN)) {
+            throw new InvalidException("url", "the address has changed, so give its password again");
         }
     }
 

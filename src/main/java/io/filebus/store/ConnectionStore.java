@@ -1,9 +1,11 @@
 package io.filebus.store;
 
+import io.filebus.home.Node;
 import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
 import io.filebus.project.Documents;
+import io.filebus.project.Secrets;
 import io.filebus.store.Configuration.StoredConnection;
 import io.filebus.store.DocumentVersion.Kind;
 import jakarta.inject.Inject;
@@ -23,9 +25,9 @@ public class ConnectionStore {
     private final Configurations configurations;
 
     @Inject
-    ConnectionStore(DocumentVersions versions, Secrets secrets, Configurations configurations) {
+    ConnectionStore(DocumentVersions versions, Node node, Configurations configurations) {
         this.versions = versions;
-        this.secrets = secrets;
+        this.secrets = new Secrets(node.secretKey());
         this.configurations = configurations;
     }
 

@@ -52,6 +52,7 @@ public class ConnectionPage implements Serializable {
     private String kind = "folder";
     private String name = "";
     private boolean passwordless;
+    private boolean keyless;
     private transient Connections.@Nullable Trial trial;
 
     static String kind(Connection connection) {
@@ -99,8 +100,11 @@ public class ConnectionPage implements Serializable {
                 (field.startsWith("sftp.") ? sftp : document).add(field.substring(field.indexOf('.') + 1), value);
             }
         });
-        if (passwordless && StringUtils.isEmpty(values.get("password"))) {
-            document.add("password", "");
+        if (passwordless && StringUtils.isEmpty(values.get(kind.equals(SFTP) ? "sftp.password" : "password"))) {
+            (kind.equals(SFTP) ? sftp : document).add("password", "");
+        }
+        if (keyless && StringUtils.isEmpty(values.get("sftp.privateKey"))) {
+            sftp.add("privateKey", "");
         }
         return Documents.read((kind.equals(SFTP) ? document.add(SFTP, sftp) : document).build(), Connection.class);
     }
@@ -154,6 +158,15 @@ public class ConnectionPage implements Serializable {
 
     public void setPasswordless(boolean passwordless) {
         this.passwordless = passwordless;
+    }
+
+    /** Whether an empty private key means none, and not the stored one. */
+    public boolean isKeyless() {
+        return keyless;
+    }
+
+    public void setKeyless(boolean keyless) {
+        this.keyless = keyless;
     }
 
     public Connections.@Nullable Trial getTrial() {

@@ -52,7 +52,8 @@ class RemoteCommandsIT {
 
     @Test
     void whatIsExportedComesBackUnchangedAndHoldsNoSecret() throws IOException {
-        String db = rest.connect(new Database("", "jdbc:h2:" + folder.resolve("db"), "loader", "s3cret"));
+        String db = rest.connect(new Database(
+                "", "jdbc:h2:" + Server.shared().files().resolve(feed.name() + "-db"), "loader", "s3cret"));
         feed.manual(Feed.COLUMNS, Feed.table(db, "stock", ""));
         feed.drop("a.csv", "id,qty\n1,1\n");
         feed.runWell();

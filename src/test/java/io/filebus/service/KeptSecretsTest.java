@@ -29,6 +29,25 @@ class KeptSecretsTest {
     }
 
     @Test
+    void keepsEachSecretThatIsNotTypedAndRemovesAnEmptyOne() {
+        Connection stored = login("old", "key", "phrase");
+        assertThat(KeptSecrets.fill(login("new", null, null), stored)).isEqualTo(login("new", "key", "phrase"));
+        assertThat(KeptSecrets.fill(login(null, "new", null), stored)).isEqualTo(login("old", "new", "phrase"));
+        assertThat(KeptSecrets.fill(login(null, null, "new"), stored)).isEqualTo(login("old", "key", "new"));
+        assertThat(KeptSecrets.fill(login(null, "", null), stored)).isEqualTo(login("old", null, null));
+
+        String url = "tcp://a?keyStorePassword=%s&trustStorePassword=%s";
+        assertThat(KeptSecrets.fill(
+                        new Connection.Queue(url.formatted("new", "***"), "ann", null),
+                        new Connection.Queue(url.formatted("one", "two"), "ann", "three")))
+                .isEqualTo(new Connection.Queue(url.formatted("new", "two"), "ann", "three"));
+    }
+
+    private static Connection login(String password, String key, String passphrase) {
+        return new Connection.Folder("in", null, new Sftp("a", null, "feeds", "pin", password, key, passphrase));
+    }
+
+    @Test
     void asksAgainForOneThatWouldGoElsewhere() {
         Connection stored = sftp("in", "a", "key", "secret");
         assertAsks("sftp.password", sftp("in", "b", "key", null), stored);
@@ -49,7 +68,9 @@ class KeptSecretsTest {
     }
 
     @Test
-    void asksForNoneThatWasNotThere() {
+    void asksForNoneThatWasNotThereOrHasBeenReplaced() {
+        assertThat(KeptSecrets.fill(sftp("in", "b", null, "typed"), login("old", "key", "phrase")))
+                .isEqualTo(sftp("in", "b", null, "typed"));
         var moved = new Connection.Database("jdbc:b", "ann", null);
         assertThat(KeptSecrets.fill(moved, new Connection.Database("jdbc:a", "ann", "")))
                 .isEqualTo(moved);

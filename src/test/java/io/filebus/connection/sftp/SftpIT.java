@@ -2,6 +2,7 @@ package io.filebus.connection.sftp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.testing.Browser;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Rest;
 import io.filebus.testing.Server;
@@ -77,7 +78,12 @@ class SftpIT {
                         .json()
                         .getString("field"))
                 .isEqualTo("sftp.privateKey");
-        assertThat(trial(key + ",'passphrase':'phr4se'" + pin)).contains("can be read");
+        assertThat(trial(key + ",'passphrase':'phr4se','password':''" + pin)).contains("can be read");
+        assertThat(trial("'password':'wrong'" + pin)).as("the key is kept").contains("can be read");
+        try (var browser = new Browser(server).logIn("/connection.xhtml?name=" + feed.name())) {
+            browser.field("Remove the stored key").check();
+            browser.press("Test").sees("did not accept").shoot("connection-sftp-secrets");
+        }
         assertThat(rest.get("/connections").body() + server.log())
                 .doesNotContain("PRIVATE KEY", "phr4se", SftpServer.PASSWORD);
     }

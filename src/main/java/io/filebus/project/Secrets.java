@@ -1,10 +1,6 @@
-package io.filebus.store;
+package io.filebus.project;
 
 import io.filebus.home.Home;
-import io.filebus.home.Node;
-import io.filebus.project.InvalidException;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
@@ -19,8 +15,7 @@ import javax.crypto.spec.PBEKeySpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Encrypts stored secrets with AES-GCM, under a key derived from the node's passphrase: {@code 1.salt.nonce.data}. */
-@ApplicationScoped
-public class Secrets {
+public final class Secrets {
     private static final int ITERATIONS = 210_000;
     private static final int KEY_BITS = 256;
     private static final int TAG_BITS = 128;
@@ -29,11 +24,10 @@ public class Secrets {
     private final Map<String, SecretKey> keysBySalt = new ConcurrentHashMap<>();
     private final String ownSalt = Home.randomWord(16);
 
-    private final Node node;
+    private final String passphrase;
 
-    @Inject
-    Secrets(Node node) {
-        this.node = node;
+    public Secrets(String passphrase) {
+        this.passphrase = passphrase;
     }
 
     public String seal(String secret) {
@@ -69,7 +63,7 @@ public class Secrets {
 
     private SecretKey derive(String salt) {
         try {
-            var spec = new PBEKeySpec(node.secretKey().toCharArray(), decode(salt), ITERATIONS, KEY_BITS);
+            var spec = new PBEKeySpec(passphrase.toCharArray(), decode(salt), ITERATIONS, KEY_BITS);
             return new SecretKeySpec(
                     SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
                             .generateSecret(spec)

@@ -1,0 +1,247 @@
+package io.filebus.project;
+
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The URL of a database or a broker, split into what may be shown and its secrets: the password of a login before the
+ * host, and the values of options such as {@code password}. People forget to escape passwords, so a URL that its driver
+ * would refuse is split too, and a part that may belong to a secret counts as one.
+ */
+public final class Url {
+    /** What is shown in place of a secret. */
+    public static final String HIDDEN = "***";
+
+    private static final String NAME = "\\s*[A-Za-z][\\w.%-]*\\s*=";
+    private static final String NEXT = "(?=" + NAME + "|\\*{3}(?:[&;,)]|$)|\\s*$)";
+    private static final Pattern OPTION = Pattern.compile("(?<![\\w.%-])([A-Za-z][\\w.%-]*)\\s*=");
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i)pass|pwd|secret|token|credential|signature|(?<!ssl)key$");
+
+    /** Words in the names of drivers' options. After a secret, they tell the next option from the secret's own end. */
+    private static final Pattern USUAL_NAME = Pattern.compile("(?i)user|ssl|tls|trust|cert|crypt|cipher|auth|secur|time"
+            + "|schema|database|db_|host|port|server|name|mode|charset|encoding|batch|cache|lock|ignore|keep|retry"
+            + "|connect|size|allow|options|type|path|store|prepare|fetch|exists|auto|unicode|binding|level");
+
+    private static final Pattern QUOTED = Pattern.compile("\\s*(?:\\{(?:[^}]|}})*+}?|\"[^\"]*+\"?|'[^']*+'?)");
+    private static final Pattern ORACLE = Pattern.compile("(?i)jdbc:oracle:\\w+:");
+    private static final Pattern HOSTS = Pattern.compile("(?:(?:\\[[^]@]*]|[^:,@/?;\\[]*+)(?::\\d+)?,?)*+(?:[/?;]|$)");
+
+    /** What ends the value of an option. */
+    private enum Separator {
+        /** PostgreSQL, MariaDB, MySQL and Oracle. */
+        AMPERSAND("&" + NEXT),
+        /** SQL Server and Db2. */
+        SEMICOLON(";" + NEXT),
+        H2("(?<!\\\\);" + NEXT),
+        ARTEMIS("[&;]" + NEXT),
+        /** The host lists of MySQL and MariaDB, and Oracle's descriptors. */
+        BRACKET("\\)(?=\\(" + NAME + "|,\\s*(?:\\(|address)|\\)*(?:[/?]|$))|," + NEXT);
+
+        final Pattern pattern;
+
+        Separator(String pattern) {
+            this.pattern = Pattern.compile(pattern);
+        }
+    }
+
+    private record Span(int start, int end) {
+        boolean holds(int at) {
+            return start <= at && at < end;
+        }
+    }
+
+    private record Option(String name, Span value) {
+        boolean secret() {
+            return SECRET_NAME.matcher(name).find();
+        }
+
+        boolean usual() {
+            return secret() || USUAL_NAME.matcher(name).find();
+        }
+    }
+
+    private final String text;
+    private final List<Span> secrets = new ArrayList<>();
+    private final boolean hasLogin;
+
+    public Url(String text) {
+        this.text = text;
+        List<Span> found = new ArrayList<>();
+        List<Option> options = options(found);
+        Span login = login(options);
+        hasLogin = login != null;
+        if (login != null) {
+            found.add(login);
+        }
+        found.sort(Comparator.comparingInt(Span::start));
+        for (Span span : found) {
+            if (!secrets.isEmpty() && span.start() <= secrets.getLast().end()) {
+                Span last = secrets.removeLast();
+                secrets.add(new Span(last.start(), Math.max(last.end(), span.end())));
+            } else {
+                secrets.add(span);
+            }
+        }
+    }
+
+    /** The value of an option that is no secret is searched too, since it may only lack its separator. */
+    private List<Option> options(List<Span> hidden) {
+        List<Option> options = new ArrayList<>();
+        Matcher name = OPTION.matcher(text).useTransparentBounds(true);
+        int at = 0;
+        while (name.find(at)) {
+            Separator separator = separator(name.start());
+            var option = new Option(name.group(1), new Span(name.end(), valueEnd(name.end(), separator)));
+            options.add(option);
+            at = option.secret() ? hide(option.value(), separator, hidden) : name.end();
+        }
+        return options;
+    }
+
+    /** Also hides the unknown options that follow, which may be the rest of the secret. Returns where that ends. */
+    private int hide(Span value, Separator separator, List<Span> hidden) {
+        hidden.add(value);
+        int end = value.end();
+        while (end + 1 < text.length() && text.charAt(end) != ')') {
+            String rest = text.substring(end + 1).stripLeading();
+            Matcher next = OPTION.matcher(rest);
+            if (rest.isEmpty() || (next.lookingAt() && new Option(next.group(1), value).usual())) {
+                break;
+            }
+            hidden.add(new Span(end + 1, valueEnd(end + 1, separator)));
+            end = hidden.getLast().end();
+        }
+        return end;
+    }
+
+    private Separator separator(int option) {
+        String before = text.substring(0, option).stripTrailing();
+        if (text.startsWith("jdbc:h2:")) {
+            return Separator.H2;
+        }
+        if (text.startsWith("tcp:")) {
+            return Separator.ARTEMIS;
+        }
+        if (before.contains("?") && !text.startsWith("jdbc:sqlserver:")) {
+            return Separator.AMPERSAND;
+        }
+        return before.endsWith("(") || before.endsWith(",") ? Separator.BRACKET : Separator.SEMICOLON;
+    }
+
+    private int valueEnd(int start, Separator separator) {
+        Matcher quoted = QUOTED.matcher(text).region(start, text.length());
+        Matcher end = separator.pattern.matcher(text);
+        return end.find(quoted.lookingAt() ? quoted.end() : start) ? end.start() : text.length();
+    }
+
+    /** The password of {@code //user:password@host}, or of Oracle's {@code user/password@host}. */
+    private @Nullable Span login(List<Option> options) {
+        Matcher oracle = ORACLE.matcher(text);
+        if (oracle.lookingAt()) {
+            int slash = text.indexOf('/', oracle.end());
+            int at = lastAt(options.stream().filter(Option::usual).toList());
+            if (slash < 0 || text.startsWith("@", oracle.end()) || text.startsWith("/@", oracle.end())) {
+                return null;
+            }
+            return new Span(
+                    slash + 1, at > slash ? at : text.lastIndexOf('@') > slash ? text.lastIndexOf('@') : text.length());
+        }
+        int start = text.indexOf("//") + 2;
+        int colon = text.indexOf(':', start);
+        if (start < 2
+                || colon < 0
+                || options.stream().anyMatch(option -> option.value().start() <= colon)) {
+            return null;
+        }
+        boolean startsWithHosts =
+                HOSTS.matcher(text).region(start, text.length()).lookingAt();
+        int at = lastAt(options.stream()
+                .filter(option -> startsWithHosts || option.usual())
+                .toList());
+        if (at < colon && !startsWithHosts) {
+            at = text.lastIndexOf('@');
+        }
+        return at > colon ? new Span(colon + 1, at) : null;
+    }
+
+    /** The last {@code @} that is not in the value of one of the options, or -1. */
+    private int lastAt(List<Option> options) {
+        int at = text.lastIndexOf('@');
+        while (at >= 0 && isIn(options, at)) {
+            at = text.lastIndexOf('@', at - 1);
+        }
+        return at;
+    }
+
+    private static boolean isIn(List<Option> options, int at) {
+        return options.stream().anyMatch(option -> option.value().holds(at));
+    }
+
+    /** Whether a password stands before the host. */
+    public boolean hasLogin() {
+        return hasLogin;
+    }
+
+    /** The URL with each secret {@link #HIDDEN}. */
+    public String shown() {
+        return with(index -> HIDDEN);
+    }
+
+    /** The URL with each hidden secret taken from another one, which must be {@link #shown} the same. */
+    public String filledFrom(Url stored) {
+        return with(index ->
+                secret(index).equals(HIDDEN) && index < stored.secrets.size() ? stored.secret(index) : secret(index));
+    }
+
+    /** A driver's message without this URL's secrets. Drivers also quote them in part, decoded, or in upper case. */
+    public String hideIn(String message) {
+        String hidden = message.replace(text, shown());
+        List<String> words = secrets.stream()
+                .map(span -> text.substring(span.start(), span.end()))
+                .flatMap(secret -> Stream.of(secret, decoded(secret)))
+                .flatMap(Pattern.compile("[^\\p{L}\\p{N}]+")::splitAsStream)
+                .filter(word -> !word.isEmpty())
+                .toList();
+        if (words.isEmpty()) {
+            return hidden;
+        }
+        String word = "(?:" + String.join("|", words) + ")(?![\\p{L}\\p{N}])";
+        return hidden.replaceAll("(?iu)(?<![\\p{L}\\p{N}])" + word + "(?:[^\\p{L}\\p{N}]+" + word + ")*", HIDDEN);
+    }
+
+    private static String decoded(String secret) {
+        try {
+            return URLDecoder.decode(secret, StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException e) {
+            return secret;
+        }
+    }
+
+    private String secret(int index) {
+        return text.substring(secrets.get(index).start(), secrets.get(index).end());
+    }
+
+    private String with(IntFunction<String> secret) {
+        var url = new StringBuilder();
+        int at = 0;
+        for (int index = 0; index < secrets.size(); index++) {
+            url.append(text, at, secrets.get(index).start()).append(secret.apply(index));
+            at = secrets.get(index).end();
+        }
+        return url.append(text, at, text.length()).toString();
+    }
+
+    @Override
+    public String toString() {
+        return shown();
+    }
+}

@@ -1,0 +1,61 @@
+package io.filebus.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.testing.Database;
+import io.filebus.testing.Feed;
+import io.filebus.testing.Rest;
+import io.filebus.testing.Server;
+import io.filebus.testing.Session;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** No part of a password in a URL comes back. None of the URLs that are tried gets as far as a socket. */
+class UrlSecretsIT {
+    private static final String TAIL = "Tail77";
+
+    private final Server server = Server.shared();
+    private final Rest rest = server.rest();
+    private final Feed feed = new Feed(server);
+
+    @Test
+    void noAnswerPageOrLogHasAPartOfIt() {
+        var said = new StringBuilder();
+        for (String url : List.of(
+                "jdbc:postgresql://127.0.0.1:x/erp?password=ab;cd@" + TAIL,
+                "jdbc:postgresql://127.0.0.1?password=ab&" + TAIL,
+                "jdbc:postgresql://me:" + TAIL + "/x@127.0.0.1",
+                "jdbc:mariadb://me:ab@" + TAIL + "@127.0.0.1/erp")) {
+            String db = rest.connect(new Database("", url, "me", "other"));
+            said.append(rest.post("/connections/" + db + "/test", "").ok().body());
+            said.append(
+                    feed.save("{'operators':[{'name':'in','type':'inputSql','connection':'%s','sql':'select 1'},%s]}"
+                                    .formatted(db, Feed.BUS))
+                            .run());
+        }
+        String queue = "/connections/" + Server.unique("queue");
+        rest.put(queue, "{'type':'queue','url':'" + server.brokerUrl() + "?password=ab " + TAIL + "'}")
+                .ok();
+        String trial = rest.post(queue + "/test", "").body();
+        said.append(trial)
+                .append(rest.get("/connections").body())
+                .append(rest.get("/incidents").body())
+                .append(Session.of(server, "admin", Server.PASSWORD)
+                        .get("/connections.xhtml")
+                        .body());
+
+        assertThat(said + server.log()).doesNotContainIgnoringCase(TAIL);
+        assertThat(trial).contains("?password=*** cannot be read");
+    }
+
+    @Test
+    void oneSecretIsKeptWhenAnotherIsTyped() {
+        String path = "/connections/" + Server.unique("db");
+        String document = "{'type':'database','url':'jdbc:h2:" + feed.folder() + "/db;PASSWORD=%s','user':'me'%s}";
+        rest.put(path, document.formatted("same", "")).ok();
+        assertThat(rest.post(path + "/test", "").body()).contains("Connected");
+
+        rest.put(path, document.formatted("***", ",'password':'same'")).ok();
+        assertThat(rest.post(path + "/test", "").body()).contains("Connected");
+    }
+}
