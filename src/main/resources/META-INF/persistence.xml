@@ -14,6 +14,8 @@
       <property name="eclipselink.jdbc.batch-writing" value="JDBC"/>
       <property name="eclipselink.jdbc.batch-writing.size" value="500"/>
       <property name="eclipselink.logging.parameters" value="false"/>
+      <!-- A driver copies an array, and H2 keeps the last one for as long as the connection lasts. -->
+      <property name="eclipselink.target-database-properties" value="UsesStreamsForBinding=true"/>
     </properties>
   </persistence-unit>
 </persistence>

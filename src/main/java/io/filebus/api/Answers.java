@@ -1,8 +1,5 @@
 package io.filebus.api;
 
-import io.filebus.bus.Block;
-import io.filebus.format.BlockWriter;
-import io.filebus.format.json.JsonWriter;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.service.Projects;
@@ -23,7 +20,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** The answers that several resources give. */
 @ApplicationScoped
@@ -133,15 +129,10 @@ public class Answers {
 
     /** Rows as JSON Lines. */
     Response rows(BlockStore.Scope scope, RowQuery query) {
-        Iterable<Rows.Slice> slices = rows.read(scope, query.offset(), query.limit());
-        StreamingOutput lines = out -> {
-            for (Rows.Slice slice : slices) {
-                Block block = query.withOrigin() ? slice.block().withOrigin() : slice.block();
-                try (BlockWriter writer = JsonWriter.lines(CloseShieldOutputStream.wrap(out), block.columns())) {
-                    writer.write(block);
-                }
-            }
-        };
+        List<BlockStore.Entry> blocks = rows.blocks(scope);
+        long offset = query.offset();
+        long limit = query.limit();
+        StreamingOutput lines = out -> rows.writeLines(blocks, offset, limit, query.withOrigin(), out);
         return Response.ok(lines, Api.JSON_LINES).build();
     }
 }

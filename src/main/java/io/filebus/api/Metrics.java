@@ -2,6 +2,7 @@ package io.filebus.api;
 
 import io.filebus.fault.Faults;
 import io.filebus.ledger.Run;
+import io.filebus.memory.Budget;
 import io.filebus.runtime.Health;
 import io.filebus.service.Nodes;
 import io.filebus.store.RunStore;
@@ -47,6 +48,9 @@ public class Metrics {
     @Inject
     private Nodes nodes;
 
+    @Inject
+    private Budget budget;
+
     @PostConstruct
     void register() {
         JvmMemoryMetrics.builder().register(jvm);
@@ -63,6 +67,12 @@ public class Metrics {
                 "Whether this node has the part.",
                 health.checks().stream().map(check -> point(check.up() ? 1 : 0, "part", check.name()))));
         all.metricSnapshot(gauge("home_free_bytes", "Room on the home's disk.", Stream.of(point(health.freeBytes()))));
+        all.metricSnapshot(gauge(
+                "memory_budget_bytes", "The heap that loads and previews may fill.", Stream.of(point(budget.total()))));
+        all.metricSnapshot(
+                gauge("memory_used_bytes", "How much of that they have been given.", Stream.of(point(budget.used()))));
+        all.metricSnapshot(gauge(
+                "memory_waiting", "Loads and previews that wait for memory.", Stream.of(point(budget.waiting()))));
         try {
             counted().forEach(all::metricSnapshot);
         } catch (RuntimeException e) {

@@ -4,6 +4,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.folder.Folder;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.NotFoundException;
+import io.filebus.memory.NoMemoryException;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
@@ -41,6 +42,7 @@ public class Problems implements ExceptionMapper<Exception> {
             case RefusedException refused -> answer(Status.BAD_REQUEST, message, List.of());
             case ForbiddenException forbidden -> answer(Status.FORBIDDEN, message, List.of());
             case NotFoundException missing -> answer(Status.NOT_FOUND, message, List.of());
+            case NoMemoryException lack -> answer(Status.CONFLICT, message, List.of());
             case ConflictException conflict -> answer(Status.CONFLICT, message, List.of());
             case WebApplicationException web when web.getCause() instanceof InvalidException flag -> toResponse(flag);
             case WebApplicationException web -> answer(web.getResponse().getStatusInfo(), message, List.of());

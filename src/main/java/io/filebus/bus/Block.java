@@ -1,5 +1,6 @@
 package io.filebus.bus;
 
+import io.filebus.memory.Memory;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,19 +13,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Some thousand rows from one file, by column, each with the line it came from. Never changed once made. */
 public final class Block {
+    /** What storing or sending a block takes for each byte of its values: the encoded copy, and a compressed or driver's one. */
+    private static final double WRITING_COPIES = 2.25;
+
+    private static final int VECTOR_BYTES = 128;
+
     private final List<BusColumn> columns;
     private final List<Vector> vectors;
     private final String file;
     private final long[] lines;
     private final int size;
+    private final long bytes;
 
-    /** Takes over the vectors and lines, which may be longer than {@code size}. Rows from no file have the file "". */
+    /**
+     * Takes over the vectors and lines, which may be longer than {@code size}. Rows from no file have the file "". Whoever
+     * makes a block also draws the {@link Memory} to write it.
+     */
     public Block(List<BusColumn> columns, List<Vector> vectors, String file, long[] lines, int size) {
         this.columns = List.copyOf(columns);
         this.vectors = List.copyOf(vectors);
         this.file = file;
         this.lines = lines;
         this.size = size;
+        long held = 0;
+        long written = 0;
+        for (Vector vector : vectors) {
+            held += VECTOR_BYTES + vector.heapBytes(size);
+            written += vector.writtenBytes();
+        }
+        this.bytes = held;
+        Memory.step(held + (long) (WRITING_COPIES * written));
     }
 
     /** A block of rows given as objects, whose lines count up from {@code firstLine}. */
@@ -68,6 +86,11 @@ public final class Block {
         return size;
     }
 
+    /** Roughly the memory that it holds. */
+    public long bytes() {
+        return bytes;
+    }
+
     /** One row's values, in column order. */
     public List<@Nullable Object> row(int row) {
         List<@Nullable Object> values = new ArrayList<>(vectors.size());
@@ -99,7 +122,7 @@ public final class Block {
                 case null -> null;
                 case BigDecimal number -> number.stripTrailingZeros().toString();
                 case Double number -> Double.toString(number + 0.0);
-                case Object other -> Values.text(other);
+                case Object other -> Values.key(other);
             };
             // Each value follows its length, so that no two keys run together into one text.
             text.append(value == null ? "-" : value.length() + ":" + value);

@@ -1,5 +1,6 @@
 package io.filebus.bus;
 
+import io.filebus.memory.Memory;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,10 @@ public final class BlockCodec {
     private static final byte PACKED = 1;
     private static final byte BYTES = 2;
     private static final int LONGEST_NUMBER = 10;
+
+    /** For the file's name, and for the name and type of each column. */
+    private static final int ROOM = 4096;
+
     private static final LZ4Factory LZ4 = LZ4Factory.safeInstance();
 
     private byte[] bytes;
@@ -29,20 +34,28 @@ public final class BlockCodec {
     }
 
     public static byte[] encode(Block block) {
-        var plain = new BlockCodec(new byte[256 + block.size() * block.columns().size() * 8]);
+        long texts = block.vectors().stream().mapToLong(Vector::writtenBytes).sum();
+        var plain = new BlockCodec(
+                new byte[Math.toIntExact(ROOM + block.size() * block.columns().size() * 8L + texts)]);
         plain.putBlock(block);
         var compressor = LZ4.fastCompressor();
         byte[] stored = new byte[HEADER_BYTES + compressor.maxCompressedLength(plain.position)];
         ByteBuffer.wrap(stored).put(VERSION).putInt(plain.position);
-        return Arrays.copyOf(
-                stored, HEADER_BYTES + compressor.compress(plain.bytes, 0, plain.position, stored, HEADER_BYTES));
+        int length = HEADER_BYTES + compressor.compress(plain.bytes, 0, plain.position, stored, HEADER_BYTES);
+        // A block is stored only if there is also the memory to read it again.
+        Memory.step(plain.position + 2 * block.bytes());
+        // Lets go of one large array before the next is made.
+        plain.bytes = stored;
+        return Arrays.copyOf(stored, length);
     }
 
     public static Block decode(byte[] stored) {
         if (stored[0] != VERSION) {
             throw new IllegalStateException("A block of version " + stored[0] + " was stored by a newer Filebus.");
         }
-        byte[] plain = new byte[ByteBuffer.wrap(stored).getInt(1)];
+        int length = ByteBuffer.wrap(stored).getInt(1);
+        Memory.step(3L * length);
+        byte[] plain = new byte[length];
         LZ4.safeDecompressor().decompress(stored, HEADER_BYTES, stored.length - HEADER_BYTES, plain, 0);
         return new BlockCodec(plain).takeBlock();
     }
@@ -93,8 +106,11 @@ public final class BlockCodec {
                     putNumber(vector.extra(row));
                 }
             } else if (!vector.isNull(row)) {
-                Object value = vector.object(row);
-                putBytes(value instanceof byte[] blob ? blob : value.toString().getBytes(StandardCharsets.UTF_8));
+                if (vector.object(row) instanceof byte[] blob) {
+                    putBytes(blob);
+                } else {
+                    putText(vector.object(row).toString());
+                }
             }
         }
     }
@@ -146,17 +162,26 @@ public final class BlockCodec {
     }
 
     private void putText(String text) {
-        putBytes(text.getBytes(StandardCharsets.UTF_8));
+        if (text.length() <= LongText.PIECE) {
+            putBytes(text.getBytes(StandardCharsets.UTF_8));
+        } else {
+            putNumber(LongText.utf8Length(text));
+            LongText.inPieces(text, piece -> append(piece.getBytes(StandardCharsets.UTF_8)));
+        }
     }
 
     private String takeText() {
         int length = (int) takeNumber();
         position += length;
-        return new String(bytes, position - length, length, StandardCharsets.UTF_8);
+        return LongText.ofUtf8(bytes, position - length, position);
     }
 
     private void putBytes(byte[] value) {
         putNumber(value.length);
+        append(value);
+    }
+
+    private void append(byte[] value) {
         reserve(value.length);
         System.arraycopy(value, 0, bytes, position, value.length);
         position += value.length;
@@ -170,7 +195,7 @@ public final class BlockCodec {
 
     private void reserve(int count) {
         if (position + count > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(bytes.length * 2, position + count + LONGEST_NUMBER));
+            bytes = Arrays.copyOf(bytes, Math.max(bytes.length + bytes.length / 2, position + count + LONGEST_NUMBER));
         }
     }
 }

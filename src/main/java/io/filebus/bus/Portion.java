@@ -15,6 +15,11 @@ public record Portion(
         this(block, rejects, null);
     }
 
+    /** Roughly the memory that it holds. */
+    public long bytes() {
+        return block.bytes() + rejects.stream().mapToLong(Reject::bytes).sum();
+    }
+
     public int records() {
         return block.size() + rejects.size();
     }

@@ -11,6 +11,11 @@ public interface Portions extends Closeable {
     @Nullable
     Portion next() throws IOException;
 
+    /** Roughly the memory that making the next portion takes, if that is known beforehand. */
+    default long nextBytes() throws IOException {
+        return 0;
+    }
+
     /** Portions that are already in memory, or are made as they are asked for. */
     static Portions of(Iterable<Portion> portions) {
         Iterator<Portion> rest = portions.iterator();

@@ -5,9 +5,12 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Values as text. */
 public final class Values {
+    private static final int LONGEST_KEY = 1024;
+
     private Values() {}
 
     /** The one spelling of a value: exact digits, ISO 8601 times with seconds, base64 for a blob. */
@@ -19,5 +22,14 @@ public final class Values {
             case byte[] bytes -> Base64.getEncoder().encodeToString(bytes);
             default -> value.toString();
         };
+    }
+
+    /** A short text that is the same only for values with the same {@link #text}: that itself, or a digest of a long one. */
+    public static String key(Object value) {
+        String text = value instanceof byte[] bytes && bytes.length > LONGEST_KEY
+                ? "#" + DigestUtils.sha256Hex(bytes)
+                : text(value);
+        // A digest is longer than any text that stands for itself.
+        return text.length() <= LONGEST_KEY ? text : LongText.start(text, LONGEST_KEY) + LongText.sha256(text);
     }
 }

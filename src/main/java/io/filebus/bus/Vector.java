@@ -1,5 +1,6 @@
 package io.filebus.bus;
 
+import io.filebus.memory.Memory;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,11 +29,22 @@ public final class Vector {
     private static final byte OBJECT = 2;
     private static final int PACKED_DIGITS = 18;
 
+    /** A string's or array's own bytes, and the reference to it. */
+    private static final int OBJECT_BYTES = 48;
+
+    private static final int PACKED_BYTES = 13;
+    private static final int COUNTED_FROM = 1 << 20;
+
     private final ColumnType type;
     private final byte[] forms;
     private final long[] bits;
     private final int[] extras;
     private final @Nullable Object[] objects;
+
+    /** The bytes of the texts and blobs when they are written, and how many more they take in the heap. */
+    private long written;
+
+    private long moreInHeap;
 
     public Vector(ColumnType type, int capacity) {
         boolean neverPacked = type == ColumnType.STRING || type == ColumnType.BLOB;
@@ -73,6 +85,12 @@ public final class Vector {
         return Objects.requireNonNull(objects[row]);
     }
 
+    /** The characters of a row's text or the bytes of its blob, and 0 for any other value. */
+    public int length(int row) {
+        Object value = forms[row] == OBJECT ? objects[row] : null;
+        return value instanceof String text ? text.length() : value instanceof byte[] blob ? blob.length : 0;
+    }
+
     public void setNull(int row) {
         forms[row] = NULL;
     }
@@ -89,6 +107,42 @@ public final class Vector {
 
     public void setString(int row, String value) {
         setObject(row, value);
+        if (value.length() <= LongText.PIECE) {
+            count(value.length());
+        } else {
+            int bytes = LongText.utf8Length(value);
+            moreInHeap += LongText.heapBytes(value) - bytes;
+            count(bytes);
+        }
+    }
+
+    private void setBlob(int row, byte[] value) {
+        setObject(row, value);
+        count(value.length);
+    }
+
+    /** An expression or a query can fill a vector with far more than a file's record may have. */
+    private void count(int bytes) {
+        written += bytes;
+        if (written > COUNTED_FROM) {
+            Memory.step(written + moreInHeap);
+        }
+    }
+
+    /** Roughly the memory that it holds with so many rows. A selection counts the values of all the rows it was taken from. */
+    long heapBytes(int rows) {
+        return (long) rows * (bits.length == 0 ? OBJECT_BYTES : PACKED_BYTES) + written + moreInHeap;
+    }
+
+    long writtenBytes() {
+        return written;
+    }
+
+    private Vector withSameValues(int capacity) {
+        var other = new Vector(type, capacity);
+        other.written = written;
+        other.moreInHeap = moreInHeap;
+        return other;
     }
 
     private void setDecimal(int row, BigDecimal number) {
@@ -143,13 +197,13 @@ public final class Vector {
             case TIME -> setPacked(row, ((LocalTime) value).toNanoOfDay());
             case DATE_TIME -> setMoment(row, ((LocalDateTime) value).toInstant(ZoneOffset.UTC));
             case INSTANT -> setMoment(row, (Instant) value);
-            case BLOB -> setObject(row, (byte[]) value);
+            case BLOB -> setBlob(row, (byte[]) value);
         }
     }
 
     /** A new vector of the first {@code count} of the given rows, in that order. */
     public Vector select(int[] rows, int count) {
-        var selected = new Vector(type, count);
+        Vector selected = withSameValues(count);
         for (int to = 0; to < count; to++) {
             selected.copy(to, this, rows[to]);
         }
@@ -168,7 +222,7 @@ public final class Vector {
 
     /** A copy with room for more rows. */
     public Vector grown(int capacity) {
-        var grown = new Vector(type, capacity);
+        Vector grown = withSameValues(capacity);
         for (int row = 0; row < forms.length; row++) {
             grown.copy(row, this, row);
         }

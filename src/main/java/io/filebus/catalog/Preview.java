@@ -5,9 +5,13 @@ import io.filebus.bus.BusColumn;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
 import io.filebus.bus.Reject;
+import io.filebus.bus.Vector;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,8 @@ public record Preview(
         boolean more,
         @Nullable String error) {
     static final int ROWS = 100;
+
+    private static final int LONGEST_VALUE = 1 << 20;
 
     public static Preview failed(String error) {
         return new Preview(empty(List.of()), List.of(), List.of(), List.of(), false, error);
@@ -54,6 +60,25 @@ public record Preview(
         return Block.of(columns, "", 1, List.of());
     }
 
+    /** A page keeps its preview for as long as it is open, so it gets only the start of a very long value. */
+    private static Block shortened(Block block) {
+        List<Vector> vectors = new ArrayList<>();
+        for (Vector whole : block.vectors()) {
+            var vector = new Vector(whole.type(), block.size());
+            for (int row = 0; row < block.size(); row++) {
+                Object value = whole.get(row);
+                if (whole.length(row) > LONGEST_VALUE) {
+                    value = value instanceof byte[] blob
+                            ? Arrays.copyOf(blob, LONGEST_VALUE)
+                            : StringUtils.abbreviate((String) value, "…", LONGEST_VALUE);
+                }
+                vector.set(row, value);
+            }
+            vectors.add(vector);
+        }
+        return block.withColumns(block.columns(), vectors);
+    }
+
     /** The start of the first portion. */
     static Preview of(List<BusColumn> columns, Portions portions) throws IOException {
         Portion first = portions.next();
@@ -63,7 +88,7 @@ public record Preview(
         Block block = first.block();
         boolean more = block.size() > ROWS || first.rejects().size() > ROWS || portions.next() != null;
         return new Preview(
-                block.slice(0, Math.min(block.size(), ROWS)),
+                shortened(block.slice(0, Math.min(block.size(), ROWS))),
                 first.rejects().stream().limit(ROWS).toList(),
                 List.of(),
                 List.of(),

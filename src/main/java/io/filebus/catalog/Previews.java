@@ -9,6 +9,8 @@ import io.filebus.folder.Selection;
 import io.filebus.layout.Emission;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layouts;
+import io.filebus.memory.Budget;
+import io.filebus.memory.NoMemoryException;
 import io.filebus.operator.InputRows;
 import io.filebus.pickup.Pickup;
 import io.filebus.project.InputFile;
@@ -51,6 +53,9 @@ public class Previews {
     @Inject
     private Samples samples;
 
+    @Inject
+    private Budget budget;
+
     /** The first rows of every bus and into every output, by name, from each input's own sample. */
     public Map<String, Preview> buses(Project draft) {
         caller.require(Role.ADMINISTRATOR);
@@ -77,9 +82,13 @@ public class Previews {
                 return Preview.failed("Choose a connection for \"" + input.name() + "\".");
             }
             if (!(input instanceof InputFile file)) {
-                try (InputRows rows = new OtherInputs(site).rows(input, Buses.defaults(draft))) {
-                    return Preview.of(rows.columns(), rows);
-                }
+                return budget.call(() -> {
+                    try (InputRows rows = new OtherInputs(site).rows(input, Buses.defaults(draft))) {
+                        return Preview.of(rows.columns(), rows);
+                    } catch (SQLException e) {
+                        return Preview.failed(Faults.explain(e));
+                    }
+                });
             }
             Sample sample = chosen != null ? chosen : sample(draft, file).orElse(null);
             if (sample == null) {
@@ -93,7 +102,7 @@ public class Previews {
                     : samples.preview(sample, settings);
         } catch (InvalidException e) {
             return Buses.unsound(e);
-        } catch (IOException | SQLException | RefusedException e) {
+        } catch (IOException | NoMemoryException | RefusedException e) {
             return Preview.failed(Faults.explain(e));
         }
     }

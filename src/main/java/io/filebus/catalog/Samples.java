@@ -5,6 +5,7 @@ import io.filebus.home.Node;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.memory.Budget;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.read.ReadSettings;
@@ -32,6 +33,9 @@ public class Samples {
 
     @Inject
     private Node node;
+
+    @Inject
+    private Budget budget;
 
     private interface Use<T> {
         T of(Path file, @Nullable String encodingHint) throws IOException;
@@ -63,7 +67,7 @@ public class Samples {
                 if (!Files.isRegularFile(file)) {
                     throw new InvalidException("file", "there is no file " + location + " in " + connection);
                 }
-                yield use.of(file, site.encodingHint(connection));
+                yield budget.call(() -> use.of(file, site.encodingHint(connection)));
             }
             case Sample.Uploaded(String name, byte[] bytes) -> inScratch(name, bytes, use);
             case Sample.Pasted(String text) -> {
@@ -82,7 +86,8 @@ public class Samples {
                 Files.createTempDirectory(Files.createDirectories(node.home().scratch()), "sample");
         try {
             String plain = name.matches("\\w[\\w .-]{0,99}") ? name : "sample";
-            return use.of(Files.write(folder.resolve(plain), bytes), null);
+            Path file = Files.write(folder.resolve(plain), bytes);
+            return budget.call(() -> use.of(file, null));
         } finally {
             PathUtils.deleteDirectory(folder);
         }

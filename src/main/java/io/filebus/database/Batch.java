@@ -78,6 +78,8 @@ final class Batch {
                 unchanged = Arrays.stream(statement.executeBatch())
                         .filter(count -> count == 0)
                         .count();
+                // H2 would keep the last values for as long as the connection lasts.
+                statement.clearParameters();
             }
         }
         return counted ? unchanged : 0;

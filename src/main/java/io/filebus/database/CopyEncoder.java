@@ -3,6 +3,7 @@ package io.filebus.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.filebus.bus.Block;
+import io.filebus.bus.LongText;
 import io.filebus.bus.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -86,7 +87,7 @@ final class CopyEncoder {
         sink.send(buffer, filled + 2);
     }
 
-    private int row(Vector[] vectors, int row, int start) {
+    private int row(Vector[] vectors, int row, int start) throws SQLException {
         int at = start;
         for (int column = 0; column < vectors.length; column++) {
             Vector values = vectors[column];
@@ -124,16 +125,32 @@ final class CopyEncoder {
         return at + 4 + length;
     }
 
-    private int object(int at, TableColumn column, Object value) {
+    private int object(int at, TableColumn column, Object value) throws SQLException {
         if (value instanceof String text) {
+            if (text.length() > LongText.PIECE) {
+                return longText(at, column, text);
+            }
             boolean plain = column.kind() == TableColumn.Kind.TEXT && text.length() <= SHORT_TEXT;
             return plain ? shortText(at, text) : bytes(at, encoded(column, text));
         }
         return value instanceof BigDecimal number ? wideDecimal(at, number) : bytes(at, (byte[]) value);
     }
 
+    /** Sent in pieces, so that it is never copied whole. */
+    private int longText(int at, TableColumn column, String text) throws SQLException {
+        byte[] start = encoded(column, "");
+        int end = bytes(at, start);
+        INTS.set(buffer, at, start.length + LongText.utf8Length(text));
+        sink.send(buffer, end);
+        LongText.inPieces(text, piece -> {
+            byte[] bytes = piece.getBytes(UTF_8);
+            sink.send(bytes, bytes.length);
+        });
+        return 0;
+    }
+
     /** UTF-8 for the characters that take one or two bytes, which most are. */
-    private int shortText(int at, String text) {
+    private int shortText(int at, String text) throws SQLException {
         byte[] out = reserve(at, 2 * text.length());
         int end = at + 4;
         for (int i = 0; i < text.length(); i++) {
@@ -160,7 +177,13 @@ final class CopyEncoder {
         };
     }
 
-    private int bytes(int at, byte[] bytes) {
+    private int bytes(int at, byte[] bytes) throws SQLException {
+        if (bytes.length > SEND_SIZE) {
+            INTS.set(buffer, at, bytes.length);
+            sink.send(buffer, at + 4);
+            sink.send(bytes, bytes.length);
+            return 0;
+        }
         INTS.set(reserve(at, bytes.length), at, bytes.length);
         System.arraycopy(bytes, 0, buffer, at + 4, bytes.length);
         return at + 4 + bytes.length;

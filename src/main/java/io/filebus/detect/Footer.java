@@ -12,9 +12,6 @@ public final class Footer {
     /** The most rows that are taken for a footer. */
     public static final int MOST_ROWS = 12;
 
-    /** No footer is looked for behind a record of so many characters, lest a dozen such be held. */
-    public static final int HUGE = 256 << 10;
-
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.UNICODE_CHARACTER_CLASS;
     private static final String TOTAL =
             "(grand |sub-?|overall )?(totals?|totale|totaal|totalt|totaux|sum|summe|summa|suma|somme|soma"

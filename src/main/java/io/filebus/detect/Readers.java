@@ -12,17 +12,22 @@ import io.filebus.format.xml.XmlCursor;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 
 /** The reader of each type of file. */
 public final class Readers {
+    /** What a character of a record can come to, in a parser, its cells and a block that is being written. */
+    private static final long MOST_BYTES_OF_CHARACTER = 16;
+
     private Readers() {}
 
     /** The format must have its type. CSV and XLSX give every cell, whatever the columns are. */
     public static RecordReader open(Source source, Format format, List<Column> columns) throws IOException {
         FormatType type = Objects.requireNonNull(format.type());
+        Memory.neverMoreThan(MOST_BYTES_OF_CHARACTER * format.limitsInForce().maxRecordSize());
         return switch (type) {
             case CSV -> CsvRecords.open(source, format);
             case FIXED -> FixedRecords.open(source, format, columns);

@@ -9,6 +9,7 @@ import io.filebus.layout.ColumnBuilder;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
+import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,6 +35,15 @@ final class Survey {
     private static final int SAMPLE_CELLS = 200_000;
     private static final int SAMPLE_CHARACTERS = 4 << 20;
     private static final int HEAD = 60;
+
+    /** A column's profile and name. */
+    private static final int COLUMN_BYTES = 1024;
+
+    /** A character that is held, in its cells and in the texts of its row. */
+    private static final int HELD_BYTES = 5;
+
+    /** A cell that is held takes as much memory as so many characters. */
+    private static final int CELL_CHARACTERS = 16;
 
     private record Held(long position, Cells cells) {
         Row row(UnaryOperator<Row> view) {
@@ -130,7 +140,7 @@ final class Survey {
                     || position == Objects.requireNonNullElse(format.headerRow(), 0)
                     || isHeaderUnplaced()) {
                 held.add(new Held(position, cells));
-                charactersHeld += cells.length();
+                charactersHeld += weight(cells);
                 head.add(held.getLast().row(view));
             }
         }
@@ -207,7 +217,7 @@ final class Survey {
             // A footer that is still to be found is not looked for among huge records, lest a dozen be held.
             boolean huge = format.footerRows() == null
                     && !held.isEmpty()
-                    && held.getLast().cells().length() > Footer.HUGE;
+                    && held.getLast().cells().isHuge();
             while (held.size() > (huge ? 0 : tail)) {
                 Held oldest = held.removeFirst();
                 profile(oldest);
@@ -313,6 +323,9 @@ final class Survey {
                 cellsRead += cells.size() + 1;
                 if (!isBlank(cells, 0)) {
                     charactersRead += cells.length();
+                    cells.shorten();
+                    long tail = weight(cells) * (cells.isHuge() ? 1 : Footer.MOST_ROWS);
+                    Memory.step((long) COLUMN_BYTES * cells.size() + HELD_BYTES * (charactersHeld + tail));
                     return true;
                 }
             }
@@ -325,6 +338,10 @@ final class Survey {
         }
         ended = true;
         return false;
+    }
+
+    private static long weight(Cells cells) {
+        return cells.length() + (long) CELL_CHARACTERS * cells.size();
     }
 
     /** Whether the cells from an index on hold nothing. */

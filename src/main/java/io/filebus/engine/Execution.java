@@ -4,6 +4,8 @@ import io.filebus.engine.StoppedException.Reason;
 import io.filebus.fault.Faults;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
+import io.filebus.memory.Budget;
+import io.filebus.memory.Share;
 import io.filebus.operator.Graph;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
@@ -11,6 +13,7 @@ import jakarta.json.JsonValue;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.DoubleSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -25,9 +28,11 @@ final class Execution {
     private final Flows flows;
     private final Host host;
     private final long epoch;
-    private final boolean afterCrash;
+
     private final Map<String, Map<String, JsonValue>> setByInputs = new HashMap<>();
     private volatile Run run;
+    private volatile boolean afterCrash;
+    private volatile @Nullable Share memory;
     private volatile @Nullable Reason stop;
     private volatile @Nullable Throwable jobFault;
     private volatile DoubleSupplier groupProgress = () -> 0;
@@ -105,10 +110,28 @@ final class Execution {
         }
     }
 
+    /** What the work of this attempt draws on. */
+    Share memory() {
+        return Objects.requireNonNull(memory);
+    }
+
+    void drawOn(Share share) {
+        memory = share;
+    }
+
+    /** Waits for its turn at the memory budget, after it has been stopped for the lack of it. */
+    Share awaitMemory(Budget budget) {
+        // The crash has been counted, and this stop was none.
+        afterCrash = false;
+        log(Level.INFO, "waits for memory", null);
+        return budget.awaitTurn(this::check);
+    }
+
     /** Runs the batch job on the run's open loads, and throws what stopped it. */
     void runJob() {
         jobFault = new SQLException("The store could not take the rows. The log has the cause.");
         host.runJob(run.id(), epoch);
+        memory().empty();
         Throwable fault = jobFault;
         if (fault != null) {
             throw ExceptionUtils.asRuntimeException(fault);

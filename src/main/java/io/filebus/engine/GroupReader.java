@@ -24,12 +24,22 @@ public final class GroupReader implements AutoCloseable {
     /** Each load is an opening, its portions, and an end. */
     public sealed interface Item {
         StagedLoad load();
+
+        /** Roughly the memory that it holds. */
+        default long bytes() {
+            return 0;
+        }
     }
 
     record Opening(StagedLoad load, RowSource.Opened opened) implements Item {}
 
     /** The portion with this number, from 0. */
-    record Read(StagedLoad load, int number, Portion portion) implements Item {}
+    record Read(StagedLoad load, int number, Portion portion) implements Item {
+        @Override
+        public long bytes() {
+            return portion.bytes();
+        }
+    }
 
     /** There are no more rows, because of the fault if there is one. */
     record End(StagedLoad load, @Nullable Throwable fault) implements Item {}
@@ -47,7 +57,9 @@ public final class GroupReader implements AutoCloseable {
         this.threads = threads;
         this.check = check;
         this.items = new ReadAhead<>(
-                this::produce, this::closeSource, group.size() == 1 ? ITEMS_AHEAD : GROUP_ITEMS_AHEAD, threads);
+                new ReadAhead.Source<>(this::produce, Item::bytes, () -> 0L, this::closeSource),
+                group.size() == 1 ? ITEMS_AHEAD : GROUP_ITEMS_AHEAD,
+                threads);
     }
 
     /** Null after the last. */
@@ -89,8 +101,10 @@ public final class GroupReader implements AutoCloseable {
                     ? List.of()
                     : source.reading().split(plan.source().ways());
             if (streams.size() > 1) {
-                streams.forEach(
-                        stream -> parts.add(new ReadAhead<>(stream::next, stream, PART_PORTIONS_AHEAD, threads)));
+                streams.forEach(stream -> parts.add(new ReadAhead<>(
+                        new ReadAhead.Source<>(stream::next, Portion::bytes, stream::nextBytes, stream),
+                        PART_PORTIONS_AHEAD,
+                        threads)));
             }
             return new Opening(load, source);
         }

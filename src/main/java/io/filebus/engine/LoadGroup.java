@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,10 +207,10 @@ public final class LoadGroup {
 
     private <T> T answer(Query<T> step) throws IOException, SQLException {
         try {
-            return step.run();
-        } catch (IOException | SQLException | RuntimeException | Error e) {
+            return execution.memory().call(step::run);
+        } catch (Exception | Error e) {
             execution.jobEnded(e);
-            throw e;
+            throw ExceptionUtils.asRuntimeException(e);
         }
     }
 }

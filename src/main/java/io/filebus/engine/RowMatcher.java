@@ -3,6 +3,8 @@ package io.filebus.engine;
 import io.filebus.bus.Block;
 import io.filebus.bus.Vector;
 import io.filebus.folder.Digests;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -18,6 +20,9 @@ final class RowMatcher {
     /** With more rows than this that have found no partner, the file counts as changed. */
     private static final int MOST_UNPAIRED = 200_000;
 
+    private static final long UNPAIRED_BYTES = 200;
+
+    private final Hold memory = Memory.hold();
     private final BitSet paired = new BitSet();
     private final Map<String, Integer> onlyBefore = new HashMap<>();
     private final Map<String, Deque<Integer>> onlyAfter = new HashMap<>();
@@ -75,6 +80,7 @@ final class RowMatcher {
                 takeOld(old);
             }
             givenUp = onlyBefore.size() > MOST_UNPAIRED;
+            memory.needAtLeast(UNPAIRED_BYTES * (onlyBefore.size() + onlyAfter.size()));
         }
     }
 

@@ -1,6 +1,7 @@
 package io.filebus.engine;
 
 import io.filebus.bus.Block;
+import io.filebus.bus.BlockCodec;
 import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
@@ -9,6 +10,9 @@ import io.filebus.layout.Layout;
 import io.filebus.ledger.BusBlock;
 import io.filebus.ledger.Counts;
 import io.filebus.ledger.Load;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
+import io.filebus.memory.NoMemoryException;
 import io.filebus.operator.Delivery;
 import io.filebus.operator.Processed;
 import io.filebus.output.Extent;
@@ -24,6 +28,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +38,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A load on its way through the operators and into its outputs. Only {@link #worthReading} and the progress are for other threads. */
@@ -135,18 +141,31 @@ final class StagedLoad {
         if (amendment != null && amendment.newRejects() > plan.rejectsAllowed()) {
             return blocks;
         }
-        for (Delivery delivery : deliveries) {
-            Output output = Objects.requireNonNull(outputs.get(delivery.output().name()));
-            Block block = amendment != null && extents.get(output.name()) == Extent.ADDED
-                    ? amendment.added(output.name(), delivery.block())
-                    : delivery.block();
-            if (block.size() > 0) {
-                Block toKeep = begin().write(output, block);
-                boolean kept = output.can(Ability.STORE);
-                if (kept
-                        || output.can(Ability.PUBLISH)
-                        || (output.database().isPresent() && !output.database().equals(firstDatabase))) {
-                    blocks.add(new BusBlock(plan.load().id(), output.name(), kept, portion, toKeep));
+        // Outputs that get the same rows share their encoding.
+        IdentityHashMap<Block, byte[]> encoded = new IdentityHashMap<>();
+        try (Hold earlier = Memory.hold()) {
+            for (Delivery delivery : deliveries) {
+                Output output =
+                        Objects.requireNonNull(outputs.get(delivery.output().name()));
+                Block block = amendment != null && extents.get(output.name()) == Extent.ADDED
+                        ? amendment.added(output.name(), delivery.block())
+                        : delivery.block();
+                if (block.size() > 0) {
+                    if (!encoded.containsKey(block)) {
+                        earlier.need(encoded.values().stream()
+                                .mapToLong(bytes -> bytes.length)
+                                .sum());
+                    }
+                    Block toKeep = begin().write(output, block);
+                    boolean kept = output.can(Ability.STORE);
+                    if (kept
+                            || output.can(Ability.PUBLISH)
+                            || (output.database().isPresent()
+                                    && !output.database().equals(firstDatabase))) {
+                        byte[] content = encoded.computeIfAbsent(toKeep, BlockCodec::encode);
+                        blocks.add(
+                                new BusBlock(plan.load().id(), output.name(), kept, portion, toKeep.size(), content));
+                    }
                 }
             }
         }
@@ -226,8 +245,12 @@ final class StagedLoad {
         pass = null;
     }
 
-    /** The first fault is the one that counts. */
+    /** The first fault is the one that counts. A lack of memory refuses the load, or stops the job until its turn. */
     void fail(Throwable cause) {
+        if (ExceptionUtils.throwableOfType(cause, NoMemoryException.class) instanceof NoMemoryException lack) {
+            lack.throwIfPassing();
+            fault = Objects.requireNonNullElse(fault, new RefusedException(String.valueOf(lack.getMessage())));
+        }
         if (fault == null) {
             fault = cause;
         }

@@ -4,6 +4,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.database.Targets;
 import io.filebus.ledger.BusBlock;
 import io.filebus.ledger.RejectedRow;
+import io.filebus.memory.NoMemoryException;
 import io.filebus.operator.Flow;
 import io.filebus.operator.Graph;
 import io.filebus.operator.Processed;
@@ -31,6 +32,8 @@ final class Staging {
     /** The portions of a small file. One that is packed may have any number. */
     private static final int MOST_HELD = 4;
 
+    private static final int MOST_HELD_BYTES = 4 << 20;
+
     /** A portion after the operators. */
     private record Ready(int number, Processed processed) {}
 
@@ -47,6 +50,7 @@ final class Staging {
     private final List<String> databases = new ArrayList<>();
     private final List<Ready> waiting = new ArrayList<>();
     private final List<RejectedRow> refusedRows = new ArrayList<>();
+    private long waitingBytes;
     private boolean mustSplit;
 
     Staging(Execution execution, Flows flows, Endpoints endpoints, Targets targets, List<StagedLoad> loads) {
@@ -87,12 +91,12 @@ final class Staging {
                 case GroupReader.Read read -> operate(load, read);
                 case GroupReader.End end -> end(load, end.fault());
             }
-        } catch (RefusedException | HeldException | IOException e) {
+        } catch (RefusedException | HeldException | NoMemoryException | IOException e) {
             load.fail(e);
         }
         boolean last = item instanceof GroupReader.End;
         // A small file is held back until it is whole, so that it can be refused without splitting its group.
-        if (!last && units.size() > 1 && waiting.size() <= MOST_HELD) {
+        if (!last && units.size() > 1 && waiting.size() <= MOST_HELD && waitingBytes <= MOST_HELD_BYTES) {
             return Optional.empty();
         }
         Staged staged = deliverWaiting(load, last);
@@ -165,6 +169,7 @@ final class Staging {
             // A resumed load reads its first portions again, for the operators that remember rows, but has stored them.
             if (read.number() >= load.plan().load().portionsStaged()) {
                 waiting.add(new Ready(read.number(), processed));
+                waitingBytes += read.bytes();
             }
         }
     }
@@ -208,6 +213,7 @@ final class Staging {
                 load.counts().accepted(),
                 load.counts().rejected());
         waiting.clear();
+        waitingBytes = 0;
         return new Staged(checkpoint, blocks, rejects);
     }
 
@@ -226,7 +232,7 @@ final class Staging {
             work.run();
         } catch (IOException e) {
             load.fail(e);
-        } catch (RefusedException | HeldException e) {
+        } catch (RefusedException | HeldException | NoMemoryException e) {
             mustSplit = units.size() > 1;
             load.fail(e);
             if (e instanceof RefusedException refusal && refusal.reject() != null) {

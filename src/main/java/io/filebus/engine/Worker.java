@@ -7,6 +7,8 @@ import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Run.Status;
 import io.filebus.ledger.Storage;
+import io.filebus.memory.NoMemoryException;
+import io.filebus.memory.Share;
 import io.filebus.operator.Flow;
 import io.filebus.pickup.Archiver;
 import io.filebus.project.InputFile;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.logging.Level;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Takes a run from its lease to its end, from wherever the worker before left it. */
 public final class Worker {
@@ -90,17 +93,9 @@ public final class Worker {
 
     private void attempt(Execution execution) {
         try {
-            if (execution.epoch() > 1) {
-                recover(execution);
-            }
-            switch (execution.run().kind()) {
-                case LOAD -> runFlows(execution);
-                case REPLAY -> {
-                    execution.check();
-                    replays.replay(execution);
-                    end(execution, run -> {});
-                }
-                case WITHDRAW -> end(execution, withdrawals.takeFromDatabases(execution));
+            boolean ended = proceed(execution, ports.budget().open(), execution.epoch() > 1);
+            while (!ended) {
+                ended = proceed(execution, execution.awaitMemory(ports.budget()), true);
             }
         } catch (StoppedException e) {
             stop(execution, e);
@@ -108,6 +103,38 @@ public final class Worker {
             handBack(execution, e);
         } catch (IOException | SQLException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             fail(execution, e);
+        }
+    }
+
+    /** False if there was no memory for it now. It then holds nothing, and can go on as after another worker. */
+    private boolean proceed(Execution execution, Share memory, boolean again) throws IOException, SQLException {
+        try (memory) {
+            execution.drawOn(memory);
+            return memory.call(() -> {
+                perform(execution, again);
+                return true;
+            });
+        } catch (Exception e) {
+            if (!(ExceptionUtils.throwableOfType(e, NoMemoryException.class) instanceof NoMemoryException lack)) {
+                throw ExceptionUtils.asRuntimeException(e);
+            }
+            lack.throwIfFinal();
+            return false;
+        }
+    }
+
+    private void perform(Execution execution, boolean again) throws IOException, SQLException {
+        if (again) {
+            recover(execution);
+        }
+        switch (execution.run().kind()) {
+            case LOAD -> runFlows(execution);
+            case REPLAY -> {
+                execution.check();
+                replays.replay(execution);
+                end(execution, run -> {});
+            }
+            case WITHDRAW -> end(execution, withdrawals.takeFromDatabases(execution));
         }
     }
 

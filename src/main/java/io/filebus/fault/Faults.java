@@ -2,6 +2,7 @@ package io.filebus.fault;
 
 import io.filebus.bus.RefusedException;
 import io.filebus.folder.Folder;
+import io.filebus.memory.NoMemoryException;
 import io.filebus.project.InvalidException;
 import jakarta.jms.JMSRuntimeException;
 import java.io.IOException;
@@ -33,6 +34,7 @@ public final class Faults {
                 case SQLException e -> e.getMessage();
                 case InvalidException e -> e.getMessage();
                 case RefusedException e -> e.getMessage();
+                case NoMemoryException e -> e.getMessage();
                 case JMSRuntimeException e ->
                     "The broker failed: " + ExceptionUtils.getRootCause(e).getMessage();
                 default -> null;

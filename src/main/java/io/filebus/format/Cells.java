@@ -2,6 +2,7 @@ package io.filebus.format;
 
 import io.filebus.bus.Conversion;
 import io.filebus.bus.Values;
+import io.filebus.memory.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +26,17 @@ public final class Cells {
         ERROR
     }
 
+    /** A record with more characters than this is no footer, so that a dozen of them need not be held back. */
+    private static final int HUGE = 256 << 10;
+
+    /** A buffer of more characters than this is not kept. */
+    private static final int LARGE = 1 << 20;
+
+    /** The buffer, and the strings that are made of it with the JDK's draft of one. */
+    private static final int BYTES_OF_CHARACTER = 5;
+
+    private static final int LEAST_OF_CELL = 64;
+
     private static final boolean[] NONE = {};
 
     private static final Kind[] KINDS = Kind.values();
@@ -43,6 +55,7 @@ public final class Cells {
     private @Nullable String fault;
     private @Nullable String raw;
     private boolean[] repeated = NONE;
+    private boolean shortened;
 
     public Cells() {
         this(new char[256], 16);
@@ -63,6 +76,7 @@ public final class Cells {
         fault = null;
         raw = null;
         repeated = NONE;
+        shortened = false;
     }
 
     /** Says which cells are the very same as in the record before, so that they need not be converted again. */
@@ -105,6 +119,40 @@ public final class Cells {
         length = other.length;
         fault = other.fault;
         raw = other.raw;
+        shortened = other.shortened;
+    }
+
+    public boolean isHuge() {
+        return length > HUGE || shortened;
+    }
+
+    /**
+     * Frees a very large buffer, and keeps of each long text only the start, without the space around it. That is enough
+     * to tell its type, or for a record that has been used.
+     */
+    public void shorten() {
+        if (chars.length <= LARGE) {
+            return;
+        }
+        int most = length <= LARGE ? length : Math.max(LEAST_OF_CELL, HUGE / size);
+        var kept = new StringBuilder();
+        for (int cell = 0, from = 0; cell < size; cell++) {
+            int end = bounds[cell + 1];
+            int to = end;
+            while (to - from > most && Conversion.isSpace(chars[from])) {
+                from++;
+            }
+            while (to - from > most && Conversion.isSpace(chars[to - 1])) {
+                to--;
+            }
+            bounds[cell + 1] =
+                    kept.append(chars, from, Math.min(most, to - from)).length();
+            from = end;
+        }
+        shortened = isHuge();
+        chars = kept.toString().toCharArray();
+        length = chars.length;
+        raw = shortened ? null : raw;
     }
 
     public void add(Kind kind, char[] text, int offset, int count) {
@@ -235,8 +283,15 @@ public final class Cells {
 
     private void reserve(int count) {
         if (length + count > chars.length) {
-            chars = Arrays.copyOf(chars, Math.max(chars.length * 2, length + count));
+            grow(length + count);
         }
+    }
+
+    private void grow(int least) {
+        int capacity =
+                least <= LARGE ? Math.max(chars.length * 2, least) : Math.max(length + length / 4, least) + HUGE / 4;
+        Memory.step((long) BYTES_OF_CHARACTER * capacity);
+        chars = Arrays.copyOf(chars, capacity);
     }
 
     private void makeRoom(int cells) {

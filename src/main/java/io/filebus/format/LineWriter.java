@@ -3,6 +3,7 @@ package io.filebus.format;
 import static java.util.Objects.requireNonNullElse;
 
 import io.filebus.bus.Block;
+import io.filebus.bus.LongText;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Vector;
 import io.filebus.layout.Format;
@@ -24,13 +25,25 @@ public final class LineWriter implements BlockWriter {
         String header();
 
         /** Appends a row without its line end. A misfit is a {@link RefusedException}. */
-        void append(Block block, int row, StringBuilder line);
+        void append(Block block, int row, Line line) throws IOException;
+    }
+
+    /** Gathers text, and passes it on before it has become long. */
+    public final class Line {
+        public void append(String text) throws IOException {
+            if (text.length() > LongText.PIECE) {
+                LongText.inPieces(text, this::append);
+            } else if (lines.append(text).length() >= LongText.PIECE) {
+                passOn();
+            }
+        }
     }
 
     private final Writer out;
     private final Style style;
     private final String lineEnd;
     private final StringBuilder lines = new StringBuilder();
+    private final Line line = new Line();
 
     public LineWriter(OutputStream stream, Format format, Style style) throws IOException {
         this.out = new OutputStreamWriter(stream, format.charset().newEncoder());
@@ -43,12 +56,17 @@ public final class LineWriter implements BlockWriter {
 
     @Override
     public void write(Block block) throws IOException {
-        lines.setLength(0);
         for (int row = 0; row < block.size(); row++) {
-            style.append(block, row, lines);
-            lines.append(lineEnd);
+            style.append(block, row, line);
+            line.append(lineEnd);
         }
-        out.append(lines).flush();
+        passOn();
+        out.flush();
+    }
+
+    private void passOn() throws IOException {
+        out.append(lines);
+        lines.setLength(0);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.filebus.format;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Spelling;
+import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
@@ -36,8 +37,8 @@ public final class Printing {
         if (vector.isNull(row)) {
             return spelling.nullWords().isEmpty() ? "" : spelling.nullWords().getFirst();
         }
-        if (type == ColumnType.STRING) {
-            return (String) vector.object(row);
+        if (type == ColumnType.STRING || type == ColumnType.BLOB) {
+            return Values.text(vector.object(row));
         }
         if (type == ColumnType.BOOLEAN) {
             var words = vector.bits(row) == 0 ? spelling.falseWords() : spelling.trueWords();

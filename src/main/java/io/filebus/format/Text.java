@@ -1,5 +1,6 @@
 package io.filebus.format;
 
+import io.filebus.bus.LongText;
 import io.filebus.bus.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,8 +12,9 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import org.apache.commons.io.IOUtils;
+import java.util.List;
 
 /**
  * The characters of a source, without a byte order mark at the start or Ctrl-Z at the end. A byte that the charset does
@@ -57,12 +59,21 @@ public final class Text extends Reader {
 
     /** All the text of some bytes. */
     public static String of(byte[] bytes, Charset charset) throws IOException {
-        String whole = new String(bytes, charset);
-        if (whole.indexOf(REPLACEMENT) < 0 && whole.indexOf(BYTE_ORDER_MARK) != 0 && whole.indexOf(END_OF_FILE) < 0) {
-            return whole;
+        if (bytes.length <= BUFFER_SIZE) {
+            String whole = new String(bytes, charset);
+            if (whole.indexOf(REPLACEMENT) < 0
+                    && whole.indexOf(BYTE_ORDER_MARK) != 0
+                    && whole.indexOf(END_OF_FILE) < 0) {
+                return whole;
+            }
         }
         try (var text = new Text(Source.of(bytes), charset)) {
-            return IOUtils.toString(text);
+            List<String> pieces = new ArrayList<>();
+            char[] piece = new char[BUFFER_SIZE];
+            for (int count; (count = text.read(piece)) >= 0; ) {
+                pieces.add(new String(piece, 0, count));
+            }
+            return LongText.joined(pieces, bytes.length);
         }
     }
 

@@ -29,13 +29,14 @@ public class BusBlock extends Numbered {
 
     protected BusBlock() {}
 
-    public BusBlock(long loadId, String output, boolean kept, int place, Block block) {
+    /** {@code content} is what {@link BlockCodec} has made of the rows. */
+    public BusBlock(long loadId, String output, boolean kept, int place, int rows, byte[] content) {
         this.loadId = loadId;
         this.operator = output;
         this.place = place;
         this.kept = kept;
-        this.rows = block.size();
-        this.content = BlockCodec.encode(block);
+        this.rows = rows;
+        this.content = content;
     }
 
     public Block block() {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "rejected_row")
 public class RejectedRow extends Numbered {
+    private static final int OWN_BYTES = 800;
+
     @Column(name = "load_id")
     private long loadId;
 
@@ -127,6 +129,11 @@ public class RejectedRow extends Numbered {
         var json = Documents.JSON.createObjectBuilder();
         row.forEach(json::add);
         return json.build().toString();
+    }
+
+    /** Roughly the memory that it holds. */
+    public long bytes() {
+        return OWN_BYTES + (long) Character.BYTES * (raw.length() + cells.length());
     }
 
     public long record() {

@@ -5,17 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.LongText;
 import io.filebus.bus.Values;
 import io.filebus.database.Mapping;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.project.OutputFile;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** A text or binary file for each row. */
 final class FilePerRow implements FileShape {
@@ -41,7 +46,7 @@ final class FilePerRow implements FileShape {
     public Block fit(Block block, Mapping.Misfits misfits) {
         CharsetEncoder encoder = charset.newEncoder();
         for (int row = 0; row < block.size(); row++) {
-            if (block.vector(content).get(row) instanceof String text && !encoder.canEncode(text)) {
+            if (block.vector(content).get(row) instanceof String text && !canEncode(encoder, text)) {
                 misfits.add(
                         row, block.columns().get(content).name(), "has a character that " + charset.name() + " lacks");
             }
@@ -62,12 +67,23 @@ final class FilePerRow implements FileShape {
         for (Block block : blocks) {
             for (int row = 0; row < block.size(); row++) {
                 Object value = requireNonNullElse(block.vector(content).get(row), "");
-                visitor.file(
-                        name < 0 ? Map.of() : variables(name(block, row)),
-                        out -> out.write(
-                                value instanceof byte[] bytes
-                                        ? bytes
-                                        : Values.text(value).getBytes(charset)));
+                visitor.file(name < 0 ? Map.of() : variables(name(block, row)), out -> write(value, out));
+            }
+        }
+    }
+
+    private static boolean canEncode(CharsetEncoder encoder, String text) {
+        boolean[] all = {true};
+        LongText.inPieces(text, piece -> all[0] &= encoder.canEncode(piece));
+        return all[0];
+    }
+
+    private void write(Object value, OutputStream out) throws IOException {
+        if (value instanceof byte[] bytes) {
+            IOUtils.writeChunked(bytes, out);
+        } else {
+            try (var writer = new OutputStreamWriter(CloseShieldOutputStream.wrap(out), charset)) {
+                LongText.inPieces(Values.text(value), writer::write);
             }
         }
     }

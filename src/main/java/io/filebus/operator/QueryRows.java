@@ -10,6 +10,8 @@ import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Vector;
 import io.filebus.database.Dialect;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import io.filebus.project.InputSql;
 import io.filebus.project.Parameters;
 import java.io.IOException;
@@ -31,13 +33,19 @@ import org.jspecify.annotations.Nullable;
 /** Streams the result of an {@code inputSql}, in a transaction that is always rolled back. */
 final class QueryRows implements InputRows {
     private static final int BLOCK_ROWS = 4096;
-    private static final int BLOCK_BYTES = 8 << 20;
+    private static final int BLOCK_CELLS = 128 << 10;
+    private static final int BLOCK_BYTES = 1 << 20;
     private static final int FETCH_ROWS = 1024;
+    private static final int FETCH_BYTES = 2 << 20;
+    private static final int CELL_BYTES = 32;
 
     private final Connection connection;
     private final ResultSet result;
     private final List<BusColumn> columns = new ArrayList<>();
+    private final Hold fetched = Memory.hold();
     private long number;
+    private long largestRow;
+    private int fetchRows = 1;
     private boolean ended;
 
     private QueryRows(Connection connection, InputSql input, Parameters parameters) throws SQLException {
@@ -46,7 +54,7 @@ final class QueryRows implements InputRows {
         connection.setReadOnly(true);
         Dialect.of(connection).useUtc(connection);
         PreparedStatement statement = Query.prepare(connection, input.sql(), parameters);
-        statement.setFetchSize(FETCH_ROWS);
+        statement.setFetchSize(fetchRows);
         this.result = statement.executeQuery();
         ResultSetMetaData meta = result.getMetaData();
         for (int at = 1; at <= meta.getColumnCount(); at++) {
@@ -106,21 +114,23 @@ final class QueryRows implements InputRows {
 
     @Override
     public @Nullable Portion next() throws IOException {
-        List<Vector> vectors = columns.stream()
-                .map(column -> new Vector(column.type(), BLOCK_ROWS))
-                .toList();
-        long[] lines = new long[BLOCK_ROWS];
+        int most = Math.clamp(BLOCK_CELLS / Math.max(1, columns.size()), 1, BLOCK_ROWS);
+        List<Vector> vectors =
+                columns.stream().map(column -> new Vector(column.type(), most)).toList();
+        long[] lines = new long[most];
         List<Reject> rejects = new ArrayList<>();
         int size = 0;
         long bytes = 0;
         try {
-            while (!ended && size + rejects.size() < BLOCK_ROWS && bytes < BLOCK_BYTES) {
+            while (!ended && size + rejects.size() < most && bytes < BLOCK_BYTES) {
                 ended = !result.next();
                 if (!ended) {
                     lines[size] = ++number;
                     Reject reject = read(vectors, size);
                     if (reject == null) {
-                        bytes += weight(vectors, size++);
+                        long weight = weight(vectors, size++);
+                        bytes += weight;
+                        fitFetch(weight);
                     } else {
                         rejects.add(reject);
                     }
@@ -132,6 +142,17 @@ final class QueryRows implements InputRows {
         return size == 0 && rejects.isEmpty()
                 ? null
                 : new Portion(new Block(columns, vectors, "", lines, size), rejects);
+    }
+
+    /** A driver holds all the rows of a fetch. So fetches start small, and grow as far as the rows have been small. */
+    private void fitFetch(long rowBytes) throws SQLException {
+        largestRow = Math.max(largestRow, rowBytes + (long) CELL_BYTES * columns.size());
+        int rows = Math.clamp(Math.min(number, FETCH_BYTES / largestRow), 1, FETCH_ROWS);
+        fetched.needAtLeast(rows * largestRow);
+        if (rows != fetchRows) {
+            fetchRows = rows;
+            result.setFetchSize(rows);
+        }
     }
 
     private @Nullable Reject read(List<Vector> vectors, int row) throws SQLException {
@@ -180,15 +201,15 @@ final class QueryRows implements InputRows {
     private static long weight(List<Vector> vectors, int row) {
         long bytes = 0;
         for (Vector vector : vectors) {
-            Object value = vector.isNull(row) || vector.isPacked(row) ? "" : vector.object(row);
-            bytes += value instanceof byte[] blob ? blob.length : value instanceof String text ? text.length() : 0;
+            bytes += vector.length(row);
         }
         return bytes;
     }
 
     @Override
     public void close() throws IOException {
-        try (connection) {
+        try (connection;
+                fetched) {
             result.getStatement().close();
             connection.rollback();
             connection.setReadOnly(false);

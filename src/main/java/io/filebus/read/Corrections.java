@@ -3,6 +3,7 @@ package io.filebus.read;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
 import io.filebus.bus.Portion;
+import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Spelling;
 import io.filebus.format.Cells;
@@ -44,6 +45,12 @@ public final class Corrections {
      */
     public static List<Portion> read(
             Layout layout, SequencedMap<Reject, Correction> rejects, Path file, Instant loadTime) throws IOException {
+        for (Reject reject : rejects.keySet()) {
+            if (!reject.isWhole()) {
+                throw new RefusedException("Line " + reject.line()
+                        + " is too long to be kept whole as a reject, so it cannot" + " be replayed without its file.");
+            }
+        }
         List<Portion> portions = new ArrayList<>();
         try (var keys = new Keys()) {
             var rows = new RowMaker(layout, Binding.inOrder(Layouts.fileColumns(layout)), null, keys);

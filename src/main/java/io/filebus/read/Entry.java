@@ -16,6 +16,8 @@ import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -26,12 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The reading of one source under a complete layout: a file, or an entry of an archive. */
 final class Entry implements Portions {
+    /** How a column is named, bound, typed and checked. */
+    private static final long COLUMN_BYTES = 1024;
+
     private final Layout layout;
     private final Format format;
     private final Grid grid;
     private final RowMaker.Records records;
     private final Binding binding;
     private final Keys keys = new Keys();
+    private final Hold memory = Memory.hold();
     private final Set<String> margins = new LinkedHashSet<>();
     private final RowMaker rows;
     private final Origins origins;
@@ -42,6 +48,7 @@ final class Entry implements Portions {
         this.format = Layouts.format(layout);
         this.inLines = settings.emission() == Emission.LINE;
         List<Column> columns = Layouts.fileColumns(layout);
+
         RecordReader reader = inLines && format.type() != FormatType.CSV
                 ? FixedRecords.open(source, format, List.of())
                 : Readers.open(source, format, columns);
@@ -51,6 +58,7 @@ final class Entry implements Portions {
                 format,
                 last -> Footer.isLikely(last, columns.size()) ? Detector.footer(source, table, margins) : 0);
         try {
+            memory.need(COLUMN_BYTES * columns.size());
             this.binding = inLines ? Binding.ofWholeRecords(columns) : Binding.of(layout, grid.header(), grid.first());
             if (!binding.missing().isEmpty()) {
                 throw binding.refusal("");
@@ -63,6 +71,7 @@ final class Entry implements Portions {
                     format.sheet(),
                     settings.loadTime());
         } catch (RuntimeException e) {
+            memory.close();
             grid.close();
             throw e;
         }
@@ -139,7 +148,8 @@ final class Entry implements Portions {
 
     @Override
     public void close() throws IOException {
-        try (grid) {
+        try (grid;
+                memory) {
             keys.close();
         }
     }

@@ -10,6 +10,8 @@ import io.filebus.format.csv.Dialect;
 import io.filebus.format.fixed.FixedRecords;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -36,10 +38,12 @@ final class Grid implements RowMaker.Records, Closeable {
     private final Format format;
     private final Ending ending;
     private final Deque<Cells> ahead = new ArrayDeque<>();
+    private final Hold memory = Memory.hold();
     private Cells current = new Cells();
     private Cells spare = new Cells();
     private @Nullable Cells header;
     private @Nullable Cells lastSkipped;
+    private long charactersAhead;
     private long firstRepeat;
     private int footerRows;
 
@@ -101,6 +105,7 @@ final class Grid implements RowMaker.Records, Closeable {
         if (!ended && ahead.size() <= heldBack()) {
             if (read(spare)) {
                 ahead.add(spare);
+                charactersAhead += spare.length();
             } else {
                 end();
             }
@@ -110,20 +115,20 @@ final class Grid implements RowMaker.Records, Closeable {
         }
         spare = current;
         current = ahead.remove();
+        charactersAhead -= current.length();
+        memory.need(Character.BYTES * charactersAhead);
         return current;
     }
 
     private int heldBack() {
-        return footerOpen && !ahead.isEmpty() && ahead.getLast().length() <= Footer.HUGE
-                ? Footer.MOST_ROWS
-                : footerRows;
+        return footerOpen && !ahead.isEmpty() && !ahead.getLast().isHuge() ? Footer.MOST_ROWS : footerRows;
     }
 
     /** Detection does not read a large file to its end just to look for a footer, so one may still be there. */
     private void end() throws IOException {
         ended = true;
         Cells last = ahead.isEmpty() ? current : ahead.getLast();
-        if (footerOpen && last.size() > 0) {
+        if (footerOpen && last.size() > 0 && !last.isHuge()) {
             footerRows = ending.footerRows(last);
         }
         if (footerOpen && footerRows > ahead.size()) {
@@ -157,6 +162,7 @@ final class Grid implements RowMaker.Records, Closeable {
 
     @Override
     public void close() throws IOException {
+        memory.close();
         reader.close();
     }
 
@@ -178,21 +184,23 @@ final class Grid implements RowMaker.Records, Closeable {
         int skipRows = requireNonNullElse(format.skipRows(), 0);
         skip(skipRows);
         lastSkipped = skipRows > 0 && spare.filled() > 0 ? spare.copy() : null;
-        int characters = 0;
+
         while (ahead.size() <= footerRows
-                || (ahead.size() - footerRows < FIRST_RECORDS && characters < FIRST_CHARACTERS)) {
+                || (ahead.size() - footerRows < FIRST_RECORDS && charactersAhead < FIRST_CHARACTERS)) {
             var cells = new Cells();
             if (!read(cells)) {
                 break;
             }
             ahead.add(cells);
-            characters += cells.length();
+            charactersAhead += cells.length();
+            memory.need(Character.BYTES * charactersAhead);
         }
     }
 
     private void skip(int count) throws IOException {
         int left = count;
         while (left > 0 && reader.next(spare)) {
+            spare.shorten();
             left--;
         }
     }

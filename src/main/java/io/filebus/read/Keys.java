@@ -4,6 +4,8 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -32,6 +34,7 @@ public final class Keys implements Closeable {
     private final long memory;
     private final Supplier<Path> scratch;
     private final MessageDigest sha256 = DigestUtils.getSha256Digest();
+    private final Hold held = Memory.hold();
     private LongBuffer[] chunks = {LongBuffer.allocate(FIRST_SLOTS * SLOT_LONGS)};
     private long slots = FIRST_SLOTS;
     private long count;
@@ -41,7 +44,7 @@ public final class Keys implements Closeable {
         this(MEMORY, () -> Path.of(System.getProperty("java.io.tmpdir")));
     }
 
-    /** Holds about {@code memory} bytes, and beyond that a file in the scratch folder. */
+    /** Holds about {@code memory} bytes as far as they are spare, and beyond that a file in the scratch folder. */
     public Keys(long memory, Supplier<Path> scratch) {
         this.memory = memory;
         this.scratch = scratch;
@@ -66,6 +69,7 @@ public final class Keys implements Closeable {
     @Override
     public void close() throws IOException {
         chunks = new LongBuffer[0];
+        held.close();
         discard(file);
     }
 
@@ -97,7 +101,9 @@ public final class Keys implements Closeable {
         FileChannel oldFile = file;
         try {
             slots *= 2;
-            file = slots * SLOT_LONGS * Long.BYTES <= memory
+            long bytes = slots * SLOT_LONGS * Long.BYTES;
+            // The old table, of half the size, is needed until the new one is filled.
+            file = oldFile == null && bytes <= memory && held.wish(bytes + bytes / 2)
                     ? null
                     : FileChannel.open(
                             Files.createTempFile(scratch.get(), "filebus-keys", ".tmp"), READ, WRITE, DELETE_ON_CLOSE);
@@ -113,6 +119,7 @@ public final class Keys implements Closeable {
                     }
                 }
             }
+            held.wish(file == null ? bytes : 0);
         } finally {
             discard(oldFile);
         }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A fixed-width file read by several threads, which take its stretches in turn and make a portion of each. */
 final class ParallelRead {
+    /** A line, its cells and their values, each with two bytes a character. */
+    private static final int READING_COPIES = 6;
+
     private final Layout layout;
     private final Entry whole;
     private final Stretches stretches;
@@ -71,6 +74,12 @@ final class ParallelRead {
                         Portion portion = read(next);
                         next += portion == null ? 0 : ways;
                         return portion;
+                    }
+
+                    @Override
+                    public long nextBytes() throws IOException {
+                        Stretch stretch = stretches.get(next);
+                        return stretch == null ? 0 : READING_COPIES * (stretch.end() - stretch.start());
                     }
 
                     @Override

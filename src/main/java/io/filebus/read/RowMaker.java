@@ -138,6 +138,7 @@ final class RowMaker {
                 rejects.add(reject.at((long) size + rejects.size()));
             }
             room -= cells.length() + cells.size();
+            cells.shorten();
             cells = size + rejects.size() < most && room > 0 ? records.next() : null;
             if ((reject != null || correction != null) && cells != null) {
                 cells.repeatNone();

@@ -40,7 +40,7 @@ final class Rules {
 
     /** The same text for equal values, such as 1.5 and 1.50. */
     static String key(Object value) {
-        return Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+        return Values.key(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
     }
 
     boolean areAny() {

@@ -36,6 +36,7 @@ record Trial(Binding binding, @Nullable Cells header, List<Cells> records, int m
                     break;
                 }
                 room -= cells.length() + cells.size();
+                cells.shorten();
                 if (binding.fault(cells) == null) {
                     records.add(cells.copy());
                 } else {

@@ -4,6 +4,7 @@ import io.filebus.connection.Site;
 import io.filebus.engine.Engine;
 import io.filebus.engine.Ports;
 import io.filebus.ledger.ProjectMemory;
+import io.filebus.memory.Budget;
 import io.filebus.pickup.Pickups;
 import io.filebus.store.JpaStorage;
 import io.filebus.store.ProjectStore;
@@ -17,8 +18,14 @@ import java.time.Clock;
 public class Engines {
     @Produces
     @Singleton
-    Engine engine(JpaStorage storage, ProjectStore projects, Site site, ServerHost host, Clock clock) {
-        return new Engine(new Ports(storage, projects, site, host, clock));
+    Budget budget() {
+        return Budget.ofHeap(Runtime.getRuntime().maxMemory());
+    }
+
+    @Produces
+    @Singleton
+    Engine engine(JpaStorage storage, ProjectStore projects, Site site, ServerHost host, Clock clock, Budget budget) {
+        return new Engine(new Ports(storage, projects, site, host, clock, budget));
     }
 
     @Produces

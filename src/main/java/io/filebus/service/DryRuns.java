@@ -8,6 +8,7 @@ import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.ProjectMemory;
+import io.filebus.memory.Budget;
 import io.filebus.operator.Graph;
 import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
@@ -60,6 +61,9 @@ public class DryRuns {
     @Inject
     private Site site;
 
+    @Inject
+    private Budget budget;
+
     /** For each of the latest files that are still where Filebus left them, newest first. */
     public List<DryRun> run(String project, Project edited, int files) {
         caller.require(Role.ADMINISTRATOR);
@@ -71,7 +75,7 @@ public class DryRuns {
         List<DryRun> results = new ArrayList<>();
         for (LedgerFile file : signs.archived(project, files)) {
             try {
-                compare(file, saved, edited).ifPresent(results::add);
+                budget.call(() -> compare(file, saved, edited)).ifPresent(results::add);
             } catch (IOException e) {
                 throw new ConflictException(file.name() + " cannot be read: " + Folder.explain(e));
             }

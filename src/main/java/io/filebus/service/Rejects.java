@@ -4,6 +4,7 @@ import io.filebus.engine.Engine;
 import io.filebus.engine.Replays;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.RejectedRow;
+import io.filebus.memory.Budget;
 import io.filebus.security.Caller;
 import io.filebus.store.LoadStore;
 import io.filebus.store.Page;
@@ -21,12 +22,12 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.iterators.LazyIteratorChain;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** What users do with bad rows. */
 @ApplicationScoped
 public class Rejects {
-    private static final Page AT_A_TIME = new Page(0, 1000);
 
     /** A bad row, with the ledger's id for its file and the columns that a correction may name. */
     public record Case(RejectView reject, @Nullable Long file, List<String> columns, boolean replayable) {}
@@ -46,12 +47,14 @@ public class Rejects {
     @Inject
     private Runs runs;
 
+    @Inject
+    private Budget budget;
+
     /** A run's bad rows. They are fetched as they are used. */
     public Iterable<RejectView> ofRun(long run) {
         long id = runs.get(run).id();
-        return () -> pages(after -> rejects.ofRun(id, after, AT_A_TIME))
-                .map(RejectView::of)
-                .iterator();
+        return () ->
+                pages(after -> rejects.ofRun(id, after)).map(RejectView::of).iterator();
     }
 
     private static Stream<RejectedRow> pages(LongFunction<List<RejectedRow>> after) {
@@ -64,8 +67,12 @@ public class Rejects {
 
     /** Some of them, each with what a person needs to correct it. */
     public List<Case> cases(long run, Page page) {
+        return Uncheck.get(() -> budget.call(() -> read(run, page)));
+    }
+
+    private List<Case> read(long run, Page page) {
         List<Case> cases = new ArrayList<>();
-        Map<Long, List<RejectedRow>> byLoad = rejects.ofRun(runs.get(run).id(), 0, page).stream()
+        Map<Long, List<RejectedRow>> byLoad = rejects.ofRun(runs.get(run).id(), page).stream()
                 .collect(Collectors.groupingBy(RejectedRow::loadId, LinkedHashMap::new, Collectors.toList()));
         byLoad.forEach((id, rows) -> {
             Load load = loads.get(id);

@@ -1,21 +1,30 @@
 package io.filebus.service;
 
 import io.filebus.bus.Block;
+import io.filebus.format.BlockWriter;
+import io.filebus.format.json.JsonWriter;
+import io.filebus.memory.Budget;
 import io.filebus.security.Caller;
 import io.filebus.store.BlockStore;
 import io.filebus.store.Role;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.commons.collections4.IterableUtils;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The stored bus, as users read it. */
 @ApplicationScoped
 public class Rows {
+    private static final int LINES_IN_MEMORY = 2 << 20;
+
     /**
      * Rows of one block.
      *
@@ -29,6 +38,9 @@ public class Rows {
     @Inject
     private BlockStore blocks;
 
+    @Inject
+    private Budget budget;
+
     /** The blocks that hold the scope's rows, in the order in which they were loaded. */
     public List<BlockStore.Entry> blocks(BlockStore.Scope scope) {
         caller.require(Role.VIEWER);
@@ -41,14 +53,40 @@ public class Rows {
         return blocks.latest(project, loads);
     }
 
-    /** The rows from {@code offset}, at most {@code limit}. Only the blocks that hold them are fetched, one at a time. */
-    public Iterable<Slice> read(BlockStore.Scope scope, long offset, long limit) {
-        return read(blocks(scope), offset, limit);
+    /** Gives the rows from {@code offset}, at most {@code limit}. Only the blocks that hold them are fetched, one at a time. */
+    public void read(List<BlockStore.Entry> entries, long offset, long limit, IOConsumer<Slice> use)
+            throws IOException {
+        for (IOSupplier<Slice> slice : slices(entries, offset, limit)) {
+            budget.use(slice, use);
+        }
     }
 
-    public Iterable<Slice> read(List<BlockStore.Entry> entries, long offset, long limit) {
+    /** Writes the same rows as JSON Lines. A slow client gets a long block from a file, and so holds no memory. */
+    public void writeLines(
+            List<BlockStore.Entry> entries, long offset, long limit, boolean withOrigin, OutputStream out)
+            throws IOException {
+        for (IOSupplier<Slice> slice : slices(entries, offset, limit)) {
+            var lines = DeferredFileOutputStream.builder()
+                    .setThreshold(LINES_IN_MEMORY)
+                    .setPrefix("filebus")
+                    .get();
+            try (lines) {
+                budget.use(slice, rows -> {
+                    Block block = withOrigin ? rows.block().withOrigin() : rows.block();
+                    try (BlockWriter writer = JsonWriter.lines(lines, block.columns())) {
+                        writer.write(block);
+                    }
+                });
+                lines.writeTo(out);
+            } finally {
+                FileUtils.deleteQuietly(lines.getFile());
+            }
+        }
+    }
+
+    private List<IOSupplier<Slice>> slices(List<BlockStore.Entry> entries, long offset, long limit) {
         caller.require(Role.VIEWER);
-        List<Supplier<Slice>> slices = new ArrayList<>();
+        List<IOSupplier<Slice>> slices = new ArrayList<>();
         long first = 0;
         for (BlockStore.Entry entry : entries) {
             int from = Math.clamp(offset - first, 0, entry.rows());
@@ -58,7 +96,7 @@ public class Rows {
             }
             first += entry.rows();
         }
-        return IterableUtils.transformedIterable(slices, Supplier::get);
+        return slices;
     }
 
     private static Block cut(Block block, int from, int to) {

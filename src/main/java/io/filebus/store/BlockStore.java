@@ -1,10 +1,11 @@
 package io.filebus.store;
 
 import io.filebus.bus.Block;
+import io.filebus.bus.BlockCodec;
 import io.filebus.ledger.BlockRecords;
-import io.filebus.ledger.BusBlock;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.Load;
+import io.filebus.memory.Memory;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.List;
@@ -27,6 +28,9 @@ public class BlockStore implements BlockRecords {
             int rows,
             long run,
             @Nullable Long file) {}
+
+    /** PostgreSQL may send a byte as two digits. */
+    private static final int DRIVER_COPIES = 3;
 
     @PersistenceContext
     private EntityManager entities;
@@ -63,7 +67,7 @@ public class BlockStore implements BlockRecords {
                         .query(
                                 entities,
                                 "select b.id, b.operator, b.rows, l.run, l.file from Load l, BusBlock b",
-                                "order by " + order + ", b.place",
+                                "order by " + order + ", b.place, b.id",
                                 Object[].class)
                         .getResultList()
                         .stream()
@@ -74,17 +78,26 @@ public class BlockStore implements BlockRecords {
 
     @Override
     public Block read(long id) {
-        BusBlock stored = entities.find(BusBlock.class, id);
-        if (stored == null) {
-            throw new ConflictException("The rows were withdrawn or removed while they were being read.");
-        }
-        return stored.block();
+        entities.createQuery(
+                        "select function('octet_length', b.content) from BusBlock b where b.id = :id", Number.class)
+                .setParameter("id", id)
+                .getResultList()
+                .forEach(bytes -> Memory.step(DRIVER_COPIES * bytes.longValue()));
+        // Not as an entity, which would keep the stored bytes while they are decoded.
+        return BlockCodec.decode(entities
+                .createQuery("select b.content from BusBlock b where b.id = :id", byte[].class)
+                .setParameter("id", id)
+                .getResultList()
+                .stream()
+                .findFirst()
+                .orElseThrow(
+                        () -> new ConflictException("The rows were withdrawn or removed while they were being read.")));
     }
 
     @Override
     public List<Long> staged(long load, String operator) {
         return entities.createQuery(
-                        "select b.id from BusBlock b where b.loadId = :load and b.operator = :operator order by b.place",
+                        "select b.id from BusBlock b where b.loadId = :load and b.operator = :operator order by b.place, b.id",
                         Long.class)
                 .setParameter("load", load)
                 .setParameter("operator", operator)

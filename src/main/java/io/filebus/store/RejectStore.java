@@ -5,8 +5,10 @@ import io.filebus.ledger.Load;
 import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.RejectRecords;
 import io.filebus.ledger.RejectedRow;
+import io.filebus.memory.Memory;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
+import jakarta.persistence.TypedQuery;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,15 @@ import org.jspecify.annotations.Nullable;
 @Repository
 public class RejectStore implements RejectRecords {
     private static final Page SOME = new Page(0, Batches.SIZE);
+    private static final int SOME_CHARACTERS = 1 << 20;
+
+    /** A stored character, and the same again in the map of its row's cells. */
+    private static final int BYTES_OF_CHARACTER = 8;
+
+    private static final String OF_RUN =
+            " from RejectedRow r where r.run = :owner and r.id > :after order by r.run, r.id";
+    private static final String OF_LOAD =
+            " from RejectedRow r where r.loadId = :owner and r.id > :after order by r.loadId, r.id";
     private static final String OPEN = "r.replayLoad is null and r.givenUp = false";
 
     @PersistenceContext
@@ -30,22 +41,43 @@ public class RejectStore implements RejectRecords {
         return InLists.byId(entities, RejectedRow.class, ids);
     }
 
-    /** A run's bad rows with ids above {@code afterId}, in the order in which they were met. */
-    public List<RejectedRow> ofRun(long run, long afterId, Page page) {
-        return page.of(entities.createQuery(
-                        "select r from RejectedRow r where r.run = :run and r.id > :after order by r.run, r.id",
-                        RejectedRow.class)
-                .setParameter("run", run)
-                .setParameter("after", afterId));
+    /** A page of a run's bad rows, in the order in which they were met. */
+    public List<RejectedRow> ofRun(long run, Page page) {
+        Memory.step(BYTES_OF_CHARACTER
+                * lengths(OF_RUN, run, 0, page).stream()
+                        .mapToLong(Number::longValue)
+                        .sum());
+        return page.of(query("r", OF_RUN, run, 0, RejectedRow.class));
+    }
+
+    /** The next few of them. */
+    public List<RejectedRow> ofRun(long run, long afterId) {
+        return some(OF_RUN, run, afterId);
     }
 
     @Override
     public List<RejectedRow> ofLoad(long load, long afterId) {
-        return SOME.of(entities.createQuery(
-                        "select r from RejectedRow r where r.loadId = :load and r.id > :after order by r.loadId, r.id",
-                        RejectedRow.class)
-                .setParameter("load", load)
-                .setParameter("after", afterId));
+        return some(OF_LOAD, load, afterId);
+    }
+
+    /** The longer they are, the fewer. */
+    private List<RejectedRow> some(String whose, long owner, long afterId) {
+        List<Number> lengths = lengths(whose, owner, afterId, SOME);
+        int count = 0;
+        for (long characters = 0; count < lengths.size() && characters < SOME_CHARACTERS; count++) {
+            characters += lengths.get(count).longValue();
+        }
+        return new Page(0, count).of(query("r", whose, owner, afterId, RejectedRow.class));
+    }
+
+    private List<Number> lengths(String whose, long owner, long afterId, Page page) {
+        return page.of(query("length(r.raw) + length(r.cells)", whose, owner, afterId, Number.class));
+    }
+
+    private <T> TypedQuery<T> query(String what, String whose, long owner, long afterId, Class<T> type) {
+        return entities.createQuery("select " + what + whose, type)
+                .setParameter("owner", owner)
+                .setParameter("after", afterId);
     }
 
     /** The loads of standing files that had bad rows, of one project or with null of all. Oldest first. */

@@ -29,9 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 @WebServlet("/download/*")
 public class Downloads extends HttpServlet {
     private static final long serialVersionUID = 1;
-    private static final int BATCH = 1000;
+
     private static final List<BusColumn> REJECT = List.of(
             new BusColumn("file", ColumnType.STRING),
             new BusColumn("line", ColumnType.INTEGER),
@@ -116,22 +114,22 @@ public class Downloads extends HttpServlet {
     }
 
     private void writeRows(BlockStore.Scope scope, FormatType type, OutputStream out) throws IOException {
-        Iterator<Rows.Slice> slices = rows.read(scope, 0, Long.MAX_VALUE).iterator();
-        if (!slices.hasNext()) {
+        List<BlockStore.Entry> blocks = rows.blocks(scope);
+        if (blocks.isEmpty()) {
             throw new ConflictException("There are no rows to export.");
         }
-        Rows.Slice slice = slices.next();
-        List<BusColumn> columns = slice.block().columns();
+        List<BusColumn> columns = new ArrayList<>();
+        rows.read(blocks, 0, 1, first -> columns.addAll(first.block().columns()));
         Writing writing = Writing.of(type, columns);
         try (BlockWriter writer = writing.open(out)) {
-            for (; slice != null; slice = slices.hasNext() ? slices.next() : null) {
+            rows.read(blocks, 0, Long.MAX_VALUE, slice -> {
                 if (!slice.block().columns().equals(columns)) {
                     throw new ConflictException("The columns change in run " + slice.run()
                             + ", so these rows do not fit in one table. Export them by run or by file.");
                 }
                 checkFit(writing, slice.block());
                 writer.write(slice.block());
-            }
+            });
         }
     }
 
@@ -150,18 +148,15 @@ public class Downloads extends HttpServlet {
 
     private void writeRejects(long run, OutputStream out) throws IOException {
         try (BlockWriter writer = Writing.of(FormatType.CSV, REJECT).open(out)) {
-            Iterator<RejectView> all = rejects.ofRun(run).iterator();
-            while (all.hasNext()) {
-                List<RejectView> batch = IteratorUtils.toList(IteratorUtils.boundedIterator(all, BATCH));
-                List<List<?>> values = new ArrayList<>();
-                batch.forEach(each -> values.add(Arrays.asList(
+            for (RejectView each : rejects.ofRun(run)) {
+                List<?> values = Arrays.asList(
                         each.file(),
                         each.line(),
                         each.column(),
                         each.raw(),
                         each.reason(),
-                        Documents.writePlain(each.row()))));
-                writer.write(Block.of(REJECT, "", 1, values));
+                        Documents.writePlain(each.row()));
+                writer.write(Block.of(REJECT, "", 1, List.of(values)));
             }
         }
     }

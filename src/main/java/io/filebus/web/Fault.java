@@ -4,6 +4,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.folder.Folder;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.NotFoundException;
+import io.filebus.memory.NoMemoryException;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Problem;
 import io.filebus.security.ForbiddenException;
@@ -34,6 +35,7 @@ record Fault(int status, List<Problem> problems) {
                 case RefusedException refused -> whole(400, message);
                 case ForbiddenException forbidden -> whole(403, message);
                 case NotFoundException missing -> whole(404, message);
+                case NoMemoryException lack -> whole(409, message);
                 case ConflictException conflict -> whole(409, message);
                 case SQLException sql -> whole(409, message);
                 case IOException io -> whole(409, Folder.explain(io));

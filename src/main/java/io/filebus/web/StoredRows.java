@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A page of the stored bus, as {@code <fb:storedRows>} shows it.
@@ -28,7 +29,7 @@ public record StoredRows(Map<String, Long> outputs, String output, List<Grid> gr
         List<BlockStore.Entry> chosen =
                 blocks.stream().filter(block -> block.operator().equals(output)).toList();
         List<Grid> grids = new ArrayList<>();
-        for (Rows.Slice slice : rows.read(chosen, pager.offset(), pager.shown())) {
+        Uncheck.run(() -> rows.read(chosen, pager.offset(), pager.shown(), slice -> {
             Block block = slice.block();
             if (grids.isEmpty() || !grids.getLast().columns().equals(block.columns())) {
                 grids.add(new Grid(block.columns(), new ArrayList<>(), true));
@@ -42,7 +43,7 @@ public record StoredRows(Map<String, Long> outputs, String output, List<Grid> gr
                                 block.columns().size(),
                                 Links.line(slice.file(), block.file(), block.line(row))));
             }
-        }
+        }));
         return new StoredRows(outputs, output, grids, pager);
     }
 

@@ -13,12 +13,15 @@ import io.filebus.format.Source;
 import io.filebus.format.Text;
 import io.filebus.layout.Format;
 import io.filebus.layout.Limits;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +41,15 @@ public final class CsvRecords implements RecordReader {
     private final Input input;
     private final @Nullable String whole;
     private final Handler handler;
+    private final Hold memory = Memory.hold();
     private CsvReader<Cells> parser;
     private boolean masked;
+
+    /** The characters that the parser has taken since its last field. */
+    private long taken;
+
+    private int fieldsBefore;
+    private long lineBefore;
 
     private interface Input {
         Reader open() throws IOException;
@@ -83,7 +93,30 @@ public final class CsvRecords implements RecordReader {
 
     @Override
     public void close() throws IOException {
+        memory.close();
         parser.close();
+    }
+
+    /** The parser doubles its buffer until a field fits, and keeps it. */
+    private Reader counted(Reader text) {
+        return new ProxyReader(text) {
+            @Override
+            protected void afterRead(int count) {
+                Cells cells = handler.cells;
+                boolean sameField = cells.line() == lineBefore && cells.size() == fieldsBefore;
+                lineBefore = cells.line();
+                fieldsBefore = cells.size();
+                taken = (sameField ? taken : 0) + Math.max(0, count);
+                long buffer = 2 * Long.highestOneBit(taken + BUFFER_SLACK);
+                if (taken > BUFFER_SLACK) {
+                    memory.needAtLeast(Character.BYTES * Math.min(buffer, largestBuffer()));
+                }
+            }
+        };
+    }
+
+    private int largestBuffer() {
+        return 2 * Integer.highestOneBit(Math.min(limits.maxFieldSize(), 1 << 29) + BUFFER_SLACK);
     }
 
     private CsvReader<Cells> parser() throws IOException {
@@ -94,11 +127,11 @@ public final class CsvRecords implements RecordReader {
                 .allowUnclosedQuote(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .maxBufferSize(2 * Integer.highestOneBit(Math.min(limits.maxFieldSize(), 1 << 29) + BUFFER_SLACK));
+                .maxBufferSize(largestBuffer());
         if (masked) {
-            return builder.build(handler, new Masking(input.open(), dialect));
+            return builder.build(handler, counted(new Masking(input.open(), dialect)));
         }
-        return whole == null ? builder.build(handler, input.open()) : builder.build(handler, whole);
+        return whole == null ? builder.build(handler, counted(input.open())) : builder.build(handler, whole);
     }
 
     private boolean advance(Cells cells) throws IOException {

@@ -3,12 +3,14 @@ package io.filebus.format.csv;
 import io.filebus.bus.Block;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
+import io.filebus.bus.LongText;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Vector;
 import io.filebus.format.LineWriter;
 import io.filebus.format.Printing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -46,12 +48,21 @@ public final class CsvStyle implements LineWriter.Style {
     }
 
     @Override
-    public void append(Block block, int row, StringBuilder line) {
+    public void append(Block block, int row, LineWriter.Line line) throws IOException {
         for (int column = 0; column < printings.size(); column++) {
             Vector vector = block.vector(column);
             String text = printings.get(column).text(vector, row);
-            line.append(column == 0 ? "" : dialect.delimiter())
-                    .append(field(vector.type() == ColumnType.STRING ? guard(text) : text));
+            line.append(column == 0 ? "" : dialect.delimiter());
+            String guardedText = vector.type() == ColumnType.STRING ? guard(text) : text;
+            if (text.length() <= LongText.PIECE) {
+                line.append(field(guardedText));
+            } else {
+                boolean quoted = isQuoted(guardedText);
+                line.append(quoted ? dialect.quote() : "");
+                LongText.inPieces(
+                        guardedText, piece -> line.append(quoted ? dialect.escaped(piece) : dialect.bare(piece)));
+                line.append(quoted ? dialect.quote() : "");
+            }
         }
     }
 
@@ -62,14 +73,18 @@ public final class CsvStyle implements LineWriter.Style {
     }
 
     private String field(String text) {
+        return isQuoted(text) ? dialect.quoted(text) : dialect.bare(text);
+    }
+
+    private boolean isQuoted(String text) {
         if (!needsQuotes(text)) {
-            return dialect.bare(text);
+            return false;
         }
         String misfit = misfit(text);
         if (misfit != null) {
             throw new RefusedException("A value cannot be written: " + misfit + ".");
         }
-        return dialect.quote().isEmpty() ? dialect.bare(text) : dialect.quoted(text);
+        return !dialect.quote().isEmpty();
     }
 
     /** A spreadsheet may part the fields at another usual delimiter, and find a formula after it. */

@@ -62,9 +62,12 @@ public record Dialect(String delimiter, String quote, String escape, boolean spa
     }
 
     String quoted(String field) {
-        return quote
-                + (escapes() ? field.replace(escape, escape + escape) : field).replace(quote, escape + quote)
-                + quote;
+        return quote + escaped(field) + quote;
+    }
+
+    /** Text as it stands within quotes. */
+    String escaped(String text) {
+        return (escapes() ? text.replace(escape, escape + escape) : text).replace(quote, escape + quote);
     }
 
     String bare(String field) {

@@ -9,6 +9,7 @@ import io.filebus.format.LineWriter;
 import io.filebus.format.Printing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -64,7 +65,8 @@ public final class FixedStyle implements LineWriter.Style {
     }
 
     @Override
-    public void append(Block block, int row, StringBuilder line) {
+    public void append(Block block, int row, LineWriter.Line out) throws IOException {
+        var line = new StringBuilder(width);
         append(line, column -> {
             Field field = fields.get(column);
             String text = printings.get(column).text(block.vector(column), row);
@@ -76,6 +78,7 @@ public final class FixedStyle implements LineWriter.Style {
             // Zeros would turn no value into 0.
             return padded(field, text, block.vector(column).isNull(row) ? ' ' : field.pad());
         });
+        out.append(line.toString());
     }
 
     private void append(StringBuilder line, IntFunction<String> padded) {

@@ -3,6 +3,8 @@ package io.filebus.format.fixed;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Text;
 import io.filebus.layout.Format;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,6 +20,7 @@ final class Lines implements Closeable {
     private final int longest;
     private final boolean ebcdic;
     private final char otherSpace;
+    private final Hold memory = Memory.hold();
     private char[] chars;
     private int start;
     private int end;
@@ -107,6 +110,7 @@ final class Lines implements Closeable {
 
     @Override
     public void close() throws IOException {
+        memory.close();
         in.close();
     }
 
@@ -159,7 +163,9 @@ final class Lines implements Closeable {
     private boolean fill() throws IOException {
         checkSize();
         if (start == 0 && limit == chars.length) {
-            chars = Arrays.copyOf(chars, chars.length * 2);
+            int capacity = (int) Math.min(2L * chars.length, (long) longest + Text.BUFFER_SIZE);
+            memory.need((long) Character.BYTES * capacity);
+            chars = Arrays.copyOf(chars, capacity);
         }
         if (start > 0) {
             System.arraycopy(chars, start, chars, 0, limit - start);

@@ -3,16 +3,19 @@ package io.filebus.format.json;
 import io.filebus.format.Bytes;
 import io.filebus.format.Limit;
 import io.filebus.layout.Limits;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The lines of UTF-8 bytes, each in place in a buffer. A line ends at LF, CR or CRLF. */
-final class ByteLines {
+final class ByteLines implements AutoCloseable {
 
     private final InputStream in;
     private final Limits limits;
+    private final Hold memory = Memory.hold();
     private byte[] bytes = new byte[1 << 16];
     private int filled;
     private int start;
@@ -48,6 +51,7 @@ final class ByteLines {
             filled -= start;
             start = 0;
         } else if (filled == bytes.length) {
+            memory.need(filled + filled / 2);
             bytes = Arrays.copyOf(bytes, filled + filled / 2);
         }
         int count = in.read(bytes, filled, bytes.length - filled);
@@ -74,5 +78,10 @@ final class ByteLines {
 
     String text() {
         return new String(bytes, start, length(), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void close() {
+        memory.close();
     }
 }

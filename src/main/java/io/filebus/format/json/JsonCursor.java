@@ -8,10 +8,13 @@ import io.filebus.format.tree.Utf8;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Limits;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -31,11 +34,15 @@ import tools.jackson.core.util.JsonRecyclerPools;
 public final class JsonCursor implements Cursor {
     private static final int CAUSE_LENGTH = 200;
 
+    /** The parser holds a character in its segments, and again in the array that joins them. */
+    private static final int PARSER_BYTES = 4;
+
     private final InputStream in;
     private final Limits limits;
     private final JsonFactory factory;
     private final @Nullable ByteLines lines;
     private final KeyOrder keys = new KeyOrder();
+    private final Hold memory = Memory.hold();
     private JsonParser parser;
     private Shape shape = Shape.VALUE;
 
@@ -43,6 +50,10 @@ public final class JsonCursor implements Cursor {
     private boolean[] tuples = new boolean[32];
 
     private int depth;
+
+    /** The bytes that the parser has taken since its last token. */
+    private long taken;
+
     private boolean started;
 
     /** The parser is one token ahead, on the first thing inside the array that the cursor stands on. */
@@ -68,8 +79,22 @@ public final class JsonCursor implements Cursor {
                         .build())
                 .build();
         this.lines = format.type() == FormatType.JSONL ? new ByteLines(in, limits) : null;
-        this.parser =
-                factory.createParser(ObjectReadContext.empty(), lines == null ? in : InputStream.nullInputStream());
+        this.parser = factory.createParser(
+                ObjectReadContext.empty(), lines == null ? counted(in) : InputStream.nullInputStream());
+    }
+
+    private InputStream counted(InputStream bytes) {
+        return new ProxyInputStream(bytes) {
+            @Override
+            protected void afterRead(int count) {
+                taken += count;
+                countToken(taken);
+            }
+        };
+    }
+
+    private void countToken(long bytes) {
+        memory.needAtLeast(PARSER_BYTES * Math.min(bytes, limits.maxFieldSize()));
     }
 
     public static Cursor open(Source source, Format format) throws IOException {
@@ -90,6 +115,7 @@ public final class JsonCursor implements Cursor {
             return found;
         }
         while (lines.next()) {
+            countToken(lines.length());
             parser.close();
             parser = factory.createParser(ObjectReadContext.empty(), lines.bytes(), lines.start(), lines.length());
             JsonToken token = advance();
@@ -145,6 +171,7 @@ public final class JsonCursor implements Cursor {
     }
 
     private boolean arrive(@Nullable JsonToken token) {
+        taken = 0;
         shape = token == JsonToken.START_OBJECT
                 ? Shape.OBJECT
                 : token == JsonToken.START_ARRAY ? Shape.LIST : Shape.VALUE;
@@ -176,6 +203,7 @@ public final class JsonCursor implements Cursor {
             ahead = false;
             return parser.currentToken();
         }
+        taken = 0;
         try {
             return parser.nextToken();
         } catch (JacksonException e) {
@@ -272,7 +300,9 @@ public final class JsonCursor implements Cursor {
 
     @Override
     public void close() throws IOException {
-        try (in) {
+        try (in;
+                lines;
+                memory) {
             parser.close();
         }
     }

@@ -84,7 +84,8 @@ public final class JsonWriter implements BlockWriter {
                 int length = text.spell(vector, row);
                 json.writeNumber(text.chars(), 0, length);
             }
-            case DATE, TIME, DATE_TIME, INSTANT, BLOB -> {
+            case BLOB -> json.writeBinary((byte[]) vector.object(row));
+            case DATE, TIME, DATE_TIME, INSTANT -> {
                 int length = text.spell(vector, row);
                 json.writeString(text.chars(), 0, length);
             }

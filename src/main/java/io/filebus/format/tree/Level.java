@@ -5,6 +5,8 @@ import io.filebus.format.Limit;
 import io.filebus.format.Spill;
 import io.filebus.format.tree.Cursor.Scalar;
 import io.filebus.layout.Limits;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -37,7 +39,9 @@ final class Level implements Closeable {
     private final Limits limits;
     private final int longestValue;
     private final int longestEntry;
+    private final Hold memory = Memory.hold();
     private Slot[] slots = {};
+    private final Hold chunkMemory = Memory.hold();
     private @Nullable Spill spill;
 
     private char[] tail = new char[1024];
@@ -216,6 +220,7 @@ final class Level implements Closeable {
             head = tail; // Lets go of the last chunk before the next is read.
             if (spill != null && chunksRead < spill.size()) {
                 head = spill.get(chunksRead++);
+                chunkMemory.needAtLeast((long) Character.BYTES * head.length);
                 headEnd = head.length;
             } else {
                 headEnd = tailEnd;
@@ -248,7 +253,9 @@ final class Level implements Closeable {
 
     private void reserve(int count) {
         if (tailEnd + count > tail.length) {
-            tail = Arrays.copyOf(tail, tailEnd + Math.max(tailEnd / 2, count));
+            int capacity = tailEnd + Math.max(Math.min(tailEnd / 2, HELD), count + Math.min(count / 8, HELD / 16));
+            memory.need((long) Character.BYTES * capacity);
+            tail = Arrays.copyOf(tail, capacity);
         }
     }
 
@@ -272,6 +279,8 @@ final class Level implements Closeable {
 
     @Override
     public void close() throws IOException {
+        memory.close();
+        chunkMemory.close();
         if (spill != null) {
             spill.close();
         }

@@ -11,6 +11,7 @@ import io.filebus.format.Text;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,6 +25,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.IOUtils;
 
 /**
  * A file as one row: its metadata and its content. An entry of an archive has its own name, size and content, and the
@@ -48,6 +50,12 @@ public final class WholeReader implements RecordReader {
             this.type = type;
         }
     }
+
+    /** A larger file is measured first, so that it is read into one array of its size. */
+    private static final int READ_ONCE = 1 << 20;
+
+    /** The bytes and twice a text with two bytes a character, with room for a second output. */
+    private static final int MOST_COPIES = 6;
 
     private final Source source;
     private final Format format;
@@ -98,14 +106,17 @@ public final class WholeReader implements RecordReader {
         }
         given = true;
         MessageDigest digest = DigestUtils.getSha256Digest();
-        byte[] content = {};
+        boolean wanted = parts.contains(Part.DATA) || parts.contains(Part.TEXT_DATA);
+        byte[] content;
         long size;
         try (InputStream in = new DigestInputStream(source.open(), digest)) {
-            if (parts.contains(Part.DATA) || parts.contains(Part.TEXT_DATA)) {
-                content = in.readNBytes(format.limitsInForce().maxFileValueSize());
-                Limit.FILE_VALUE_SIZE.check(content.length + (in.read() < 0 ? 0L : 1L), format.limitsInForce(), 0);
-            }
-            size = content.length + in.transferTo(OutputStream.nullOutputStream());
+            content = in.readNBytes(wanted ? READ_ONCE : 0);
+            long most = wanted ? format.limitsInForce().maxFileValueSize() + 1L : Long.MAX_VALUE;
+            size = content.length + IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, most);
+        }
+        if (wanted) {
+            Limit.FILE_VALUE_SIZE.check(size, format.limitsInForce(), 0);
+            content = size == content.length ? content : readAgain((int) size);
         }
         String sha256 = HexFormat.of().formatHex(digest.digest());
         BasicFileAttributes attributes = Files.readAttributes(source.file(), BasicFileAttributes.class);
@@ -134,6 +145,17 @@ public final class WholeReader implements RecordReader {
                     });
         }
         return true;
+    }
+
+    private byte[] readAgain(int size) throws IOException {
+        Memory.neverMoreThan((long) MOST_COPIES * size);
+        Memory.step(3L * size);
+        byte[] content = new byte[size];
+        try (InputStream in = source.open()) {
+            IOUtils.readFully(in, content);
+        }
+
+        return content;
     }
 
     @Override

@@ -4,6 +4,8 @@ import io.filebus.format.Limit;
 import io.filebus.format.Spill;
 import io.filebus.format.xml.XmlEvents;
 import io.filebus.layout.Limits;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The texts that cells refer to by number. They are kept in chunks, each the ends of its texts and then their
- * characters; chunks past the first 32 MB spill to disk.
+ * characters; chunks past the first 32 MB, or past the memory that is spare, spill to disk.
  */
 final class SharedStrings implements Closeable {
     private static final int HELD_CHARACTERS = 16 << 20;
@@ -27,9 +29,16 @@ final class SharedStrings implements Closeable {
     private final Spill spill = new Spill();
     private final char[][] cache = new char[CACHED_CHUNKS][];
     private final int[] cached = new int[CACHED_CHUNKS];
+    private final Hold kept = Memory.hold();
+    private final Hold oneChunk = Memory.hold();
+
+    /** In the held chunks and the cache. */
     private long characters;
+
     private final @Nullable XmlEvents xml;
     private char[] filling = new char[4096];
+    private char[] latest = {};
+    private int latestNumber = -1;
     private boolean ended;
     private int size;
     private char[] chars = {};
@@ -70,7 +79,10 @@ final class SharedStrings implements Closeable {
                 int count = readText(part);
                 if (end + count > filling.length) {
                     Limit.RECORD_SIZE.check((long) end + count - PER_CHUNK * XlsxWriter.CELL_LENGTH, limits, 0);
-                    filling = Arrays.copyOf(filling, Math.max(end + end / 2, end + count));
+                    int capacity = Math.max(end + end / 2, end + count);
+                    // One chunk is being filled, and one is in use.
+                    oneChunk.need(2L * Character.BYTES * capacity);
+                    filling = Arrays.copyOf(filling, capacity);
                 }
                 System.arraycopy(part.text(), 0, filling, end, count);
                 end += count;
@@ -92,12 +104,17 @@ final class SharedStrings implements Closeable {
     }
 
     private void keep(char[] chunk, int length) throws IOException {
-        characters += length;
-        if (characters <= HELD_CHARACTERS) {
+        if (spill.size() == 0 && characters + length <= HELD_CHARACTERS && makeRoom(length)) {
             held.add(Arrays.copyOf(chunk, length));
         } else {
             spill.add(chunk, length);
         }
+    }
+
+    private boolean makeRoom(int more) {
+        boolean spare = kept.wish(Character.BYTES * (characters + more));
+        characters += spare ? more : 0;
+        return spare;
     }
 
     /** Whether there is a text of that number, from 0. */
@@ -136,12 +153,18 @@ final class SharedStrings implements Closeable {
         if (number < held.size()) {
             return held.get(number);
         }
+        if (number == latestNumber) {
+            return latest;
+        }
         int line = number % CACHED_CHUNKS;
         if (cache[line] != null && cached[line] == number) {
             return cache[line];
         }
         char[] chunk = spill.get(number - held.size());
-        if (chunk.length <= CACHED_LENGTH) {
+        // Texts are mostly asked for in their order, so the latest chunk is kept in any case.
+        latest = chunk;
+        latestNumber = number;
+        if (chunk.length <= CACHED_LENGTH && makeRoom(chunk.length - (cache[line] == null ? 0 : cache[line].length))) {
             cache[line] = chunk;
             cached[line] = number;
         }
@@ -150,6 +173,8 @@ final class SharedStrings implements Closeable {
 
     @Override
     public void close() throws IOException {
+        kept.close();
+        oneChunk.close();
         spill.close();
     }
 }

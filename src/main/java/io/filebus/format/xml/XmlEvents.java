@@ -5,6 +5,8 @@ import com.fasterxml.aalto.stax.InputFactoryImpl;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Limit;
 import io.filebus.layout.Limits;
+import io.filebus.memory.Hold;
+import io.filebus.memory.Memory;
 import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.FilterInputStream;
@@ -29,12 +31,17 @@ public final class XmlEvents implements Closeable {
 
     private static final int READ_AHEAD = 1 << 16;
 
+    /** The parser holds a character in its segments, and again in the array that joins them. */
+    private static final int PARSER_BYTES = 4;
+
     private final InputStream in;
     private final Limits limits;
     private final int deepest;
     private final int longestText;
     private final String what;
     private final XMLStreamReader2 xml;
+    private final Hold parserMemory = Memory.hold();
+    private final Hold textMemory = Memory.hold();
     private boolean parsing;
     private long bytesInEvent;
     private int depth;
@@ -150,7 +157,9 @@ public final class XmlEvents implements Closeable {
             throw Limit.FIELD_SIZE.exceeded(limits, line());
         }
         if (length + count > text.length) {
-            text = Arrays.copyOf(text, Math.max(2 * length, length + count));
+            int capacity = Math.max(length + length / 2, length + count);
+            textMemory.need((long) Character.BYTES * capacity);
+            text = Arrays.copyOf(text, capacity);
         }
         System.arraycopy(xml.getTextCharacters(), xml.getTextStart(), text, length, count);
         length += count;
@@ -220,6 +229,8 @@ public final class XmlEvents implements Closeable {
 
     @Override
     public void close() throws IOException {
+        parserMemory.close();
+        textMemory.close();
         in.close();
     }
 
@@ -236,6 +247,7 @@ public final class XmlEvents implements Closeable {
             if (bytesInEvent > (long) CHARACTER_BYTES * longestText + READ_AHEAD) {
                 throw Limit.FIELD_SIZE.exceeded(limits, parsing ? line() : 1);
             }
+            parserMemory.needAtLeast(PARSER_BYTES * Math.min(bytesInEvent, longestText));
             return read;
         }
     }

@@ -5,6 +5,7 @@ import com.fasterxml.aalto.util.XmlChars;
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.RefusedException;
+import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
 import io.filebus.format.BlockWriter;
 import io.filebus.format.ValueText;
@@ -100,13 +101,17 @@ public final class XmlWriter implements BlockWriter {
         if (!vector.isPacked(row) && vector.object(row) instanceof String value && misfit(value) != null) {
             throw new RefusedException("Column " + name + ": " + misfit(value));
         }
-        int length = text.spell(vector, row);
-        char[] chars = text.chars();
         xml.writeStartElement(name);
-        if (length > 0 && (chars[0] <= ' ' || chars[length - 1] <= ' ')) {
-            xml.writeAttribute("xml", XMLConstants.XML_NS_URI, "space", "preserve");
+        if (vector.isPacked(row)) {
+            int length = text.spell(vector, row);
+            xml.writeCharacters(text.chars(), 0, length);
+        } else {
+            String value = Values.text(vector.object(row));
+            if (!value.isEmpty() && (value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ')) {
+                xml.writeAttribute("xml", XMLConstants.XML_NS_URI, "space", "preserve");
+            }
+            xml.writeCharacters(value);
         }
-        xml.writeCharacters(chars, 0, length);
         xml.writeEndElement();
     }
 

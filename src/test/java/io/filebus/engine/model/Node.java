@@ -9,6 +9,7 @@ import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.Feed;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
+import io.filebus.memory.Budget;
 import io.filebus.pickup.Pickup;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
@@ -34,7 +35,7 @@ final class Node implements Host {
         this.id = id;
         storage = new MemoryStorage(world.disk, this::call);
         endpoints = new NodeEndpoints(world, this::call);
-        engine = new Engine(new Ports(storage, world.versions, endpoints, this, world.clock));
+        engine = new Engine(new Ports(storage, world.versions, endpoints, this, world.clock, new Budget(1L << 30)));
     }
 
     private void call(Call call) {

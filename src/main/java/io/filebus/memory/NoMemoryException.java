@@ -1,0 +1,37 @@
+package io.filebus.memory;
+
+/** The {@link Budget} has no room for the work: for now, or with this heap for good. */
+public final class NoMemoryException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final boolean isFinal;
+
+    private NoMemoryException(String message, boolean isFinal) {
+        super(message);
+        this.isFinal = isFinal;
+    }
+
+    static NoMemoryException forNow() {
+        return new NoMemoryException("Other work is using the memory that this needs.", false);
+    }
+
+    static NoMemoryException forGood(long most, long heap) {
+        return new NoMemoryException(
+                "The data needs more memory than the " + (most >> 20) + " MB that this node can give to one load."
+                        + " Start Filebus with a heap of " + (heap >> 20) + " MB (-Xmx" + (heap >> 20) + "m) or more.",
+                true);
+    }
+
+    /** Returns only if the work would not fit in its turn either. The message then says which heap it needs. */
+    public void throwIfPassing() {
+        if (!isFinal) {
+            throw this;
+        }
+    }
+
+    public void throwIfFinal() {
+        if (isFinal) {
+            throw this;
+        }
+    }
+}
