@@ -128,7 +128,7 @@ public final class Encodings {
         }
     }
 
-    private static @Nullable Found markedOrWide(Sample sample) {
+    static @Nullable Found markedOrWide(Sample sample) {
         for (Charset charset : UNICODE) {
             if (sample.startsWith("\ufeff".getBytes(charset))) {
                 return new Found(charset, Proof.UNICODE, "it starts with that byte order mark");

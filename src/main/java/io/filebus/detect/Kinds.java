@@ -121,7 +121,7 @@ final class Kinds {
     }
 
     /** Where the brackets that open the text close, or its end. */
-    private static int firstValueEnd(String text) {
+    static int firstValueEnd(String text) {
         int depth = 0;
         boolean inString = false;
         for (int i = 0; i < text.length(); i++) {

@@ -2,6 +2,7 @@ package io.filebus.engine;
 
 import io.filebus.engine.Verdict.Admitted;
 import io.filebus.folder.Digests;
+import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
 import io.filebus.ledger.FileCause;
@@ -11,6 +12,7 @@ import io.filebus.ledger.Load;
 import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Storage;
+import io.filebus.ledger.Waiver;
 import io.filebus.operator.Flow;
 import io.filebus.pickup.Archiver;
 import io.filebus.pickup.FeedOrder;
@@ -50,6 +52,7 @@ final class Admission {
             Pickup pickup,
             Path path,
             Stamp stamp,
+            long zeros,
             @Nullable String sha256) {}
 
     private final Ports ports;
@@ -152,6 +155,7 @@ final class Admission {
                 || found == null
                 || found.file().grewFrom() != null
                 || found.file().loadId() != null
+                || found.zeros() != found.file().zeros()
                 || !found.stamp().equals(found.file().stamp());
     }
 
@@ -159,6 +163,7 @@ final class Admission {
         Instant now = ports.now();
         if (found != null) {
             file.identify(found.stamp(), found.sha256());
+            file.endsInZeros(found.zeros());
         }
         switch (verdict) {
             case Admitted admitted -> {
@@ -173,8 +178,8 @@ final class Admission {
                             .time());
                 }
             }
+            case Verdict.Longer longer -> Optional.ofNullable(longer.shorter()).ifPresent(file::grewFrom);
             case Verdict.Decided decided -> {
-                Optional.ofNullable(decided.grewFrom()).ifPresent(file::grewFrom);
                 file.apply(decided.event(), now);
                 if (decided.event() instanceof FileEvent.Skipped && found != null) {
                     Archiver.schedule(file, found.pickup().input(), now);
@@ -206,7 +211,11 @@ final class Admission {
                 verdict = new Verdict.Decided(
                         new FileEvent.Changed(stamp, "It changed before it was read, and must settle again."),
                         first.waivers().isEmpty() ? null : first.name() + " is still being written.");
+            } else if (!first.present() && !first.waives(Waiver.ASKED) && !stamp.resembles(first.stamp())) {
+                verdict = changedUnseen(
+                        execution.run(), first, Objects.requireNonNull(inputs.get(first.operator())), path, stamp);
             } else {
+                long zeros = Fingerprint.zerosBefore(path, stamp.size());
                 String digest = hashesLater(unit, Objects.requireNonNull(inputs.get(first.operator())), stamp)
                         ? null
                         : Digests.of(path, stamp.size());
@@ -217,6 +226,7 @@ final class Admission {
                                 Objects.requireNonNull(inputs.get(file.operator())),
                                 path,
                                 stamp,
+                                zeros,
                                 digest))
                         .toList();
             }
@@ -227,6 +237,19 @@ final class Admission {
             verdicts.put(id, verdict);
         }
         return List.of();
+    }
+
+    /** No scan tells when this file has stood still, so it gets the longest time for that. */
+    private Verdict changedUnseen(Run run, LedgerFile file, Pickup pickup, Path path, Stamp stamp) throws IOException {
+        Optional<Fingerprint> earlier = file.fingerprint();
+        if (earlier.isPresent() && !earlier.get().isStartOf(path)) {
+            return new Verdict.Decided(
+                    new FileEvent.Held(FileCause.CHANGED, "It changed while it waited to be read again."), null);
+        }
+        Instant readAt = ports.now().plus(pickup.input().longSettleTime());
+        return new Verdict.Decided(
+                new FileEvent.Grew(stamp, readAt, "It changed before it was read, and must settle again."),
+                run.cause() == Run.Cause.RETRY ? null : file.name() + " is still being written.");
     }
 
     /** Only if no decision before the commit needs the digest. */

@@ -4,6 +4,7 @@ import io.filebus.database.Targets;
 import io.filebus.engine.Admission.Candidate;
 import io.filebus.engine.Verdict.Admitted;
 import io.filebus.engine.Verdict.Decided;
+import io.filebus.engine.Verdict.Longer;
 import io.filebus.ledger.Feed;
 import io.filebus.ledger.FileCause;
 import io.filebus.ledger.FileEvent;
@@ -13,7 +14,6 @@ import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Waiver;
 import io.filebus.output.Output;
 import io.filebus.output.Output.Ability;
-import io.filebus.pickup.ArchiveWatch;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Duplicates;
 import java.io.IOException;
@@ -81,28 +81,32 @@ final class AdmissionRules implements AutoCloseable {
                 verdicts.put(one.file().id(), Verdict.unreadable(one.file(), e));
             }
         }
+        Optional<LedgerFile> shorter = verdicts.values().stream()
+                .flatMap(verdict -> Stream.ofNullable(verdict instanceof Longer longer ? longer.shorter() : null))
+                .findFirst();
+        if (shorter.isPresent()) {
+            // An input that would have taken the longer file as a new one takes it as growth where another does.
+            for (Candidate one : unit) {
+                Optional<LedgerFile> own = latest(one)
+                        .filter(latest ->
+                                Objects.equals(latest.sha256(), shorter.get().sha256()));
+                verdicts.computeIfPresent(
+                        one.file().id(),
+                        (id, verdict) -> verdict instanceof Longer
+                                ? verdict
+                                : new Longer(verdict instanceof Admitted ? own.orElse(null) : null));
+            }
+            return verdicts;
+        }
         Optional<Decided> stop = verdicts.values().stream()
                 .flatMap(
                         verdict -> verdict instanceof Decided decided && !(decided.event() instanceof FileEvent.Skipped)
                                 ? Stream.of(decided)
                                 : Stream.empty())
                 .findFirst();
-        stop.ifPresent(first -> verdicts.replaceAll((id, verdict) ->
-                verdict instanceof Admitted ? new Decided(first.event(), null, grewFrom(unit, id, first)) : verdict));
+        stop.ifPresent(first -> verdicts.replaceAll(
+                (id, verdict) -> verdict instanceof Admitted ? new Decided(first.event(), null) : verdict));
         return verdicts;
-    }
-
-    /** An input that would have taken the longer file as a new one takes it as growth where another does. */
-    private @Nullable LedgerFile grewFrom(List<Candidate> unit, long id, Decided held) {
-        LedgerFile theirs = held.grewFrom();
-        return theirs == null
-                ? null
-                : unit.stream()
-                        .filter(one -> one.file().id() == id)
-                        .flatMap(one -> latest(one).stream())
-                        .filter(latest -> Objects.equals(latest.sha256(), theirs.sha256()))
-                        .findAny()
-                        .orElse(null);
     }
 
     private Optional<LedgerFile> latest(Candidate one) {
@@ -131,7 +135,7 @@ final class AdmissionRules implements AutoCloseable {
     }
 
     private Verdict growth(Candidate one, LoadedFile shorter) throws IOException, SQLException {
-        if (!ArchiveWatch.grew(shorter.head(), one.path(), one.stamp())) {
+        if (!completes(one, shorter.head())) {
             return hold(
                     FileCause.CHANGED,
                     "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
@@ -142,7 +146,7 @@ final class AdmissionRules implements AutoCloseable {
                     FileCause.BLOCKED,
                     "Retention has removed the parameters that its first rows were loaded with, so it is not known where the new ones go.");
         }
-        return afterRestore(one, shorter.outputs(), shorter.head()).orElse(new Admitted(null, shorter));
+        return afterRestore(one, shorter.outputs()).orElse(new Admitted(null, shorter));
     }
 
     private Optional<Verdict> repeat(Candidate one, @Nullable LedgerFile latest, boolean supersedes)
@@ -155,9 +159,8 @@ final class AdmissionRules implements AutoCloseable {
         if (latest != null
                 && !supersedes
                 && (appends || completesLine(one, latest, outputs))
-                && ArchiveWatch.grew(latest, one.path(), one.stamp())) {
-            return afterRestore(one, outputs, latest)
-                    .or(() -> Optional.of(new Decided(ArchiveWatch.grown(latest), null, latest)));
+                && completes(one, latest)) {
+            return Optional.of(new Longer(latest));
         }
         Optional<LedgerFile> twin = twin(
                 one.pickup().input(),
@@ -174,7 +177,7 @@ final class AdmissionRules implements AutoCloseable {
                             ? skip(same + ".")
                             : hold(FileCause.REPEATS, same + ", so its rows would be doubled."));
         }
-        return afterRestore(one, outputs, null);
+        return afterRestore(one, outputs);
     }
 
     /** Of the loaded files with the same bytes, one that keeps a file from loading. */
@@ -199,19 +202,19 @@ final class AdmissionRules implements AutoCloseable {
     private static boolean completesLine(Candidate one, LedgerFile shorter, List<Output> outputs) throws IOException {
         return Output.any(outputs, Ability.ORDERED)
                 && !Output.any(outputs, Ability.REPLACE)
-                && ArchiveWatch.continuesLine(one.path(), shorter.stamp().size());
+                && shorter.fingerprint().orElseThrow().lineGoesOnIn(one.path());
     }
 
-    private Optional<Verdict> afterRestore(Candidate one, List<Output> outputs, @Nullable LedgerFile shorter)
-            throws SQLException {
+    private static boolean completes(Candidate one, LedgerFile earlier) throws IOException {
+        return earlier.isLoadedWithRecords()
+                && earlier.fingerprint().orElseThrow().isCompletedBy(one.path());
+    }
+
+    private Optional<Verdict> afterRestore(Candidate one, List<Output> outputs) throws SQLException {
         return one.file().waives(Waiver.CHECKED)
                 ? Optional.empty()
                 : RestoreCheck.doubt(restored, one.file(), outputs, targets)
-                        .map(doubt -> new Decided(
-                                new FileEvent.Held(
-                                        FileCause.RESTORED, doubt + " Look there, and then dismiss it or load it."),
-                                null,
-                                shorter));
+                        .map(doubt -> hold(FileCause.RESTORED, doubt + " Look there, and then dismiss it or load it."));
     }
 
     private static Verdict skip(String why) {

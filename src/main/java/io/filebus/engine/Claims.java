@@ -1,5 +1,6 @@
 package io.filebus.engine;
 
+import io.filebus.detect.Ending;
 import io.filebus.fault.Faults;
 import io.filebus.folder.Stamp;
 import io.filebus.ledger.Batches;
@@ -8,6 +9,7 @@ import io.filebus.ledger.FileEvent;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Load;
+import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Storage;
 import io.filebus.ledger.Waiver;
@@ -16,6 +18,7 @@ import io.filebus.pickup.FeedOrder;
 import io.filebus.pickup.FolderScanner;
 import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
+import io.filebus.pickup.Readiness;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Recognition;
 import io.filebus.project.InvalidException;
@@ -36,6 +39,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses a run's files and marks them as its own, and lets go of those that it does not get to. */
 public final class Claims {
@@ -48,14 +52,16 @@ public final class Claims {
     private final FolderScanner scanner;
     private final Pickups pickups;
     private final Flows flows;
+    private final ProjectMemory memory;
 
-    Claims(Ports ports, Leases leases, FolderScanner scanner, Pickups pickups, Flows flows) {
+    Claims(Ports ports, Leases leases, FolderScanner scanner, Pickups pickups, Flows flows, ProjectMemory memory) {
         this.ports = ports;
         this.storage = ports.storage();
         this.leases = leases;
         this.scanner = scanner;
         this.pickups = pickups;
         this.flows = flows;
+        this.memory = memory;
     }
 
     /** Whether a run must be given the file's path. An operator that sets it may also find that there is no file. */
@@ -114,14 +120,20 @@ public final class Claims {
     private List<Long> found(Execution execution, Flow flow, Pickup pickup, SharedFiles shared) throws IOException {
         FolderScanner.Scan scan = scanner.scan(pickup, execution.project().version());
         // No scan may have been watching, so a run gives the files it has just met their time to settle.
-        if (scan.settling() != null && execution.run().cause() != Run.Cause.FILE) {
-            pause(execution, Duration.between(ports.now(), scan.settling()));
-            scan = scanner.scan(pickup, execution.project().version());
+        Instant latest = ports.now().plus(LONGEST_WAIT);
+        // Only the second scan can find that a file looks unfinished, which then gets more time.
+        for (int waits = 0; waits < 2 && execution.run().cause() != Run.Cause.FILE; waits++) {
+            if (scan.settling() != null && (waits == 0 || scan.unfinished() != null)) {
+                pause(execution, scan.settling(), latest);
+                scan = scanner.scan(pickup, execution.project().version());
+            }
         }
-        List<LedgerFile> ready = new ArrayList<>(scan.ready());
+        List<LedgerFile> ready = new ArrayList<>(scan.ready(pickup.input(), flows.keepsOrder(flow)));
         // No scan finds an upload or an archived file that waits for a retry.
         storage.files().inState(pickup.feed(), State.WAITING).stream()
                 .filter(file -> !file.present() && hasSameValues(execution, file))
+                .filter(file ->
+                        !file.waitsAfterGrowth() || !ports.now().isBefore(Objects.requireNonNull(file.retryAt())))
                 .forEach(ready::add);
         ready.sort(FeedOrder.ofFiles(pickup.input()));
         return shared.next(ready, flows.keepsOrder(flow), ports.now()).stream()
@@ -164,14 +176,7 @@ public final class Claims {
         Optional<Run.HandedIn> handedIn = Optional.ofNullable(
                 execution.run().wishes().files().get(pickup.input().name()));
         Stamp stamp = Stamp.of(path).orElseThrow(() -> new IOException(path + " is not there, or is not a file"));
-        if (handedIn.map(Run.HandedIn::name).isEmpty()) {
-            Duration age = Duration.between(stamp.touched(), ports.now());
-            pause(
-                    execution,
-                    age.isNegative()
-                            ? pickup.input().settleTime()
-                            : pickup.input().settleTime().minus(age));
-        }
+        Ending ending = handedIn.map(Run.HandedIn::name).isEmpty() ? settle(execution, pickup, location, stamp) : null;
         Set<Waiver> waivers = new HashSet<>(repeats(pickup.input()));
         if (handedIn.filter(Run.HandedIn::anyway).isPresent()) {
             waivers.add(Waiver.ANYWAY);
@@ -179,10 +184,26 @@ public final class Claims {
         List<LedgerFile> claimed = new ArrayList<>();
         leases.fenced(execution, run -> {
             LedgerFile file = open(pickup, location, handedIn.map(Run.HandedIn::name), stamp, waivers);
+            file.endsWith(ending);
             claimed.addAll(claimUnit(run, file, shared));
             run.markClaimed();
         });
         return claimed;
+    }
+
+    /** Gives a named file its time to stand still, as far as its own time does not show that it has. Returns its ending. */
+    private @Nullable Ending settle(Execution execution, Pickup pickup, String location, Stamp stamp)
+            throws IOException {
+        Ending ending = Readiness.vouchesFor(pickup.markerOf(location), stamp)
+                ? null
+                : pickup.endingOf(pickup.folder().resolve(location));
+        Instant now = ports.now();
+        Instant since = Collections.min(List.of(stamp.touched(), now));
+        boolean lineEnds = ending != null && memory.expectsLineEnd(pickup.feed());
+        if (Readiness.after(pickup, since, ending, lineEnds, now) instanceof Readiness.Settling settling) {
+            pause(execution, settling.until(), now.plus(LONGEST_WAIT));
+        }
+        return ending;
     }
 
     /** These inputs read the file that they are given on every run, whatever the ledger says of it. */
@@ -298,10 +319,8 @@ public final class Claims {
         }
     }
 
-    private void pause(Execution execution, Duration wanted) {
-        Instant end = ports.now()
-                .plus(Collections.min(
-                        List.of(wanted.isNegative() ? Duration.ZERO : wanted.plusMillis(2), LONGEST_WAIT)));
+    private void pause(Execution execution, Instant wanted, Instant latest) {
+        Instant end = Collections.min(List.of(wanted, latest)).plusMillis(2);
         for (Instant now = ports.now(); now.isBefore(end); now = ports.now()) {
             execution.check();
             ports.host().pause(Collections.min(List.of(Duration.between(now, end), NAP)));

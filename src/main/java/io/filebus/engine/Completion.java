@@ -119,6 +119,7 @@ final class Completion {
                 if (run.kind() == Run.Kind.LOAD) {
                     history.remember(feed, input, loaded, flows.can(flow, Ability.ORDERED));
                     closeReplaced(feed, input, loaded, now);
+                    memory.learnLineEnds(feed, loaded);
                 }
                 warnings.note(feed, outcomes, history);
             }

@@ -37,14 +37,14 @@ public final class Engine {
         this.ports = ports;
         memory = new ProjectMemory(storage.states());
         pickups = new Pickups(storage, ports.projects(), memory, ports.endpoints());
-        scanner = new FolderScanner(storage, ports.clock(), this::arrived, ports.host()::changed);
-        archiveWatch = new ArchiveWatch(storage, pickups, ports.clock(), ports.host()::changed);
+        archiveWatch = new ArchiveWatch(storage, pickups, memory, ports.clock(), ports.host()::changed);
+        scanner = new FolderScanner(storage, memory, archiveWatch, ports.clock(), this::arrived, ports.host()::changed);
         archiver =
                 new Archiver(storage, pickups, archiveWatch, ports.endpoints().nameLock(), ports.clock());
         flows = new Flows(ports.projects(), ports.endpoints());
         var history = new FeedHistory(ports, flows, pickups, memory);
         leases = new Leases(ports, flows);
-        var claims = new Claims(ports, leases, scanner, pickups, flows);
+        var claims = new Claims(ports, leases, scanner, pickups, flows, memory);
         queue = new RunQueue(ports, memory, leases, claims);
         scheduler = new FileScheduler(ports, flows, pickups, scanner, queue);
         warnings = new FileWarnings(ports, memory);

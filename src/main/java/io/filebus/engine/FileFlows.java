@@ -1,6 +1,5 @@
 package io.filebus.engine;
 
-import io.filebus.ledger.AfterReadStep;
 import io.filebus.ledger.Batches;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
@@ -148,7 +147,7 @@ final class FileFlows {
                 .sorted()
                 .toList();
         if (!skipped.isEmpty()) {
-            archiver.perform(pickup, skipped, AfterReadStep.Stage.PENDING);
+            archiver.perform(pickup, skipped);
         }
     }
 

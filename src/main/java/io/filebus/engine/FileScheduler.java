@@ -17,6 +17,7 @@ import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Recognition;
 import io.filebus.project.Project;
+import io.filebus.project.Trigger;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,15 +52,15 @@ public final class FileScheduler {
     public boolean scan(Saved<Project> project, Pickup pickup, String trigger, Map<String, JsonValue> given)
             throws IOException {
         InputFile input = pickup.input();
-        List<LedgerFile> ready =
-                scanner.scanIfChanged(pickup, project.version()).ready();
-        if (ready.isEmpty()) {
+        FolderScanner.Scan scan = scanner.scanIfChanged(pickup, project.version());
+        if (scan.ready().isEmpty()) {
             return false;
         }
         Graph graph = flows.of(project);
         Flow flow = graph.flow(input.name());
         var readers = new SharedFiles(project, graph, flow, pickup, pickup.parameters(), pickups, Run.Cause.FILE);
-        List<LedgerFile> next = readers.next(ready, flows.keepsOrder(flow), ports.now());
+        boolean keepsOrder = flows.keepsOrder(flow);
+        List<LedgerFile> next = readers.next(scan.ready(input, keepsOrder), keepsOrder, ports.now());
         if (next.isEmpty()) {
             return false;
         }
@@ -77,12 +78,16 @@ public final class FileScheduler {
         return queue.startIf(() -> mayStart(project, next.getFirst()), project, request, values);
     }
 
-    /** For a feed with files that met a fault that was not their own. */
+    /**
+     * For a feed with files that met a fault that was not their own, or were completed in the archive. The second kind
+     * also loads in a project that has no triggers, since it finishes what a person's run began.
+     */
     public void retry(Feed feed) {
         scanner.expire(feed);
         ports.projects()
                 .find(feed.project())
-                .filter(project -> project.document().triggered())
+                .filter(project -> project.document().triggered()
+                        || project.document().triggersOf(Trigger.class).isEmpty())
                 .ifPresent(project -> Pickups.input(project.document(), feed.operator())
                         .ifPresent(input -> retry(project, feed, input)));
     }
@@ -96,6 +101,7 @@ public final class FileScheduler {
                 .toList();
         List<LedgerFile> due = SharedFiles.due(
                         postponed, flows.keepsOrder(flows.of(project).flow(input.name())), ports.now())
+                .filter(file -> project.document().triggered() || file.waitsAfterGrowth())
                 .filter(file -> !scanned || !file.present() || !file.waivers().isEmpty())
                 .toList();
         if (due.isEmpty()) {

@@ -194,9 +194,14 @@ final class LoadPlanner {
         boolean replay = purpose == Purpose.REPLAY || purpose == Purpose.REPLAY_STORED;
         LoadedFile earlier = earlier(load);
         Parameters parameters = flows.given(load).at(replay && earlier != null ? earlier.time() : load.startedAt());
-        boolean asked = replay || file.waives(Waiver.ASKED) || file.waives(Waiver.ANYWAY);
+        boolean mayBeOlder = purpose.amends() || file.waives(Waiver.ASKED) || file.waives(Waiver.ANYWAY);
         var placement = new Placement(
-                purpose, earlier, feed.newerThan(file, earlier, resources), asked, file.waives(Waiver.ANYWAY), false);
+                purpose,
+                earlier,
+                feed.newerThan(file, earlier, resources),
+                mayBeOlder,
+                file.waives(Waiver.ANYWAY),
+                false);
         long allowed = replay ? 0 : file.waives(Waiver.GOOD_ROWS) ? Long.MAX_VALUE : input.rejectsAllowed();
         LoadedFile.Content content = null;
         RowSource source;

@@ -3,7 +3,7 @@ package io.filebus.engine;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.RefusedException;
 import io.filebus.database.Targets;
-import io.filebus.folder.Digests;
+import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Stamp;
 import io.filebus.layout.Emission;
 import io.filebus.ledger.ConflictException;
@@ -47,7 +47,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.commons.collections4.ListUtils;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -248,11 +247,10 @@ final class LoadedFile implements StandingFile {
                 String location = copy.location();
                 if (found == null && location != null) {
                     Path path = history.pickups.of(copy).folder().resolve(location);
-                    Optional<Stamp> stamp = Stamp.of(path)
-                            .filter(there -> there.size() >= head.stamp().size());
+                    Optional<Stamp> stamp = Stamp.of(path);
                     boolean same = stamp.isPresent()
                             && ((stamp.get().equals(head.stamp()) && stamp.get().changedNanos() != 0)
-                                    || Digests.of(path, head.stamp().size()).equals(head.sha256()));
+                                    || head.fingerprint().orElseThrow().isStartOf(path));
                     found = same ? path : null;
                 }
             }
@@ -323,14 +321,12 @@ final class LoadedFile implements StandingFile {
 
         private Content(Path file, Parameters parameters, Set<Long> chosen) throws IOException {
             this.parameters = parameters;
-            this.copied = Files.size(file) > head().stamp().size();
+            Fingerprint loaded = head().fingerprint().orElseThrow();
+            this.copied = loaded.isExceededBy(file);
             this.path = copied ? Files.createTempFile(ports.host().scratch(), "loaded", "") : file;
             try {
                 if (copied) {
-                    try (InputStream in = BoundedInputStream.builder()
-                            .setPath(file)
-                            .setMaxCount(head().stamp().size())
-                            .get()) {
+                    try (InputStream in = loaded.readFrom(file)) {
                         Files.copy(in, path, StandardCopyOption.REPLACE_EXISTING);
                     }
                 }

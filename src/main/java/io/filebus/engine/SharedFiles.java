@@ -127,7 +127,9 @@ final class SharedFiles {
         try {
             for (Reader reader : of(file)) {
                 String location = reader.locations().apply(Objects.requireNonNull(file.location()));
-                if (!(Readiness.of(reader.pickup(), location, file, now) instanceof Readiness.Ready)) {
+                // Whether its last line should have an end is for the first input to know.
+                if (!(Readiness.of(reader.pickup(), file, reader.pickup().markerOf(location), false, now)
+                        instanceof Readiness.Ready)) {
                     return false;
                 }
             }

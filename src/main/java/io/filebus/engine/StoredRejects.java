@@ -8,7 +8,6 @@ import io.filebus.ledger.Load;
 import io.filebus.ledger.RejectRecords;
 import io.filebus.ledger.RejectedRow;
 import io.filebus.output.HeldException;
-import io.filebus.pickup.ArchiveWatch;
 import io.filebus.read.Correction;
 import io.filebus.read.ReadSettings;
 import io.filebus.read.Readings;
@@ -59,7 +58,8 @@ final class StoredRejects {
             for (LedgerFile record : records) {
                 if (Objects.equals(replay.amends(), record.id())
                         && Objects.equals(replay.file(), record.id())
-                        && ArchiveWatch.continuesLine(path, record.stamp().size())) {
+                        && record.fingerprint().isPresent()
+                        && record.fingerprint().get().lineGoesOnIn(path)) {
                     completedLines.put(replay.id(), record.lastLine());
                 }
             }

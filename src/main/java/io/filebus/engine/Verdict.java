@@ -12,19 +12,18 @@ sealed interface Verdict {
             @Nullable LedgerFile supersedes, @Nullable LoadedFile amends) implements Verdict {}
 
     /**
+     * It is a loaded file that its writer has completed. It stays claimed, to be admitted again in a group of its own.
+     *
+     * @param shorter null if only another input of the file has loaded the shorter one
+     */
+    record Longer(@Nullable LedgerFile shorter) implements Verdict {}
+
+    /**
      * It is not to be read now.
      *
      * @param failure what fails the run, if this does
-     * @param grewFrom the loaded file that it is a longer version of
      */
-    record Decided(
-            FileEvent event,
-            @Nullable String failure,
-            @Nullable LedgerFile grewFrom) implements Verdict {
-        Decided(FileEvent event, @Nullable String failure) {
-            this(event, failure, null);
-        }
-    }
+    record Decided(FileEvent event, @Nullable String failure) implements Verdict {}
 
     static Verdict unreadable(LedgerFile file, Exception fault) {
         return new Decided(

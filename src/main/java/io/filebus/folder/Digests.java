@@ -21,16 +21,21 @@ public final class Digests {
 
     /** The digest of a file's first {@code length} bytes. */
     public static String of(Path file, long length) throws IOException {
-        MessageDigest digest = DigestUtils.getSha256Digest();
-        // The library's own loop reads 1 KB at a time.
-        byte[] buffer = new byte[Math.clamp(length, 1, BUFFER_BYTES)];
         try (InputStream in = BoundedInputStream.builder()
                 .setInputStream(Files.newInputStream(file))
                 .setMaxCount(length)
                 .get()) {
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                digest.update(buffer, 0, count);
-            }
+            return of(in, length);
+        }
+    }
+
+    /** The digest of a whole stream, of about that length. */
+    static String of(InputStream in, long length) throws IOException {
+        MessageDigest digest = DigestUtils.getSha256Digest();
+        // The library's own loop reads 1 KB at a time.
+        byte[] buffer = new byte[Math.clamp(length, 1, BUFFER_BYTES)];
+        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+            digest.update(buffer, 0, count);
         }
         return HexFormat.of().formatHex(digest.digest());
     }

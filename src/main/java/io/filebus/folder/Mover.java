@@ -47,17 +47,26 @@ public final class Mover {
         return path.resolveSibling(stem + "-" + number + name.substring(stem.length()));
     }
 
-    /** Moves a file, with its time, to a path that is free; fails if it is not. */
+    /** Moves a file that nobody writes any more, with its time, to a path that is free; fails if it is not. */
     public static void move(Path from, Path to, NameLock lock) throws IOException {
+        if (!renameOrCopy(from, to, lock)) {
+            Files.delete(from);
+        }
+    }
+
+    /** The same, but a file on another file system is only copied. Returns whether it was renamed. */
+    public static boolean renameOrCopy(Path from, Path to, NameLock lock) throws IOException {
         Path folder = Objects.requireNonNull(to.getParent());
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
-        if (sameFileSystem(from, folder)) {
+        boolean renames = sameFileSystem(from, folder);
+        if (renames) {
             rename(from, to, lock);
         } else {
-            copyThenDelete(from, to, lock);
+            copy(from, to, lock);
         }
+        return renames;
     }
 
     /** Moves a file to the wanted path or, if that is taken, to a numbered one. */
@@ -85,13 +94,9 @@ public final class Mover {
         }
     }
 
-    /** Completes a move that was cut off after its copy was in place. False if {@code to} is some other file. */
-    public static boolean finish(Path from, Path to) throws IOException {
-        if (Files.size(from) != Files.size(to) || Files.mismatch(from, to) >= 0) {
-            return false;
-        }
-        Files.delete(from);
-        return true;
+    /** Whether a move was cut off after its copy was in place. Otherwise {@code to} is some other file. */
+    public static boolean isCopied(Path from, Path to) throws IOException {
+        return Files.size(from) == Files.size(to) && Files.mismatch(from, to) < 0;
     }
 
     private static boolean sameFileSystem(Path file, Path folder) throws IOException {
@@ -100,7 +105,7 @@ public final class Mover {
                         .equals(Files.getAttribute(folder, "unix:dev"));
     }
 
-    private static void copyThenDelete(Path from, Path to, NameLock lock) throws IOException {
+    private static void copy(Path from, Path to, NameLock lock) throws IOException {
         Path draft =
                 to.resolveSibling(".filebus-" + Digests.of(from + "\n" + to).substring(0, 16) + ".part");
         Optional<Stamp> before = Stamp.of(from);
@@ -115,7 +120,6 @@ public final class Mover {
             Files.deleteIfExists(draft);
         }
         force(Objects.requireNonNull(to.getParent()));
-        Files.delete(from);
     }
 
     /** Returns once a file, or the names in a folder, are on disk. */

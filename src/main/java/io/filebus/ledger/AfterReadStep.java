@@ -1,11 +1,13 @@
 package io.filebus.ledger;
 
 import io.filebus.bus.Word;
+import io.filebus.folder.Stamp;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How far the after-read action has come for one file. */
@@ -14,9 +16,21 @@ public class AfterReadStep {
     public enum Stage implements Word {
         NONE,
         PENDING,
-        /** Out of sight, and deleted when the holding period is over. */
+        /** The file, or its original, is out of sight, and is deleted when the holding period is over. */
         HOLDING,
         DONE
+    }
+
+    /** The file that the sender wrote, where the archive is on another file system and has only a copy. */
+    public record Original(String location, Stamp stamp) {
+        /** From the two columns. */
+        public static @Nullable Original of(@Nullable String location, @Nullable String stamp) {
+            if (location == null || stamp == null) {
+                return null;
+            }
+            List<Long> parts = Texts.split(stamp, Long::valueOf);
+            return new Original(location, new Stamp(parts.get(0), parts.get(1), parts.get(2), parts.get(3)));
+        }
     }
 
     @Enumerated(EnumType.STRING)
@@ -35,6 +49,31 @@ public class AfterReadStep {
 
     /** Recorded before a move, so that the file is known at either place after a crash. */
     private @Nullable String destination;
+
+    private @Nullable String original;
+
+    @Column(name = "original_stamp")
+    private @Nullable String originalStamp;
+
+    public void keep(Original kept) {
+        Stamp stamp = kept.stamp();
+        original = kept.location();
+        originalStamp =
+                Texts.join(List.of(stamp.size(), stamp.modifiedNanos(), stamp.changedNanos(), stamp.createdNanos()));
+    }
+
+    /** It is deleted, or another record has it. What is left to do is due at once. */
+    public void forgetOriginal(Instant now) {
+        original = null;
+        originalStamp = null;
+        if (stage == Stage.HOLDING) {
+            reach(Stage.HOLDING, now, null);
+        }
+    }
+
+    public @Nullable Original original() {
+        return Original.of(original, originalStamp);
+    }
 
     public void reach(Stage next, Instant time, @Nullable String why) {
         stage = next;
@@ -63,10 +102,10 @@ public class AfterReadStep {
         tries = 0;
     }
 
-    /** The file is no longer there to be acted on. */
+    /** The file is no longer there to be acted on. Its original may be. */
     void abandon() {
         destination = null;
-        if (stage == Stage.PENDING || stage == Stage.HOLDING) {
+        if (stage == Stage.PENDING || (stage == Stage.HOLDING && original == null)) {
             cancel();
         }
     }

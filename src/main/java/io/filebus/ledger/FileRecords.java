@@ -20,8 +20,18 @@ public interface FileRecords {
             Instant seenAt,
             @Nullable Long grewFrom) {}
 
-    /** Where a file was put, and its size then. */
-    record Archived(long id, Feed feed, String location, long size) {}
+    /** Where a file was put, and its stamp then. Only its original may be left. */
+    record Archived(
+            long id, Feed feed, @Nullable String location, Stamp stamp, AfterReadStep.@Nullable Original original) {
+        public static Archived of(LedgerFile file) {
+            return new Archived(
+                    file.id(),
+                    file.feed(),
+                    file.location(),
+                    file.stamp(),
+                    file.action().original());
+        }
+    }
 
     /** A {@link NotFoundException} if there is none. */
     LedgerFile get(long id);
@@ -76,8 +86,8 @@ public interface FileRecords {
     /** The feeds with a waiting record whose retry time has come. */
     List<Feed> withRetriesDue(Instant now);
 
-    /** The files that are not present, whose action was done in the period, and that are neither refused nor withdrawn. */
-    List<Archived> archivedBetween(Instant from, Instant to);
+    /** The files that were moved or renamed and are not withdrawn, whose action has this stage and a time in the period. */
+    List<Archived> archived(Stage stage, Instant from, Instant to);
 
     /** Some thousand of the records whose action is at this stage and due by the time, earliest first. */
     List<LedgerFile> withAction(Stage stage, Instant until);

@@ -1,7 +1,9 @@
 package io.filebus.ledger;
 
 import io.filebus.bus.Word;
+import io.filebus.detect.Ending;
 import io.filebus.fault.Backoff;
+import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Stamp;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embedded;
@@ -41,6 +43,7 @@ public class LedgerFile extends Numbered {
 
     private static final Set<State> ALL = EnumSet.allOf(State.class);
     private static final Set<State> OPEN = Set.of(State.WAITING, State.LOADING);
+    private static final Set<State> OPEN_OR_REFUSED = Set.of(State.WAITING, State.LOADING, State.REFUSED);
     private static final Set<State> UNLOADED = Set.of(State.WAITING, State.LOADING, State.REFUSED, State.HELD);
     private static final Set<State> NOT_LOADED = EnumSet.complementOf(EnumSet.of(State.LOADING, State.LOADED));
 
@@ -72,6 +75,14 @@ public class LedgerFile extends Numbered {
     private long createdNanos;
 
     private @Nullable String sha256;
+
+    /** How many of the last bytes were zero when it was read. */
+    @Column(name = "zero_bytes")
+    private long zeros;
+
+    /** Null until somebody has looked at its end. */
+    @Enumerated(EnumType.STRING)
+    private @Nullable Ending ending;
 
     @Enumerated(EnumType.STRING)
     private State state;
@@ -171,12 +182,25 @@ public class LedgerFile extends Numbered {
                 restamp(changed.stamp());
                 stableSince = now;
                 sha256 = null;
+                ending = null;
                 crashes = 0;
                 // What a person asked for was meant for its old content. No scan finds a file that is not present.
                 waive(Set.of());
                 retryAt = present ? null : now.plus(Backoff.after(1));
                 orderNanos = present ? null : orderNanos;
                 grewFrom = present ? null : grewFrom;
+            }
+            case FileEvent.Grew grew -> {
+                move(event, OPEN_OR_REFUSED, State.WAITING, FileCause.GREW, grew.reason(), now);
+                restamp(grew.stamp());
+                stableSince = now;
+                sha256 = null;
+                ending = null;
+                tries = 0;
+                crashes = 0;
+                waive(Set.of());
+                retryAt = grew.readAt();
+                action.cancel();
             }
             case FileEvent.Ignored not -> {
                 move(event, ignored ? ALL : OPEN, State.SKIPPED, null, not.reason(), now);
@@ -289,6 +313,19 @@ public class LedgerFile extends Numbered {
         sha256 = digest;
     }
 
+    public void identify(Stamp stamp, Fingerprint content) {
+        identify(stamp, content.sha256());
+        zeros = content.zeros();
+    }
+
+    public void endsInZeros(long count) {
+        zeros = count;
+    }
+
+    public void endsWith(@Nullable Ending found) {
+        ending = found;
+    }
+
     public void countCrash() {
         crashes++;
     }
@@ -313,6 +350,11 @@ public class LedgerFile extends Numbered {
     /** The inputs of a file must agree on which of two files of one name came later. */
     public void seenWith(LedgerFile other) {
         seenAt = seenAt.isBefore(other.seenAt) ? seenAt : other.seenAt;
+    }
+
+    /** It is the same file with other content, so it came before all that came after that one. */
+    public void seenJustAfter(LedgerFile earlier) {
+        seenAt = earlier.seenAt.plusMillis(1);
     }
 
     public void uniteWith(List<Long> records) {
@@ -351,6 +393,33 @@ public class LedgerFile extends Numbered {
 
     public @Nullable String sha256() {
         return sha256;
+    }
+
+    public long zeros() {
+        return zeros;
+    }
+
+    /** Empty unless its digest is known. */
+    public Optional<Fingerprint> fingerprint() {
+        return Optional.ofNullable(sha256).map(digest -> new Fingerprint(size, zeros, digest));
+    }
+
+    public @Nullable Ending ending() {
+        return ending;
+    }
+
+    public boolean hasOutcome() {
+        return state.settled() && !ignored;
+    }
+
+    /** Whether outputs may have something of it, so that a longer version must amend it. */
+    public boolean isLoadedWithRecords() {
+        return state == State.LOADED && (lastLine > 0 || rows > 0 || grewFrom != null);
+    }
+
+    /** Whether it waits because its writer has completed it in the archive. */
+    public boolean waitsAfterGrowth() {
+        return state == State.WAITING && cause == FileCause.GREW;
     }
 
     public State state() {
@@ -405,7 +474,7 @@ public class LedgerFile extends Numbered {
         return waivers().contains(waiver);
     }
 
-    /** Null unless it is held, skipped or withdrawn for one of these causes. */
+    /** Null unless it has its state for one of these causes. */
     public @Nullable FileCause cause() {
         return cause;
     }

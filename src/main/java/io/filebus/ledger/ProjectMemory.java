@@ -1,5 +1,6 @@
 package io.filebus.ledger;
 
+import io.filebus.detect.Ending;
 import io.filebus.folder.Digests;
 import io.filebus.layout.Layout;
 import io.filebus.project.Documents;
@@ -22,9 +23,13 @@ public final class ProjectMemory {
     private static final String RESTORED = "restored";
     private static final String NEWEST = "newest:";
     private static final String LEFT_OUT = "left out:";
+    private static final String NO_LINE_END = "no line end:";
     private static final String LAYOUT = "layout:";
     private static final String BOOKMARK = "bookmark:";
     private static final String PARAMETER = "parameter:";
+
+    /** After so many files in a row without a last line end, a feed that had one is taken to have a new sender. */
+    private static final int FILES_TO_RELEARN = 10;
 
     /** The latest file that a bookmark has passed: its time, and its name unless a person set the time. */
     public record Bookmark(Instant time, @Nullable String file) {}
@@ -66,6 +71,34 @@ public final class ProjectMemory {
 
     public void keepLeftOut(Feed feed, LeftOut leftOut) {
         states.put(feed.project(), LEFT_OUT + feed.operator(), Documents.writePlain(leftOut));
+    }
+
+    /** Whether the feed's files end in a line end. Before its first file, they may. */
+    public boolean expectsLineEnd(Feed feed) {
+        return withoutLineEnd(feed).map(files -> files < FILES_TO_RELEARN).orElse(true);
+    }
+
+    /** Learns from the endings of files that have loaded, in their order. */
+    public void learnLineEnds(Feed feed, List<LedgerFile> loaded) {
+        List<Ending> endings = loaded.stream()
+                .map(LedgerFile::ending)
+                .filter(ending -> ending == Ending.LINE_END || ending == Ending.NO_LINE_END)
+                .toList();
+        if (!endings.isEmpty()) {
+            Optional<Integer> before = withoutLineEnd(feed);
+            int files = before.orElse(FILES_TO_RELEARN);
+            for (Ending ending : endings) {
+                files = ending == Ending.LINE_END ? 0 : Math.min(files + 1, FILES_TO_RELEARN);
+            }
+            if (!before.equals(Optional.of(files))) {
+                states.put(feed.project(), NO_LINE_END + feed.operator(), String.valueOf(files));
+            }
+        }
+    }
+
+    /** How many of the latest files had no last line end. */
+    private Optional<Integer> withoutLineEnd(Feed feed) {
+        return states.get(feed.project(), NO_LINE_END + feed.operator()).map(Integer::valueOf);
     }
 
     private <T> Optional<T> read(String project, String name, Class<T> type) {
@@ -142,7 +175,7 @@ public final class ProjectMemory {
 
     /** Hands what is remembered of an operator to its new name. */
     public void rename(String project, String from, String to) {
-        for (String kind : List.of(LAYOUT, BOOKMARK, NEWEST, LEFT_OUT)) {
+        for (String kind : List.of(LAYOUT, BOOKMARK, NEWEST, LEFT_OUT, NO_LINE_END)) {
             states.get(project, kind + from).ifPresent(content -> {
                 states.put(project, kind + to, content);
                 states.remove(project, kind + from);

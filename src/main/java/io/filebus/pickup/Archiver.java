@@ -5,6 +5,7 @@ import io.filebus.fault.Failpoint;
 import io.filebus.fault.Faults;
 import io.filebus.folder.NameLock;
 import io.filebus.folder.Stamp;
+import io.filebus.ledger.AfterReadStep.Original;
 import io.filebus.ledger.AfterReadStep.Stage;
 import io.filebus.ledger.Batches;
 import io.filebus.ledger.Feed;
@@ -36,6 +37,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.time.DurationFormatUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Moves, renames and deletes files once their outcome is on disk. An action that fails is tried again by itself. */
 public final class Archiver {
@@ -112,10 +115,12 @@ public final class Archiver {
             try {
                 Pickup pickup = pickups.of(group.getFirst());
                 for (List<LedgerFile> batch : Batches.of(group)) {
-                    perform(
-                            pickup,
-                            batch.stream().map(LedgerFile::id).toList(),
-                            group.getFirst().action().stage());
+                    List<Long> ids = batch.stream().map(LedgerFile::id).toList();
+                    if (group.getFirst().action().stage() == Stage.HOLDING) {
+                        delete(pickup, ids);
+                    } else {
+                        perform(pickup, ids);
+                    }
                 }
             } catch (IOException | InvalidException e) {
                 update(group, (file, now) -> retry(file, e, now));
@@ -129,16 +134,41 @@ public final class Archiver {
                 .filter(found -> found.afterReadInForce().actionInForce() != AfterRead.Action.NONE);
         try {
             if (input.isPresent()) {
-                perform(pickups.of(project.name(), input.get(), parameters), ids, Stage.PENDING);
+                perform(pickups.of(project.name(), input.get(), parameters), ids);
             }
         } catch (IOException e) {
             LOG.warning("The files of " + project.name() + " cannot be archived now: " + Faults.explain(e));
         }
     }
 
-    /** Acts on those of the files whose action is now at the given stage. */
-    public void perform(Pickup pickup, List<Long> ids, Stage stage) {
-        synchronized (turns.computeIfAbsent(pickup.folder().base().toString(), base -> new Object())) {
+    private Object turn(Pickup pickup) {
+        return turns.computeIfAbsent(pickup.folder().base().toString(), base -> new Object());
+    }
+
+    private void delete(Pickup pickup, List<Long> ids) {
+        synchronized (turn(pickup)) {
+            List<LedgerFile> files = storage.files().byId(ids).values().stream()
+                    .filter(file -> file.action().stage() == Stage.HOLDING)
+                    .toList();
+            var deletions = new Deletions(pickup, watch);
+            Map<Long, RecordChange> results = new HashMap<>();
+            for (LedgerFile file : files) {
+                try {
+                    results.put(file.id(), deletions.delete(file));
+                } catch (IOException e) {
+                    results.put(file.id(), (record, now) -> retry(record, e, now));
+                }
+            }
+            update(
+                    files,
+                    (record, now) ->
+                            Objects.requireNonNull(results.get(record.id())).apply(record, now));
+        }
+    }
+
+    /** Moves or renames those of the files whose action is pending. */
+    public void perform(Pickup pickup, List<Long> ids) {
+        synchronized (turn(pickup)) {
             List<Pickup> beside = pickups.beside(pickup);
             List<LedgerFile> files = new ArrayList<>();
             Set<Path> promised = new HashSet<>();
@@ -150,7 +180,7 @@ public final class Archiver {
                 Map<Long, LedgerFile> fresh = storage.files().byId(ids);
                 ids.stream()
                         .map(fresh::get)
-                        .filter(file -> file != null && file.action().stage() == stage)
+                        .filter(file -> file != null && file.action().stage() == Stage.PENDING)
                         .forEach(files::add);
                 return new OtherReaders(pickup, beside, files, storage.files());
             });
@@ -194,10 +224,8 @@ public final class Archiver {
             try {
                 var move = new FileMove(pickup, file, nameLock);
                 Optional<Stamp> stamp = move.look();
-                Optional<String> awaited = file.action().stage() == Stage.PENDING
-                        ? others.awaited(
-                                file, stamp.filter(file.stamp()::resembles).isPresent())
-                        : Optional.empty();
+                Optional<String> awaited = others.awaited(
+                        file, stamp.filter(file.stamp()::resembles).isPresent());
                 if (awaited.isPresent()) {
                     results.put(
                             file.id(),
@@ -207,7 +235,7 @@ public final class Archiver {
                                             now.plus(WAIT_FOR_OTHERS),
                                             "It stays until " + awaited.get() + " has read it too."));
                 } else {
-                    plan(move, stamp, promised)
+                    plan(pickup, move, stamp, promised)
                             .ifPresentOrElse(
                                     result -> results.put(file.id(), result), () -> moves.put(file.id(), move));
                 }
@@ -228,8 +256,7 @@ public final class Archiver {
                 Failpoint.BEFORE_MOVE.reach();
                 Stamp stamp = move.carryOut();
                 Failpoint.AFTER_MOVE.reach();
-                results.put(
-                        move.file().id(), (record, now) -> recordMove(pickup, record, move.destination(), stamp, now));
+                results.put(move.file().id(), (record, now) -> recordMove(pickup, record, move, stamp, now));
                 Stamp asRead = move.file().stamp();
                 others.moved(move.file(), move.target(), stamp.resembles(asRead) ? stamp : asRead);
             } catch (IOException e) {
@@ -259,18 +286,26 @@ public final class Archiver {
     }
 
     /** Empty if the file is to be moved; otherwise what has become of it. */
-    private Optional<RecordChange> plan(FileMove move, Optional<Stamp> stamp, Set<Path> promised) throws IOException {
+    private Optional<RecordChange> plan(Pickup pickup, FileMove move, Optional<Stamp> stamp, Set<Path> promised)
+            throws IOException {
         LedgerFile file = move.file();
         if (stamp.isPresent() && !move.isAsRead(stamp.get())) {
-            if (!file.present()) {
-                watch.changed(file, move.source(), stamp.get());
-            }
-            return Optional.of((record, now) ->
-                    record.action().reach(Stage.NONE, now, "It changed after it was read, and was left alone."));
+            return Optional.of((record, now) -> {
+                String note = "It changed after it was read, and was left alone.";
+                if (record.present()) {
+                    record.action().reach(Stage.NONE, now, note);
+                } else {
+                    // No scan sees it, so it is left to the archive's watch.
+                    watch.notice(record);
+                    finish(pickup, record, note, now);
+                }
+            });
         }
-        if (file.action().stage() == Stage.HOLDING) {
-            move.delete();
-            return Optional.of((record, now) -> gone(record, "Deleted.", now));
+        if (stamp.isPresent() && !stamp.get().resembles(file.stamp())) {
+            return Optional.of((record, now) -> {
+                record.restamp(stamp.get());
+                record.action().reach(Stage.PENDING, now, null);
+            });
         }
         if (stamp.isEmpty() && !move.wasMoved()) {
             return Optional.of((record, now) -> {
@@ -285,28 +320,41 @@ public final class Archiver {
         return Optional.empty();
     }
 
-    private static void gone(LedgerFile file, String note, Instant now) {
+    static void gone(LedgerFile file, String note, Instant now) {
         file.displace();
         file.action().reach(Stage.DONE, now, note);
     }
 
-    private static void recordMove(Pickup pickup, LedgerFile file, String location, Stamp stamp, Instant now) {
-        AfterRead after = pickup.input().afterReadInForce();
+    private static void recordMove(Pickup pickup, LedgerFile file, FileMove move, Stamp stamp, Instant now) {
         boolean asRead = stamp.resembles(file.stamp());
-        file.moved(location, asRead ? stamp : file.stamp());
-        file.inScannedFolder(pickup.covers(location));
-        if (!asRead) {
-            // It changed in the last instant. The next try finds that, and gives what is there a record of its own.
+        file.moved(move.destination(), asRead ? stamp : file.stamp());
+        file.inScannedFolder(pickup.covers(move.destination()));
+        move.original().ifPresent(file.action()::keep);
+        if (asRead) {
+            finish(pickup, file, null, now);
+        } else {
+            // It changed in the last instant. The next try finds that.
             file.action().reach(Stage.PENDING, now, null);
-        } else if (after.actionInForce() == AfterRead.Action.DELETE && !file.failed()) {
+        }
+    }
+
+    /** The file is moved no further. What a writer may still have is deleted only after the holding period. */
+    private static void finish(Pickup pickup, LedgerFile file, @Nullable String note, Instant now) {
+        Duration hold = pickup.input().afterReadInForce().holdTime();
+        String when = " once it has stood still for "
+                + DurationFormatUtils.formatDurationWords(hold.toMillis(), true, true) + ".";
+        Original original = file.action().original();
+        if (FileMove.isAside(Objects.requireNonNull(file.location()))) {
+            file.action().reach(Stage.HOLDING, now.plus(hold), "It is deleted" + when);
+        } else if (original != null) {
             file.action()
                     .reach(
                             Stage.HOLDING,
-                            now.plus(after.holdTime()),
-                            "It is deleted once it has stood still for "
-                                    + after.holdTime().toSeconds() + " s.");
+                            now.plus(hold),
+                            "It was copied to another file system. The original, " + original.location()
+                                    + ", is deleted" + when);
         } else {
-            file.action().reach(Stage.DONE, now, null);
+            file.action().reach(Stage.DONE, now, note);
         }
     }
 

@@ -1,15 +1,16 @@
 package io.filebus.pickup;
 
 import io.filebus.folder.Digests;
+import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Marker;
 import io.filebus.folder.Mover;
 import io.filebus.folder.NameLock;
 import io.filebus.folder.Stamp;
+import io.filebus.ledger.AfterReadStep.Original;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.project.AfterRead;
 import java.io.IOException;
-import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** What the after-read action does on disk for one file. Each step can be repeated after a crash at any point. */
 final class FileMove {
@@ -30,6 +32,11 @@ final class FileMove {
     private final NameLock lock;
     private final Path source;
     private Path target;
+
+    /** Whether an earlier try has put the file at the target, perhaps as a copy. */
+    private boolean copied;
+
+    private @Nullable Original original;
 
     FileMove(Pickup pickup, LedgerFile file, NameLock lock) throws IOException {
         this.lock = lock;
@@ -66,10 +73,13 @@ final class FileMove {
         return stamp;
     }
 
+    /** Away from where it came, a file may have another time: some file systems round that of a copy. */
     boolean isAsRead(Stamp stamp) throws IOException {
+        Optional<Fingerprint> read = file.fingerprint();
         return stamp.equals(file.stamp())
-                || (stamp.resembles(file.stamp())
-                        && Digests.of(source, stamp.size()).equals(file.sha256()));
+                || ((stamp.resembles(file.stamp()) || !file.present())
+                        && read.isPresent()
+                        && read.get().matches(source));
     }
 
     /** Whether an earlier try has put the file where it planned to. */
@@ -78,7 +88,8 @@ final class FileMove {
     }
 
     void chooseTarget(Set<Path> promised) throws IOException {
-        if (wasMoved() && (Files.notExists(source) || Mover.finish(source, target))) {
+        if (wasMoved() && (Files.notExists(source) || Mover.isCopied(source, target))) {
+            copied = true;
             return;
         }
         Path wanted = pickup.destination(file);
@@ -94,7 +105,11 @@ final class FileMove {
             if (Stamp.of(source).filter(file.stamp()::resembles).isEmpty()) {
                 throw new IOException(source + " has changed since it was read");
             }
-            Mover.move(source, target, lock);
+            if (copied || !Mover.renameOrCopy(source, target, lock)) {
+                putOriginalAside();
+            }
+        } else if (copied) {
+            noteOriginal();
         }
         if (file.failed()) {
             Files.writeString(
@@ -111,6 +126,55 @@ final class FileMove {
             follow(marker.get());
         }
         return Stamp.of(target).orElse(file.stamp());
+    }
+
+    /** A writer may still have the file that was copied, unless Filebus itself wrote that one. */
+    private void putOriginalAside() throws IOException {
+        if (file.action().original() != null || String.valueOf(file.location()).contains(Pickup.UPLOADS)) {
+            Files.delete(source);
+        } else {
+            Mover.move(source, aside(), lock);
+            noteOriginal();
+        }
+    }
+
+    /** It is on the source's file system. Its name follows from the record, so a try after a crash finds it. */
+    private Path aside() {
+        String name = Digests.of(
+                        file.project() + " " + file.id() + " " + file.seenAt().toEpochMilli())
+                .substring(0, 16);
+        return isAside(String.valueOf(file.location()))
+                ? source.resolveSibling(name)
+                : source.resolveSibling(Pickup.DELETING + name);
+    }
+
+    static boolean isAside(String location) {
+        return ("/" + Folder.parent(location)).endsWith("/" + Pickup.DELETING);
+    }
+
+    private void noteOriginal() throws IOException {
+        // If it has changed since it was copied, the stamp as it was read shows that.
+        original = Stamp.of(aside())
+                .map(stamp -> new Original(
+                        pickup.folder().locate(aside()), stamp.resembles(file.stamp()) ? stamp : file.stamp()))
+                .orElse(null);
+    }
+
+    /** What {@link #carryOut} has left on the source's file system. */
+    Optional<Original> original() {
+        return Optional.ofNullable(original);
+    }
+
+    /** Removes the copy of an original that has been completed since, unless somebody has changed the copy too. */
+    static void removeCopy(Pickup pickup, LedgerFile file) throws IOException {
+        String location = file.location();
+        Path copy = location == null ? null : pickup.folder().resolve(location);
+        if (copy != null && Stamp.of(copy).filter(file.stamp()::resembles).isPresent()) {
+            Files.delete(copy);
+            if (file.failed()) {
+                Files.deleteIfExists(reasonBeside(copy));
+            }
+        }
     }
 
     private static Path reasonBeside(Path file) {
@@ -146,15 +210,6 @@ final class FileMove {
             }
         } catch (IOException e) {
             LOG.warning("The marker of " + last.file.project() + " could not be archived: " + Folder.explain(e));
-        }
-    }
-
-    void delete() throws IOException {
-        Files.deleteIfExists(source);
-        try {
-            Files.deleteIfExists(Objects.requireNonNull(source.getParent()));
-        } catch (DirectoryNotEmptyException e) {
-            // Other files are still waiting out their holding period.
         }
     }
 }

@@ -6,12 +6,15 @@ import io.filebus.ledger.Batches;
 import io.filebus.ledger.Feed;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Storage;
+import io.filebus.project.InputFile;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -34,9 +36,23 @@ public final class FolderScanner {
      * What a scan found.
      *
      * @param ready in the feed's order, with those that wait for a retry
+     * @param unfinished the first in that order of the files that wait longer because they look unfinished
      * @param settling when the last of the files that are settling will be ready
      */
-    public record Scan(List<LedgerFile> ready, @Nullable Instant settling) {}
+    public record Scan(
+            List<LedgerFile> ready,
+            @Nullable LedgerFile unfinished,
+            @Nullable Instant settling) {
+        /** Where order matters, a file that only looks unfinished must not be passed by newer ones. */
+        public List<LedgerFile> ready(InputFile input, boolean keepsOrder) {
+            LedgerFile first = unfinished;
+            return first == null || !keepsOrder
+                    ? ready
+                    : ready.stream()
+                            .filter(file -> FeedOrder.ofFiles(input).compare(file, first) < 0)
+                            .toList();
+        }
+    }
 
     /** What is known of one feed's folder under the given settings. Its lock lets one scan run at a time. */
     private static final class Known {
@@ -59,14 +75,24 @@ public final class FolderScanner {
 
     private final Map<Feed, Known> feeds = new ConcurrentHashMap<>();
     private final Storage storage;
+    private final ProjectMemory memory;
+    private final ArchiveWatch archive;
     private final Clock clock;
     private final Consumer<String> arrivals;
     private final Consumer<String> troubles;
 
     /** The two hear the name of a project whose folder has a new file, and one that cannot be read or has gone. */
-    public FolderScanner(Storage storage, Clock clock, Consumer<String> arrivals, Consumer<String> troubles) {
+    public FolderScanner(
+            Storage storage,
+            ProjectMemory memory,
+            ArchiveWatch archive,
+            Clock clock,
+            Consumer<String> arrivals,
+            Consumer<String> troubles) {
         this.troubles = troubles;
         this.storage = storage;
+        this.memory = memory;
+        this.archive = archive;
         this.clock = clock;
         this.arrivals = arrivals;
     }
@@ -85,7 +111,7 @@ public final class FolderScanner {
         synchronized (known) {
             Map<String, Stamp> listing = pickup.list();
             if (!known.stale && listing.equals(known.listing) && clock.instant().isBefore(known.due)) {
-                return new Scan(List.of(), null);
+                return new Scan(List.of(), null, null);
             }
             known.stale = false;
             known.due = Instant.MIN;
@@ -102,20 +128,21 @@ public final class FolderScanner {
 
     private List<ScannedFile> reconcile(Pickup pickup, Known known, Map<String, Stamp> listing) {
         List<ScannedFile> scanned = new ArrayList<>();
+        Map<String, LedgerFile> first = new HashMap<>();
         List<List<String>> batches = storage.fromTransaction(() -> {
-            // Records that were read before the lock would stay as they were then.
-            storage.lockProject(pickup.feed().project());
             List<List<String>> all = Batches.of(unsettled(pickup, known, listing));
-            all.stream().limit(1).forEach(first -> scanned.addAll(look(pickup, listing.keySet(), first, Map.of())));
+            all.stream().limit(1).forEach(batch -> first.putAll(storage.files().presentAt(pickup.feed(), batch)));
             return all;
         });
-        batches.stream().skip(1).forEach(batch -> scanned.addAll(look(pickup, listing.keySet(), batch, Map.of())));
-        // Whether a file that looks the same is the same takes its digest, for which no transaction should wait.
-        Map<String, Boolean> same = new TreeMap<>();
-        scanned.stream().filter(ScannedFile::inDoubt).forEach(file -> same.put(file.location(), file.hasSameContent()));
-        scanned.removeIf(ScannedFile::inDoubt);
-        Batches.of(List.copyOf(same.keySet()))
-                .forEach(batch -> scanned.addAll(look(pickup, listing.keySet(), batch, same)));
+        for (int at = 0; at < batches.size(); at++) {
+            // The records before the files, so that a file just archived is not taken for a new one.
+            Map<String, LedgerFile> records =
+                    at == 0 ? first : storage.files().presentAt(pickup.feed(), batches.get(at));
+            List<Sighting> sightings = batches.get(at).stream()
+                    .map(location -> Sighting.take(pickup, location, records.get(location)))
+                    .toList();
+            scanned.addAll(record(pickup, known, listing.keySet(), sightings));
+        }
         if (scanned.stream().anyMatch(ScannedFile::troubled)) {
             troubles.accept(pickup.feed().project());
         } else if (scanned.stream().anyMatch(ScannedFile::arrived)) {
@@ -148,27 +175,37 @@ public final class FolderScanner {
         return List.copyOf(locations);
     }
 
-    private List<ScannedFile> look(
-            Pickup pickup, Set<String> listed, List<String> locations, Map<String, Boolean> same) {
+    private List<ScannedFile> record(Pickup pickup, Known known, Set<String> listed, List<Sighting> sightings) {
         return storage.fromTransaction(() -> {
             storage.lockProject(pickup.feed().project());
-            Map<String, LedgerFile> records = storage.files().presentAt(pickup.feed(), locations);
+            Map<String, LedgerFile> records = storage.files()
+                    .presentAt(
+                            pickup.feed(),
+                            sightings.stream().map(Sighting::location).toList());
             Set<String> beingRenamed = storage.files().destinations(pickup.feed());
             List<String> blocking = Boolean.TRUE.equals(pickup.input().strictOrder())
                     ? storage.files().blocking(pickup.feed()).stream()
                             .map(LedgerFile::name)
                             .toList()
                     : List.of();
-            var view = new ScannedFile.View(pickup, storage, listed, same, blocking, clock.instant());
-            return locations.stream()
-                    .filter(location -> !beingRenamed.contains(location))
-                    .map(location -> new ScannedFile(view, location, records.get(location)))
-                    .toList();
+            boolean lineEnds = pickup.input().settleTime().isZero() || memory.expectsLineEnd(pickup.feed());
+            var view = new ScannedFile.View(pickup, storage, archive, listed, blocking, lineEnds, clock.instant());
+            List<ScannedFile> scanned = new ArrayList<>();
+            for (Sighting sighting : sightings) {
+                LedgerFile record = records.get(sighting.location());
+                if (sighting.isOutdatedBy(record)) {
+                    known.stale = true;
+                } else if (!beingRenamed.contains(sighting.location())) {
+                    scanned.add(new ScannedFile(view, sighting, record));
+                }
+            }
+            return scanned;
         });
     }
 
     private Scan summarize(Pickup pickup, Known known, List<ScannedFile> scanned) {
         List<LedgerFile> ready = new ArrayList<>();
+        List<LedgerFile> unfinished = new ArrayList<>();
         TreeSet<Instant> settling = new TreeSet<>();
         TreeSet<Instant> due = new TreeSet<>(List.of(Instant.MAX));
         Instant now = clock.instant();
@@ -183,7 +220,12 @@ public final class FolderScanner {
                     ready.add(record);
                     due.add(Objects.requireNonNullElse(record.retryAt(), now));
                 }
-                case Readiness.Settling later -> settling.add(later.until());
+                case Readiness.Settling later -> {
+                    settling.add(later.until());
+                    if (later.unfinished() != null) {
+                        unfinished.add(record);
+                    }
+                }
                 case Readiness.Behind other -> due.add(now.plus(RECHECK));
                 case Readiness.NoMarker missing -> {}
                 case null -> {
@@ -200,7 +242,9 @@ public final class FolderScanner {
         }
         due.addAll(settling);
         known.due = due.first();
-        ready.sort(FeedOrder.ofFiles(pickup.input()));
-        return new Scan(ready, settling.isEmpty() ? null : settling.last());
+        Comparator<LedgerFile> order = FeedOrder.ofFiles(pickup.input());
+        ready.sort(order);
+        return new Scan(
+                ready, unfinished.stream().min(order).orElse(null), settling.isEmpty() ? null : settling.last());
     }
 }

@@ -59,7 +59,7 @@ final class OtherReaders {
                 .findFirst();
     }
 
-    private static boolean isMoving(@Nullable LedgerFile file) {
+    static boolean isMoving(@Nullable LedgerFile file) {
         return file != null
                 && file.action().stage() == Stage.PENDING
                 && file.action().destination() != null;

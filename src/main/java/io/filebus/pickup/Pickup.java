@@ -2,11 +2,13 @@ package io.filebus.pickup;
 
 import static io.filebus.folder.Folder.asFolder;
 
+import io.filebus.detect.Ending;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Listing;
 import io.filebus.folder.Marker;
 import io.filebus.folder.Selection;
 import io.filebus.folder.Stamp;
+import io.filebus.layout.Format;
 import io.filebus.ledger.Feed;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.project.AfterRead;
@@ -33,7 +35,7 @@ public final class Pickup {
     /** Where uploads wait. It is hidden, so that no trigger reads them as well. */
     public static final String UPLOADS = ".uploads/";
 
-    private static final String DELETING = ".deleting/";
+    static final String DELETING = ".deleting/";
     private static final List<String> USUAL_ARCHIVES = List.of("processed/", "failed/");
 
     private final Feed feed;
@@ -117,6 +119,22 @@ public final class Pickup {
 
     public Optional<Marker> marker() {
         return Optional.ofNullable(marker);
+    }
+
+    /** The stamp of the marker of the file at a location; empty if the input uses none, or it has not come. */
+    public Optional<Stamp> markerOf(String location) throws IOException {
+        Optional<Path> found = marker == null ? Optional.empty() : marker.beside(folder.resolve(location));
+        return found.isPresent() ? Stamp.of(found.get()) : Optional.empty();
+    }
+
+    /** Null where files need not settle, so that their endings do not matter. */
+    public @Nullable Ending endingOf(Path file) {
+        return input.settleTime().isZero()
+                ? null
+                : Ending.of(
+                        file,
+                        Objects.requireNonNullElse(input.format(), Format.UNKNOWN)
+                                .type());
     }
 
     /** The location here of a file in another input's folder. Empty if the two cannot be compared. */

@@ -1,16 +1,14 @@
 package io.filebus.pickup;
 
+import io.filebus.detect.Ending;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Marker;
 import io.filebus.folder.Stamp;
 import io.filebus.ledger.LedgerFile;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a waiting file may be read yet. */
 public sealed interface Readiness {
@@ -33,11 +31,19 @@ public sealed interface Readiness {
         }
     }
 
-    /** It will be ready at the given time, unless it changes. */
-    record Settling(Instant until, Duration settle) implements Readiness {
+    /**
+     * It will be ready at the given time, unless it changes.
+     *
+     * @param unfinished its ending, if that makes it wait longer
+     */
+    record Settling(
+            Instant until, Duration settle, @Nullable Ending unfinished) implements Readiness {
         @Override
         public String reason() {
-            return "It may still be growing: its size and time must stand still for " + settle.toSeconds() + " s.";
+            return (unfinished == null
+                            ? "It may still be growing: its"
+                            : "It looks unfinished: " + unfinished.sign() + ". Its")
+                    + " size and time must stand still for " + settle.toSeconds() + " s.";
         }
     }
 
@@ -49,31 +55,37 @@ public sealed interface Readiness {
         }
     }
 
-    /** {@code blocking} has the names of the refused files that hold the feed back. */
-    static Readiness of(Pickup pickup, LedgerFile file, List<String> blocking, Instant now) throws IOException {
-        if (!blocking.isEmpty() && !blocking.contains(file.name())) {
-            return new Behind(blocking.getFirst());
+    /**
+     * For a file that this pickup reads, whichever input's record it has.
+     *
+     * @param marker the stamp of its marker, if that is there
+     * @param lineEnds whether the feed's files end in a line end, or may do so
+     */
+    static Readiness of(Pickup pickup, LedgerFile file, Optional<Stamp> marker, boolean lineEnds, Instant now) {
+        Optional<Marker> wanted = pickup.marker();
+        if (wanted.isPresent() && marker.isEmpty()) {
+            return new NoMarker(wanted.get().nameFor(Folder.fileName(file.name())));
         }
-        return of(pickup, Objects.requireNonNull(file.location()), file, now);
+        boolean complete = vouchesFor(marker, file.stamp());
+        if (complete && pickup.input().settleSeconds() == null) {
+            return new Ready();
+        }
+        return after(pickup, file.stableSince(), complete ? null : file.ending(), lineEnds, now);
     }
 
-    /** For the file at a location of this pickup, whichever input's record it has. */
-    static Readiness of(Pickup pickup, String location, LedgerFile file, Instant now) throws IOException {
-        Duration settle = pickup.input().settleTime();
-        Optional<Marker> marker = pickup.marker();
-        if (marker.isPresent()) {
-            Optional<Path> found = marker.get().beside(pickup.folder().resolve(location));
-            Optional<Stamp> stamp = found.isPresent() ? Stamp.of(found.get()) : Optional.empty();
-            if (stamp.isEmpty()) {
-                return new NoMarker(marker.get().nameFor(Folder.fileName(file.name())));
-            }
-            // A marker that is older than the file is left from an earlier one, and proves nothing.
-            if (pickup.input().settleSeconds() == null
-                    && !stamp.get().touched().isBefore(file.stamp().touched())) {
-                return new Ready();
-            }
-        }
-        Instant until = file.stableSince().plus(settle);
-        return !settle.isZero() && until.isAfter(now) ? new Settling(until, settle) : new Ready();
+    /** A marker that is older than the file is left from an earlier one, and proves nothing. */
+    static boolean vouchesFor(Optional<Stamp> marker, Stamp file) {
+        return marker.filter(stamp -> !stamp.touched().isBefore(file.touched())).isPresent();
+    }
+
+    /** For a file that has stood still since the given time. Its ending is null if nobody has looked at it. */
+    static Readiness after(Pickup pickup, Instant since, @Nullable Ending ending, boolean lineEnds, Instant now) {
+        boolean unfinished = ending != null && ending.looksUnfinished(lineEnds);
+        Duration settle =
+                unfinished ? pickup.input().longSettleTime() : pickup.input().settleTime();
+        Instant until = since.plus(settle);
+        return !settle.isZero() && until.isAfter(now)
+                ? new Settling(until, settle, unfinished ? ending : null)
+                : new Ready();
     }
 }

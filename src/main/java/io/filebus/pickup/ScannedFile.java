@@ -1,18 +1,12 @@
 package io.filebus.pickup;
 
-import io.filebus.folder.Digests;
-import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
 import io.filebus.ledger.FileEvent;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Storage;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,71 +18,59 @@ final class ScannedFile {
     /**
      * What a scan knows before it looks at each file.
      *
-     * @param same for the files that were in doubt, whether their content is still that of their records
      * @param blocking the names of the refused files that others wait for
+     * @param lineEnds whether the feed's files end in a line end, or may do so
      */
     record View(
             Pickup pickup,
             Storage storage,
+            ArchiveWatch archive,
             Set<String> listed,
-            Map<String, Boolean> same,
             List<String> blocking,
+            boolean lineEnds,
             Instant now) {}
 
     private final View view;
     private final String location;
     private @Nullable LedgerFile record;
     private @Nullable Readiness readiness;
-    private boolean inDoubt;
     private boolean arrived;
     private boolean troubled;
 
-    /** Looks at the file now, after the record was read, so that a file just archived is not taken for a new one. */
-    ScannedFile(View view, String location, @Nullable LedgerFile known) {
+    ScannedFile(View view, Sighting sighting, @Nullable LedgerFile known) {
         this.view = view;
-        this.location = location;
+        this.location = sighting.location();
         this.record = known;
         if (known != null && known.state() == State.LOADING) {
             return;
         }
-        try {
-            Optional<Stamp> stamp = view.pickup().covers(location) ? Stamp.of(path()) : Optional.empty();
-            if (stamp.isPresent()) {
-                see(stamp.get());
-            } else if (location.contains("\uFFFD") && view.listed().contains(location)) {
-                cannotUse("its name is not valid in the server's locale");
-            } else {
-                miss();
-            }
-        } catch (IOException e) {
-            if (view.listed().contains(location)) {
-                cannotUse(Folder.explain(e));
-            } else {
-                miss();
-            }
+        if (sighting.stamp().isPresent()) {
+            see(sighting, sighting.stamp().get());
+        } else if (sighting.fault() != null && view.listed().contains(location)) {
+            cannotUse(sighting.fault());
+        } else {
+            miss();
         }
-    }
-
-    private Path path() throws IOException {
-        return view.pickup().folder().resolve(location);
     }
 
     private boolean hasOutcome() {
-        return record != null && record.state().settled() && !record.ignored();
+        return record != null && record.hasOutcome();
     }
 
-    private void see(Stamp stamp) throws IOException {
+    private void see(Sighting sighting, Stamp stamp) {
         LedgerFile known = record;
-        if (known != null && hasOutcome() && !stamp.equals(known.stamp()) && stamp.resembles(known.stamp())) {
-            // Its owner or mode has changed, or it was written again with its old size and time.
-            Boolean same = view.same().get(location);
-            inDoubt = same == null;
-            if (Boolean.TRUE.equals(same)) {
+        if (known != null && known.hasOutcome()) {
+            if (sighting.sameContent()) {
                 known.restamp(stamp);
             }
-        }
-        if (inDoubt || (known != null && hasOutcome() && stamp.equals(known.stamp()))) {
-            return;
+            if (stamp.equals(known.stamp())) {
+                return;
+            }
+            if (!known.name().equals(location) && known.run() != null) {
+                // It was archived by renaming, so a change to it is no new arrival.
+                view.archive().notice(known);
+                return;
+            }
         }
         LedgerFile file = openRecord(stamp);
         Optional<String> objection =
@@ -99,20 +81,14 @@ final class ScannedFile {
         }
         if (!file.stamp().equals(stamp) || file.ignored()) {
             file.apply(new FileEvent.Changed(stamp, ""), view.now());
+        } else if (sighting.ending() != null) {
+            file.endsWith(sighting.ending());
         }
-        readiness = Readiness.of(view.pickup(), file, view.blocking(), view.now());
+        readiness = view.blocking().isEmpty() || view.blocking().contains(file.name())
+                ? Readiness.of(view.pickup(), file, sighting.marker(), view.lineEnds(), view.now())
+                : new Readiness.Behind(view.blocking().getFirst());
         if (file.retryAt() == null && !readiness.reason().equals(file.reason())) {
             file.apply(new FileEvent.Waits(readiness.reason()), view.now());
-        }
-    }
-
-    boolean hasSameContent() {
-        LedgerFile file = Objects.requireNonNull(record);
-        try {
-            return file.sha256() == null
-                    || Digests.of(path(), file.stamp().size()).equals(file.sha256());
-        } catch (IOException e) {
-            return false;
         }
     }
 
@@ -186,11 +162,6 @@ final class ScannedFile {
     @Nullable
     Readiness readiness() {
         return readiness;
-    }
-
-    /** Whether it must be looked at again once {@link #hasSameContent} is known. */
-    boolean inDoubt() {
-        return inDoubt;
     }
 
     boolean arrived() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param to the folder for {@code move}, or the new name for {@code rename}
  * @param name a new name for a moved file
  * @param failedTo the folder for refused files
- * @param holdSeconds how long {@code delete} waits, in case the file is still growing
+ * @param holdSeconds how long a file is kept before it is deleted, in case a writer still has it
  */
 public record AfterRead(
         @Nullable Action action,
@@ -19,7 +19,8 @@ public record AfterRead(
         @Nullable String failedTo,
         @Nullable Integer holdSeconds) {
 
-    private static final int HOLD_SECONDS = 60;
+    /** Nothing shows that a writer on another machine has closed a file, so it is kept for as long as an archived one is watched. */
+    public static final Duration USUAL_HOLD = Duration.ofDays(1);
 
     /** The kinds of after-read action. */
     public enum Action implements Word {
@@ -57,6 +58,6 @@ public record AfterRead(
     }
 
     public Duration holdTime() {
-        return Duration.ofSeconds(holdSeconds == null ? HOLD_SECONDS : holdSeconds);
+        return holdSeconds == null ? USUAL_HOLD : Duration.ofSeconds(holdSeconds);
     }
 }

@@ -40,6 +40,7 @@ public record InputFile(
         implements Operator, InputFileBuilder.With {
 
     private static final int SETTLE_SECONDS = 5;
+    private static final int UNFINISHED_FACTOR = 12;
 
     /** Which files a run reads. */
     public enum Recognition implements Word {
@@ -83,6 +84,11 @@ public record InputFile(
 
     public Duration settleTime() {
         return Duration.ofSeconds(settleSeconds == null ? SETTLE_SECONDS : settleSeconds);
+    }
+
+    /** How long a file that looks unfinished must stand still. */
+    public Duration longSettleTime() {
+        return settleTime().multipliedBy(UNFINISHED_FACTOR);
     }
 
     public long rejectsAllowed() {

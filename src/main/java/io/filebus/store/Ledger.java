@@ -1,6 +1,7 @@
 package io.filebus.store;
 
 import io.filebus.folder.Stamp;
+import io.filebus.ledger.AfterReadStep;
 import io.filebus.ledger.AfterReadStep.Stage;
 import io.filebus.ledger.Batches;
 import io.filebus.ledger.Feed;
@@ -236,24 +237,28 @@ public class Ledger implements FileRecords {
     }
 
     @Override
-    public List<Archived> archivedBetween(Instant from, Instant to) {
+    public List<Archived> archived(Stage stage, Instant from, Instant to) {
         return new Where()
-                        .and("f.action.stage = ?", Stage.DONE)
+                        .and("f.action.stage = ?", stage)
                         .and("f.action.at >= ?", from)
                         .and("f.action.at <= ?", to)
                         .and(
-                                "f.present = false and f.location is not null and f.state not in ?",
-                                List.of(State.REFUSED, State.WITHDRAWN))
+                                "(f.location <> f.name or f.action.original is not null) and f.state <> ?",
+                                State.WITHDRAWN)
                         .query(
                                 entities,
-                                "select f.id, f.project, f.operator, f.location, f.size from LedgerFile f",
+                                "select f.id, f.project, f.operator, f.location, f.size, f.modifiedNanos, f.changedNanos,"
+                                        + " f.createdNanos, f.action.original, f.action.originalStamp from LedgerFile f",
                                 "",
                                 Object[].class)
                         .getResultList()
                         .stream()
                         .map(row -> new Archived(
-                                (Long) row[0], new Feed((String) row[1], (String) row[2]), (String) row[3], (Long)
-                                        row[4]))
+                                (Long) row[0],
+                                new Feed((String) row[1], (String) row[2]),
+                                (String) row[3],
+                                new Stamp((Long) row[4], (Long) row[5], (Long) row[6], (Long) row[7]),
+                                AfterReadStep.Original.of((String) row[8], (String) row[9])))
                         .toList();
     }
 

@@ -45,8 +45,7 @@ final class AmendmentRaces {
                 }),
                 afterLoad(content, feed -> {
                     feed.append("a.csv", rows(rows + 1, rows / 100));
-                    feed.runWell();
-                    return () -> expectRun(feed.act("a.csv", "load-new-rows"));
+                    return feed::runWell;
                 }),
                 afterLoad(content, feed -> () -> expectRun(feed.act("a.csv", "withdraw"))));
         Race.report("A replay of one row of " + rows, seconds[1], "loading the file", seconds[0]);

@@ -52,13 +52,14 @@ class ActionsIT extends StockFeed {
     }
 
     @Test
-    void aFileThatGrewOffersItsNewRows() {
+    void aGrownFileThatWasDismissedOffersItsNewRows() {
         project(IN_PLACE, "append");
         load("a.csv", "1,1\n");
-        feed.append("a.csv", "2,2\n");
+        feed.append("a.csv", "2,x\n");
         feed.run();
+        feed.act("a.csv", "dismiss").ok();
 
-        assertThat(actions("a.csv")).contains("load-new-rows", "dismiss").doesNotContain("retry", "withdraw");
+        assertThat(actions("a.csv")).contains("load-new-rows").doesNotContain("withdraw");
     }
 
     @Test

@@ -89,16 +89,14 @@ class AmendmentIT extends StockFeed {
         load("a.csv", "1,1\n2,2\n");
         grow("2,5\n3,3\n");
 
-        succeeds(feed.act("a.csv", "load-new-rows"));
-
         assertThat(stock()).isEqualTo(rows(expected));
         assertThat(bus()).containsExactly("1|1", "2|2", "2|5", "3|3");
     }
 
     private void grow(String rows) {
         feed.append("a.csv", rows);
-        feed.run();
-        assertThat(state("a.csv")).isEqualTo("held");
+        feed.runWell();
+        assertThat(state("a.csv")).isEqualTo("loaded");
     }
 
     @ParameterizedTest
@@ -108,8 +106,6 @@ class AmendmentIT extends StockFeed {
         load("a.csv", "1,1\n2,x\n3,3\n");
         succeeds(replay(3, "'qty':'2'"));
         grow("4,4\n");
-
-        succeeds(feed.act("a.csv", "load-new-rows"));
 
         assertThat(stock()).containsExactly("1|1", "2|2", "3|3", "4|4");
         assertThat(bus()).isEqualTo(stock());
@@ -130,7 +126,6 @@ class AmendmentIT extends StockFeed {
         succeeds(replay(3, "'qty':'2'"));
         assertThat(server.receiveAll(feed.name())).containsExactly("{\"id\":2,\"qty\":2}");
         grow("4,4\n");
-        succeeds(feed.act("a.csv", "load-new-rows"));
         assertThat(server.receiveAll(feed.name())).containsExactly("{\"id\":4,\"qty\":4}");
 
         assertThat(feed.tree()).containsExactly("a.csv", "out/rows-1.csv", "out/rows-2.csv", "out/rows.csv");
@@ -225,7 +220,6 @@ class AmendmentIT extends StockFeed {
 
         feed.append("a.csv", "00\n");
         feed.runWell();
-        succeeds(feed.act("a.csv", "load-new-rows"));
         assertThat(stock()).containsExactly("1|1", "2|100");
     }
 
@@ -249,7 +243,6 @@ class AmendmentIT extends StockFeed {
 
         for (String more : List.of("55\n", "3,3\n")) {
             grow(more);
-            succeeds(feed.act("a.csv", "load-new-rows"));
         }
 
         assertThat(stock()).containsExactly("1|1", "2|-55", "3|3");

@@ -44,7 +44,6 @@ class RestoredLedgerIT {
             feed.drop("after.csv", "id,qty\n2,2\n");
             feed.append("growing.csv", "5,5\n");
             feed.runWell();
-            feed.act("growing.csv", "load-new-rows").ok();
             lost.rest().post(run + "/replay?wait=true", correction).ok();
             lost.kill();
             feed.drop("new.csv", "id,qty\n3,3\n");

@@ -86,9 +86,8 @@ class RetentionIT {
 
         all.drop("copy.csv", "id,qty\n1,1\n2,x\n");
         all.append("a.csv", "3,3\n");
-        assertThat(all.run().getInt("rowsRead")).isZero();
+        assertThat(all.run().getInt("rowsRead")).isEqualTo(1);
         assertThat(all.file("copy.csv").getString("state")).isEqualTo("held");
-        assertThat(all.act("a.csv", "load-new-rows").json().getInt("rowsRead")).isEqualTo(1);
 
         superseding.drop("a.csv", "id,qty\n1,9\n");
         superseding.run();
@@ -110,7 +109,6 @@ class RetentionIT {
         Feed.soon().until(() -> !rest.get(run + "/rejects").ok().body().contains("secret"));
         feed.append("a.csv", "2,2\n");
         feed.runWell();
-        feed.act("a.csv", "load-new-rows").ok();
 
         assertThat(feed.rows()).containsExactly("{'id':1,'qty':1}", "{'id':2,'qty':2}");
     }

@@ -39,7 +39,7 @@ class MoverTest {
 
         assertThatThrownBy(() -> Mover.move(from, to, ALONE)).isInstanceOf(FileAlreadyExistsException.class);
 
-        assertThat(Mover.finish(from, to)).isFalse();
+        assertThat(Mover.isCopied(from, to)).isFalse();
         assertThat(from).hasContent("new");
         assertThat(to).hasContent("old");
     }

@@ -44,16 +44,16 @@ class AfterReadIT {
     }
 
     @Test
-    void deleteWaitsOutItsHoldingPeriod() {
+    void aFileThatChangedInItsHoldingPeriodIsNotDeleted() {
         feed.manual("'afterRead':{'action':'delete','holdSeconds':4}");
         feed.drop("a.csv", A, "2026-01-01T00:00:00Z");
-        feed.drop("grows.csv", "id,qty\n2,2\n");
+        feed.drop("changes.csv", "id,qty\n2,2\n");
         feed.runWell();
 
-        feed.append(".deleting/grows.csv", "3,3\n");
+        feed.drop(".deleting/changes.csv", "id,qty\n3,3\n");
 
-        feed.awaitFile("grows.csv", "held");
-        feed.awaitTree(".deleting/grows.csv");
+        feed.awaitFile("changes.csv", "held");
+        feed.awaitTree(".deleting/changes.csv");
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The ledger tells a re-send from a correction, and never lets rows double unasked. */
@@ -146,18 +147,13 @@ class LedgerIT {
     }
 
     @Test
-    void aFileThatGrewInPlaceIsHeldAndOnlyItsNewRowsLoad() {
+    void onlyTheNewRowsOfAFileThatGrewInPlaceLoad() {
         feed.manual(STAY);
         load("a.csv", A);
-        feed.append("a.csv", "2,2\n");
-        feed.runWell();
-        assertThat(feed.file("a.csv").getString("state")).isEqualTo("held");
-        assertThat(feed.ids()).containsExactly(1);
-
-        feed.act("a.csv", "load-new-rows").ok();
-        feed.append("a.csv", "3,3\n");
-        feed.runWell();
-        feed.act("a.csv", "load-new-rows").ok();
+        for (String more : List.of("2,2\n", "3,3\n")) {
+            feed.append("a.csv", more);
+            assertThat(feed.runWell().getInt("rowsRead")).isEqualTo(1);
+        }
 
         assertThat(feed.ids()).containsExactly(1, 2, 3);
     }
@@ -166,49 +162,27 @@ class LedgerIT {
     void aFileThatGrewByNoRowIsStillKnownWhenItGrowsAgain() {
         feed.manual(STAY);
         load("a.csv", "id,qty\n1,1");
-        feed.append("a.csv", "\n");
-        feed.runWell();
-        assertThat(feed.file("a.csv").getString("reason")).contains("Load the new rows");
-        feed.act("a.csv", "load-new-rows").ok();
-        feed.append("a.csv", "2,2");
-        feed.runWell();
-        feed.act("a.csv", "load-new-rows").ok();
-        feed.append("a.csv", "5\n");
-        feed.runWell();
+        for (String more : List.of("\n", "2,2", "5\n")) {
+            feed.append("a.csv", more);
+            feed.runWell();
+        }
 
-        assertThat(feed.ids()).containsExactly(1, 2);
-        assertThat(feed.file("a.csv").getString("reason")).contains("completes that line");
-
-        feed.act("a.csv", "load-new-rows").ok();
         assertThat(feed.rows()).containsExactly("{'id':1,'qty':1}", "{'id':2,'qty':25}");
     }
 
     @Test
-    void noRowsAreLeftOutOfAFileThatWasOverwrittenWhileItWasHeld() {
-        feed.manual(STAY);
+    void noRowsAreLeftOutOfAGrownFileThatWasOverwrittenWhileItWasRefused() {
+        feed.manual(STAY + "," + Feed.COLUMNS);
         load("a.csv", A);
-        feed.append("a.csv", "2,2\n");
-        feed.runWell();
+        feed.append("a.csv", "2,x\n");
+        feed.run();
         feed.drop("a.csv", "id,qty\n7,7\n8,8\n9,9\n");
 
-        feed.act("a.csv", "load-new-rows").ok();
+        feed.act("a.csv", "retry").ok();
         assertThat(feed.file("a.csv").getString("reason")).contains("no longer starts with");
         feed.act("a.csv", "load-anyway").ok();
 
         assertThat(feed.ids()).containsExactly(1, 7, 8, 9);
-    }
-
-    @Test
-    void aFileThatGrewInTheArchiveIsHeld() {
-        feed.manual(Feed.COLUMNS);
-        load("a.csv", A);
-        feed.append("processed/a.csv", "2,2\n");
-
-        feed.awaitFile("a.csv", "held");
-        feed.act("a.csv", "load-new-rows").ok();
-
-        assertThat(feed.ids()).containsExactly(1, 2);
-        assertThat(feed.tree()).containsExactly("processed/a.csv");
     }
 
     @Test

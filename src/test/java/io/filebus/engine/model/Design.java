@@ -54,7 +54,7 @@ record Design(List<Input> inputs, Settings settings) {
     private String json(Input input) {
         return """
                 {'name': '%s', 'type': 'inputFile', 'connection': 'inbox', 'mask': '*.csv;*.zip', 'maxRejects': %d,
-                 'orderBy': '%s', 'supersede': %b, 'duplicates': '%s', 'afterRead': {'action': '%s'}, 'settleSeconds': %d,
+                 'orderBy': '%s', 'supersede': %b, 'duplicates': '%s', 'afterRead': {'action': '%s', 'holdSeconds': 60}, 'settleSeconds': %d,
                  'format': {'type': 'csv', 'encoding': 'UTF-8', 'delimiter': ',', 'header': true, 'skipRows': 0, 'footerRows': 0},
                  'columns': [{'name': 'id', 'type': 'Integer', 'unique': %b}, {'name': 'kind', 'type': 'String'},
                              {'name': 'qty', 'type': 'Integer', 'required': true}]}""".formatted(

@@ -33,6 +33,7 @@ final class History {
     private final StandingFiles files;
     private final OutputChecks outputs;
     private final LedgerChecks ledger;
+    private final CompletionChecks completions;
 
     /** Each as often as it is likely. */
     private final List<Move> moves = new ArrayList<>();
@@ -48,6 +49,7 @@ final class History {
         files = new StandingFiles(world, sender, mender);
         outputs = new OutputChecks(world);
         ledger = new LedgerChecks(world, sender);
+        completions = new CompletionChecks(world, sender);
 
         add(7, "drop", sender::dropNew);
         add(3, "drop late", sender::dropLate);
@@ -55,8 +57,8 @@ final class History {
         add(1, "copy", sender::copy);
         add(3, "correct", sender::correct);
         add(5, "grow", sender::grow);
-        add(2, "grow in the archive", sender::growArchived);
-        add(1, "edit in the archive", sender::editFailed);
+        add(5, "grow in the archive", sender::growArchived);
+        add(2, "edit in the archive", sender::editArchived);
         add(1, "delete from the archive", sender::deleteArchived);
         add(2, "upload", person::upload);
         add(16, "action", person::act);
@@ -141,6 +143,7 @@ final class History {
         List<StandingFile> standing = files.now();
         outputs.check(standing, files.superseded());
         ledger.check(standing);
+        completions.check(standing);
         new FolderChecks(world, sender).check();
         person.countOutcomes();
     }

@@ -155,17 +155,15 @@ record MemoryFiles(MemoryStorage store) implements FileRecords {
     }
 
     @Override
-    public List<Archived> archivedBetween(Instant from, Instant to) {
-        return where(file -> file.action().stage() == AfterReadStep.Stage.DONE
+    public List<Archived> archived(AfterReadStep.Stage stage, Instant from, Instant to) {
+        return where(file -> file.action().stage() == stage
                         && !actionAt(file).isBefore(from)
                         && !actionAt(file).isAfter(to)
-                        && !file.present()
-                        && file.location() != null
-                        && file.state() != LedgerFile.State.REFUSED
+                        && ((file.location() != null && !file.location().equals(file.name()))
+                                || file.action().original() != null)
                         && file.state() != LedgerFile.State.WITHDRAWN)
                 .stream()
-                .map(file -> new Archived(
-                        file.id(), file.feed(), file.location(), file.stamp().size()))
+                .map(Archived::of)
                 .toList();
     }
 

@@ -55,6 +55,14 @@ final class Oracle {
         return held;
     }
 
+    /** Whether a longer file has only good rows after those of a shorter one, and every output simply appends them. */
+    static boolean onlyAdds(Design design, Content shorter, Content longer) {
+        return !shorter.cutOff()
+                && design.inputs().stream()
+                        .allMatch(input -> !input.hasSink(sink -> !sink.appends())
+                                && accepted(input, longer, Map.of()).size() == longer.size());
+    }
+
     /** The feed's order. Each name has one number, which is what {@code orderBy: name} goes by. */
     static Comparator<StandingFile> order(boolean byName) {
         return Comparator.<StandingFile>comparingInt(file -> byName ? number(file.name()) : 0)

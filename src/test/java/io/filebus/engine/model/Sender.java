@@ -30,6 +30,12 @@ final class Sender {
         /** It was overwritten or deleted, and not by Filebus. */
         boolean destroyed;
 
+        /** The archived file that it was written on from, while that was still watched closely. */
+        Drop completes;
+
+        /** It was written over an archived file, and does not start with that one. */
+        boolean edit;
+
         Drop(String name, Content content, String sha256, Instant modified) {
             this.name = name;
             this.content = content;
@@ -44,6 +50,9 @@ final class Sender {
     }
 
     private static final int FIRST_NUMBER = 96;
+
+    /** An archived file is looked at when it reaches this age. */
+    private static final Duration LOOK = Duration.ofMinutes(30);
 
     private final World world;
     private final Dice dice;
@@ -138,17 +147,23 @@ final class Sender {
         return earlier.isPresent();
     }
 
-    /** Goes on writing a file that Filebus has moved away. */
+    /** Goes on writing a file that Filebus has moved away or renamed. */
     boolean growArchived() throws IOException {
-        boolean grown = rewrite(
-                "grow in the archive", "processed/", content -> content.zipped() ? null : contents.grown(content));
-        world.clock.advance(Duration.ofMinutes(grown ? 20 : 0));
-        return grown;
+        return rewrite("grow in the archive", archived(), content -> content.zipped() ? null : contents.grown(content));
     }
 
-    /** Corrects a refused file where it lies. */
-    boolean editFailed() throws IOException {
-        return rewrite("edit in the archive", "failed/", contents::corrected);
+    /** Corrects a file where it lies. Mostly it is a refused one. */
+    boolean editArchived() throws IOException {
+        return rewrite("edit in the archive", dice.oneIn(3) ? archived() : filesIn("failed/"), contents::corrected);
+    }
+
+    private List<Path> archived() throws IOException {
+        List<Path> files = new ArrayList<>(filesIn(""));
+        files.removeIf(path -> !path.toString().endsWith(".done"));
+        for (String folder : List.of("processed/", "failed/", ".deleting/")) {
+            files.addAll(filesIn(folder));
+        }
+        return files;
     }
 
     boolean deleteArchived() throws IOException {
@@ -172,12 +187,18 @@ final class Sender {
     }
 
     /** {@code change} gives null for a content that it cannot change. */
-    private boolean rewrite(String deed, String folder, UnaryOperator<Content> change) throws IOException {
-        Optional<Path> path = dice.pickIfAny(filesIn(folder));
+    private boolean rewrite(String deed, List<Path> files, UnaryOperator<Content> change) throws IOException {
+        Optional<Path> path = dice.pickIfAny(files);
         Drop old = path.isEmpty() ? null : at(path.get()).getLast();
         Content content = old == null ? null : change.apply(old.content);
         if (content != null) {
-            write(deed, world.inbox.relativize(path.get()).toString(), old.name, content, world.clock.instant());
+            Drop drop = write(
+                    deed, world.inbox.relativize(path.get()).toString(), old.name, content, world.clock.instant());
+            drop.edit = !content.startsWith(old.content);
+            boolean watched = old.modified.plus(LOOK).isAfter(drop.modified);
+            drop.completes = watched && !drop.edit && !content.equals(old.content) ? old : null;
+            world.clock.advance(LOOK);
+            world.archiveChanged = true;
         }
         return content != null;
     }

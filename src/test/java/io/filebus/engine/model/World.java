@@ -22,7 +22,11 @@ import org.apache.commons.io.file.PathUtils;
 
 /** All that outlives a node in one history, and the node that runs now. */
 final class World implements AutoCloseable {
-    private static final int MOST_ROUNDS = 30;
+    private static final int MOST_ROUNDS = 50;
+
+    /** Enough for a file that looks unfinished to have stood still. */
+    private static final int QUIET_ROUNDS = 4;
+
     private static final Duration LONGER_THAN_A_LEASE = Duration.ofSeconds(31);
 
     final Dice dice;
@@ -49,6 +53,9 @@ final class World implements AutoCloseable {
     /** How often a person has cancelled a run or dismissed a file. */
     int stops;
 
+    /** Whether an archived file has changed since Filebus last came to rest. The store does not show the wait for it. */
+    boolean archiveChanged;
+
     private Node node;
 
     World(long seed, Path root, ExecutorService threads, Tally tally) throws IOException {
@@ -67,23 +74,27 @@ final class World implements AutoCloseable {
 
     /** Lets time pass until Filebus has nothing left to do, and says whether it came to that. */
     boolean settle() {
-        return settle(MOST_ROUNDS);
+        boolean settled = settle(MOST_ROUNDS);
+        archiveChanged = false;
+        return settled;
     }
 
     private boolean settle(int rounds) {
+        int quiet = 0;
         for (int round = 0; round < rounds; round++) {
             long before = disk.commits();
             boolean undisturbed = saboteur.undisturbed(node::round);
+            quiet = undisturbed && !node.mustRestart() && disk.commits() == before && idle() ? quiet + 1 : 0;
             if (node.mustRestart()) {
                 node.kill();
                 messages.clear();
                 node = new Node(this, node.id());
                 saboteur.aside(node.engine.leases()::expireOwn);
                 saboteur.beforeRecovery();
-            } else if (undisturbed && disk.commits() == before && idle()) {
+            } else if (quiet >= (archiveChanged ? QUIET_ROUNDS : 1)) {
                 return true;
             }
-            clock.advance(idle() ? Duration.ofSeconds(1) : LONGER_THAN_A_LEASE);
+            clock.advance(idle() && !archiveChanged ? Duration.ofSeconds(1) : LONGER_THAN_A_LEASE);
         }
         return false;
     }

@@ -1,0 +1,144 @@
+package io.filebus.detect;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.filebus.format.Source;
+import io.filebus.layout.FormatType;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Judges the last bytes of a file, by the format that its first bytes show. */
+final class FileEnd {
+    private static final int ZIP_END_BYTES = 22;
+
+    /** A zip file's end record may have a comment of 64 KB after it. */
+    private static final int TAIL_BYTES = Sample.SIZE + ZIP_END_BYTES;
+
+    /** More than a character or a small number has. */
+    private static final int MANY_ZEROS = 4;
+
+    /** Those at the end of a gzip file without content. */
+    private static final int GZIP_ZEROS = 9;
+
+    private static final long MOST_UNPACKED = 4 << 20;
+
+    /** With the end-of-file mark of DOS. */
+    private static final String LINE_ENDS = "\n\r\u0085\u001a";
+
+    private static final Pattern COMMENT = Pattern.compile("<!--.*?-->", Pattern.DOTALL);
+    private static final Pattern ELEMENT = Pattern.compile("<([^!?\\s/>][^\\s/>]*+)([^<>]*+>)?");
+
+    private final Sample start;
+    private final byte[] tail;
+
+    private FileEnd(Sample start, byte[] tail) {
+        this.start = start;
+        this.tail = tail;
+    }
+
+    static FileEnd of(Path file) throws IOException {
+        Sample start = Sample.of(Source.of(file));
+        if (start.isWholeFile()) {
+            return new FileEnd(start, start.bytes());
+        }
+        try (FileChannel channel = FileChannel.open(file)) {
+            // At a multiple of four, where a character of UTF-16 or UTF-32 starts.
+            channel.position(Math.max(0, channel.size() - TAIL_BYTES) & ~3L);
+            return new FileEnd(start, Channels.newInputStream(channel).readNBytes(TAIL_BYTES + 3));
+        }
+    }
+
+    Ending judge(@Nullable FormatType stated) throws IOException {
+        if (tail.length == 0) {
+            return Ending.EMPTY;
+        }
+        String end = new String(tail, ISO_8859_1);
+        int zeros = end.length() - StringUtils.stripEnd(end, "\0").length();
+        
+        if (startsWith("PK\3\4") || startsWith("PK\5\6")) {
+            return end.lastIndexOf("PK\5\6", end.length() - ZIP_END_BYTES) < 0
+                    ? Ending.NO_ZIP_DIRECTORY
+                    : Ending.COMPLETE;
+        }
+        if (startsWith("\u001f\u008b")) {
+            return zeros > GZIP_ZEROS ? Ending.ZEROS : isCutGzip() ? Ending.CUT_GZIP : Ending.COMPLETE;
+        }
+        if (zeros >= Math.min(MANY_ZEROS, tail.length)) {
+            return Ending.ZEROS;
+        }
+        if (startsWith("%PDF-")) {
+            return StringUtils.right(end, 1024).contains("%%EOF") ? Ending.COMPLETE : Ending.NO_PDF_END;
+        }
+        boolean binary =
+                stated == null ? Encodings.isBinary(start) : stated == FormatType.BINARY || stated == FormatType.XLSX;
+        return binary ? Ending.COMPLETE : ofText(stated);
+    }
+
+    private boolean startsWith(String signature) {
+        return start.startsWith(signature.getBytes(ISO_8859_1));
+    }
+
+    /** Only unpacking tells, so only a small file is asked. */
+    private boolean isCutGzip() throws IOException {
+        if (!start.isWholeFile()) {
+            return false;
+        }
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(tail))) {
+            IOUtils.skip(in, MOST_UNPACKED);
+            return false;
+        } catch (EOFException | ZipException e) {
+            return true;
+        }
+    }
+
+    private Ending ofText(@Nullable FormatType stated) {
+        Encodings.Found wide = Encodings.markedOrWide(start);
+        Charset charset = wide == null ? UTF_8 : wide.charset();
+        String first = StringUtils.stripStart(new String(start.bytes(), charset), "\ufeff");
+        String last = new String(tail, charset);
+        if (first.isEmpty()) {
+            return Ending.EMPTY;
+        }
+        if (last.endsWith("\0")) {
+            return Ending.ZEROS;
+        }
+        FormatType type = stated == null ? Kinds.ofMarkup(first, new Notes()) : stated;
+        if (type == FormatType.JSON) {
+            return closesBracket(first, last) ? Ending.COMPLETE : Ending.NO_BRACKET;
+        }
+        if (type == FormatType.XML) {
+            return closesTag(first, last) ? Ending.COMPLETE : Ending.NO_TAG;
+        }
+        return LINE_ENDS.indexOf(last.charAt(last.length() - 1)) < 0 ? Ending.NO_LINE_END : Ending.LINE_END;
+    }
+
+    private boolean closesBracket(String first, String last) {
+        int opening = StringUtils.indexOfAny(first, '[', '{');
+        return opening >= 0
+                && last.stripTrailing().endsWith(first.charAt(opening) == '[' ? "]" : "}")
+                && (!start.isWholeFile() || Kinds.firstValueEnd(first + " ") <= first.length());
+    }
+
+    private static boolean closesTag(String first, String last) {
+        Matcher root = ELEMENT.matcher(COMMENT.matcher(first).replaceAll(""));
+        return root.find()
+                && (root.group().endsWith("/>")
+                        || Pattern.compile("</" + Pattern.quote(root.group(1)) + "\\s*>")
+                                .matcher(last)
+                                .find());
+    }
+}
