@@ -96,8 +96,13 @@ public final class Detector {
         if (type == null) {
             type = Kinds.ofBytes(sample, format, notes);
         }
+        boolean text = type != FormatType.XLSX && type != FormatType.BINARY;
+        if (given.isEmpty() && (text || format.type() == null) && FileEnd.hasGap(sample, text)) {
+            notes.doubt("The file ends in zeros, as one does that is still being copied, so its columns are not known."
+                    + " If it is complete, state its format and columns.");
+        }
         format = format.withType(type);
-        if (type != FormatType.XLSX && type != FormatType.BINARY) {
+        if (text) {
             text(hint);
         }
         Layout layout = switch (requireNonNull(format.type())) {

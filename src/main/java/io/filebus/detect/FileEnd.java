@@ -3,6 +3,7 @@ package io.filebus.detect;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Files;
 import io.filebus.format.Source;
 import io.filebus.layout.FormatType;
 import java.io.ByteArrayInputStream;
@@ -51,11 +52,32 @@ final class FileEnd {
     }
 
     static FileEnd of(Path file) throws IOException {
-        Sample start = Sample.of(Source.of(file));
+        return of(Sample.of(Source.of(file)));
+    }
+
+    /** Whether zeros stand where text is still to come. Of a large entry in an archive, that is not known. */
+    static boolean hasGap(Sample start, boolean text) throws IOException {
+        Source source = start.source();
+        if (!start.isWholeFile() && (source.name().contains("!") || !Files.isRegularFile(source.file()))) {
+            return false;
+        }
+        FileEnd end = of(start);
+        if (end.tail.length == 0 || end.tail[end.tail.length - 1] != 0) {
+            return false;
+        }
+        if (!text) {
+            return StringUtils.containsOnly(new String(start.bytes(), ISO_8859_1), '\0');
+        }
+        String last = new String(end.tail, end.charset());
+        String written = StringUtils.stripEnd(last, "\0");
+        return written.length() < last.length() && !endsLine(written);
+    }
+
+    private static FileEnd of(Sample start) throws IOException {
         if (start.isWholeFile()) {
             return new FileEnd(start, start.bytes());
         }
-        try (FileChannel channel = FileChannel.open(file)) {
+        try (FileChannel channel = FileChannel.open(start.source().file())) {
             // At a multiple of four, where a character of UTF-16 or UTF-32 starts.
             channel.position(Math.max(0, channel.size() - TAIL_BYTES) & ~3L);
             return new FileEnd(start, Channels.newInputStream(channel).readNBytes(TAIL_BYTES + 3));
@@ -68,7 +90,7 @@ final class FileEnd {
         }
         String end = new String(tail, ISO_8859_1);
         int zeros = end.length() - StringUtils.stripEnd(end, "\0").length();
-        
+
         if (startsWith("PK\3\4") || startsWith("PK\5\6")) {
             return end.lastIndexOf("PK\5\6", end.length() - ZIP_END_BYTES) < 0
                     ? Ending.NO_ZIP_DIRECTORY
@@ -105,9 +127,18 @@ final class FileEnd {
         }
     }
 
-    private Ending ofText(@Nullable FormatType stated) {
+    /** Good enough to find brackets, tags and line ends. */
+    private Charset charset() {
         Encodings.Found wide = Encodings.markedOrWide(start);
-        Charset charset = wide == null ? UTF_8 : wide.charset();
+        return wide == null ? UTF_8 : wide.charset();
+    }
+
+    private static boolean endsLine(String text) {
+        return !text.isEmpty() && LINE_ENDS.indexOf(text.charAt(text.length() - 1)) >= 0;
+    }
+
+    private Ending ofText(@Nullable FormatType stated) {
+        Charset charset = charset();
         String first = StringUtils.stripStart(new String(start.bytes(), charset), "\ufeff");
         String last = new String(tail, charset);
         if (first.isEmpty()) {
@@ -123,7 +154,7 @@ final class FileEnd {
         if (type == FormatType.XML) {
             return closesTag(first, last) ? Ending.COMPLETE : Ending.NO_TAG;
         }
-        return LINE_ENDS.indexOf(last.charAt(last.length() - 1)) < 0 ? Ending.NO_LINE_END : Ending.LINE_END;
+        return endsLine(last) ? Ending.LINE_END : Ending.NO_LINE_END;
     }
 
     private boolean closesBracket(String first, String last) {

@@ -322,8 +322,8 @@ public final class FileActions {
                         history.grownFrom(file).isPresent()
                                 && file.state() != State.REFUSED
                                 && file.state() != State.WAITING
-                                && cause != FileCause.CHANGED,
-                        file.name() + " is not a loaded file that grew.");
+                                && cause != FileCause.CHANGED && cause != FileCause.BLOCKED,
+                        file.name() + " has no new rows that can be loaded.");
             case LOAD_GOOD_ROWS ->
                 unless(
                         file.state() != State.HELD

@@ -114,7 +114,7 @@ class PausedWriterIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "id,q", CUT})
+    @ValueSource(strings = {"", "id,qty\n1,100\n", CUT})
     void aTableThatIsGivenItsSizeFirstLoadsWhenItIsFilled(String start) throws IOException {
         Feed feed = feed().manual("");
         try (var writer = begin(feed, "a.csv", start)) {

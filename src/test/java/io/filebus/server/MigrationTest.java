@@ -29,7 +29,7 @@ class MigrationTest {
         Restore.restore(KilledStore.backup(folder, folder, "jdbc:postgresql:unused"), BackupTest.address(store));
         List<String> once = records(store);
 
-        store.execute("delete from \"" + StoreAddress.HISTORY + "\" where \"version\" = '2'");
+        store.execute("delete from \"" + StoreAddress.HISTORY + "\" where \"version\" >= '2'");
         BackupTest.address(store).migrate();
 
         assertThat(records(store)).hasSizeGreaterThan(200).isEqualTo(once);
