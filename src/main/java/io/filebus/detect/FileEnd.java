@@ -3,7 +3,6 @@ package io.filebus.detect;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.file.Files;
 import io.filebus.format.Source;
 import io.filebus.layout.FormatType;
 import java.io.ByteArrayInputStream;
@@ -13,6 +12,7 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -322,7 +322,8 @@ public final class FileActions {
                         history.grownFrom(file).isPresent()
                                 && file.state() != State.REFUSED
                                 && file.state() != State.WAITING
-                                && cause != FileCause.CHANGED && cause != FileCause.BLOCKED,
+                                && cause != FileCause.CHANGED
+                                && cause != FileCause.BLOCKED,
                         file.name() + " has no new rows that can be loaded.");
             case LOAD_GOOD_ROWS ->
                 unless(

@@ -48,7 +48,8 @@ final class Person {
     /** The same for a file that was refused or has grown, which the pages bring to a person's attention. */
     boolean attend() {
         return act(dice.pickIfAny(world.disk.all(LedgerFile.class).stream()
-                .filter(file -> file.state() == LedgerFile.State.REFUSED || (file.grewFrom() != null && file.loadId() == null))
+                .filter(file ->
+                        file.state() == LedgerFile.State.REFUSED || (file.grewFrom() != null && file.loadId() == null))
                 .toList()));
     }
 

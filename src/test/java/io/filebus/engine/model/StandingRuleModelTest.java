@@ -49,8 +49,14 @@ class StandingRuleModelTest {
 
         if (HISTORIES >= ENOUGH_FOR_SHARES) {
             // New rows load by themselves, so a person seldom has to ask for them.
-            assertThat(tally.countOf("completions followed")).as("completions in the archive").isGreaterThan(HISTORIES / 10);
-            Stream.concat(Stream.of(Action.values()).filter(action -> action != Action.LOAD_NEW_ROWS).map(Action::word), Stream.of("replay", "upload"))
+            assertThat(tally.countOf("completions followed"))
+                    .as("completions in the archive")
+                    .isGreaterThan(HISTORIES / 10);
+            Stream.concat(
+                            Stream.of(Action.values())
+                                    .filter(action -> action != Action.LOAD_NEW_ROWS)
+                                    .map(Action::word),
+                            Stream.of("replay", "upload"))
                     .forEach(action -> assertThat(tally.successShare(action))
                             .as("the share of %s that succeeded", action)
                             .isGreaterThan(FAIR_SHARE));
