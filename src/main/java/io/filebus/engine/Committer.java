@@ -13,6 +13,7 @@ import io.filebus.output.HeldException;
 import io.filebus.output.LoadOutputs;
 import io.filebus.output.Output;
 import io.filebus.output.Output.Ability;
+import io.filebus.output.Placement.Purpose;
 import io.filebus.pickup.Archiver;
 import io.filebus.project.InputFile;
 import java.io.Closeable;
@@ -174,7 +175,10 @@ final class Committer {
             run.fail(subject + ": " + Faults.explain(cause));
             return List.of();
         }
-        String why = (unit.size() > 1 ? "For the input " + first.operator() + ": " : "") + cause.getMessage();
+        boolean grew = LoadPlanner.purpose(first) == Purpose.GROWTH;
+        String why = (grew ? "It grew after it was loaded, and its earlier rows stay. " : "")
+                + (unit.size() > 1 ? "For the input " + first.operator() + ": " : "")
+                + cause.getMessage();
         List<Load> kept = new ArrayList<>();
         for (StagedLoad staged : unit) {
             Load load = storage.loads().get(staged.plan().load().id());

@@ -344,7 +344,7 @@ public final class Archiver {
         String when = " once it has stood still for "
                 + DurationFormatUtils.formatDurationWords(hold.toMillis(), true, true) + ".";
         Original original = file.action().original();
-        if (FileMove.isAside(Objects.requireNonNull(file.location()))) {
+        if (Pickup.isToBeDeleted(Objects.requireNonNull(file.location()))) {
             file.action().reach(Stage.HOLDING, now.plus(hold), "It is deleted" + when);
         } else if (original != null) {
             file.action()

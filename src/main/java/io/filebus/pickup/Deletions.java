@@ -31,7 +31,7 @@ final class Deletions {
     RecordChange delete(LedgerFile file) throws IOException {
         Original original = file.action().original();
         String location = original == null ? file.location() : original.location();
-        if (location == null || !FileMove.isAside(location)) {
+        if (location == null || !Pickup.isToBeDeleted(location)) {
             return (record, now) -> record.action().reach(Stage.DONE, now, null);
         }
         Path path = pickup.folder().resolve(location);

@@ -143,13 +143,9 @@ final class FileMove {
         String name = Digests.of(
                         file.project() + " " + file.id() + " " + file.seenAt().toEpochMilli())
                 .substring(0, 16);
-        return isAside(String.valueOf(file.location()))
+        return Pickup.isToBeDeleted(String.valueOf(file.location()))
                 ? source.resolveSibling(name)
                 : source.resolveSibling(Pickup.DELETING + name);
-    }
-
-    static boolean isAside(String location) {
-        return ("/" + Folder.parent(location)).endsWith("/" + Pickup.DELETING);
     }
 
     private void noteOriginal() throws IOException {

@@ -190,6 +190,11 @@ public final class Pickup {
         return covers(location) && objection(location).isEmpty();
     }
 
+    /** Whether the location is in a folder where files wait to be deleted. */
+    public static boolean isToBeDeleted(String location) {
+        return ("/" + Folder.parent(location)).endsWith("/" + DELETING);
+    }
+
     /** Where the after-read action puts a file, unless that name is taken. */
     Path destination(LedgerFile file) throws IOException {
         AfterRead after = input.afterReadInForce();

@@ -1,6 +1,7 @@
 package io.filebus.web;
 
 import io.filebus.bus.Word;
+import io.filebus.pickup.Pickup;
 import io.filebus.service.FileView;
 import io.filebus.service.RunView;
 import jakarta.enterprise.context.RequestScoped;
@@ -118,7 +119,8 @@ public class Show {
         return switch (file.afterRead()) {
             case NONE -> file.location() == null ? "Gone" : file.state().settled() ? "Left in place" : "";
             case PENDING -> "Pending";
-            case HOLDING -> "To be deleted";
+            case HOLDING ->
+                file.location() == null || Pickup.isToBeDeleted(file.location()) ? "To be deleted" : "Moved";
             case DONE -> file.location() == null ? "Deleted or gone" : "Moved";
         };
     }
