@@ -71,6 +71,20 @@ public class RunResource {
         return answers.started(runs.cancel(id), wait);
     }
 
+    /** What abandoning it would leave unknown or undone. */
+    @GET
+    @Path("{id}/abandon")
+    public Map<String, String> doubt(@PathParam("id") long id) {
+        return Map.of("effect", runs.doubt(id).orElse("The same as a cancel. Nothing is left unknown."));
+    }
+
+    @POST
+    @Path("{id}/abandon")
+    @Gives(RunView.class)
+    public CompletionStage<Response> abandon(@PathParam("id") long id) {
+        return answers.run(runs.abandon(id), false);
+    }
+
     @GET
     @Path("{id}/loads")
     public List<LoadView> loads(@PathParam("id") long id, @BeanParam PageQuery query) {

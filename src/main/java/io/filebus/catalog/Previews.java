@@ -83,7 +83,7 @@ public class Previews {
             }
             if (!(input instanceof InputFile file)) {
                 return budget.call(() -> {
-                    try (InputRows rows = new OtherInputs(site).rows(input, Buses.defaults(draft))) {
+                    try (InputRows rows = new OtherInputs(site, site).rows(input, Buses.defaults(draft))) {
                         return Preview.of(rows.columns(), rows);
                     } catch (SQLException e) {
                         return Preview.failed(Faults.explain(e));

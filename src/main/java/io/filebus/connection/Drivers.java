@@ -2,6 +2,7 @@ package io.filebus.connection;
 
 import io.filebus.database.EmbeddedH2;
 import io.filebus.database.H2Url;
+import io.filebus.database.PostgresSockets;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Roots;
 import io.filebus.home.Node;
@@ -29,7 +30,6 @@ import org.apache.commons.io.FileUtils;
 /** The JDBC drivers: PostgreSQL's and H2's, and those that an administrator has put in the home. */
 @ApplicationScoped
 public class Drivers {
-    private static final String CONNECT_SECONDS = "10";
 
     private final Map<List<Path>, List<Driver>> byJars = new ConcurrentHashMap<>();
 
@@ -40,7 +40,8 @@ public class Drivers {
         this.node = node;
     }
 
-    public Connection connect(Database database) throws SQLException {
+    /** It has no time limit. */
+    Connection connect(Database database) throws SQLException {
         var properties = new Properties();
         if (database.user() != null) {
             properties.setProperty("user", database.user());
@@ -49,7 +50,7 @@ public class Drivers {
             properties.setProperty("password", database.password());
         }
         if (database.url().startsWith("jdbc:postgresql:")) {
-            properties.setProperty("loginTimeout", CONNECT_SECONDS);
+            properties.setProperty("socketFactory", PostgresSockets.class.getName());
             properties.setProperty("tcpKeepAlive", "true");
         }
         for (Driver driver : byJars.computeIfAbsent(jars(), Drivers::load)) {

@@ -5,6 +5,7 @@ import io.filebus.connection.sftp.Copies;
 import io.filebus.connection.sftp.SftpSessions;
 import io.filebus.database.LoadId;
 import io.filebus.engine.Endpoints;
+import io.filebus.fault.TimeLimit;
 import io.filebus.folder.Folder;
 import io.filebus.folder.NameLock;
 import io.filebus.folder.Roots;
@@ -16,22 +17,32 @@ import io.filebus.project.Parameters;
 import io.filebus.project.Sftp;
 import io.filebus.store.ConnectionStore;
 import io.filebus.store.NameLocks;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the names of connections into folders and databases. */
 @ApplicationScoped
 public class Site implements Endpoints {
     private final ConnectionStore connections;
-    private final Drivers drivers;
+    private static final Duration FOLDER_LIMIT = Duration.ofSeconds(15);
+
+    @Resource
+    private ManagedExecutorService threads;
+
+    private final TimeLimit folderCalls = new TimeLimit(FOLDER_LIMIT, work -> threads.execute(work), System::nanoTime);
+    private final DatabaseWatch databases;
     private final SftpSessions sessions;
     private final NameLocks nameLocks;
     private final Broker broker;
@@ -40,13 +51,13 @@ public class Site implements Endpoints {
     @Inject
     Site(
             ConnectionStore connections,
-            Drivers drivers,
+            DatabaseWatch databases,
             SftpSessions sessions,
             NameLocks nameLocks,
             Broker broker,
             Node node) {
         this.connections = connections;
-        this.drivers = drivers;
+        this.databases = databases;
         this.sessions = sessions;
         this.nameLocks = nameLocks;
         this.broker = broker;
@@ -81,7 +92,17 @@ public class Site implements Endpoints {
             return sessions.folder(connection.sftp(), connection.path());
         }
         Roots roots = roots();
-        return new Folder(new Folder(roots.allowed().getFirst(), roots).resolve(connection.path()), roots);
+        try {
+            // Resolving looks at the folder. On a share that hangs, that call never returns.
+            return new Folder(
+                    folderCalls.call(
+                            connection.path(),
+                            () -> new Folder(roots.allowed().getFirst(), roots).resolve(connection.path()),
+                            late -> {}),
+                    roots);
+        } catch (TimeoutException e) {
+            throw new IOException(connection.path() + " does not answer", e);
+        }
     }
 
     /** The SFTP account that a folder is in, or empty for one on this machine. It contacts no server. */
@@ -99,7 +120,7 @@ public class Site implements Endpoints {
 
     @Override
     public java.sql.Connection database(String name) throws SQLException {
-        return drivers.connect(connection(name, Connection.Database.class));
+        return databases.connect(name, connection(name, Connection.Database.class));
     }
 
     @Override

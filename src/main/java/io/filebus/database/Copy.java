@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyManager;
 import org.postgresql.util.ServerErrorMessage;
 
 /** One COPY in progress. Its connection can do nothing else until it ends, and only then tells of a fault. */
@@ -30,6 +31,11 @@ final class Copy {
     private final List<Origins> origins = new ArrayList<>();
     private long rows;
 
+    /** The start of a COPY waits for the table's locks, so it is watched like its other calls. */
+    interface Start {
+        CopyIn copyIn(String statement) throws SQLException;
+    }
+
     private static final class Origins {
         final String file;
         final long[] lines;
@@ -44,10 +50,12 @@ final class Copy {
     /** Into the mapping's own table, or into another with the same columns. */
     Copy(Sql sql, Mapping mapping, String table) throws SQLException {
         String names = sql.list(mapping.written(), "%s", ", ");
-        CopyIn started = sql.connection
-                .unwrap(PGConnection.class)
-                .getCopyAPI()
-                .copyIn("COPY " + table + " (" + names + ") FROM STDIN (FORMAT binary)");
+        CopyManager copies = sql.connection.unwrap(PGConnection.class).getCopyAPI();
+        Start start = WatchedConnection.watch(sql.connection, Start.class, copies::copyIn);
+        CopyIn started = WatchedConnection.watch(
+                sql.connection,
+                CopyIn.class,
+                start.copyIn("COPY " + table + " (" + names + ") FROM STDIN (FORMAT binary)"));
         this.mapping = mapping;
         this.in = started;
         this.encoder = new CopyEncoder(

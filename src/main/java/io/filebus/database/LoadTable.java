@@ -11,8 +11,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /**
  * The table {@code filebus_load}, in which a target database remembers each load. Two connections may lead to one
@@ -26,8 +28,11 @@ final class LoadTable {
     private static final String OPEN_ROW =
             " WHERE load_id = ? AND connection_name = ? AND epoch <= ? AND committed_at IS NULL";
 
+    private static final Pattern NOT_ASCII = Pattern.compile("[^ -~]");
+
     private final Sql sql;
     private final String connection;
+    private @Nullable Boolean takesUnicode;
 
     LoadTable(Sql sql, String connection) {
         this.sql = sql;
@@ -123,24 +128,51 @@ final class LoadTable {
                 .isEmpty();
     }
 
-    private void batch(String statement, Collection<LoadId> loads, Function<LoadId, List<?>> values)
-            throws SQLException {
+    private interface Values {
+        List<?> of(LoadId load) throws SQLException;
+    }
+
+    private void batch(String statement, Collection<LoadId> loads, Values values) throws SQLException {
         try (PreparedStatement prepared = sql.connection.prepareStatement(statement)) {
             for (LoadId load : loads) {
-                sql.bind(prepared, values.apply(load));
+                sql.bind(prepared, values.of(load));
                 prepared.addBatch();
             }
             prepared.executeBatch();
         }
     }
 
-    private List<?> row(LoadId load, long epoch, @Nullable Instant committedAt) {
+    private List<?> row(LoadId load, long epoch, @Nullable Instant committedAt) throws SQLException {
         return Arrays.<@Nullable Object>asList(
                 load.id(), connection, epoch, shown(load.project()), shown(load.file()), committedAt);
     }
 
-    /** These names only help a person to recognise a load, so the end of a long one will do. */
-    private static String shown(String name) {
+    /** Whether the table takes every character. Of other databases that is not known. */
+    private boolean takesUnicode() throws SQLException {
+        if (takesUnicode == null) {
+            takesUnicode = switch (sql.dialect) {
+                case POSTGRESQL ->
+                    "UTF8".equals(sql.connection.unwrap(PGConnection.class).getParameterStatus("server_encoding"));
+                case MARIADB ->
+                    !sql.query(
+                                    "SELECT 1 FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 'filebus_load' AND column_name = 'file_name' AND character_set_name = 'utf8mb4'",
+                                    List.of(),
+                                    row -> true)
+                            .isEmpty();
+                case H2 -> true;
+                case OTHER -> false;
+            };
+        }
+        return takesUnicode;
+    }
+
+    /** These names only help to recognise a load, so the end of a long one will do, and escapes for what the table may refuse. */
+    private String shown(String text) throws SQLException {
+        String name = StringUtils.isAsciiPrintable(text) || takesUnicode()
+                ? text
+                : NOT_ASCII
+                        .matcher(text)
+                        .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
         return name.length() <= TEXT_LENGTH ? name : "..." + name.substring(name.length() - TEXT_LENGTH);
     }
 }

@@ -35,7 +35,8 @@ final class Refusals {
     }
 
     static boolean duplicate(SQLException fault) {
-        return requireNonNullElse(fault.getSQLState(), "").startsWith("23");
+        // Some databases have only the general state for all constraints.
+        return Set.of("23505", "23000").contains(requireNonNullElse(fault.getSQLState(), ""));
     }
 
     static RefusedException ofRow(

@@ -63,9 +63,10 @@ public final class Targets implements AutoCloseable {
     }
 
     /**
-     * Records the loads in {@code filebus_load} and commits. After an {@link SQLException} the outcome is unknown, and
+     * Records the loads in {@code filebus_load} and commits. After any other {@link SQLException} than these the outcome is unknown, and
      * {@link #fence} tells it.
      *
+     * @throws NotCommittedException if it failed before the commit was sent
      * @throws FencedException if a load has a higher epoch there, or has committed
      */
     public void commit(String connection, Collection<LoadId> loads, long epoch) throws SQLException {

@@ -195,8 +195,14 @@ final class Transaction implements AutoCloseable {
     }
 
     void commit(Collection<LoadId> loads, long epoch) throws SQLException {
-        flush();
-        new LoadTable(sql, connection).record(loads, epoch);
+        try {
+            flush();
+            new LoadTable(sql, connection).record(loads, epoch);
+        } catch (FencedException e) {
+            throw e;
+        } catch (SQLException e) {
+            throw new NotCommittedException(e);
+        }
         sql.connection.commit();
         Sessions.force(sql);
     }

@@ -118,6 +118,7 @@ final class ActionEffects {
         boolean repeats = latest != null
                 || file.cause() == FileCause.REPEATS
                 || file.cause() == FileCause.RESTORED
+                || file.cause() == FileCause.ABANDONED
                 || file.cause() == FileCause.ROWS_REMAIN;
         return Optional.of("Rows that were loaded earlier stay, so an output that appends may have some twice.")
                 .filter(any -> repeats && waivers.contains(Waiver.ANYWAY));

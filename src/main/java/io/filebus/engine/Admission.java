@@ -218,7 +218,7 @@ final class Admission {
                 long zeros = Fingerprint.zerosBefore(path, stamp.size());
                 String digest = hashesLater(unit, Objects.requireNonNull(inputs.get(first.operator())), stamp)
                         ? null
-                        : Digests.of(path, stamp.size());
+                        : Digests.of(path, stamp.size(), execution::check);
                 return unit.records().stream()
                         .map(file -> new Candidate(
                                 file,

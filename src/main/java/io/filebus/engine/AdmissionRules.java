@@ -34,6 +34,8 @@ final class AdmissionRules implements AutoCloseable {
     private final Flows flows;
     private final FeedHistory history;
     private final Targets targets;
+    private final AbandonedLoads abandonedLoads;
+    private List<ProjectMemory.Abandoned> abandoned = List.of();
     private final Map<Feed, Map<String, LedgerFile>> latestByName = new HashMap<>();
     private final Map<Feed, Map<String, List<LedgerFile>>> byDigest = new HashMap<>();
     private Optional<ProjectMemory.Restored> restored = Optional.empty();
@@ -43,6 +45,7 @@ final class AdmissionRules implements AutoCloseable {
 
         this.flows = flows;
         this.history = history;
+        this.abandonedLoads = new AbandonedLoads(ports, memory);
         this.targets = new Targets(ports.endpoints(), "filebus");
         FileRecords ledger = ports.storage().files();
         ports.storage()
@@ -50,6 +53,7 @@ final class AdmissionRules implements AutoCloseable {
                         .collect(Collectors.groupingBy(one -> one.file().feed()))
                         .forEach((feed, some) -> {
                             restored = memory.restored(feed.project());
+                            abandoned = memory.abandoned(feed.project());
                             latestByName.put(
                                     feed,
                                     ledger.latestLoaded(
@@ -120,6 +124,11 @@ final class AdmissionRules implements AutoCloseable {
         LedgerFile latest = latest(one).orElse(null);
         boolean supersedes = Boolean.TRUE.equals(one.pickup().input().supersede()) && !file.waives(Waiver.BESIDE);
         boolean anyway = file.waives(Waiver.ANYWAY);
+        Optional<FileEvent.Held> doubt =
+                anyway || file.waives(Waiver.REPEAT) ? Optional.empty() : abandonedLoads.obstacle(abandoned, one);
+        if (doubt.isPresent()) {
+            return new Decided(doubt.get(), null);
+        }
         Optional<LoadedFile> shorter = anyway ? Optional.empty() : history.grownFrom(file);
         if (shorter.isPresent()) {
             return growth(one, shorter.get());

@@ -1,6 +1,7 @@
 package io.filebus.engine;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.database.NotCommittedException;
 import io.filebus.database.Targets;
 import io.filebus.fault.Failpoint;
 import io.filebus.fault.Faults;
@@ -108,7 +109,14 @@ final class Committer {
         storage.force();
         Failpoint.BEFORE_COMMIT.reach();
         for (String database : databases) {
-            targets.commit(database, loads.stream().map(Load::loadId).toList(), execution.epoch());
+            try {
+                targets.commit(database, loads.stream().map(Load::loadId).toList(), execution.epoch());
+            } catch (NotCommittedException e) {
+                if (database.equals(databases.getFirst())) {
+                    leases.fenced(execution, run -> loads.forEach(this::discard));
+                }
+                throw e;
+            }
             Failpoint.AFTER_COMMIT.reach();
             if (database.equals(databases.getFirst()) && (databases.size() > 1 || publishes)) {
                 decide(execution, loads);
@@ -208,6 +216,11 @@ final class Committer {
         return kept;
     }
 
+    /** The run's loads that are in the middle of their commit. They are all at the same step. */
+    List<Load> unfinished(Run run) {
+        return storage.loads().ofRun(run.id(), Load.State.COMMITTING, Load.State.PUBLISHING);
+    }
+
     /** Finishes the commit that an earlier worker began. Returns the loads that have committed. */
     List<Load> recover(Execution execution, List<Load> loads, List<Closeable> resources)
             throws IOException, SQLException {
@@ -221,7 +234,7 @@ final class Committer {
         }
         for (String database : databases.stream().skip(1).toList()) {
             if (!fence(execution, database, loads)) {
-                try (var targets = new Targets(ports.endpoints(), Execution.label(execution.run()))) {
+                try (var targets = new Targets(execution.databases(), Execution.label(execution.run()))) {
                     for (Load load : loads) {
                         writeAgain(load, Optional.of(database), targets, resources);
                     }
@@ -236,7 +249,7 @@ final class Committer {
     /** Whether the database has committed them. If not, a worker that was only frozen can no longer do so. */
     private boolean fence(Execution execution, String database, List<Load> loads) throws SQLException {
         return !Targets.fence(
-                        ports.endpoints(),
+                        execution.databases(),
                         database,
                         Execution.label(execution.run()),
                         loads.stream().map(Load::loadId).toList(),

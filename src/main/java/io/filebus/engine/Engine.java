@@ -24,6 +24,7 @@ public final class Engine {
     private final Archiver archiver;
     private final Leases leases;
     private final RunQueue queue;
+    private final Cancellations cancellations;
     private final FileScheduler scheduler;
     private final FileActions actions;
     private final Replays replays;
@@ -45,20 +46,32 @@ public final class Engine {
         var history = new FeedHistory(ports, flows, pickups, memory);
         leases = new Leases(ports, flows);
         var claims = new Claims(ports, leases, scanner, pickups, flows, memory);
-        queue = new RunQueue(ports, memory, leases, claims);
+        queue = new RunQueue(ports, memory, leases);
         scheduler = new FileScheduler(ports, flows, pickups, scanner, queue);
         warnings = new FileWarnings(ports, memory);
         var withdrawals = new Withdrawals(ports, history, warnings);
         actions = new FileActions(ports, flows, pickups, history, withdrawals, queue);
-        replays = new Replays(ports, leases, history, queue);
+        var abandoned = new AbandonedLoads(ports, memory);
+        replays = new Replays(ports, leases, history, abandoned, queue);
         planner = new LoadPlanner(ports, flows, pickups, memory, history);
         var completion = new Completion(ports, flows, memory, history, withdrawals, warnings);
         committer = new Committer(ports, leases, flows, planner, completion);
         publisher = new Publisher(ports, leases, flows, completion);
+        cancellations = new Cancellations(ports, flows, leases, queue, claims, committer, completion, abandoned);
         var admission = new Admission(ports, leases, flows, memory, history, committer);
         var fileFlows = new FileFlows(ports, flows, pickups, memory, claims, admission, archiver);
         worker = new Worker(
-                ports, leases, memory, claims, actions, fileFlows, committer, archiver, replays, withdrawals);
+                ports,
+                leases,
+                memory,
+                claims,
+                actions,
+                fileFlows,
+                committer,
+                cancellations,
+                archiver,
+                replays,
+                withdrawals);
     }
 
     /** A file's arrival alone matters only to deadlines and sequences. */
@@ -88,6 +101,10 @@ public final class Engine {
 
     public RunQueue queue() {
         return queue;
+    }
+
+    public Cancellations cancellations() {
+        return cancellations;
     }
 
     public FileScheduler scheduler() {

@@ -1,5 +1,6 @@
 package io.filebus.engine;
 
+import io.filebus.database.Databases;
 import io.filebus.engine.StoppedException.Reason;
 import io.filebus.fault.Faults;
 import io.filebus.ledger.Run;
@@ -28,6 +29,8 @@ final class Execution {
     private final Flows flows;
     private final Host host;
     private final long epoch;
+    private final Activity activity;
+    private final Databases databases;
 
     private final Map<String, Map<String, JsonValue>> setByInputs = new HashMap<>();
     private volatile Run run;
@@ -40,11 +43,13 @@ final class Execution {
     private volatile double share = 1;
 
     /** {@code afterCrash} says that the worker before this one died, and did not hand the run back. */
-    Execution(Run run, Saved<Project> project, Flows flows, Host host, boolean afterCrash) {
+    Execution(Run run, Saved<Project> project, Flows flows, Ports ports, boolean afterCrash) {
         this.run = run;
         this.project = project;
         this.flows = flows;
-        this.host = host;
+        this.host = ports.host();
+        this.activity = new Activity(ports.clock());
+        this.databases = activity.watching(ports.endpoints());
         this.epoch = run.epoch();
         this.afterCrash = afterCrash;
     }
@@ -56,6 +61,16 @@ final class Execution {
 
     void saw(Run current) {
         run = current;
+        activity.progressed();
+    }
+
+    Activity activity() {
+        return activity;
+    }
+
+    /** For all of the run's own calls to databases, so that they can be seen and cancelled. */
+    Databases databases() {
+        return databases;
     }
 
     long epoch() {
@@ -100,10 +115,27 @@ final class Execution {
         if (stop != Reason.LOST) {
             stop = reason;
         }
+        if (reason != Reason.CANCELLED) {
+            activity.cancelSessions(host.threads());
+        }
     }
 
-    /** Throws if the work should end here. Cheap enough to call for every block. */
+    /** Notes progress, and throws if the work should end here. Cheap enough to call for every block. */
     void check() {
+        activity.progressed();
+        checkWhileWaiting();
+    }
+
+    /** Notes progress in work that is finished also if the run is cancelled, and throws if the run is no longer this worker's. */
+    void checkLease() {
+        activity.progressed();
+        if (stop == Reason.LOST) {
+            throw new StoppedException(Reason.LOST);
+        }
+    }
+
+    /** Throws if the work should end here. */
+    void checkWhileWaiting() {
         Reason reason = stop == null && host.stopping() ? Reason.SHUTDOWN : stop;
         if (reason != null) {
             throw new StoppedException(reason);
@@ -124,7 +156,9 @@ final class Execution {
         // The crash has been counted, and this stop was none.
         afterCrash = false;
         log(Level.INFO, "waits for memory", null);
-        return budget.awaitTurn(this::check);
+        try (Activity.Scope ignored = activity.waitingFor("memory")) {
+            return budget.awaitTurn(this::checkWhileWaiting);
+        }
     }
 
     /** Runs the batch job on the run's open loads, and throws what stopped it. */

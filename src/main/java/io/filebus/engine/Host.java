@@ -12,8 +12,8 @@ public interface Host {
 
     boolean stopping();
 
-    /** Asks a worker of any node to take the run. A request that is lost is made again. */
-    void wake(String project, long run);
+    /** Asks a worker of any node to take the run. False if the request could not be sent. One that is lost is made again. */
+    boolean wake(String project, long run);
 
     /** Takes the run's open loads through the steps of a {@link LoadGroup}, and returns when that has ended in any way. */
     void runJob(long run, long epoch);
@@ -26,6 +26,11 @@ public interface Host {
 
     /** For work beside a load, such as reading ahead. */
     ExecutorService threads();
+
+    /** Does work that its caller must not wait for. */
+    default void inBackground(Runnable work) {
+        threads().execute(work);
+    }
 
     void pause(Duration time);
 

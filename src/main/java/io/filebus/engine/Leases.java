@@ -2,6 +2,7 @@ package io.filebus.engine;
 
 import io.filebus.database.Targets;
 import io.filebus.engine.StoppedException.Reason;
+import io.filebus.fault.Backoff;
 import io.filebus.fault.Faults;
 import io.filebus.ledger.LoadRecords;
 import io.filebus.ledger.ProjectEntry;
@@ -11,17 +12,24 @@ import io.filebus.ledger.Storage;
 import io.filebus.operator.Flow;
 import io.filebus.operator.Graph;
 import io.filebus.output.Output;
+import io.filebus.pickup.Pickups;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
+import io.filebus.project.Project;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each run to one worker at a time, by the store's clock. */
@@ -29,7 +37,20 @@ public final class Leases {
     private static final Logger LOG = Logger.getLogger(Leases.class.getName());
     private static final Duration TERM = Duration.ofSeconds(30);
 
+    /** From then on a wait is shown on its run. */
+    private static final Duration SHOWN_AFTER = Duration.ofSeconds(5);
+
+    /** While so many workers wait for one connection, no other run that uses it is taken. */
+    private static final int MOST_WAITING = 6;
+
+    private static final Duration COUNTED_AFTER = Duration.ofSeconds(1);
+    private static final Duration ASK_AGAIN = Duration.ofSeconds(3);
+
     private final Map<Long, Execution> held = new ConcurrentHashMap<>();
+
+    /** Also those that have lost their lease, and whose thread has not come back yet. */
+    private final Set<Execution> working = ConcurrentHashMap.newKeySet();
+
     private final Ports ports;
     private final Storage storage;
     private final Flows flows;
@@ -55,6 +76,7 @@ public final class Leases {
                     || (due != null && due.isAfter(now))
                     || held.containsKey(id)
                     || !isNext(run)
+                    || putOff(run, now)
                     || !entry.admit(id)) {
                 return Optional.empty();
             }
@@ -62,7 +84,7 @@ public final class Leases {
             boolean afterCrash = run.status() == Status.RUNNING;
             run.lease(ports.host().id(), now, now.plus(TERM));
             var execution = new Execution(
-                    run, ports.projects().version(project, run.projectVersion()), flows, ports.host(), afterCrash);
+                    run, ports.projects().version(project, run.projectVersion()), flows, ports, afterCrash);
             if (run.cancelRequested()) {
                 execution.stop(Reason.CANCELLED);
             } else {
@@ -70,8 +92,50 @@ public final class Leases {
             }
             return Optional.of(execution);
         });
-        taken.ifPresent(execution -> held.put(id, execution));
+        taken.ifPresent(execution -> {
+            held.put(id, execution);
+            working.add(execution);
+        });
         return taken;
+    }
+
+    /** Keeps one connection's trouble from taking all workers. */
+    private boolean putOff(Run run, Instant now) {
+        Map<String, List<Activity.Wait>> waits = working.stream()
+                .map(execution -> execution.activity().current())
+                .filter(wait -> wait.connection() != null && wait.hasLasted(COUNTED_AFTER, now))
+                .collect(Collectors.groupingBy(wait -> Objects.requireNonNull(wait.connection())));
+        waits.values().removeIf(some -> some.size() < MOST_WAITING);
+        if (!waits.isEmpty()) {
+            Project project = ports.projects()
+                    .version(run.project(), run.projectVersion())
+                    .document();
+            waits.keySet().retainAll(Graph.connections(project, Pickups.lenient(project, run.parameters())));
+        }
+        waits.values().stream().findAny().ifPresent(some -> {
+            run.dueAt(now.plus(ASK_AGAIN));
+            showWait(run, some.getFirst().what() + ", which other runs are waiting for too", now);
+        });
+        return !waits.isEmpty();
+    }
+
+    /** In the transaction that has locked the run. */
+    void showWait(Run run, @Nullable String what, Instant since) {
+        if (!Objects.equals(what, run.waitsFor())) {
+            if (what == null) {
+                run.goesOn();
+            } else {
+                run.waits(what, since);
+            }
+            ports.host().changed(run.project());
+        }
+    }
+
+    /** Takes a run from its worker, for the rest of the transaction that has locked it. */
+    Execution seize(Run run) {
+        Instant now = ports.now();
+        run.lease(Objects.requireNonNullElse(run.node(), ports.host().id()), now, now);
+        return new Execution(run, ports.projects().version(run.project(), run.projectVersion()), flows, ports, false);
     }
 
     private boolean isNext(Run run) {
@@ -112,33 +176,61 @@ public final class Leases {
         }));
     }
 
-    /** Extends every lease that this node holds, and shows how far each run has come. */
+    /** Extends the leases of this node's workers, and shows how far each has come. One that stands still for too long loses its own. */
     public void renew() {
         for (Execution execution : held.values()) {
             try {
-                storage.inTransaction(() -> {
-                    Run run = hold(execution);
-                    run.dueAt(ports.now().plus(TERM));
-                    report(run, execution.progress());
-                });
+                if (!storage.fromTransaction(() -> renew(execution))) {
+                    release(execution);
+                }
             } catch (StoppedException e) {
-                // The worker learns of it at its next check.
+                release(execution);
             }
         }
     }
 
-    /** Lets a worker of this node learn of a cancel at once, and frees it if it waits for a lock in a target. */
-    void signalCancel(Run run) {
-        Optional.ofNullable(held.get(run.id())).ifPresent(execution -> execution.stop(Reason.CANCELLED));
-        endSessions(run);
+    private boolean renew(Execution execution) {
+        Run run = hold(execution);
+        Instant now = ports.now();
+        Activity.Wait wait = execution.activity().current();
+        Duration limit = wait.limit();
+        // Each try is given longer, so that work which only seems to stand still comes to its end.
+        if (limit != null && wait.hasLasted(limit.multipliedBy(run.epoch()), now)) {
+            String why = "Its worker made no progress for "
+                    + Duration.between(wait.since(), now).toSeconds() + " s, waiting for " + wait.what()
+                    + ". The run is tried again.";
+            execution.log(Level.WARNING, why, null);
+            run.error(why);
+            run.handBack(now.plus(Backoff.after(run.epoch())));
+            ports.host().changed(run.project());
+            return false;
+        }
+        run.dueAt(now.plus(TERM));
+        report(run, execution.progress());
+        showWait(run, wait.hasLasted(SHOWN_AFTER, now) ? wait.what() : null, wait.since());
+        return true;
+    }
+
+    private void release(Execution execution) {
+        execution.stop(Reason.LOST);
+        held.remove(execution.run().id(), execution);
+    }
+
+    /** For a run that a person has ended: its worker stops, if it is on this node, and gives up its locks wherever it is. */
+    void dismissWorker(Run run) {
+        Optional.ofNullable(held.get(run.id())).ifPresent(this::release);
+        ports.host().inBackground(() -> endSessions(run));
     }
 
     /** Frees the workers that a slow or locked target holds, so that they can hand their runs back. */
-    public void endAllSessions() {
-        held.values().forEach(execution -> endSessions(execution.run()));
+    public void stopAll() {
+        for (Execution execution : held.values()) {
+            execution.stop(Reason.SHUTDOWN);
+            ports.host().inBackground(() -> endSessions(execution.run()));
+        }
     }
 
-    /** Ends a run's sessions in its databases, so that a worker that is frozen or cancelled gives up its locks. */
+    /** Ends a run's sessions in its databases, so that a worker that is frozen or stopped gives up its locks. */
     void endSessions(Run run) {
         Graph graph = flows.of(run.project(), run.projectVersion());
         for (Flow flow : graph.flows()) {
@@ -169,7 +261,8 @@ public final class Leases {
     }
 
     void forget(Execution execution) {
-        held.remove(execution.run().id());
+        held.remove(execution.run().id(), execution);
+        working.remove(execution);
     }
 
     private void report(Run run, double progress) {

@@ -70,7 +70,7 @@ public final class LoadGroup {
         this.committer = committer;
         this.publisher = publisher;
         this.archiver = archiver;
-        this.targets = new Targets(ports.endpoints(), Execution.label(execution.run()));
+        this.targets = new Targets(execution.databases(), Execution.label(execution.run()));
     }
 
     /** Stage: finds the loads in the store, and starts to read their files. */
@@ -89,7 +89,7 @@ public final class LoadGroup {
                         .average()
                         .orElse(0));
                 staging = new Staging(execution, flows, ports.endpoints(), targets, loads);
-                reader = new GroupReader(loads, ports.host().threads(), execution::check);
+                reader = new GroupReader(loads, ports.host().threads(), execution::checkWhileWaiting);
             }
         });
     }
@@ -98,7 +98,7 @@ public final class LoadGroup {
         return plan.load().sha256() == null && plan.source() instanceof FileSource file
                 ? ports.host()
                         .threads()
-                        .submit(() -> Digests.of(file.path(), file.stamp().size()))
+                        .submit(() -> Digests.of(file.path(), file.stamp().size(), execution.activity()::progressed))
                 : CompletableFuture.completedFuture(Objects.toString(plan.load().sha256(), ""));
     }
 
@@ -111,6 +111,7 @@ public final class LoadGroup {
 
     /** Stage: the operators, and the tables that their rows go to. */
     public Optional<Staged> process(GroupReader.Item item) throws IOException, SQLException {
+        execution.activity().progressed();
         Optional<Staged> result = answer(() -> Objects.requireNonNull(staging).process(item));
         unwrittenBytes += result.map(Staged::bytes).orElse(0L);
         return result;

@@ -145,7 +145,7 @@ final class LoadPlanner {
                                     flows.of(load),
                                     null,
                                     flows.given(load).at(load.startedAt()),
-                                    new OtherInputs(ports.endpoints()),
+                                    new OtherInputs(ports.endpoints(), execution.databases()),
                                     0,
                                     Placement.last(),
                                     null,

@@ -1,5 +1,6 @@
 package io.filebus.engine;
 
+import io.filebus.database.Databases;
 import io.filebus.operator.Flow;
 import io.filebus.operator.InputRows;
 import io.filebus.operator.Inputs;
@@ -10,7 +11,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 
 /** The inputs that read no file. */
-public record OtherInputs(Endpoints endpoints) implements RowSource {
+public record OtherInputs(Endpoints endpoints, Databases databases) implements RowSource {
     @Override
     public Opened open(Flow flow, Parameters parameters) throws IOException, SQLException {
         InputRows rows = rows(flow.input(), parameters);
@@ -20,6 +21,6 @@ public record OtherInputs(Endpoints endpoints) implements RowSource {
     public InputRows rows(Operator input, Parameters parameters) throws IOException, SQLException {
         return input instanceof InputFolder folder
                 ? new FolderRows(folder, parameters, endpoints)
-                : Inputs.open(input, parameters, endpoints);
+                : Inputs.open(input, parameters, databases);
     }
 }

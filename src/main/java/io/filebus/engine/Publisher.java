@@ -38,9 +38,12 @@ final class Publisher {
         for (Load load : loads) {
             if (publishing.computeIfAbsent(load.operator(), input -> flows.can(flows.of(load), Ability.PUBLISH))) {
                 for (Output output : flows.outputs(load)) {
-                    if (output.can(Ability.PUBLISH)
-                            && load.journal(DONE + output.name()).isEmpty()) {
-                        publish(execution, load, output);
+                    if (owes(load, output)) {
+                        try (Activity.Scope ignored = execution
+                                .activity()
+                                .using(output.server(), output.connection().orElse(null))) {
+                            publish(execution, load, output);
+                        }
                         Failpoint.AFTER_PUBLISH.reach();
                         note(execution, load, DONE + output.name(), "");
                     }
@@ -53,6 +56,11 @@ final class Publisher {
                         execution,
                         run,
                         storage.loads().get(loads.stream().map(Load::id).toList())));
+    }
+
+    /** Whether the output has still to be given the load's rows from the store. */
+    static boolean owes(Load load, Output output) {
+        return output.can(Ability.PUBLISH) && load.journal(DONE + output.name()).isEmpty();
     }
 
     private void publish(Execution execution, Load load, Output output) throws IOException {
@@ -75,7 +83,10 @@ final class Publisher {
         output.publish(new Publication(
                 load.loadId(),
                 Objects.requireNonNull(load.outcome().orElseThrow().columns().get(output.name())),
-                IterableUtils.transformedIterable(staged, storage.blocks()::read),
+                IterableUtils.transformedIterable(staged, block -> {
+                    execution.checkLease();
+                    return storage.blocks().read(block);
+                }),
                 Pickup.variables(load.project(), load.run(), load.name(), load.startedAt()),
                 journal));
     }

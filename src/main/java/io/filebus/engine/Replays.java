@@ -32,9 +32,11 @@ public final class Replays {
     private final Storage storage;
     private final Leases leases;
     private final FeedHistory history;
+    private final AbandonedLoads abandoned;
     private final RunQueue queue;
 
-    Replays(Ports ports, Leases leases, FeedHistory history, RunQueue queue) {
+    Replays(Ports ports, Leases leases, FeedHistory history, AbandonedLoads abandoned, RunQueue queue) {
+        this.abandoned = abandoned;
         this.ports = ports;
         this.storage = ports.storage();
         this.leases = leases;
@@ -120,6 +122,9 @@ public final class Replays {
                     .forEach(unit::add);
         }
         checkNotRestored(file);
+        abandoned.obstacleToReplay(storage.files().get(origin.file())).ifPresent(why -> {
+            throw new ConflictException("The rows cannot be replayed. " + why);
+        });
         Optional<String> gone = file.unreadable();
         if (gone.isPresent() && (unit.size() > 1 || file.flow().needsWholeFile())) {
             throw new ConflictException("The rows cannot be replayed: " + gone.get()

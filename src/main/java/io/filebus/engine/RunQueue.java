@@ -4,7 +4,6 @@ import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.ProjectEntry;
 import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Run;
-import io.filebus.ledger.Run.Status;
 import io.filebus.ledger.Saved;
 import io.filebus.ledger.Storage;
 import io.filebus.project.Parameters;
@@ -31,14 +30,12 @@ public final class RunQueue {
     private final Storage storage;
     private final ProjectMemory memory;
     private final Leases leases;
-    private final Claims claims;
 
-    RunQueue(Ports ports, ProjectMemory memory, Leases leases, Claims claims) {
+    RunQueue(Ports ports, ProjectMemory memory, Leases leases) {
         this.ports = ports;
         this.storage = ports.storage();
         this.memory = memory;
         this.leases = leases;
-        this.claims = claims;
     }
 
     /** {@code alongside} is done in the transaction that records the run, with the project locked. */
@@ -85,7 +82,7 @@ public final class RunQueue {
         return run;
     }
 
-    private void wake(Run run) {
+    void wake(Run run) {
         sent.put(run.id(), ports.now());
         ports.host().wake(run.project(), run.id());
     }
@@ -96,42 +93,28 @@ public final class RunQueue {
         Map<String, Run> turns = new LinkedHashMap<>();
         open.forEach(run -> turns.merge(run.project(), run, (older, newer) -> newer.epoch() > 0 ? newer : older));
         Instant now = ports.now();
+        boolean announced = true;
         for (Run run : turns.values()) {
             Instant due = Objects.requireNonNullElse(run.dueAt(), Instant.EPOCH);
-            Instant last = sent.getOrDefault(run.id(), Instant.EPOCH);
+            Instant last = sent.getOrDefault(run.id(), Instant.MIN);
             if (!due.isAfter(now)
                     && (last.isBefore(due) || last.plus(SEND_AGAIN).isBefore(now))) {
-                wake(run);
+                sent.put(run.id(), now);
+                // A broker that does not answer is waited for once, and not for each run.
+                announced = announced && ports.host().wake(run.project(), run.id());
+                if (!last.isBefore(due) && run.waitsFor() == null) {
+                    showWait(run, announced ? "a free worker" : "the broker", last);
+                }
             }
         }
     }
 
-    /** Files that the run has already committed stay loaded; of the others, nothing is seen. */
-    public Run cancel(long id, Consumer<Run> alongside) {
-        String project = storage.runs().get(id).project();
-        Run run = storage.fromTransaction(() -> {
-            storage.lockProject(project);
-            Run locked = storage.runs().lock(id);
-            if (locked.status().ended()) {
-                throw new ConflictException("Run " + id + " has already ended.");
+    private void showWait(Run seen, String what, Instant since) {
+        storage.inTransaction(() -> {
+            Run run = storage.runs().lock(seen.id());
+            if (!run.status().ended() && run.epoch() == seen.epoch()) {
+                leases.showWait(run, what, since);
             }
-            if (locked.kind() == Run.Kind.WITHDRAW && locked.epoch() > 0) {
-                throw new ConflictException(
-                        "A withdrawal that has begun cannot be cancelled, since some outputs may already have given their rows up.");
-            }
-            locked.requestCancel();
-            if (locked.epoch() == 0) {
-                claims.cancel(locked);
-                locked.end(Status.CANCELLED, ports.now());
-            }
-            alongside.accept(locked);
-            return locked;
         });
-        if (run.status() == Status.RUNNING) {
-            leases.signalCancel(run);
-        } else if (run.status().ended()) {
-            ports.host().ended(run);
-        }
-        return run;
     }
 }

@@ -151,7 +151,7 @@ final class Staging {
         Set<String> needed = graph.awaitedBy(plan.flow());
         for (Flow flow : graph.flows().subList(Math.max(0, from), inputs.size())) {
             if (needed.contains(flow.input().name()) && !(flow.input() instanceof InputFile)) {
-                var source = new OtherInputs(endpoints);
+                var source = new OtherInputs(endpoints, execution.databases());
                 Parameters given = plan.parameters().withKnown(values);
                 values.putAll(FlowPass.measure(
                         flow,

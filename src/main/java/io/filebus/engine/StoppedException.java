@@ -7,7 +7,7 @@ public final class StoppedException extends RuntimeException {
     /** Why. */
     public enum Reason {
         CANCELLED,
-        /** Another worker has the lease. */
+        /** The run has ended, or its lease has gone to another worker. */
         LOST,
         SHUTDOWN
     }

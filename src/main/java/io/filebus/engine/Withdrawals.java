@@ -85,10 +85,10 @@ final class Withdrawals {
         List<String> databases = new ArrayList<>(Output.databases(
                 unit.stream().flatMap(file -> file.outputs().stream()).toList()));
         boolean begun = execution.epoch() > 1;
-        try (var targets = new Targets(ports.endpoints(), label)) {
+        try (var targets = new Targets(execution.databases(), label)) {
             int all = databases.size();
             for (String database : begun ? List.copyOf(databases) : List.<String>of()) {
-                if (!Targets.fence(ports.endpoints(), database, label, id, execution.epoch())
+                if (!Targets.fence(execution.databases(), database, label, id, execution.epoch())
                         .isEmpty()) {
                     databases.remove(database);
                 }

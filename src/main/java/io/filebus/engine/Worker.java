@@ -37,6 +37,7 @@ public final class Worker {
     private final FileActions actions;
     private final FileFlows fileFlows;
     private final Committer committer;
+    private final Cancellations cancellations;
     private final Archiver archiver;
     private final Replays replays;
     private final Withdrawals withdrawals;
@@ -49,6 +50,7 @@ public final class Worker {
             FileActions actions,
             FileFlows fileFlows,
             Committer committer,
+            Cancellations cancellations,
             Archiver archiver,
             Replays replays,
             Withdrawals withdrawals) {
@@ -60,6 +62,7 @@ public final class Worker {
         this.actions = actions;
         this.fileFlows = fileFlows;
         this.committer = committer;
+        this.cancellations = cancellations;
         this.archiver = archiver;
         this.replays = replays;
         this.withdrawals = withdrawals;
@@ -144,14 +147,13 @@ public final class Worker {
         if (hasCommitted(execution.run())) {
             execution.runJob();
         }
+        execution.check();
         archiver.performLeftBy(execution.run());
         committer.sortOutStaged(execution);
     }
 
     private boolean hasCommitted(Run run) {
-        return !storage.loads()
-                .ofRun(run.id(), Load.State.COMMITTING, Load.State.PUBLISHING)
-                .isEmpty();
+        return !committer.unfinished(run).isEmpty();
     }
 
     /** A later flow may depend on the parameters of an earlier one, so the first that fails is the last. */
@@ -162,8 +164,11 @@ public final class Worker {
         boolean refused = first.failure() != null && !first.claimed();
         for (Flow flow : refused ? List.<Flow>of() : flows.subList(first.flow(), flows.size())) {
             execution.check();
-            if (flow.input() instanceof InputFile) {
-                fileFlows.run(execution, flow);
+            if (flow.input() instanceof InputFile input) {
+                String folder = execution.parameters().fill(input.connection());
+                try (Activity.Scope ignored = execution.activity().using("the folder " + folder, folder)) {
+                    fileFlows.run(execution, flow);
+                }
             } else {
                 runOther(execution, flow);
             }
@@ -204,17 +209,12 @@ public final class Worker {
 
     private void stop(Execution execution, StoppedException stopped) {
         switch (stopped.reason()) {
-            case LOST -> execution.log(Level.WARNING, "another worker has taken over", null);
+            case LOST -> execution.log(Level.INFO, "this worker has stopped, since the run is no longer its own", null);
             case SHUTDOWN -> {
                 leases.handBack(execution, Duration.ZERO, null);
                 execution.log(Level.INFO, "handed back, since this node is stopping", null);
             }
-            case CANCELLED ->
-                end(execution, run -> {
-                    committer.discardStaged(run);
-                    claims.cancel(run);
-                    leases.end(run, Status.CANCELLED, null);
-                });
+            case CANCELLED -> end(execution, run -> cancellations.end(run, null));
         }
     }
 
@@ -228,7 +228,7 @@ public final class Worker {
 
     private void fail(Execution execution, Throwable fault) {
         try {
-            // A cancel ends the run's sessions, and a shutdown its threads, so the fault may be only a sign of those.
+            // A cancel or a shutdown ends the run's sessions, so the fault may be only a sign of those.
             leases.fenced(execution, run -> {});
             if (hasCommitted(execution.run())) {
                 handBack(execution, fault);

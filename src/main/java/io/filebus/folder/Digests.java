@@ -21,9 +21,15 @@ public final class Digests {
 
     /** The digest of a file's first {@code length} bytes. */
     public static String of(Path file, long length) throws IOException {
+        return of(file, length, () -> {});
+    }
+
+    /** {@code progress} runs after each read. */
+    public static String of(Path file, long length, Runnable progress) throws IOException {
         try (InputStream in = BoundedInputStream.builder()
                 .setInputStream(Files.newInputStream(file))
                 .setMaxCount(length)
+                .setAfterRead(count -> progress.run())
                 .get()) {
             return of(in, length);
         }

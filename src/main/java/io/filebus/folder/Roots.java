@@ -70,6 +70,10 @@ public final class Roots {
     }
 
     private boolean under(Path real, List<Path> folders) throws IOException {
+        // First without looking at the other folders, one of which may be a share that hangs.
+        if (folders.stream().anyMatch(real::startsWith)) {
+            return true;
+        }
         for (Path folder : folders) {
             Path root = resolved.get(folder);
             if (root == null) {

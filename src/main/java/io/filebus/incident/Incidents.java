@@ -97,7 +97,7 @@ public class Incidents {
                             project,
                             warning -> Symptoms.kind(warning) == incident.kind()
                                     && incident.spans(warning.since(), Duration.ZERO));
-                case REFUSED, HELD, FAILED, TRIGGER, STUCK -> {}
+                case REFUSED, HELD, FAILED, STALLED, TRIGGER, STUCK -> {}
             }
             caller.did("dismissed incident " + id + " (" + incident.kind().headline() + ")", project);
             return IncidentView.of(incident);

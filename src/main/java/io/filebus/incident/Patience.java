@@ -9,6 +9,9 @@ final class Patience {
     /** A trigger that is back within this time has lost nothing worth telling. */
     static final Duration BLIP = Duration.ofSeconds(30).dividedBy(HASTE);
 
+    /** How long a run may wait for another system or for a worker. */
+    static final Duration STALL = Duration.ofSeconds(60).dividedBy(HASTE);
+
     /** How long an incident must be without trouble to be over. */
     static final Duration CALM = Duration.ofSeconds(15).dividedBy(HASTE);
 

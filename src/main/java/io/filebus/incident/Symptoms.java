@@ -88,6 +88,7 @@ public class Symptoms {
         Trouble noticed = null;
         for (Run run : signs.runsAfter(look.name(), progress.seen())) {
             if (!run.status().ended()) {
+                stall(look, run);
                 noticed = run.error() == null ? noticed : failure(run, " cannot end. ");
                 break;
             }
@@ -106,6 +107,20 @@ public class Symptoms {
                 .or(() -> signs.postponed(look.name())
                         .map(file -> new Trouble(
                                 Kind.FAILED, ALWAYS, file.name() + ": " + file.reason(), file.id(), file.run())));
+    }
+
+    private static void stall(Look look, Run run) {
+        Instant since = run.waitingSince();
+        if (since != null && since.plus(Patience.STALL).isBefore(look.now())) {
+            look.add(new Trouble(
+                    Kind.STALLED,
+                    since,
+                    "Run " + run.id() + " is waiting for " + run.waitsFor() + ".",
+                    null,
+                    run.id()));
+        } else if (since != null) {
+            look.reviewAt(since.plus(Patience.STALL));
+        }
     }
 
     private static Trouble failure(Run run, String verb) {

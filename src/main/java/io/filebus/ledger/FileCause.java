@@ -18,6 +18,8 @@ public enum FileCause implements Word {
     /** It may have been loaded after the backup that the store was restored from. */
     RESTORED,
     CANCELLED,
+    /** Its run was abandoned, and a database may have its rows. */
+    ABANDONED,
     CRASHES,
     DISMISSED,
     /** A later file of its name has loaded. */

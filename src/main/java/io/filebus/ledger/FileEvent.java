@@ -49,5 +49,8 @@ public sealed interface FileEvent {
     /** Corrected rejects have added rows to it. */
     record Amended(long rows) implements FileEvent {}
 
+    /** Its run was abandoned before every output had its rows. It gets no after-read action. */
+    record LeftIncomplete(String reason) implements FileEvent {}
+
     record Withdrawn(@Nullable FileCause cause, String reason) implements FileEvent {}
 }

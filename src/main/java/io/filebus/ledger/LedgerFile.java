@@ -263,6 +263,10 @@ public class LedgerFile extends Numbered {
                 move(event, Set.of(State.LOADED), State.LOADED, null, null, now);
                 rows += amended.rows();
             }
+            case FileEvent.LeftIncomplete incomplete -> {
+                move(event, Set.of(State.LOADED), State.LOADED, null, incomplete.reason(), now);
+                action.abandon();
+            }
             case FileEvent.Withdrawn withdrawn ->
                 move(event, Set.of(State.LOADED), State.WITHDRAWN, withdrawn.cause(), withdrawn.reason(), now);
         }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What a project remembers between runs, by meaning. */
 public final class ProjectMemory {
     private static final String RESTORED = "restored";
+    private static final String ABANDONED = "abandoned:";
     private static final String NEWEST = "newest:";
     private static final String LEFT_OUT = "left out:";
     private static final String NO_LINE_END = "no line end:";
@@ -46,6 +47,23 @@ public final class ProjectMemory {
     /** The headings that a feed's files have and its layout leaves out, and those of them that a warning names. */
     public record LeftOut(List<String> known, List<String> reported) {}
 
+    /**
+     * A load that a person has ended while only its database knew whether it had committed.
+     *
+     * @param label that of its run's sessions
+     * @param replayOf the file whose rejects it loaded, if it was a replay
+     */
+    public record Abandoned(
+            String id,
+            long run,
+            long epoch,
+            String label,
+            String connection,
+            @Nullable Long replayOf,
+            String name,
+            long size,
+            @Nullable String sha256) {}
+
     private final StateRecords states;
 
     public ProjectMemory(StateRecords states) {
@@ -54,6 +72,20 @@ public final class ProjectMemory {
 
     public Optional<Restored> restored(String project) {
         return read(project, RESTORED, Restored.class);
+    }
+
+    public List<Abandoned> abandoned(String project) {
+        return states.under(project, ABANDONED).values().stream()
+                .map(json -> Documents.readPlain(json, Abandoned.class))
+                .toList();
+    }
+
+    public void keepAbandoned(String project, Abandoned load) {
+        states.put(project, ABANDONED + load.id(), Documents.writePlain(load));
+    }
+
+    public void forgetAbandoned(String project, Abandoned load) {
+        states.remove(project, ABANDONED + load.id());
     }
 
     /** Empty for a feed that has never loaded into an output where order matters. */

@@ -157,6 +157,13 @@ public class Run {
     @Column(name = "cancel_requested")
     private boolean cancelRequested;
 
+    /** What it stands still for, such as "the database erp". */
+    @Column(name = "waits_for")
+    private @Nullable String waitsFor;
+
+    @Column(name = "waiting_since")
+    private @Nullable Instant waitingSince;
+
     protected Run() {}
 
     public Run(Saved<Project> project, Request request, JsonObject parameters, Instant now) {
@@ -179,6 +186,7 @@ public class Run {
         node = holder;
         epoch++;
         dueAt = until;
+        goesOn();
         if (startedAt == null) {
             startedAt = now;
         }
@@ -192,6 +200,18 @@ public class Run {
     public void handBack(Instant time) {
         status = Status.QUEUED;
         dueAt = time;
+        goesOn();
+    }
+
+    /** A wait that is noted already keeps its start, also if it is now for something else. */
+    public void waits(String what, Instant since) {
+        waitsFor = what;
+        waitingSince = waitingSince == null ? since : waitingSince;
+    }
+
+    public final void goesOn() {
+        waitsFor = null;
+        waitingSince = null;
     }
 
     public void markClaimed() {
@@ -245,6 +265,7 @@ public class Run {
         status = outcome;
         endedAt = now;
         dueAt = null;
+        goesOn();
     }
 
     public void markWithdrawn() {
@@ -345,5 +366,13 @@ public class Run {
 
     public boolean cancelRequested() {
         return cancelRequested;
+    }
+
+    public @Nullable String waitsFor() {
+        return waitsFor;
+    }
+
+    public @Nullable Instant waitingSince() {
+        return waitingSince;
     }
 }

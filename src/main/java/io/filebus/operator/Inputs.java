@@ -4,6 +4,7 @@ import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
+import io.filebus.database.Databases;
 import io.filebus.format.whole.WholeReader;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
@@ -31,9 +32,9 @@ public final class Inputs {
     private Inputs() {}
 
     /** Opens an {@code inputParameters} or an {@code inputSql}. Their rows have the file "", and their number as line. */
-    public static InputRows open(Operator input, Parameters parameters, Surroundings surroundings) throws SQLException {
+    public static InputRows open(Operator input, Parameters parameters, Databases databases) throws SQLException {
         return switch (input) {
-            case InputSql query -> QueryRows.open(query, parameters, surroundings);
+            case InputSql query -> QueryRows.open(query, parameters, databases);
             case InputParameters chosen -> new ParameterRow(chosen(chosen, parameters), parameters);
             default -> throw new IllegalArgumentException(input.name() + " is not read here");
         };

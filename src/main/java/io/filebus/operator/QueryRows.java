@@ -9,6 +9,7 @@ import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Vector;
+import io.filebus.database.Databases;
 import io.filebus.database.Dialect;
 import io.filebus.memory.Hold;
 import io.filebus.memory.Memory;
@@ -67,8 +68,8 @@ final class QueryRows implements InputRows {
         }
     }
 
-    static InputRows open(InputSql input, Parameters parameters, Surroundings surroundings) throws SQLException {
-        Connection connection = surroundings.database(parameters.fill(input.connection()));
+    static InputRows open(InputSql input, Parameters parameters, Databases databases) throws SQLException {
+        Connection connection = databases.database(parameters.fill(input.connection()));
         try {
             return new QueryRows(connection, input, parameters);
         } catch (SQLException | RuntimeException e) {

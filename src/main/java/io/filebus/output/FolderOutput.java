@@ -18,6 +18,16 @@ record FolderOutput(OutputFile settings, Parameters parameters, Destinations des
     }
 
     @Override
+    public Optional<String> connection() {
+        return Optional.of(parameters.fill(settings.connection()));
+    }
+
+    @Override
+    public String server() {
+        return "the folder " + parameters.fill(settings.connection());
+    }
+
+    @Override
     public boolean can(Ability ability) {
         return ability == Ability.APPEND || ability == Ability.PUBLISH;
     }

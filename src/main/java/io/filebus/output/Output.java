@@ -45,6 +45,16 @@ public interface Output {
 
     boolean can(Ability ability);
 
+    /** The connection that it writes to, if it names one. */
+    default Optional<String> connection() {
+        return database();
+    }
+
+    /** What a run waits for while it publishes to this output, such as "the folder exports". */
+    default String server() {
+        return name();
+    }
+
     /** The connection in whose transaction its rows commit. */
     default Optional<String> database() {
         return Optional.empty();

@@ -70,7 +70,18 @@ public final class Archiver {
     public static void schedule(LedgerFile file, InputFile input, Instant now) {
         if (input.afterReadInForce().actionInForce() != AfterRead.Action.NONE) {
             file.action().reach(Stage.PENDING, now.plus(GRACE), null);
+        } else if (isInArchive(file)) {
+            // An earlier action has put it there, so it is watched as any archived file is.
+            file.action().reach(Stage.DONE, now, null);
         }
+    }
+
+    private static boolean isInArchive(LedgerFile file) {
+        String location = file.location();
+        return location != null
+                && !location.equals(file.name())
+                && !location.contains(Pickup.UPLOADS)
+                && !file.present();
     }
 
     /** The files of any project whose action is due. */

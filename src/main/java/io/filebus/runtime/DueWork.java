@@ -1,7 +1,7 @@
 package io.filebus.runtime;
 
 import io.filebus.engine.Engine;
-import io.filebus.fault.BackgroundTask;
+import io.filebus.fault.BackgroundTasks;
 import io.filebus.home.Node;
 import io.filebus.incident.ReviewSchedule;
 import io.filebus.ledger.ConflictException;
@@ -12,10 +12,13 @@ import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 
-/** Finds all work that is due with one look at the store. A share that hangs holds up only its own kind of work. */
+/** Finds all work that is due with one look at the store.  */
 @ApplicationScoped
 public class DueWork {
     private static final Logger LOG = Logger.getLogger(DueWork.class.getName());
@@ -25,45 +28,45 @@ public class DueWork {
 
     private final Engine engine;
     private final ReviewSchedule reviews;
-    private final BackgroundTask retries;
-    private final BackgroundTask afterReads;
+    private final BackgroundTasks retries;
+    private final BackgroundTasks afterReads;
     private volatile Engine.Due due = new Engine.Due(List.of(), List.of(), List.of());
 
     @Inject
     DueWork(Engine engine, ReviewSchedule reviews, Node node) {
         this.engine = engine;
         this.reviews = reviews;
-        this.retries = new BackgroundTask("retry files", node, this::retry);
-        this.afterReads = new BackgroundTask("do after-read actions", node, this::archive);
+        this.retries = new BackgroundTasks("retry the files", node, this::retry);
+        this.afterReads = new BackgroundTasks("do the after-read actions", node, this::archive);
     }
 
     public void round() {
-        due = engine.due();
-        if (!due.retries().isEmpty()) {
-            retries.start(threads);
-        }
-        if (!due.afterReads().isEmpty()) {
-            afterReads.start(threads);
-        }
-        engine.queue().wakeOverdue(due.open());
+        Engine.Due now = engine.due();
+        due = now;
+        Set<String> toRetry = now.retries().stream().map(Feed::project).collect(Collectors.toCollection(HashSet::new));
+        now.open().forEach(run -> toRetry.remove(run.project()));
+        retries.start(toRetry, threads);
+        afterReads.start(now.afterReads().stream().map(LedgerFile::project).collect(Collectors.toSet()), threads);
+        engine.queue().wakeOverdue(now.open());
     }
 
-    private void retry() {
-        Engine.Due now = due;
-        for (Feed feed : now.retries()) {
+    private void retry(String project) {
+        for (Feed feed : due.retries()) {
             try {
-                if (now.open().stream().noneMatch(run -> run.project().equals(feed.project()))) {
+                if (feed.project().equals(project)) {
                     engine.scheduler().retry(feed);
                 }
             } catch (ConflictException | InvalidException e) {
-                LOG.fine(() -> "No file of " + feed.project() + " is tried again now: " + e.getMessage());
+                LOG.fine(() -> "No file of " + project + " is tried again now: " + e.getMessage());
             }
         }
     }
 
-    private void archive() {
-        List<LedgerFile> files = due.afterReads();
-        engine.archiver().performDue(files);
-        files.stream().map(LedgerFile::project).distinct().forEach(reviews::request);
+    private void archive(String project) {
+        engine.archiver()
+                .performDue(due.afterReads().stream()
+                        .filter(file -> file.project().equals(project))
+                        .toList());
+        reviews.request(project);
     }
 }

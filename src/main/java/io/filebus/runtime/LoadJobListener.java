@@ -38,7 +38,7 @@ public class LoadJobListener implements JobListener {
         try {
             Optional.ofNullable(group(context)).ifPresent(LoadGroup::close);
         } finally {
-            jobs.ended(id("run"));
+            jobs.ended(id("run"), id("epoch"));
         }
     }
 

@@ -17,15 +17,18 @@ public class LoadJobs {
     private static final Set<BatchStatus> UNDER_WAY =
             Set.of(BatchStatus.STARTING, BatchStatus.STARTED, BatchStatus.STOPPING);
 
+    private record Job(long run, long epoch) {}
+
     /** Jakarta Batch has no way to wait for a job but to ask again and again. */
-    private final Map<Long, CompletableFuture<Boolean>> ends = new ConcurrentHashMap<>();
+    private final Map<Job, CompletableFuture<Boolean>> ends = new ConcurrentHashMap<>();
 
     void run(long run, long epoch) {
         var parameters = new Properties();
         parameters.setProperty("run", Long.toString(run));
         parameters.setProperty("epoch", Long.toString(epoch));
         var end = new CompletableFuture<Boolean>();
-        ends.put(run, end);
+        var job = new Job(run, epoch);
+        ends.put(job, end);
         try {
             long execution = BatchRuntime.getJobOperator().start("load", parameters);
             boolean ended = false;
@@ -37,11 +40,11 @@ public class LoadJobs {
                                 .getBatchStatus());
             }
         } finally {
-            ends.remove(run);
+            ends.remove(job);
         }
     }
 
-    void ended(long run) {
-        Optional.ofNullable(ends.get(run)).ifPresent(end -> end.complete(true));
+    void ended(long run, long epoch) {
+        Optional.ofNullable(ends.get(new Job(run, epoch))).ifPresent(end -> end.complete(true));
     }
 }

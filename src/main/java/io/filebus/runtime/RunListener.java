@@ -1,7 +1,5 @@
 package io.filebus.runtime;
 
-import io.filebus.engine.Engine;
-import io.filebus.home.Node;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.MessageDriven;
 import jakarta.ejb.TransactionAttribute;
@@ -21,8 +19,8 @@ import java.util.logging.Logger;
             @ActivationConfigProperty(propertyName = "destinationType", propertyValue = "jakarta.jms.Queue"),
             @ActivationConfigProperty(propertyName = "useJNDI", propertyValue = "false"),
             @ActivationConfigProperty(propertyName = "useLocalTx", propertyValue = "true"),
-            @ActivationConfigProperty(propertyName = "maxSession", propertyValue = "6"),
-            // A busy worker must not hold messages that a free one could take.
+            @ActivationConfigProperty(propertyName = "maxSession", propertyValue = "1"),
+            // A node without room must not hold messages that a free one could take.
             @ActivationConfigProperty(propertyName = "consumerWindowSize", propertyValue = "0")
         })
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
@@ -30,23 +28,17 @@ public class RunListener implements MessageListener {
     private static final Logger LOG = Logger.getLogger(RunListener.class.getName());
 
     @Inject
-    private Engine engine;
-
-    @Inject
-    private Node node;
+    private Workers workers;
 
     @Override
     public void onMessage(Message message) {
-        String run = "?";
         try {
             String[] runAndProject = message.getBody(String.class).split(" ", 2);
-            run = runAndProject[0];
-            node.unlessStopping(() -> engine.worker().work(runAndProject[1], Long.parseLong(runAndProject[0])));
+            workers.take(runAndProject[1], Long.parseLong(runAndProject[0]));
         } catch (JMSException | RuntimeException e) {
-            LOG.log(
-                    Level.WARNING,
-                    "Run " + run + " could not be worked on now. It is announced again if it is still open.",
-                    e);
+            LOG.log(Level.WARNING, "A run could not be started now. It is announced again if it is still open.", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }

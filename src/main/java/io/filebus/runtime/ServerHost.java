@@ -56,14 +56,16 @@ public class ServerHost implements Host {
     }
 
     @Override
-    public void wake(String project, long run) {
+    public boolean wake(String project, long run) {
         try (JMSContext context = broker.open(broker.own())) {
             context.createProducer()
                     .setDeliveryMode(DeliveryMode.NON_PERSISTENT)
                     .send(context.createQueue(QUEUE), run + " " + project);
             context.commit();
+            return true;
         } catch (JMSRuntimeException e) {
             LOG.warning("Run " + run + " waits for the broker. " + Faults.explain(e));
+            return false;
         }
     }
 

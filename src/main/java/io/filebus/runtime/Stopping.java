@@ -26,7 +26,7 @@ public class Stopping {
         threads.execute(() -> {
             try {
                 node.awaitStopping();
-                engine.leases().endAllSessions();
+                engine.leases().stopAll();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

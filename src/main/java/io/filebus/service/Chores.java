@@ -1,6 +1,7 @@
 package io.filebus.service;
 
 import io.filebus.alert.Courier;
+import io.filebus.connection.DatabaseWatch;
 import io.filebus.connection.sftp.SftpSessions;
 import io.filebus.engine.Engine;
 import io.filebus.incident.Watch;
@@ -36,10 +37,12 @@ public class Chores {
             Watch watch,
             Courier courier,
             SftpSessions sessions,
+            DatabaseWatch databases,
             UploadExpiry uploads,
             Pruning pruning) {
         all = List.of(
                 new Chore("renew leases", Duration.ofSeconds(2), engine.leases()::renew),
+                new Chore("watch the calls to databases", Duration.ofSeconds(1), databases::round),
                 new Chore("do what is due", Duration.ofSeconds(1), due::round),
                 new Chore("follow the configuration", Duration.ofSeconds(1), triggers::follow),
                 new Chore("renew the leases on folders", FileTriggers.RENEW_EVERY, triggers::renewLeases),

@@ -1,7 +1,7 @@
 package io.filebus.service;
 
 import io.filebus.connection.Broker;
-import io.filebus.connection.Drivers;
+import io.filebus.connection.DatabaseWatch;
 import io.filebus.connection.Site;
 import io.filebus.connection.sftp.Handshake;
 import io.filebus.connection.sftp.SftpSessions;
@@ -63,7 +63,7 @@ public class Connections {
     private Site site;
 
     @Inject
-    private Drivers drivers;
+    private DatabaseWatch databases;
 
     @Inject
     private Broker broker;
@@ -249,7 +249,7 @@ public class Connections {
 
     public Trial test(String name) {
         caller.require(Role.OPERATOR);
-        return trial(connections.unlock(name).orElseThrow(() -> new NotFoundException("connection", name)));
+        return trial(name, connections.unlock(name).orElseThrow(() -> new NotFoundException("connection", name)));
     }
 
     /** Tries a document before it is saved under the name. */
@@ -259,7 +259,7 @@ public class Connections {
         check(whole);
         return whole instanceof Connection.Folder folder && folder.sftp() == null && isMissing(folder)
                 ? new Trial(true, "The folder is not there yet. Saving creates it.")
-                : trial(whole);
+                : trial(name, whole);
     }
 
     private boolean isMissing(Connection.Folder folder) {
@@ -270,14 +270,14 @@ public class Connections {
         }
     }
 
-    private Trial trial(Connection connection) {
+    private Trial trial(String name, Connection connection) {
         try {
             return new Trial(
                     true,
                     switch (connection) {
                         case Connection.Folder folder -> tryFolder(folder);
                         case Connection.Database database -> {
-                            try (var jdbc = drivers.connect(database)) {
+                            try (var jdbc = databases.connect(name, database)) {
                                 yield "Connected to " + jdbc.getMetaData().getDatabaseProductName() + " "
                                         + jdbc.getMetaData().getDatabaseProductVersion() + ".";
                             }

@@ -255,24 +255,16 @@ public class Projects {
      */
     public void delete(String name) {
         caller.require(Role.ADMINISTRATOR);
-        List<Long> running = store.fromTransaction(() -> {
+        store.inTransaction(() -> {
             projects.delete(name);
             caller.did("deleted project", name);
-            return cancelQueued(name);
+            cancelRuns(name);
         });
         changed.fire(new ProjectsChanged());
-        // Stopping a run may call its targets, which must not happen while the project is locked.
-        for (long run : running) {
-            try {
-                runs.cancel(run);
-            } catch (ConflictException e) {
-                // It has ended meanwhile.
-            }
-        }
     }
 
-    /** With the project locked, so that none of them can start. Returns the runs that are running. */
-    private List<Long> cancelQueued(String name) {
+    /** With the project locked, so that none of them can start. */
+    private void cancelRuns(String name) {
         List<Run> open = runStore.open(name).stream()
                 .map(run -> runStore.lock(run.id()))
                 .filter(run -> !run.status().ended())
@@ -283,14 +275,6 @@ public class Projects {
                         + name + " when it has ended.");
             }
         }
-        List<Long> running = new ArrayList<>();
-        for (Run run : open) {
-            if (run.status() == Run.Status.QUEUED) {
-                runs.cancel(run.id());
-            } else {
-                running.add(run.id());
-            }
-        }
-        return running;
+        open.reversed().forEach(run -> runs.cancel(run.id()));
     }
 }

@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -94,7 +95,8 @@ public class Pruning {
                 .reduce(
                         clock.instant().minus(ObjectUtils.max(LOADS_KEPT, Retention.age(retention.runDays()))),
                         ObjectUtils::min);
-        Set<UUID> needed = old.loads(project.name(), before.plus(CLOCKS_DIFFER));
+        Set<UUID> needed = new HashSet<>(old.loads(project.name(), before.plus(CLOCKS_DIFFER)));
+        memory.abandoned(project.name()).forEach(load -> needed.add(UUID.fromString(load.id())));
         for (String connection : connections(project)) {
             try {
                 OldLoads.delete(site, connection, project.name(), before, needed);

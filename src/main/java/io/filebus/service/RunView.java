@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters the values now, which at the end are those that the run ended with
  * @param progress from 0 to 1
+ * @param waitsFor what it has stood still for since {@code waitingSince}
  */
 public record RunView(
         long id,
@@ -29,6 +30,8 @@ public record RunView(
         JsonObject startParameters,
         JsonObject parameters,
         @Nullable String error,
+        @Nullable String waitsFor,
+        @Nullable Instant waitingSince,
         Instant createdAt,
         @Nullable Instant startedAt,
         @Nullable Instant endedAt,
@@ -52,6 +55,8 @@ public record RunView(
                 run.startParameters(),
                 withoutFileLists(run.parameters()),
                 run.error(),
+                run.waitsFor(),
+                run.waitingSince(),
                 run.createdAt(),
                 run.startedAt(),
                 run.endedAt(),

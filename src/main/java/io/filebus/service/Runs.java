@@ -117,7 +117,19 @@ public class Runs {
     /** Files that the run has already committed stay loaded; of the others, nothing is seen. */
     public RunView cancel(long id) {
         caller.require(Role.OPERATOR);
-        Run run = engine.queue().cancel(id, audit(caller, "cancelled"));
+        Run run = engine.cancellations().cancel(id, audit(caller, "cancelled"));
         return RunView.of(run);
+    }
+
+    /** What abandoning the run would leave unknown or undone. Empty if a cancel would end it as well. */
+    public Optional<String> doubt(long id) {
+        caller.require(Role.VIEWER);
+        return engine.cancellations().doubt(id);
+    }
+
+    /** Ends a run that cannot finish. Its error then says what may have been committed. */
+    public RunView abandon(long id) {
+        caller.require(Role.OPERATOR);
+        return RunView.of(engine.cancellations().abandon(id, caller.name(), audit(caller, "abandoned")));
     }
 }

@@ -24,6 +24,7 @@ public class Incident extends Numbered {
         REFUSED("a file was refused"),
         HELD("a file is held"),
         FAILED("a run failed"),
+        STALLED("a run makes no progress"),
         TRIGGER("a trigger is not working"),
         LATE("a file is late"),
         GAP("a file is missing from the sequence"),

@@ -52,6 +52,8 @@ public class FileTriggers {
 
     private static final Duration LONGEST_REST = Duration.ofSeconds(10);
 
+    private static final Duration LONGEST_SCAN = Duration.ofSeconds(30);
+
     /** Kept parameters are read again after a run of this node, and otherwise this often. */
     private static final Duration KEPT_VALUES_LAST = Duration.ofSeconds(30);
 
@@ -160,12 +162,19 @@ public class FileTriggers {
             if (scanning.availablePermits() > 0) {
                 wanted = false;
                 nudge();
+            } else if (!failing && System.nanoTime() - restUntil > LONGEST_SCAN.toNanos()) {
+                failing = true;
+                threads.execute(() -> log.failing(
+                        armed.project().name(),
+                        armed.key(),
+                        "The folder has not answered for " + LONGEST_SCAN.toSeconds() + " s."));
             }
         }
 
         private void scanWhileWanted() {
             while (wanted && !stopped && scanning.tryAcquire()) {
                 try {
+                    restUntil = Math.max(restUntil, System.nanoTime());
                     LockSupport.parkNanos(restUntil - System.nanoTime());
                     wanted = false;
                     long start = System.nanoTime();

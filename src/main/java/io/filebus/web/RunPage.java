@@ -32,9 +32,10 @@ public class RunPage extends LivePage<RunPage.Picture> {
     /** Operators' counts are added up over this many loads. */
     private static final Page COUNTED = new Page(0, 500);
 
-    /** The run with its open tab. Only that tab's list is fetched. */
+    /** The run with its open tab. Only that tab's list is fetched. It has a {@code doubt} if it is in trouble, and a cancel cannot end it. */
     public record Picture(
             RunView run,
+            @Nullable String doubt,
             String tab,
             long rowCount,
             long rejectCount,
@@ -69,6 +70,9 @@ public class RunPage extends LivePage<RunPage.Picture> {
         List<LoadView> loads = runs.loads(run.id(), COUNTED);
         return new Picture(
                 run,
+                run.error() == null && run.waitsFor() == null
+                        ? null
+                        : runs.doubt(run.id()).orElse(null),
                 tab,
                 blocks.stream().mapToLong(BlockStore.Entry::rows).sum(),
                 rejectCount,
@@ -104,6 +108,11 @@ public class RunPage extends LivePage<RunPage.Picture> {
 
     public void cancel() {
         runs.cancel(getNow().run().id());
+        refresh();
+    }
+
+    public void abandon() {
+        runs.abandon(getNow().run().id());
         refresh();
     }
 }

@@ -81,6 +81,7 @@ public final class Benchmarks {
         all.put("pages", () -> PageBenchmark.run(null));
         all.put("pages-postgres", () -> PageBenchmark.run(Postgres.shared().database()));
         all.put("soak", () -> Soak.run(20, null));
+        all.put("soak-overload", () -> OverloadSoak.run(Integer.getInteger("minutes", 30)));
         all.put("soak-postgres", () -> Soak.run(4, Postgres.shared().database()));
         return all;
     }

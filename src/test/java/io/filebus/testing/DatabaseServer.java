@@ -88,6 +88,15 @@ public abstract class DatabaseServer implements AutoCloseable {
                 });
     }
 
+    /** Sends a signal, such as STOP or CONT, to all of the server's processes. */
+    public synchronized void signal(String name) {
+        Stream.concat(Stream.of(process.toHandle()), Stream.of(process).flatMap(Process::descendants))
+                .forEach(each ->
+                        Server.unchecked(() -> new ProcessBuilder("sh", "-c", "kill -" + name + " " + each.pid())
+                                .start()
+                                .waitFor()));
+    }
+
     public void stop() {
         end(this::interrupt);
     }

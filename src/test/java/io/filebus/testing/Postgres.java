@@ -32,6 +32,32 @@ public final class Postgres extends DatabaseServer {
         return server;
     }
 
+    /** From now on it speaks TLS, with a certificate that it has signed itself. */
+    public Postgres withTls() {
+        run(
+                "openssl",
+                "req",
+                "-new",
+                "-x509",
+                "-nodes",
+                "-subj",
+                "/CN=localhost",
+                "-out",
+                data + "/server.crt",
+                "-keyout",
+                data + "/server.key");
+        first().execute("alter system set ssl = on");
+        stop();
+        start();
+        return this;
+    }
+
+    /** A new database in the encoding. */
+    public Database database(String name, String encoding) {
+        first().execute("create database " + name + " template template0 encoding '" + encoding + "'");
+        return database(name);
+    }
+
     public static Path psql() {
         return program("psql");
     }

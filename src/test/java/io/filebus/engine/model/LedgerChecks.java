@@ -5,6 +5,7 @@ import io.filebus.ledger.FileCause;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.Run;
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,8 @@ final class LedgerChecks {
         this.sender = sender;
     }
 
-    void check(List<StandingFile> standing) {
+    void check(List<StandingFile> standing) throws SQLException {
+        world.abandonments.checkNothingLoadedAgain(this::askedAnyway);
         List<Run> runs = world.disk.all(Run.class);
         List<Run> recent = runs.stream().filter(run -> run.id() > lastRunBefore).toList();
         recent.forEach(LedgerChecks::metNoFaultOfTheEngine);

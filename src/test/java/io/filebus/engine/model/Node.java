@@ -120,9 +120,14 @@ final class Node implements Host {
     }
 
     @Override
-    public void wake(String project, long run) {
+    public boolean wake(String project, long run) {
         call(Call.HOST);
-        world.messages.add(run);
+        return world.messages.add(run);
+    }
+
+    @Override
+    public void inBackground(Runnable work) {
+        work.run();
     }
 
     @Override

@@ -23,7 +23,7 @@ final class OutputChecks {
     /** The files whose rows have been handed on, by their first loads. */
     private final Map<Long, StandingFile> handedOn = new HashMap<>();
 
-    /** The outputs that a partial withdrawal has left rows in, which is the one way to depart from the rule. */
+    /** The outputs that a partial withdrawal has left rows in. */
     private final Set<String> departed = new HashSet<>();
 
     OutputChecks(World world) {
@@ -38,7 +38,7 @@ final class OutputChecks {
                 .forEach(branch -> sinks.put(branch.sink().name(), branch.sink()));
         superseded.forEach(file -> handedOn.put(file.load().id(), file));
         for (Sink sink : sinks.values()) {
-            if (!departs(sink)) {
+            if (!departs(sink) && !world.abandonments.excuse(sink)) {
                 List<StandingFile> files =
                         sink.handsOn() ? ListUtils.union(standing, List.copyOf(handedOn.values())) : standing;
                 List<String> expected = sorted(Oracle.expected(sink.name(), files));

@@ -62,6 +62,9 @@ final class Person {
         List<Action> actions = offers.actions().stream()
                 .map(FileActions.Offer::action)
                 .filter(action -> action != Action.DISMISS || dice.oneIn(3))
+                // A retry of a refused file seldom changes anything.
+                .filter(action ->
+                        action != Action.RETRY || file.get().state() != LedgerFile.State.REFUSED || dice.oneIn(2))
                 .toList();
         if (!actions.isEmpty()) {
             Action action = dice.oneIn(2) ? actions.getFirst() : dice.pick(actions);
@@ -125,7 +128,7 @@ final class Person {
         run.ifPresent(open -> {
             world.story.add("cancel run " + open.id());
             world.stops++;
-            world.engine().queue().cancel(open.id(), any -> {});
+            world.engine().cancellations().cancel(open.id(), any -> {});
         });
         return run.isPresent();
     }

@@ -14,6 +14,8 @@ final class Saboteur {
         SHUTDOWN,
         /** A person cancels the run. */
         CANCEL,
+        /** A person abandons the run in the middle of its commit. */
+        ABANDON,
         /** A sender or a person does something while the node is at work. */
         MEDDLING
     }
@@ -105,6 +107,9 @@ final class Saboteur {
     private boolean mustWait(Call call, Node node) {
         return switch (fault) {
             case CANCEL, MEDDLING -> node.storage.openTransaction().isPresent();
+            case ABANDON ->
+                node.storage.openTransaction().isPresent()
+                        || world.abandonments.candidate().isEmpty();
             case OUTAGE -> call == Call.HOST;
             default -> false;
         };
@@ -122,6 +127,7 @@ final class Saboteur {
             case OUTAGE -> throw new Outage("It does not answer.");
             case SHUTDOWN -> node.stop();
             case CANCEL -> Person.cancel(world);
+            case ABANDON -> world.abandonments.abandon();
             case MEDDLING -> meddling.run();
         }
     }

@@ -39,6 +39,14 @@ final class TargetDatabases implements AutoCloseable {
         }
     }
 
+    boolean hasCommitted(String database, UUID load) throws SQLException {
+        try (Statement statement = keptOpen(database).createStatement();
+                ResultSet found = statement.executeQuery(
+                        "SELECT 1 FROM filebus_load WHERE committed_at IS NOT NULL AND load_id = '" + load + "'")) {
+            return found.next();
+        }
+    }
+
     /** None if the table does not exist yet. */
     List<Row> rows(String database, String table) throws SQLException {
         List<Row> rows = new ArrayList<>();

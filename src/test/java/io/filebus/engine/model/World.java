@@ -40,6 +40,7 @@ final class World implements AutoCloseable {
     final Versions versions = new Versions(disk);
     final TargetDatabases databases = new TargetDatabases();
     final Saboteur saboteur = new Saboteur(this);
+    final Abandonments abandonments = new Abandonments(this);
 
     /** The runs that workers have been asked to take. */
     final Deque<Long> messages = new ArrayDeque<>();

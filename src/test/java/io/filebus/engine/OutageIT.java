@@ -1,0 +1,193 @@
+package io.filebus.engine;
+
+import static io.filebus.testing.Feed.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.testing.Database;
+import io.filebus.testing.Feed;
+import io.filebus.testing.Postgres;
+import io.filebus.testing.Rest;
+import io.filebus.testing.Server;
+import io.filebus.testing.TableLock;
+import jakarta.json.JsonObject;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** One system's trouble has a time limit, is told, and stops no other feed. */
+class OutageIT {
+    private static Database store;
+    private static Server server;
+    private static Rest rest;
+
+    @BeforeAll
+    static void start() {
+        store = Postgres.shared().database();
+        server = new Server().withStore(store).start();
+        rest = server.rest();
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    private static JsonObject run(int id) {
+        return rest.get("/runs/" + id).ok().json();
+    }
+
+    private static void awaitIncident(Rest on, Feed feed, String kind, String words) {
+        soon().untilAsserted(() -> assertThat(
+                        on.get("/incidents?project=" + feed.name()).array())
+                .anySatisfy(incident -> {
+                    assertThat(incident.getString("kind")).isEqualTo(kind);
+                    assertThat(incident.getString("message")).contains(words);
+                }));
+    }
+
+    private static Feed feed(String connection, String table, String content) {
+        Feed feed = new Feed(server).manual(Feed.COLUMNS, Feed.table(connection, table, ""));
+        feed.drop("a.csv", content);
+        return feed;
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aFrozenDatabaseStopsOnlyItsOwnRunsAndThoseEnd() throws SQLException {
+        int rows = 600_000;
+        try (Postgres postgres = Postgres.own().withTls()) {
+            Database erp = postgres.database();
+            erp.execute(
+                    "create function pause() returns boolean language sql as 'select pg_sleep(1) is not null'",
+                    "create table slow (id bigint check (id > 200 or pause()), qty bigint, filebus_load_id uuid)",
+                    "create table stock (id bigint, qty bigint)");
+            String connection = rest.connect(erp);
+            // More than the sockets' buffers take, so that this one waits in a write.
+            Feed large = feed(
+                    connection,
+                    "slow",
+                    IntStream.rangeClosed(1, rows)
+                            .mapToObj(id -> id + ",1\n")
+                            .collect(Collectors.joining("", "id,qty\n", "")));
+            List<Feed> small = IntStream.range(0, 20)
+                    .mapToObj(id -> feed(connection, "stock", "id,qty\n" + id + ",1\n"))
+                    .toList();
+            Feed healthy = new Feed(server).watched(Feed.COLUMNS);
+            List<Integer> runs = new ArrayList<>();
+
+            var lock = new TableLock(erp, "stock");
+            int writing = large.start();
+            small.subList(0, 5).forEach(feed -> runs.add(feed.start()));
+            soon().until(() -> erp.rows("select 1 from pg_stat_activity where wait_event in ('relation', 'PgSleep')")
+                            .size()
+                    == 6);
+            postgres.signal("STOP");
+            try {
+                small.subList(5, 20).forEach(feed -> runs.add(feed.start()));
+                healthy.drop("a.csv", "id,qty\n1,1\n");
+                healthy.awaitFile("a.csv", "loaded");
+
+                assertThat(rest.post("/runs/" + runs.getFirst() + "/cancel", "")
+                                .json()
+                                .getString("status"))
+                        .isEqualTo("cancelled");
+                for (int id : List.of(writing, runs.get(1))) {
+                    soon().until(() -> run(id).getString("status").equals("failed"));
+                    assertThat(run(id).getString("error")).contains("The database " + connection + " has not answered");
+                }
+                awaitIncident(rest, large, "failed", connection);
+            } finally {
+                postgres.signal("CONT");
+                lock.close();
+            }
+
+            erp.execute("create or replace function pause() returns boolean language sql as 'select true'");
+            runs.forEach(large::outcome);
+            Stream.concat(Stream.of(large), small.stream()).forEach(Feed::runWell);
+            assertThat(erp.rows("select count(*), count(distinct id) from slow"))
+                    .containsExactly(rows + "|" + rows);
+            assertThat(erp.rows("select count(*), count(distinct id) from stock"))
+                    .containsExactly("20|20");
+        }
+    }
+
+    private static Feed query(String connection, String sql) {
+        return new Feed(server)
+                .save("{'operators':[{'name':'in','type':'inputSql','connection':'%s','sql':'%s'},%s]}"
+                        .formatted(connection, sql, Feed.BUS));
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aLongQueryIsToldOfAndNotCutOff() {
+        String connection = rest.connect(Postgres.shared().database());
+        Feed feed = query(connection, "select 7 as id from pg_sleep(35)");
+
+        int id = feed.start();
+
+        awaitIncident(rest, feed, "stalled", "Run " + id + " is waiting for the database " + connection + ".");
+        assertThat(feed.outcome(id)).isEqualTo("succeeded");
+        assertThat(feed.ids()).containsExactly(7);
+        assertThat(run(id).getString("waitsFor", "")).isEmpty();
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aCancelStopsTheQueryInItsDatabase() {
+        Database erp = Postgres.shared().database();
+        Feed feed = query(rest.connect(erp), "select 7 as id from pg_sleep(3600)");
+        String sleeping =
+                "select 1 from pg_stat_activity where wait_event = 'PgSleep' and datname = current_database()";
+        int id = feed.start();
+        soon().until(() -> !erp.rows(sleeping).isEmpty());
+
+        rest.post("/runs/" + id + "/cancel", "").ok();
+
+        soon().until(() -> erp.rows(sleeping).isEmpty());
+        assertThat(feed.outcome(id)).isEqualTo("cancelled");
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aProjectWhoseRetryFailsStopsNoOtherRetry() {
+        Database erp = Postgres.shared().database();
+        String document = "{'enabled':true,'operators':[%s,%s],'triggers':[{'type':'cron','expression':'0 0 29 2 *'}]}";
+        String table = Feed.table(rest.connect(erp), "stock", "'create':false");
+        List<Feed> feeds = Stream.generate(() -> new Feed(server)).limit(3).toList();
+        for (Feed feed : feeds) {
+            feed.save(document.formatted(feed.input(Feed.COLUMNS), table)).drop("a.csv", "id,qty\n1,1\n");
+        }
+        store.execute("alter table run add check (cause <> 'RETRY' or project not in ('%s', '%s'))"
+                .formatted(feeds.getFirst().name(), feeds.getLast().name()));
+        List.of(feeds.getFirst(), feeds.getLast(), feeds.get(1))
+                .forEach(feed -> assertThat(feed.run().getString("status")).isEqualTo("failed"));
+
+        erp.execute("create table stock (id bigint, qty bigint)");
+
+        feeds.get(1).awaitFile("a.csv", "loaded");
+        assertThat(erp.rows("select id from stock")).containsExactly("1");
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aRunThatNoWorkerHearsOfIsAnIncident() {
+        try (var alone = new Server()
+                .set("BROKER_URL", "tcp://127.0.0.1:" + Server.freePort())
+                .launch()) {
+            soon().ignoreExceptions().until(() -> alone.rest().get("/projects").status() == 200);
+            Feed feed = new Feed(alone).manual("");
+
+            int id = feed.start();
+
+            awaitIncident(alone.rest(), feed, "stalled", "Run " + id + " is waiting for the broker.");
+        }
+    }
+}
