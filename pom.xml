@@ -189,7 +189,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dh2.bindAddress=127.0.0.1</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <!-- Only for the classes that ask for it. -->
           <systemPropertyVariables>

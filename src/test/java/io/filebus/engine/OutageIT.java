@@ -3,13 +3,16 @@ package io.filebus.engine;
 import static io.filebus.testing.Feed.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.testing.Cable;
 import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
+import io.filebus.testing.H2Server;
 import io.filebus.testing.Postgres;
 import io.filebus.testing.Rest;
 import io.filebus.testing.Server;
 import io.filebus.testing.TableLock;
 import jakarta.json.JsonObject;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,6 +119,35 @@ class OutageIT {
                     .containsExactly(rows + "|" + rows);
             assertThat(erp.rows("select count(*), count(distinct id) from stock"))
                     .containsExactly("20|20");
+        }
+    }
+
+    /** H2's driver cannot abort a call, so the worker's thread stays where it is. */
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aWorkerThatCannotBeFreedLosesItsRunToAnother() throws SQLException, IOException {
+        Database erp = Database.h2();
+        erp.execute("create table stock (id bigint primary key, qty bigint)");
+        try (var h2 = new H2Server();
+                var cable = new Cable(h2.port());
+                var holder = erp.connect();
+                var sql = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            sql.execute("insert into stock values (1, 0)");
+            String connection =
+                    rest.connect(new Database(erp.name(), cable.onto(h2.url(erp)), erp.user(), erp.password()));
+            Feed feed = feed(connection, "stock", "id,qty\n1,1\n");
+            int id = feed.start();
+            soon().until(() -> run(id).getString("waitsFor", "").equals("the database " + connection));
+            cable.cut();
+            holder.rollback();
+
+            soon().until(() -> run(id).getString("status").equals("failed"));
+            assertThat(server.log()).contains("Run " + id + " of " + feed.name() + ": Its worker made no progress");
+
+            cable.mend();
+            soon().until(() -> feed.run().getString("status").equals("succeeded"));
+            assertThat(erp.rows("select id, qty from stock")).containsExactly("1|1");
         }
     }
 

@@ -176,6 +176,26 @@ class FilesIT {
     }
 
     @Test
+    void aRunThatCannotFinishIsAbandonedAfterAWarning() {
+        String broker = Server.unique("broker");
+        server.rest()
+                .put("/connections/" + broker, "{'type':'queue','url':'tcp://127.0.0.1:" + Server.freePort() + "'}")
+                .ok();
+        var feed = new Feed(server)
+                .manual(
+                        "",
+                        "{'name':'tell','type':'outputQueue','from':'in','queue':'q','connection':'" + broker + "'}");
+        feed.drop("a.csv", "id\n1\n");
+        try (var browser = new Browser(server).logIn("/run.xhtml?id=" + feed.start())) {
+            browser.sees("Waiting to finish")
+                    .press("Abandon run")
+                    .sees("Some or all rows of a.csv may be missing from tell.");
+            browser.shoot("run-abandon").confirm().sees("Abandoned by admin.").shoot("run-abandoned");
+            assertThat(browser.page().locator("h1")).containsText("cancelled");
+        }
+    }
+
+    @Test
     void aLiveRunIsCancelledFromTheDashboard() {
         var feed = new Feed(server).manual("'settleSeconds':600");
         feed.drop("slow.csv", "id\n1\n");
