@@ -7,3 +7,11 @@ alter table ledger_file add column if not exists original_stamp varchar;
 -- What a run stands still for.
 alter table run add column if not exists waits_for varchar;
 alter table run add column if not exists waiting_since bigint;
+
+-- Work that needs more than SQL, which the next start does. 'secrets' is for server.ClearSecrets.
+create table if not exists upgrade_step (
+    name varchar(40) primary key
+);
+insert into upgrade_step (name)
+select 'secrets'
+where exists (select 1 from document_version where kind = 'CONNECTION') and not exists (select 1 from upgrade_step);

@@ -18,6 +18,7 @@ public final class Node {
     private final Options options;
     private final Environment environment;
     private final String id;
+    private final String installation;
     private final String secretKey;
     private final DataSource unpooledStore;
     private final List<String> announcements = new CopyOnWriteArrayList<>();
@@ -31,11 +32,18 @@ public final class Node {
             Home home, String host, int port, @Nullable Integer brokerPort, boolean demo) {}
 
     /** The id is the same at every start from one home. */
-    public Node(Options options, Environment environment, String id, String secretKey, DataSource unpooledStore) {
+    public Node(
+            Options options,
+            Environment environment,
+            String id,
+            String installation,
+            String secretKey,
+            DataSource unpooledStore) {
         this.unpooledStore = unpooledStore;
         this.options = options;
         this.environment = environment;
         this.id = id;
+        this.installation = installation;
         this.secretKey = secretKey;
     }
 
@@ -63,6 +71,16 @@ public final class Node {
 
     public String id() {
         return id;
+    }
+
+    /** The same on all nodes of one store, and on no others. */
+    public String installation() {
+        return installation;
+    }
+
+    /** This installation's own queue of that name, so that others can use the same broker. */
+    public String ownQueue(String name) {
+        return name + "." + installation;
     }
 
     public String secretKey() {

@@ -60,7 +60,7 @@ public class ServerHost implements Host {
         try (JMSContext context = broker.open(broker.own())) {
             context.createProducer()
                     .setDeliveryMode(DeliveryMode.NON_PERSISTENT)
-                    .send(context.createQueue(QUEUE), run + " " + project);
+                    .send(context.createQueue(node.ownQueue(QUEUE)), run + " " + project);
             context.commit();
             return true;
         } catch (JMSRuntimeException e) {

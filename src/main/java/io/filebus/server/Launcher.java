@@ -6,10 +6,13 @@ import io.filebus.home.Home;
 import io.filebus.home.LaunchedNode;
 import io.filebus.home.Node;
 import io.filebus.home.Proxies;
+import io.filebus.project.Url;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.util.Optional;
@@ -38,11 +41,12 @@ public final class Launcher {
         var micro = new Micro(work);
 
         StoreAddress store = StoreAddress.of(home, environment);
-        Connection keepsH2Open = store.connect();
-        store.migrate();
-
         String secretKey = environment.get("SECRET_KEY").orElse(home.key("secret"));
-        var node = new Node(options, environment, home.key("node").substring(0, 8), secretKey, new StoreSource());
+        Connection keepsH2Open = upgrade(store, secretKey);
+
+        String id = home.key("node").substring(0, 8);
+        var node = new Node(options, environment, id, Installation.id(store, home), secretKey, new StoreSource());
+        NodeLock.take(store, node);
         LaunchedNode.set(node);
         new Watchdog(node, err).start();
         var stop = new Stop(node, lock, keepsH2Open);
@@ -75,12 +79,41 @@ public final class Launcher {
         node.awaitStopping();
     }
 
+    /** Returns an open connection to the store. */
+    private static Connection upgrade(StoreAddress store, String secretKey) throws StartException {
+        Connection connection = store.connect();
+        store.migrate();
+        boolean closed = ClearSecrets.remove(store, secretKey) && store.embedded();
+        return closed ? store.connect() : connection;
+    }
+
+    /** Artemis would quote a URL that it cannot read, with its passwords. */
+    private static void checkBrokerUrl(String url) throws StartException {
+        try {
+            var uri = new URI(url);
+            if ("tcp".equals(uri.getScheme())
+                    && uri.getHost() != null
+                    && uri.getUserInfo() == null
+                    && (uri.getRawQuery() == null || uri.getRawQuery().matches("(\\w+=[^&;]*+[&;]?)*+"))) {
+                return;
+            }
+        } catch (URISyntaxException e) {
+            // It is refused below.
+        }
+        throw new StartException("FILEBUS_BROKER_URL must be tcp://host:port?name=value, with special characters"
+                + " percent-encoded and without a login; found " + new Url(url) + ".");
+    }
+
     private void checkBroker() throws StartException {
+        Optional<String> url = environment.get("BROKER_URL");
+        if (url.isPresent()) {
+            checkBrokerUrl(url.get());
+        }
         Integer port = options.brokerPort();
         if (port == null) {
             return;
         }
-        if (environment.get("BROKER_URL").isPresent()) {
+        if (url.isPresent()) {
             throw new StartException("--broker-port opens the embedded broker, but FILEBUS_BROKER_URL names another.");
         }
         if (environment.get("BROKER_USER").isEmpty()

@@ -2,6 +2,7 @@ package io.filebus.server;
 
 import io.filebus.home.Environment;
 import io.filebus.home.Home;
+import io.filebus.project.Url;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.postgresql.Driver;
 
 /** Where Filebus's own store is: H2 in the home, or PostgreSQL. */
 public record StoreAddress(String url, String user, String password) {
@@ -36,6 +38,10 @@ public record StoreAddress(String url, String user, String password) {
         String url = given.get();
         if (!url.startsWith("jdbc:postgresql:")) {
             throw new StartException("FILEBUS_DB_URL must start with jdbc:postgresql:");
+        }
+        if (new Url(url).hasLogin() || url.matches("[^?]*;.*") || Driver.parseURL(url, null) == null) {
+            throw new StartException("FILEBUS_DB_URL must be jdbc:postgresql://host:port/database?name=value, with the"
+                    + " login in FILEBUS_DB_USER and FILEBUS_DB_PASSWORD; found " + new Url(url) + ".");
         }
         // The driver takes the last of a repeated option, so the user's own come after ours.
         String[] parts = url.split("\\?", 2);

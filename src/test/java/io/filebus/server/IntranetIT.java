@@ -80,7 +80,7 @@ class IntranetIT {
                 .set("LDAP_ADMINISTRATORS", "cn=it," + BASE)
                 .set("LDAP_VIEWERS", "cn=gone," + BASE + "; cn=staff," + BASE)
                 .set("LDAP_RECHECK_SECONDS", "0")
-                .set("BROKER_URL", broker.url())
+                .set("BROKER_URL", broker.url() + "?trustStorePassword=a,b=" + MARK)
                 .set("BROKER_USER", "filebus")
                 .set("BROKER_PASSWORD", SECRET)
                 .set("SMTP_HOST", "127.0.0.1")

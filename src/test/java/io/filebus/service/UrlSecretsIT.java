@@ -10,7 +10,7 @@ import io.filebus.testing.Session;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** No part of a password in a URL comes back. None of the URLs that are tried gets as far as a socket. */
+/** No part of a password in a URL comes back. */
 class UrlSecretsIT {
     private static final String TAIL = "Tail77";
 
@@ -37,6 +37,11 @@ class UrlSecretsIT {
         rest.put(queue, "{'type':'queue','url':'" + server.brokerUrl() + "?password=ab " + TAIL + "'}")
                 .ok();
         String trial = rest.post(queue + "/test", "").body();
+        for (String broker : List.of(server.brokerUrl(), "tcp://127.0.0.1:" + Server.freePort())) {
+            rest.put(queue, "{'type':'queue','url':'" + broker + "?password=ab;" + TAIL + "'}")
+                    .ok();
+            said.append(rest.post(queue + "/test", "").body());
+        }
         said.append(trial)
                 .append(rest.get("/connections").body())
                 .append(rest.get("/incidents").body())

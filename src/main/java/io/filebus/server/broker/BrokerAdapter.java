@@ -2,9 +2,17 @@ package io.filebus.server.broker;
 
 import io.filebus.home.LaunchedNode;
 import io.filebus.home.Node;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ResourceAdapterInternalException;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -12,6 +20,8 @@ import org.apache.activemq.artemis.core.remoting.impl.invm.InVMConnectorFactory;
 import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactory;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.ra.ActiveMQResourceAdapter;
+import org.apache.activemq.artemis.ra.inflow.ActiveMQActivationSpec;
+import org.apache.activemq.artemis.utils.uri.URISupport;
 import org.jspecify.annotations.Nullable;
 
 /** Artemis's resource adapter, pointed at the broker of {@code FILEBUS_BROKER_URL} or else at one that it starts. */
@@ -44,14 +54,23 @@ public final class BrokerAdapter extends ActiveMQResourceAdapter {
         super.start(context);
     }
 
-    private void connectTo(URI broker) {
-        if (!"tcp".equals(broker.getScheme()) || broker.getHost() == null) {
-            throw new IllegalArgumentException("FILEBUS_BROKER_URL must be tcp://host:port");
-        }
+    /** The parameters are not given as text, which the adapter would quote, and in which a password could have no comma. */
+    private void connectTo(URI broker) throws URISyntaxException {
         setConnectorClassName(NettyConnectorFactory.class.getName());
-        String more = broker.getQuery() == null ? "" : ";" + broker.getQuery().replace('&', ';');
-        setConnectionParameters("host=" + broker.getHost() + ";port="
-                + (broker.getPort() < 0 ? DEFAULT_PORT : broker.getPort()) + more);
+        Map<String, Object> parameters = new HashMap<>(
+                URISupport.parseQuery(Objects.toString(broker.getRawQuery(), "").replace(';', '&')));
+        parameters.put("host", broker.getHost());
+        parameters.put("port", broker.getPort() < 0 ? DEFAULT_PORT : broker.getPort());
+        getProperties().setParsedConnectionParameters(List.of(parameters));
+    }
+
+    /** An annotation cannot name the installation's own queue. */
+    @Override
+    public void endpointActivation(MessageEndpointFactory factory, ActivationSpec spec) throws ResourceException {
+        var listener = (ActiveMQActivationSpec) spec;
+        listener.setDestination(LaunchedNode.get().ownQueue(listener.getDestination()));
+        LOG.info("Runs are announced on the queue " + listener.getDestination() + ".");
+        super.endpointActivation(factory, spec);
     }
 
     @Override
