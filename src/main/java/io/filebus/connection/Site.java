@@ -139,10 +139,11 @@ public class Site implements Endpoints {
     }
 
     @Override
-    public void send(OutputQueue output, Iterable<Block> blocks, LoadId load, Parameters parameters) {
+    public void send(OutputQueue output, Block block, LoadId load, long firstRow, Parameters parameters)
+            throws IOException {
         Connection.Queue target = output.connection() == null
                 ? broker.own()
                 : connection(parameters.fill(output.connection()), Connection.Queue.class);
-        QueueSender.send(broker.open(target), output, blocks, load, parameters);
+        QueueSender.send(broker.open(target), output, block, load, firstRow, parameters);
     }
 }

@@ -37,7 +37,7 @@ final class Survey {
     private static final int HEAD = 60;
 
     /** A column's profile and name. */
-    private static final int COLUMN_BYTES = 1024;
+    private static final int COLUMN_BYTES = 3 << 10;
 
     /** A character that is held, in its cells and in the texts of its row. */
     private static final int HELD_BYTES = 5;

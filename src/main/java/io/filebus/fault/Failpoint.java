@@ -11,6 +11,7 @@ public enum Failpoint {
     AFTER_CHUNK,
     BEFORE_COMMIT,
     AFTER_COMMIT,
+    AFTER_MESSAGES,
     AFTER_PUBLISH,
     BEFORE_MOVE,
     AFTER_MOVE;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
 
@@ -32,9 +33,13 @@ public final class Budget {
     private static final long HEAP_STEP = 64 * MB;
     private static final int CHECK_MILLIS = 100;
 
+    /** More callers than this would take the threads that answer all others. */
+    private static final int MOST_WAITING_CALLS = 8;
+
     private final long total;
     private final long turn;
     private final Deque<Object> waiting = new ArrayDeque<>();
+    private final Semaphore waitingCalls = new Semaphore(MOST_WAITING_CALLS);
     private boolean turnTaken;
 
     /** Without the turn. */
@@ -89,15 +94,20 @@ public final class Budget {
         return true;
     }
 
-    /** Runs work that changes nothing, and so can start again in its turn. */
+    /** Runs work that changes nothing, and so can start again in its turn, unless too many calls wait already. */
     public <T> T call(IOSupplier<T> work) throws IOException {
         try (Share share = open()) {
             return share.call(work::get);
         } catch (NoMemoryException e) {
             e.throwIfFinal();
+            if (!waitingCalls.tryAcquire()) {
+                throw e;
+            }
         }
         try (Share share = awaitTurn(() -> {})) {
             return share.call(work::get);
+        } finally {
+            waitingCalls.release();
         }
     }
 
@@ -137,7 +147,8 @@ public final class Budget {
 
     /** Memory that only makes work faster comes from the first third of what is open, so that it stops no other work. */
     synchronized boolean take(long bytes, boolean spare) {
-        long open = contended ? total - turn : total;
+        // Shares that grow side by side fill all they are given, which the one with the turn seldom does.
+        long open = contended ? total - turn : turn;
         if (given + bytes > (spare ? open / 3 : open)) {
             return false;
         }

@@ -12,7 +12,7 @@ public final class NoMemoryException extends RuntimeException {
     }
 
     static NoMemoryException forNow() {
-        return new NoMemoryException("Other work is using the memory that this needs.", false);
+        return new NoMemoryException("Other work is using the memory that this needs. Try again later.", false);
     }
 
     static NoMemoryException forGood(long most, long heap) {

@@ -1,10 +1,14 @@
 package io.filebus.output;
 
+import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.database.Targets;
+import io.filebus.fault.Failpoint;
 import io.filebus.operator.OutputCheck;
 import io.filebus.project.OutputQueue;
 import io.filebus.project.Parameters;
+import java.io.IOException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,9 +35,28 @@ record MessageOutput(OutputQueue settings, Parameters parameters, Destinations d
         return Optional.empty();
     }
 
+    /**
+     * A block at a time. The journal has the rows that are sent for certain, so after a crash only the block after them is
+     * sent again, whose ids the broker still knows.
+     */
     @Override
-    public void publish(Publication rows) {
-        destinations.send(settings, rows.blocks(), rows.load(), parameters);
+    public void publish(Publication rows) throws IOException {
+        long sent = Long.parseLong(Objects.requireNonNullElse(rows.journal().read(), "0"));
+        long before = 0;
+        for (Iterator<Block> blocks = rows.blocks().iterator(); blocks.hasNext(); ) {
+            before += send(blocks.next(), rows, before, sent);
+            if (before > sent && blocks.hasNext()) {
+                Failpoint.AFTER_MESSAGES.reach();
+                rows.journal().write(Long.toString(before));
+            }
+        }
+    }
+
+    private int send(Block block, Publication rows, long before, long sent) throws IOException {
+        if (before >= sent) {
+            destinations.send(settings, block, rows.load(), before + 1, parameters);
+        }
+        return block.size();
     }
 
     @Override

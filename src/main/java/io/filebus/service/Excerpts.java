@@ -13,6 +13,9 @@ import io.filebus.layout.Layout;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.NotFoundException;
+import io.filebus.memory.Budget;
+import io.filebus.memory.NoMemoryException;
+import io.filebus.memory.Share;
 import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
@@ -54,6 +57,9 @@ public class Excerpts {
     @Inject
     private Site site;
 
+    @Inject
+    private Budget budget;
+
     /**
      * The wanted lines by their numbers, long ones cut short. Empty if the file is not text, was never read, or is gone
      * or changed since.
@@ -86,7 +92,7 @@ public class Excerpts {
                     read(source.get(), format, wanted, lines);
                 }
             }
-        } catch (IOException | RefusedException | InvalidException | NotFoundException e) {
+        } catch (IOException | RefusedException | NoMemoryException | InvalidException | NotFoundException e) {
             // The ledger says what is wrong with the file. The lines that came before the fault are still good.
         }
         return lines;
@@ -101,7 +107,10 @@ public class Excerpts {
 
     private Format detect(Source source, InputFile input) throws IOException {
         String hint = input.connection().contains("${") ? null : site.encodingHint(input.connection());
-        return Detector.detect(source, input.layout(), hint).format();
+        try (Share memory = budget.open()) {
+            return memory.call(() -> Detector.detect(source, input.layout(), hint))
+                    .format();
+        }
     }
 
     private static void read(Source source, Format format, SortedSet<Long> wanted, Map<Long, String> lines)

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -16,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +27,7 @@ class BudgetTest {
     /** The turn is 100 MB. */
     private final Budget budget = new Budget(120 * MB + 1);
 
-    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final ExecutorService threads = Executors.newFixedThreadPool(8);
 
     @AfterEach
     void stop() {
@@ -44,12 +44,12 @@ class BudgetTest {
     @Test
     void smallWorkNeverAsks() {
         step(budget.open(), 100);
-        step(budget.open(), 32);
-        assertThat(budget.used()).isEqualTo(120 * MB);
+        step(budget.open(), 12);
+        assertThat(budget.used()).isEqualTo(100 * MB);
 
         step(budget.open(), 6);
 
-        assertThat(budget.used()).isEqualTo(120 * MB);
+        assertThat(budget.used()).isEqualTo(100 * MB);
         assertThatThrownBy(() -> step(budget.open(), 7)).hasMessageContaining("Other work");
     }
 
@@ -125,17 +125,36 @@ class BudgetTest {
     }
 
     @Test
+    void onlyAFewCallsWait() throws Exception {
+        Share turn = budget.awaitTurn(() -> {});
+        Callable<Boolean> large = () -> budget.call(() -> {
+            Memory.step(50 * MB);
+            return true;
+        });
+        List<Future<Boolean>> waiting =
+                Stream.generate(() -> threads.submit(large)).limit(8).toList();
+        await().until(() -> budget.waiting() == 8);
+
+        assertThatThrownBy(large::call).hasMessageContaining("Try again later");
+
+        turn.close();
+        for (Future<Boolean> call : waiting) {
+            assertThat(call.get()).isTrue();
+        }
+    }
+
+    @Test
     void spareMemoryIsLimitedAndGoesBackWhenWorkWaits() throws Exception {
         Hold ahead = budget.open().call(Memory::hold);
         assertThat(ahead.wish(50 * MB)).isFalse();
-        assertThat(ahead.wish(40 * MB)).isTrue();
+        assertThat(ahead.wish(30 * MB)).isTrue();
         Future<Share> waiter = threads.submit(() -> budget.awaitTurn(() -> {}));
         await().until(() -> budget.waiting() == 1);
 
         assertThat(ahead.wish(MB)).isTrue();
 
         step(waiter.get(), 100);
-        assertThat(ahead.wish(40 * MB)).isFalse();
+        assertThat(ahead.wish(30 * MB)).isFalse();
     }
 
     @ParameterizedTest
@@ -168,7 +187,7 @@ class BudgetTest {
     }
 
     /** Counts what it uses beyond what is free. */
-    private static long grow(long megabytes, AtomicLong inUse, AtomicLong most) throws IOException {
+    private static long grow(long megabytes, AtomicLong inUse, AtomicLong most) {
         long counted = 0;
         try (Hold hold = Memory.hold()) {
             for (long bytes = MB; bytes <= megabytes * MB; bytes += MB) {

@@ -169,7 +169,7 @@ public final class Rig implements Destinations {
     }
 
     @Override
-    public void send(OutputQueue output, Iterable<Block> blocks, LoadId load, Parameters parameters) {
+    public void send(OutputQueue output, Block block, LoadId load, long firstRow, Parameters parameters) {
         throw new UnsupportedOperationException("There is no broker.");
     }
 

@@ -22,7 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** A persistent Artemis broker in the home. It has no port unless {@code --broker-port} gives it one. */
 final class EmbeddedBroker {
     private static final int JOURNAL_FILE_BYTES = 2 << 20;
-    private static final long MEMORY_BYTES = 32 << 20;
+
+    /** Messages beyond this, of all queues together, wait in page files. */
+    private static final long MEMORY_BYTES = 8 << 20;
+
+    /** Each queue reads so much of its page files ahead, with or without a consumer. */
+    private static final int PREFETCH_BYTES = 256 << 10;
+
+    /** For each queue: the ids of two blocks, since only the last block of a load is ever sent again. */
+    private static final int KNOWN_IDS = 8192;
 
     private EmbeddedBroker() {}
 
@@ -31,6 +39,7 @@ final class EmbeddedBroker {
                 .setJournalType(JournalType.NIO)
                 .setJournalFileSize(JOURNAL_FILE_BYTES)
                 .setJournalPoolFiles(10)
+                .setIDCacheSize(KNOWN_IDS)
                 .setGlobalMaxSize(MEMORY_BYTES)
                 // By default it blocks every sender once the disk is 90% full, however much room that leaves.
                 .setMaxDiskUsage(-1)
@@ -40,6 +49,7 @@ final class EmbeddedBroker {
                 .addAddressSetting(
                         "#",
                         new AddressSettings()
+                                .setPrefetchPageBytes(PREFETCH_BYTES)
                                 .setDeadLetterAddress(SimpleString.of("DLQ"))
                                 .setAutoCreateDeadLetterResources(true)
                                 .setExpiryAddress(SimpleString.of("ExpiryQueue"))

@@ -10,6 +10,8 @@ import io.filebus.ledger.Feed;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.memory.Budget;
+import io.filebus.memory.Memory;
+import io.filebus.memory.Share;
 import io.filebus.pickup.Pickup;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
@@ -21,12 +23,16 @@ import java.util.concurrent.ExecutorService;
 
 /** One process of Filebus, from its start to its death. */
 final class Node implements Host {
+    private static final int WRITES_BETWEEN_LACKS = 23;
+
     final MemoryStorage storage;
     final NodeEndpoints endpoints;
     final Engine engine;
 
+    private final Budget budget = new Budget(120 << 20);
     private final World world;
     private final String id;
+    private int writes;
     private boolean dead;
     private boolean stopping;
 
@@ -35,7 +41,7 @@ final class Node implements Host {
         this.id = id;
         storage = new MemoryStorage(world.disk, this::call);
         endpoints = new NodeEndpoints(world, this::call);
-        engine = new Engine(new Ports(storage, world.versions, endpoints, this, world.clock, new Budget(1L << 30)));
+        engine = new Engine(new Ports(storage, world.versions, endpoints, this, world.clock, budget));
     }
 
     private void call(Call call) {
@@ -44,6 +50,9 @@ final class Node implements Host {
         }
         if (dead) {
             throw new Killed();
+        }
+        if (world.shortOfMemory && (call == Call.DATABASE_STATEMENT || call == Call.SEND)) {
+            lackMemory();
         }
     }
 
@@ -54,6 +63,17 @@ final class Node implements Host {
 
     void stop() {
         stopping = true;
+    }
+
+    /** Now and then stops the run that called, unless it has the turn. */
+    private void lackMemory() {
+        if (++writes % WRITES_BETWEEN_LACKS == 0 && budget.used() == 0) {
+            world.story.add("    no memory");
+            Share other = budget.awaitTurn(() -> {});
+            try (other) {
+                Memory.step(budget.total() / 2);
+            }
+        }
     }
 
     boolean mustRestart() {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
@@ -84,11 +85,13 @@ final class NodeEndpoints implements Endpoints {
     }
 
     @Override
-    public void send(OutputQueue output, Iterable<Block> blocks, LoadId load, Parameters parameters) {
-        List<Row> rows = new ArrayList<>();
-        blocks.forEach(block -> rows.addAll(Row.of(block)));
+    public void send(OutputQueue output, Block block, LoadId load, long firstRow, Parameters parameters) {
         calls.accept(Call.SEND);
-        world.queues.computeIfAbsent(output.queue(), none -> new HashMap<>()).putIfAbsent(load.id(), rows);
+        world.queues
+                .computeIfAbsent(output.queue(), none -> new HashMap<>())
+                .putIfAbsent(
+                        new UUID(load.id().getMostSignificantBits(), load.id().getLeastSignificantBits() + firstRow),
+                        Row.of(block));
         calls.accept(Call.SENT);
     }
 

@@ -30,6 +30,10 @@ final class World implements AutoCloseable {
     private static final Duration LONGER_THAN_A_LEASE = Duration.ofSeconds(31);
 
     final Dice dice;
+
+    /** Whether other work keeps taking the memory that a run needs for its next rows. */
+    final boolean shortOfMemory;
+
     final Path root;
     final Path inbox;
     final Roots roots;
@@ -61,6 +65,7 @@ final class World implements AutoCloseable {
 
     World(long seed, Path root, ExecutorService threads, Tally tally) throws IOException {
         this.dice = new Dice(seed);
+        this.shortOfMemory = seed % 5 == 0;
         this.root = root;
         this.inbox = Files.createDirectories(root.resolve("inbox"));
         this.roots = new Roots(List.of(root), List.of());
