@@ -3,6 +3,7 @@ alter table ledger_file add column if not exists ending varchar(20);
 alter table ledger_file add column if not exists zero_bytes bigint default 0 not null;
 alter table ledger_file add column if not exists original varchar;
 alter table ledger_file add column if not exists original_stamp varchar;
+alter table ledger_file add column if not exists row_digest varchar(64);
 
 -- What a run stands still for.
 alter table run add column if not exists waits_for varchar;

@@ -144,7 +144,7 @@ final class AdmissionRules implements AutoCloseable {
     }
 
     private Verdict growth(Candidate one, LoadedFile shorter) throws IOException, SQLException {
-        if (!completes(one, shorter.head())) {
+        if (!completes(one, shorter.head()) && !new SavedAgain(shorter).as(one.path(), one.stamp())) {
             return hold(
                     FileCause.CHANGED,
                     "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
@@ -164,11 +164,7 @@ final class AdmissionRules implements AutoCloseable {
             return Optional.of(skip("A re-send of the file that run " + latest.run() + " loaded."));
         }
         List<Output> outputs = flows.outputs(one.flow(), one.pickup().parameters());
-        boolean appends = Output.any(outputs, Ability.APPEND);
-        if (latest != null
-                && !supersedes
-                && (appends || completesLine(one, latest, outputs))
-                && completes(one, latest)) {
+        if (latest != null && !supersedes && isLonger(one, latest, outputs)) {
             return Optional.of(new Longer(latest));
         }
         Optional<LedgerFile> twin = twin(
@@ -194,17 +190,29 @@ final class AdmissionRules implements AutoCloseable {
             InputFile input, List<Output> outputs, String name, boolean supersedes, List<LedgerFile> sameBytes) {
         boolean appends = Output.any(outputs, Ability.APPEND);
         // A snapshot may well return to an earlier content, which the stored bus then has twice as its history.
-        boolean returns = supersedes
-                || !appends
-                || (Output.any(outputs, Ability.REPLACE)
-                        && outputs.stream()
-                                .allMatch(output -> !output.can(Ability.APPEND) || output.can(Ability.STORE)));
+        boolean returns = supersedes || !appends || isSnapshot(outputs);
         return sameBytes.stream()
                 .filter(earlier ->
                         input.duplicates() == Duplicates.SKIP || (appends && input.duplicates() != Duplicates.LOAD))
                 .filter(earlier -> earlier.rows() > 0 || earlier.grewFrom() != null)
                 .filter(earlier -> !returns || !earlier.name().equals(name))
                 .findFirst();
+    }
+
+    private static boolean isSnapshot(List<Output> outputs) {
+        return Output.any(outputs, Ability.REPLACE)
+                && outputs.stream().allMatch(output -> !output.can(Ability.APPEND) || output.can(Ability.STORE));
+    }
+
+    /** Whether it is the loaded file with more rows, and loading it as a new file would leave an output wrong. */
+    private boolean isLonger(Candidate one, LedgerFile latest, List<Output> outputs) throws IOException {
+        if (!Output.any(outputs, Ability.APPEND)) {
+            return completesLine(one, latest, outputs) && completes(one, latest);
+        }
+        return completes(one, latest)
+                || (latest.rowDigest() != null
+                        && !isSnapshot(outputs)
+                        && new SavedAgain(history.of(latest)).as(one.path(), one.stamp()));
     }
 
     /** A longer file may simply follow the shorter one into a keyed table, unless that one's last row was cut off. */

@@ -52,6 +52,7 @@ final class StagedLoad {
     private Parameters given;
     private @Nullable FlowPass pass;
     private @Nullable Amendment amendment;
+    private @Nullable RowDigest rows;
     private @Nullable LoadOutputs writers;
     private Map<String, Extent> extents = Map.of();
     private boolean begun;
@@ -79,7 +80,9 @@ final class StagedLoad {
     /** Binds the operators. {@code fromUnit} has the parameters that other inputs have set from the same file. */
     void open(RowSource.Opened opened, Map<String, JsonValue> fromUnit, Runnable check)
             throws IOException, SQLException {
-        reading = opened.reading();
+        Reading read = opened.reading();
+        reading = read;
+        rows = read == null ? null : RowDigest.of(read, true, Long.MAX_VALUE);
         given = given.withKnown(fromUnit);
         parametersSet.putAll(FlowPass.prepare(plan.flow(), plan.source(), given, check));
         pass = new FlowPass(plan.flow(), plan.source(), opened, parameters());
@@ -118,6 +121,9 @@ final class StagedLoad {
     /** Without the rejects that an earlier load of the file has listed. */
     Processed process(Portion portion) {
         FlowPass own = Objects.requireNonNull(pass);
+        if (rows != null) {
+            rows.add(portion);
+        }
         Processed all = own.process(portion);
         Amendment change = amendment;
         List<Reject> rejects = change == null
@@ -206,7 +212,8 @@ final class StagedLoad {
                         amendment == null ? List.of() : amendment.acceptedUnasked(),
                         read == null ? List.of() : read.leftOut(),
                         List.of(),
-                        Math.max(0, -accepted)));
+                        Math.max(0, -accepted),
+                        read == null || rows == null ? null : rows.toKeep(read)));
     }
 
     /** The sender's totals may count a bad value as it stands in the file, or as it should have been. */

@@ -59,7 +59,8 @@ final class StoredRejects {
                 if (Objects.equals(replay.amends(), record.id())
                         && Objects.equals(replay.file(), record.id())
                         && record.fingerprint().isPresent()
-                        && record.fingerprint().get().lineGoesOnIn(path)) {
+                        && record.fingerprint().get().lineGoesOnIn(path)
+                        && record.fingerprint().get().isStartOf(path)) {
                     completedLines.put(replay.id(), record.lastLine());
                 }
             }

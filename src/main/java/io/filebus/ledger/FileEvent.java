@@ -44,7 +44,7 @@ public sealed interface FileEvent {
     /** {@code blocking} makes the later files of its feed wait. */
     record Refused(String reason, boolean blocking) implements FileEvent {}
 
-    record Loaded(Load load, long rows) implements FileEvent {}
+    record Loaded(Load load, long rows, @Nullable String rowDigest) implements FileEvent {}
 
     /** Corrected rejects have added rows to it. */
     record Amended(long rows) implements FileEvent {}

@@ -80,6 +80,10 @@ public class LedgerFile extends Numbered {
     @Column(name = "zero_bytes")
     private long zeros;
 
+    /** From its load's outcome, which retention may delete. */
+    @Column(name = "row_digest")
+    private @Nullable String rowDigest;
+
     /** Null until somebody has looked at its end. */
     @Enumerated(EnumType.STRING)
     private @Nullable Ending ending;
@@ -257,6 +261,7 @@ public class LedgerFile extends Numbered {
                 sha256 = loaded.load().sha256();
                 loadId = loaded.load().id();
                 rows = loaded.rows();
+                rowDigest = loaded.rowDigest();
                 lastLine = loaded.load().lastLine();
             }
             case FileEvent.Amended amended -> {
@@ -397,6 +402,10 @@ public class LedgerFile extends Numbered {
 
     public @Nullable String sha256() {
         return sha256;
+    }
+
+    public @Nullable String rowDigest() {
+        return rowDigest;
     }
 
     public long zeros() {

@@ -74,7 +74,7 @@ public class Load extends Numbered {
             @Nullable Details details)
             implements LoadOutcomeBuilder.With {
         public Details detailsInForce() {
-            return details == null ? new Details(Map.of(), List.of(), List.of(), List.of(), 0) : details;
+            return details == null ? new Details(Map.of(), List.of(), List.of(), List.of(), 0, null) : details;
         }
     }
 
@@ -86,10 +86,16 @@ public class Load extends Numbered {
      * @param leftOut the headings that no column reads
      * @param dropped a sentence for each table that left rows out
      * @param lostRows how many rows of the earlier load are no longer accepted
+     * @param rowDigest what tells the file if it is saved again with more rows, where its bytes would not
      */
     @RecordBuilder
     public record Details(
-            Map<String, String> extents, List<Long> replayed, List<String> leftOut, List<String> dropped, long lostRows)
+            Map<String, String> extents,
+            List<Long> replayed,
+            List<String> leftOut,
+            List<String> dropped,
+            long lostRows,
+            @Nullable String rowDigest)
             implements LoadDetailsBuilder.With {}
 
     /** What is read: {@code binding} is a digest of all that decides the rows. */

@@ -2,10 +2,17 @@ package io.filebus.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.format.Samples;
+import io.filebus.format.xlsx.Books;
 import io.filebus.testing.Feed;
 import io.filebus.testing.Rest;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,6 +98,54 @@ class AmendmentIT extends StockFeed {
 
         assertThat(stock()).isEqualTo(rows(expected));
         assertThat(bus()).containsExactly("1|1", "2|2", "2|5", "3|3");
+    }
+
+    /** A file of the ids from 1 on. All have the quantity 1, but the id {@code odd} has 2. */
+    private void save(String kind, int ids, int odd) throws IOException {
+        List<String> lines = IntStream.rangeClosed(1, ids)
+                .mapToObj(id -> id + (id == odd ? ",2" : ",1"))
+                .toList();
+        String csv = HEADER + String.join("\n", lines) + "\n";
+        byte[] bytes = switch (kind) {
+            case "xlsx" ->
+                Books.book(Books.row("id", "qty")
+                        + lines.stream()
+                                .map(line -> Books.row(line.split(",", -1)))
+                                .collect(Collectors.joining()));
+            case "zip" -> Samples.zip(Map.of("a.csv", csv));
+            case "json" ->
+                lines.stream()
+                        .map(line -> "{\"id\":" + line.replace(",", ",\"qty\":") + "}")
+                        .collect(Collectors.joining(",", "[", "]"))
+                        .getBytes(StandardCharsets.UTF_8);
+            default -> (csv + "Total," + ids + "\n").getBytes(StandardCharsets.UTF_8);
+        };
+        feed.drop("a." + kind, bytes, Instant.now());
+        feed.runWell();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"xlsx", "zip", "json", "csv"})
+    void aFileThatIsSavedAgainWithMoreRowsAddsOnlyThose(String kind) throws IOException {
+        project(kind.equals("csv") ? "'format':{'footerRows':1}" : "", "append");
+        save(kind, 300, 0);
+        save(kind, 302, 0);
+        save(kind, 303, 0);
+        assertThat(stock()).hasSize(303).doesNotHaveDuplicates();
+
+        save(kind, 304, 290);
+        assertThat(stock()).as("with another value in it, it is another file").hasSize(303 + 304);
+    }
+
+    @Test
+    void aWorkbookThatIsSavedOverItselfWithMoreRowsIsHeld() throws IOException {
+        project(IN_PLACE, "append");
+        save("xlsx", 300, 0);
+        save("xlsx", 302, 0);
+
+        assertThat(state("a.xlsx")).isEqualTo("held");
+        assertThat(reason("a.xlsx")).contains("It grew", "is gone or has changed");
+        assertThat(stock()).hasSize(300);
     }
 
     private void grow(String rows) {

@@ -89,6 +89,20 @@ class SftpIT {
     }
 
     @Test
+    void aLargeFileThatIsCutOffWaitsAndLoadsWhenItIsCompletedInTheArchive() {
+        feed.drop("a.csv", "id,qty\n" + "1,1\n".repeat(40_000) + "2,1");
+        int run = feed.manual(Feed.COLUMNS + ",'settleSeconds':1").start();
+        Feed.soon().until(() -> feed.file("a.csv").getString("reason", "").contains("no line end"));
+        assertThat(feed.outcome(run)).isEqualTo("succeeded");
+
+        feed.append("processed/a.csv", "00\n");
+
+        Feed.soon().until(() -> feed.ledger().size() == 2);
+        feed.awaitFile("a.csv", "loaded");
+        assertThat(feed.rows()).hasSize(40_001).endsWith("{'id':2,'qty':100}");
+    }
+
+    @Test
     void filesOfEveryKindAreLoadedPutAwayAndWrittenInOneSession() throws IOException {
         var zip = new ByteArrayOutputStream();
         try (var out = new ZipOutputStream(zip)) {

@@ -40,6 +40,18 @@ record Content(List<List<Row>> entries, boolean zipped, boolean cutOff) {
         return equals(other) || (!zipped && !other.zipped && text(0).startsWith(other.text(0)));
     }
 
+    /** A zip file that is saved again has other bytes, so only its rows tell. */
+    boolean hasRowsOf(Content other) {
+        List<Row> rows = entries.stream().flatMap(List::stream).toList();
+        return startsWith(other)
+                || (zipped
+                        && size() > other.size()
+                        && rows.subList(0, other.size())
+                                .equals(other.entries.stream()
+                                        .flatMap(List::stream)
+                                        .toList()));
+    }
+
     /** Whether the row was the last of the shorter content, and was cut off there. */
     boolean completes(Content shorter, Spot spot) {
         int last = shorter.size() - 1;

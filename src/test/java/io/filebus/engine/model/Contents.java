@@ -27,15 +27,17 @@ record Contents(Dice dice) {
         return new Content(entries, content.zipped(), false);
     }
 
-    /** For a CSV. A last line that was cut off gets another digit. */
+    /** A last line that was cut off gets another digit. */
     Content grown(Content content) {
-        List<Row> rows = new ArrayList<>(content.entries().getFirst());
+        List<Row> rows = new ArrayList<>(content.entries().getLast());
         if (content.cutOff() && !rows.isEmpty()) {
             Row last = rows.removeLast();
             rows.add(last.with(Map.of("qty", (last.qty().equals("0") ? "0x" : last.qty() + dice.between(1, 9)))));
         }
         rows.addAll(rows(dice.between(1, 3), dice.oneIn(4)));
-        return Content.csv(rows, dice.oneIn(6));
+        return content.zipped()
+                ? new Content(List.of(content.entries().getFirst(), rows), true, false)
+                : Content.csv(rows, dice.oneIn(6));
     }
 
     /** What a person types for a reject: mostly what mends it, but also nothing, another key or another mistake. */

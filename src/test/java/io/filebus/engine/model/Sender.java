@@ -138,9 +138,8 @@ final class Sender {
 
     /** Sends a file again with more at its end. Mostly that is the latest file of its name. */
     boolean grow() throws IOException {
-        Optional<Drop> earlier = earlier()
-                .filter(drop -> !drop.content.zipped())
-                .map(drop -> dice.oneIn(4) ? drop : latestOf(drop.name));
+        Optional<Drop> earlier = earlier().map(drop -> dice.oneIn(4) ? drop : latestOf(drop.name));
+
         if (earlier.isPresent()) {
             drop("grow", earlier.get().name, contents.grown(earlier.get().content), world.clock.instant());
         }

@@ -28,7 +28,9 @@ record StandingFiles(World world, Sender sender, Mender mender) {
     private List<StandingFile> find(Predicate<LedgerFile> wanted) {
         Map<Long, List<LedgerFile>> byFirstLoad = world.disk.all(LedgerFile.class).stream()
                 .filter(wanted)
-                .sorted(Comparator.comparingInt(file -> sender.length(file.sha256())))
+                .sorted(Comparator.<LedgerFile>comparingInt(
+                                file -> sender.content(file.sha256()).size())
+                        .thenComparingInt(file -> sender.length(file.sha256())))
                 .collect(Collectors.groupingBy(this::firstLoad));
         return byFirstLoad.entrySet().stream()
                 .map(file -> of(world.disk.get(Load.class, file.getKey()), file.getValue()))
@@ -45,7 +47,7 @@ record StandingFiles(World world, Sender sender, Mender mender) {
         Design design = world.versions.design(load.projectVersion());
         Content content = sender.content(records.getLast().sha256());
         for (LedgerFile record : records) {
-            if (!content.startsWith(sender.content(record.sha256()))) {
+            if (!content.hasRowsOf(sender.content(record.sha256()))) {
                 throw new AssertionError("The ledger takes " + content + " for growth of record " + record.id());
             }
         }
