@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.h2.command.CommandContainer;
+import org.h2.command.CommandInterface;
 import org.h2.engine.Database;
 import org.h2.engine.DbObject;
 import org.h2.engine.Right;
@@ -40,6 +42,24 @@ public final class EmbeddedH2 {
         } catch (SQLException | RuntimeException e) {
             connection.close();
             throw e;
+        }
+    }
+
+    /**
+     * H2 would run the statements after a query too. One of them could store a view, which H2 compiles with all rights
+     * when it next opens the database.
+     */
+    public static void requireOneStatement(Connection connection, String sql) throws SQLException {
+        Optional<SessionLocal> session = session(connection);
+        if (session.isEmpty()) {
+            return;
+        }
+        try (CommandInterface command = session.get().prepareCommand(sql)) {
+            if (!(command instanceof CommandContainer)) {
+                throw new SQLException("Expected one query, found several statements.");
+            }
+        } catch (DbException e) {
+            throw e.getSQLException();
         }
     }
 

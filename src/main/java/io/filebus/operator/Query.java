@@ -2,6 +2,7 @@ package io.filebus.operator;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.database.Dialect;
+import io.filebus.database.EmbeddedH2;
 import io.filebus.project.InvalidException;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
@@ -58,8 +59,11 @@ final class Query {
         while (part.find()) {
             part.appendReplacement(marked, Matcher.quoteReplacement(query.mark(part)));
         }
-        PreparedStatement statement =
-                connection.prepareStatement(part.appendTail(marked).toString());
+        String text = part.appendTail(marked).toString();
+        if (query.dialect == Dialect.H2) {
+            EmbeddedH2.requireOneStatement(connection, text);
+        }
+        PreparedStatement statement = connection.prepareStatement(text);
         for (int at = 0; at < query.marks.size(); at++) {
             query.bind(statement, at + 1, query.marks.get(at));
         }

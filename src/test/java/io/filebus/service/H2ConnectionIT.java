@@ -43,6 +43,9 @@ class H2ConnectionIT {
         for (String sql : List.of("select file_read(`%s`, null) as text", "select * from csvread(`%s`)")) {
             assertThat(query(db, sql.formatted(file)).toString()).contains("Admin rights are required");
         }
+        assertThat(query(db, "select 1 as id; create force view v as select * from csvread(`" + file + "`)")
+                        .toString())
+                .contains("Expected one query");
         assertThat(feed.rows()).isEmpty();
     }
 
@@ -55,7 +58,7 @@ class H2ConnectionIT {
         feed.drop("b.csv", "id,qty\n2,20\n");
         feed.runWell();
 
-        query(db, "select id, qty from stock union all select id, qty from fresh order by id");
+        query(db, "select id, qty from stock union all select id, qty from fresh order by id; -- both");
         assertThat(rest.get(feed.path("/rows")).lines())
                 .map(String::toLowerCase)
                 .containsExactly("{'id':1,'qty':10}", "{'id':2,'qty':20}", "{'id':2,'qty':20}");
