@@ -134,8 +134,8 @@ public class Site implements Endpoints {
     }
 
     @Override
-    public Closeable localCopies(Folder folder, List<String> locations) {
-        return Copies.of(folder, locations);
+    public Closeable localCopies(Folder folder, List<String> locations, Runnable progress) {
+        return Copies.of(folder, locations, progress);
     }
 
     @Override

@@ -12,6 +12,6 @@ public interface Endpoints extends Destinations, Folders {
     @Nullable
     String encodingHint(String connection);
 
-    /** Until the result is closed, each of the files that is on another server is fetched only once. */
-    Closeable localCopies(Folder folder, List<String> locations);
+    /** Until the result is closed, each of the files that is on another server is fetched only once. {@code progress} runs as its bytes come. */
+    Closeable localCopies(Folder folder, List<String> locations, Runnable progress);
 }

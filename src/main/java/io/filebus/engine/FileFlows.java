@@ -131,7 +131,8 @@ final class FileFlows {
                 .map(LedgerFile::location)
                 .filter(Objects::nonNull)
                 .toList();
-        try (Closeable ignored = ports.endpoints().localCopies(own.folder(), locations)) {
+        try (Closeable ignored =
+                ports.endpoints().localCopies(own.folder(), locations, execution.activity()::progressed)) {
             Set<Long> admitted = admission.admit(execution, group, inputs, ordered);
             if (!admitted.isEmpty()) {
                 execution.runJob();

@@ -248,6 +248,7 @@ public final class Leases {
     void handBack(Execution execution, Duration pause, @Nullable String why) {
         fenced(execution, run -> {
             run.error(why);
+            report(run, execution.progress());
             run.handBack(ports.now().plus(pause));
         });
     }

@@ -22,6 +22,16 @@ record MessageOutput(OutputQueue settings, Parameters parameters, Destinations d
     }
 
     @Override
+    public Optional<String> connection() {
+        return Optional.ofNullable(settings.connection()).map(parameters::fill);
+    }
+
+    @Override
+    public String server() {
+        return "the broker" + connection().map(name -> " " + name).orElse("");
+    }
+
+    @Override
     public boolean can(Ability ability) {
         return ability == Ability.APPEND || ability == Ability.PUBLISH;
     }

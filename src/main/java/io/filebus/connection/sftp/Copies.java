@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Local copies of the remote files that are being loaded, so that the digest, the sample and the rows cost one transfer. */
@@ -26,7 +27,7 @@ public final class Copies {
     Copies() {}
 
     /** Until the result is closed, each of the files is fetched at its first use, and then read from its copy. */
-    public static Closeable of(Folder folder, List<String> locations) {
+    public static Closeable of(Folder folder, List<String> locations, Runnable progress) {
         if (!(folder.base().getFileSystem().provider() instanceof Remote remote)) {
             return () -> {};
         }
@@ -34,7 +35,7 @@ public final class Copies {
         List<String> own = new ArrayList<>();
         for (String location : locations) {
             String path = folder.base().resolve(location).normalize().toString();
-            if (wanted.putIfAbsent(path, new Copy()) == null) {
+            if (wanted.putIfAbsent(path, new Copy(progress)) == null) {
                 own.add(path);
             }
         }
@@ -48,16 +49,24 @@ public final class Copies {
     }
 
     private static final class Copy implements Closeable {
+        private final Runnable progress;
         private @Nullable Path local;
         private @Nullable Stamp fetched;
         private boolean closed;
+
+        Copy(Runnable progress) {
+            this.progress = progress;
+        }
 
         synchronized Optional<FileChannel> open(Path file, IOSupplier<InputStream> content) throws IOException {
             Stamp now = closed ? null : Stamp.of(file).orElse(null);
             Path scratch = PathUtils.getTempDirectory();
             if (now != null && local == null && now.size() < scratch.toFile().getUsableSpace() / 4) {
                 local = Files.createTempFile(scratch, "sftp", "");
-                try (InputStream in = content.get()) {
+                try (InputStream in = BoundedInputStream.builder()
+                        .setInputStream(content.get())
+                        .setAfterRead(count -> progress.run())
+                        .get()) {
                     Files.copy(in, local, StandardCopyOption.REPLACE_EXISTING);
                 }
                 fetched = now;

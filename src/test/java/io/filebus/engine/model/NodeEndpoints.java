@@ -134,7 +134,7 @@ final class NodeEndpoints implements Endpoints {
     }
 
     @Override
-    public Closeable localCopies(Folder folder, List<String> locations) {
+    public Closeable localCopies(Folder folder, List<String> locations, Runnable progress) {
         return () -> {};
     }
 }
