@@ -7,7 +7,9 @@ import io.filebus.testing.Feed;
 import io.filebus.testing.Postgres;
 import io.filebus.testing.Rest;
 import io.filebus.testing.Server;
+import jakarta.jms.JMSContext;
 import java.util.List;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +53,22 @@ class TriggersIT {
         Feed.soon().until(() -> feed.ids().equals(List.of(1, 2)));
         assertThat(triggerState()).contains("parameters.id", "DLQ");
         assertThat(server.receiveAll("DLQ")).anyMatch(body -> body.contains(feed.name()));
+    }
+
+    @Test
+    void aMessageThatItsConsumerHandsBackTenTimesGoesToTheSameQueueAsBadOnes() {
+        String body = "unwanted by " + feed.name();
+        server.send(feed.name(), body);
+        try (var factory = new ActiveMQConnectionFactory(server.brokerUrl());
+                JMSContext context = factory.createContext("broker", Server.PASSWORD, JMSContext.SESSION_TRANSACTED)) {
+            var consumer = context.createConsumer(context.createQueue(feed.name()));
+            for (int tries = 0; tries < 10; tries++) {
+                assertThat(consumer.receive(60_000)).isNotNull();
+                context.rollback();
+            }
+        }
+
+        Feed.soon().until(() -> server.receiveAll("DLQ").contains(body));
     }
 
     @Test

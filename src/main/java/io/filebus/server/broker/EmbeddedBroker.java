@@ -5,6 +5,8 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Map;
 import java.util.Set;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.core.config.Configuration;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A persistent Artemis broker in the home. It has no port unless {@code --broker-port} gives it one. */
 final class EmbeddedBroker {
+    private static final String DEAD_LETTERS = "DLQ";
     private static final int JOURNAL_FILE_BYTES = 2 << 20;
 
     /** Messages beyond this, of all queues together, wait in page files. */
@@ -46,12 +49,12 @@ final class EmbeddedBroker {
                 .setJMXManagementEnabled(false)
                 .setSecurityEnabled(node.options().brokerPort() != null)
                 .addAcceptorConfiguration("local", "vm://0")
+                .addQueueConfiguration(QueueConfiguration.of(DEAD_LETTERS).setRoutingType(RoutingType.ANYCAST))
                 .addAddressSetting(
                         "#",
                         new AddressSettings()
                                 .setPrefetchPageBytes(PREFETCH_BYTES)
-                                .setDeadLetterAddress(SimpleString.of("DLQ"))
-                                .setAutoCreateDeadLetterResources(true)
+                                .setDeadLetterAddress(SimpleString.of(DEAD_LETTERS))
                                 .setExpiryAddress(SimpleString.of("ExpiryQueue"))
                                 .setAutoCreateExpiryResources(true));
         configuration.setBrokerInstance(node.home().broker().toFile());
