@@ -43,7 +43,7 @@ public class Health {
     private final Probe memoryProbe = new Probe("memory", new Heap()::check, System::nanoTime);
 
     /** It is run by a timer, and so has a result for as long as the timers fire. */
-    private final Probe timersProbe = new Probe("timers", () -> "They fire.", System::nanoTime);
+    private final Probe timersProbe = new Probe("timers", this::timers, System::nanoTime);
 
     /** Whether PostgreSQL takes a write from a new connection while it takes none through the pool. */
     private volatile boolean poolAtFault;
@@ -55,10 +55,12 @@ public class Health {
 
     private final Store store;
     private final Broker broker;
+    private final Timers timers;
     private final Node node;
 
     @Inject
-    Health(Store store, Broker broker, Node node) {
+    Health(Store store, Broker broker, Timers timers, Node node) {
+        this.timers = timers;
         this.store = store;
         this.broker = broker;
         this.node = node;
@@ -175,6 +177,11 @@ public class Health {
             context.commit();
         }
         return brokerIsEmbedded() ? "Artemis, embedded" : "Artemis";
+    }
+
+    private String timers() throws IOException {
+        timers.checkNoneDropped();
+        return "They fire.";
     }
 
     private boolean brokerIsEmbedded() {

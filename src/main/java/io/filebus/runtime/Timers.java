@@ -31,6 +31,7 @@ public class Timers {
 
     private final Map<String, Chore> chores = new ConcurrentHashMap<>();
     private final Map<String, Timer> timers = new ConcurrentHashMap<>();
+    private final Set<String> repeating = ConcurrentHashMap.newKeySet();
     private final Set<String> failing = ConcurrentHashMap.newKeySet();
 
     @Resource
@@ -43,9 +44,21 @@ public class Timers {
     public void repeat(Chore chore) {
         cancel(chore.name());
         chores.put(chore.name(), chore);
+        repeating.add(chore.name());
         timers.put(
                 chore.name(),
                 service.createIntervalTimer(1, chore.every().toMillis(), new TimerConfig(chore.name(), false)));
+    }
+
+    /** Throws if the container has dropped a timer that should repeat, as it does after errors such as a lack of memory. */
+    public void checkNoneDropped() throws IOException {
+        for (String name : repeating) {
+            try {
+                Optional.ofNullable(timers.get(name)).ifPresent(Timer::getInfo);
+            } catch (NoSuchObjectLocalException e) {
+                throw new IOException("The timer to " + name + " has stopped.", e);
+            }
+        }
     }
 
     /** Does the chore once, after its interval. */
@@ -58,6 +71,7 @@ public class Timers {
 
     public void cancel(String name) {
         chores.remove(name);
+        repeating.remove(name);
         try {
             Optional.ofNullable(timers.remove(name)).ifPresent(Timer::cancel);
         } catch (NoSuchObjectLocalException e) {
