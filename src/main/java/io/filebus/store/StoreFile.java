@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.MVStore;
@@ -22,7 +23,11 @@ final class StoreFile {
     /** After a kill, H2 finds its last commit by following up to 21 chunks from the one that the file's header names. */
     private static final int VERSIONS_KEPT = 24;
 
-    private static final int FILLED_PERCENT = 50;
+    /** How full the chunks and the file are kept. While much is written, compacting would slow the writers. */
+    private static final int FILLED_PERCENT = 75;
+
+    private static final int FILLED_PERCENT_WHEN_BUSY = 50;
+    private static final long BUSY_BYTES = 256 << 10;
     private static final long SMALL_FILE_BYTES = 16 << 20;
     private static final int REWRITTEN_BYTES = 2 << 20;
 
@@ -33,6 +38,7 @@ final class StoreFile {
     private record Forced(MVStore pages, MVStore.TxCounter version, int usualRetention) {}
 
     private @Nullable Forced forced;
+    private long writtenBytes;
 
     /** To be called about once a second. */
     synchronized void compact(Connection connection) throws SQLException {
@@ -40,10 +46,15 @@ final class StoreFile {
         MVStore pages = session.getDatabase().getStore().getMvStore();
         force(pages);
         if (pages.getFileStore().size() > SMALL_FILE_BYTES) {
-            if (liveChunksFilledPercent(pages) < FILLED_PERCENT && pages.compact(FILLED_PERCENT, REWRITTEN_BYTES)) {
+            int wanted = figure(pages, "FILE_WRITE_BYTES") - writtenBytes > BUSY_BYTES
+                    ? FILLED_PERCENT_WHEN_BUSY
+                    : FILLED_PERCENT;
+            // This rate leaves out the chunks that only wait to be reused, for which rewriting would do nothing.
+            if (figure(pages, "CHUNKS_FILL_RATE_RW") < wanted && pages.compact(wanted, REWRITTEN_BYTES)) {
                 pages.commit();
             }
-            ((RandomAccessStore) pages.getFileStore()).compactMoveChunks(FILLED_PERCENT, MOVED_BYTES, pages);
+            ((RandomAccessStore) pages.getFileStore()).compactMoveChunks(wanted, MOVED_BYTES, pages);
+            writtenBytes = figure(pages, "FILE_WRITE_BYTES");
         }
     }
 
@@ -72,11 +83,10 @@ final class StoreFile {
         }
     }
 
-    /** Leaves out the chunks that only wait to be reused, for which rewriting would do nothing. */
-    private static int liveChunksFilledPercent(MVStore pages) {
+    private static long figure(MVStore pages, String name) {
         Map<String, String> figures = new HashMap<>();
         pages.getFileStore().populateInfo(figures::put);
-        return Integer.parseInt(figures.getOrDefault("info.CHUNKS_FILL_RATE_RW", "100"));
+        return Long.parseLong(Objects.requireNonNull(figures.get("info." + name)));
     }
 
     /** Leaves the file to H2 again, which compacts it when it closes. */

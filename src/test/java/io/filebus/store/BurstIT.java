@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Many one-row files at once on the embedded store. The system property {@code filebus.burst} sets their number. */
 class BurstIT {
-    private static final int FILES = Integer.getInteger("filebus.burst", 6_000);
+    private static final int FILES = Integer.getInteger("filebus.burst", 15_000);
 
     @Test
     void theStoresFileStaysInStepWithItsContent() throws Exception {
@@ -36,12 +36,15 @@ class BurstIT {
                         }
                     });
             System.out.printf(
-                    "%d files in %d s; the store's file had at most %d MB%n",
-                    FILES, (System.nanoTime() - start) / 1_000_000_000, largest.get() >> 20);
+                    "%d files in %d s, with %d s of CPU since the start; the store's file had at most %d MB%n",
+                    FILES,
+                    (System.nanoTime() - start) / 1_000_000_000,
+                    server.process().info().totalCpuDuration().orElseThrow().toSeconds(),
+                    largest.get() >> 20);
 
             assertThat(feed.ids()).hasSize(FILES).doesNotHaveDuplicates();
-            assertThat(largest.get()).isLessThan((64L << 20) + FILES * 4_000L);
-            Feed.soon().until(() -> Files.size(file) < (24L << 20) + FILES * 3_000L);
+            assertThat(largest.get()).isLessThan((48L << 20) + FILES * 6_000L);
+            Feed.soon().atMost(Duration.ofMinutes(8)).until(() -> Files.size(file) < (16L << 20) + FILES * 2_200L);
             System.out.printf(
                     "After %d s it has %d MB%n", (System.nanoTime() - start) / 1_000_000_000, Files.size(file) >> 20);
         }
