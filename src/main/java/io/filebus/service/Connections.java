@@ -26,7 +26,6 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSContext;
-import jakarta.transaction.TransactionalException;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -130,19 +129,12 @@ public class Connections {
         if (isStored(name, whole)) {
             return get(name);
         }
-        try {
-            Saved<Connection> saved = store.fromTransaction(() -> {
-                caller.did(deed, name);
-                return connections.save(name, whole, caller.name());
-            });
-            changed.fire(new ProjectsChanged());
-            return saved;
-        } catch (TransactionalException e) {
-            if (Store.isDuplicateKey(e)) {
-                throw new ConflictException("Someone else has saved " + name + " at the same moment. Save again.");
-            }
-            throw e;
-        }
+        Saved<Connection> saved = store.fromTransaction(() -> {
+            caller.did(deed, name);
+            return connections.save(name, whole, caller.name());
+        });
+        changed.fire(new ProjectsChanged());
+        return saved;
     }
 
     private void checkType(String name, Connection next) {

@@ -16,7 +16,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Filebus's own database: its transactions, its clock and its disk. */
 @ApplicationScoped
@@ -142,11 +141,6 @@ public class Store {
                 }
             }
         }
-    }
-
-    public static boolean isDuplicateKey(Throwable fault) {
-        return ExceptionUtils.stream(fault)
-                .anyMatch(cause -> cause instanceof SQLException sql && "23505".equals(sql.getSQLState()));
     }
 
     public boolean embedded() {

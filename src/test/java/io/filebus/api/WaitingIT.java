@@ -11,10 +11,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class WaitingIT {
@@ -48,11 +47,14 @@ class WaitingIT {
                     callers.add(waitFor(run));
                 }
 
-                assertThat(CompletableFuture.supplyAsync(() -> server.rest().get("/runs/" + run))
-                                .get(30, TimeUnit.SECONDS)
+                Feed.soon()
+                        .during(Duration.ofSeconds(3))
+                        .atMost(Duration.ofSeconds(45))
+                        .until(() -> server.rest()
+                                .get("/runs/" + run)
                                 .json()
-                                .getString("status"))
-                        .isEqualTo("running");
+                                .getString("status")
+                                .equals("running"));
 
                 for (Socket leaving : callers.subList(1, CALLERS)) {
                     leaving.shutdownOutput();
