@@ -10,10 +10,16 @@ import io.filebus.detect.LegacyCharsets.Ranked;
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.Text;
+import io.filebus.format.xml.Declaration;
+import io.filebus.layout.Format;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +41,12 @@ public final class Encodings {
      */
     private static final double CLOSE = 12;
 
+    /** The lead without which the likeliest charset is not read. A rare charset needs more. */
+    private static final double LEAST_LEAD = 2;
+
+    /** The lead over a learned charset, taken as the commonest, that puts it in doubt. */
+    private static final double AGAINST_LEARNED = 1;
+
     /** What a charset rests on. */
     enum Proof {
         /** A byte order mark, or bytes that only a form of Unicode explains. */
@@ -47,13 +59,25 @@ public final class Encodings {
         NONE
     }
 
-    record Found(Charset charset, Proof proof, String evidence) {
+    /** The doubt, if there is one, says why the file cannot be read without a setting. */
+    record Found(
+            Charset charset,
+            Proof proof,
+            String evidence,
+            @Nullable String doubt) {
+        Found(Charset charset, Proof proof, String evidence) {
+            this(charset, proof, evidence, null);
+        }
+
         void tell(Notes notes) {
             String note = "The encoding is " + charset.name() + ": " + evidence + ".";
             if (proof == Proof.CLOSE) {
                 notes.warn(note);
             } else {
                 notes.add(note);
+            }
+            if (doubt != null) {
+                notes.doubt(doubt);
             }
         }
     }
@@ -68,6 +92,51 @@ public final class Encodings {
             return wide.charset().name();
         }
         return accents(sample, Long.MAX_VALUE).areUtf8() ? UTF_8.name() : null;
+    }
+
+    /**
+     * The encoding that a file shows in place of an expected legacy charset, or null if that may stand.
+     *
+     * @param stated whether a person gave the charset, which then takes more evidence to doubt and gives way only to Unicode
+     * @throws RefusedException if the text speaks against the charset and does not settle another
+     */
+    public static @Nullable String inPlaceOf(Charset expected, boolean stated, Source source, @Nullable String hint)
+            throws IOException {
+        Sample sample = Sample.of(source);
+        Found wide = markedOrWide(sample);
+        if (wide != null) {
+            return wide.charset().name();
+        }
+        Accents accents = accents(sample, Long.MAX_VALUE);
+        if (accents.areUtf8()) {
+            return UTF_8.name();
+        }
+        if (accents.isEmpty() || Text.isEbcdic(expected)) {
+            return null;
+        }
+        Charset hinted = hint == null ? null : named(hint);
+        boolean chosen = stated || expected.equals(hinted);
+        List<Ranked> ranked =
+                LegacyCharsets.rank(accents.bytes(), plainWords(sample), chosen ? null : hinted, expected);
+        String text = new String(accents.bytes(), expected);
+        double own = ranked.stream()
+                .filter(one -> one.text().equals(text))
+                .mapToDouble(one -> one.score() + one.rarity())
+                .max()
+                .orElse(Double.POSITIVE_INFINITY);
+        Ranked best = ranked.getFirst();
+        if (best.score() - own < (chosen ? CLOSE : AGAINST_LEARNED)
+                || Declaration.legacyCharset(source) != null
+                || Kinds.ofBytes(sample, Format.UNKNOWN, new Notes()) != null) {
+            return null;
+        }
+        if (!stated && best.score() - own >= CLOSE && closeRunnerUp(ranked).isEmpty()) {
+            return best.charset().name();
+        }
+        throw new RefusedException("The file does not seem to be in " + expected.name() + ". "
+                + bothReadings(source, best, new Ranked(expected, text, own, 0))
+                + " Set format.encoding to the right one"
+                + (chosen ? ". If that is " + expected.name() + ", turn strict on." : "."));
     }
 
     /** Looks at no more than about {@code limit} bytes. Bytes that are no text at all still get an answer. */
@@ -88,7 +157,9 @@ public final class Encodings {
         if (accents.areUtf8()) {
             return new Found(UTF_8, Proof.UNICODE, "its bytes beyond ASCII form UTF-8 characters");
         }
-        return legacy(LegacyCharsets.rank(accents.bytes(), plainWords(sample), hint == null ? null : named(hint)));
+        return legacy(
+                sample.source(),
+                LegacyCharsets.rank(accents.bytes(), plainWords(sample), hint == null ? null : named(hint), null));
     }
 
     static Charset named(String name) {
@@ -185,26 +256,60 @@ public final class Encodings {
                 .toList();
     }
 
-    private static Found legacy(List<Ranked> ranked) {
+    private static Found legacy(Source source, List<Ranked> ranked) throws IOException {
         Ranked best = ranked.getFirst();
-        List<String> words = best.words();
         String evidence = "it is not UTF-8, and this charset spells the likeliest words, such as "
-                + Sentences.quote(words.getFirst());
-
-        for (Ranked other : ranked) {
-            if (best.score() - other.score() < CLOSE && !other.text().equals(best.text())) {
-                List<String> others = other.words();
-                int at = 0;
-                while (at < Math.min(words.size(), others.size()) - 1
-                        && words.get(at).equals(others.get(at))) {
-                    at++;
-                }
-                evidence += "; " + other.charset().name() + " is close, and reads " + Sentences.quote(words.get(at))
-                        + " as " + Sentences.quote(others.get(at))
-                        + ". To be sure, set format.encoding or the connection's encoding hint";
-                return new Found(best.charset(), Proof.CLOSE, evidence);
-            }
+                + Sentences.quote(best.words().getFirst());
+        Ranked other = closeRunnerUp(ranked).orElse(null);
+        if (other == null) {
+            return new Found(best.charset(), Proof.LIKELY, evidence);
         }
-        return new Found(best.charset(), Proof.LIKELY, evidence);
+        String setting = "format.encoding or the connection's encoding hint";
+        boolean settled = best.score() - other.score() >= Math.max(LEAST_LEAD, 1 + best.rarity());
+        return new Found(
+                best.charset(),
+                Proof.CLOSE,
+                evidence + "; " + other.charset().name() + " is close, and reads " + unlikeWord(best, other) + " as "
+                        + unlikeWord(other, best) + ". To be sure, set " + setting,
+                settled
+                        ? null
+                        : bothReadings(source, best, other) + " The file does not show which is right. Set " + setting
+                                + ".");
+    }
+
+    private static Optional<Ranked> closeRunnerUp(List<Ranked> ranked) {
+        Ranked best = ranked.getFirst();
+        return ranked.stream()
+                .filter(other ->
+                        best.score() - other.score() < CLOSE && !other.text().equals(best.text()))
+                .findFirst();
+    }
+
+    private static String bothReadings(Source source, Ranked one, Ranked other) throws IOException {
+        return "Line " + firstUnlikeLine(source, one.charset(), other.charset()) + " has " + unlikeWord(one, other)
+                + " in " + one.charset().name() + ", and " + unlikeWord(other, one) + " in "
+                + other.charset().name() + ".";
+    }
+
+    /** The first word that the other charset spells otherwise, in quotes. */
+    private static String unlikeWord(Ranked one, Ranked other) {
+        List<String> words = one.words();
+        List<String> others = other.words();
+        int at = 0;
+        while (at < Math.min(words.size(), others.size()) - 1 && words.get(at).equals(others.get(at))) {
+            at++;
+        }
+        return Sentences.quote(words.get(at));
+    }
+
+    private static long firstUnlikeLine(Source source, Charset one, Charset other) throws IOException {
+        try (Reader first = new BufferedReader(new InputStreamReader(source.open(), one));
+                Reader second = new BufferedReader(new InputStreamReader(source.open(), other))) {
+            long line = 1;
+            for (int c, previous = 0; (c = first.read()) >= 0 && c == second.read(); previous = c) {
+                line += c == '\r' || (c == '\n' && previous != '\r') ? 1 : 0;
+            }
+            return line;
+        }
     }
 }

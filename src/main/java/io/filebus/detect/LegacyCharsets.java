@@ -68,8 +68,8 @@ final class LegacyCharsets {
 
     private record Candidate(String charset, double rarity, String languages) {}
 
-    /** A charset with the words as it spells them. */
-    record Ranked(Charset charset, String text, double score) {
+    /** A charset with the words as it spells them. The score already counts its rarity against it. */
+    record Ranked(Charset charset, String text, double score, double rarity) {
         /** Without the zeros that stand for digits beside them. */
         List<String> words() {
             return List.of(text.replace("0", "").split(" "));
@@ -83,10 +83,13 @@ final class LegacyCharsets {
      *
      * @param words those with bytes beyond ASCII
      * @param plainWords some of the others, which tell the language
+     * @param expected gets no advantage, but the candidates that spell the words as it does are ranked in any case
      */
-    static List<Ranked> rank(byte[] words, List<String> plainWords, @Nullable Charset hint) {
+    static List<Ranked> rank(
+            byte[] words, List<String> plainWords, @Nullable Charset hint, @Nullable Charset expected) {
         record Tried(Candidate candidate, Charset charset, String text, Lettering lettering) {}
         String hinted = hint == null ? "" : new String(words, hint);
+        String asExpected = expected == null ? "" : new String(words, expected);
         List<Tried> tried = new ArrayList<>();
         for (Candidate candidate : CANDIDATES) {
             if (Charset.isSupported(candidate.charset())) {
@@ -104,7 +107,7 @@ final class LegacyCharsets {
                     .min()
                     .orElse(0);
             if (Lettering.of(hinted).oddness() < least + HINT) {
-                return List.of(new Ranked(hint, hinted, 0));
+                return List.of(new Ranked(hint, hinted, 0, 0));
             }
         }
         // Loading a language takes time, so those of a charset that is far behind already are left alone.
@@ -114,13 +117,17 @@ final class LegacyCharsets {
         List<Ranked> ranked = new ArrayList<>();
         for (Tried t : tried) {
             boolean preferred = t.text().equals(hinted);
-            if (preferred || t.lettering().oddness() <= cutOff) {
+            if (preferred || t.text().equals(asExpected) || t.lettering().oddness() <= cutOff) {
                 double score = likelihood(t.lettering().words(), t.candidate().languages(), plainWords)
                         - t.lettering().oddness()
                         - t.candidate().rarity()
                         + votes.getOrDefault(t.text(), 0.0)
                         + (preferred ? HINT : 0);
-                ranked.add(new Ranked(preferred && hint != null ? hint : t.charset(), t.text(), score));
+                ranked.add(new Ranked(
+                        preferred && hint != null ? hint : t.charset(),
+                        t.text(),
+                        score,
+                        t.candidate().rarity()));
             }
         }
         ranked.sort(Comparator.comparingDouble(Ranked::score).reversed());

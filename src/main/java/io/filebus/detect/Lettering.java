@@ -53,6 +53,13 @@ record Lettering(List<String> words, double oddness) {
         if (symbol < 0x80 || PUNCTUATION.indexOf(symbol) >= 0) {
             return symbol != '’' ? 6 : isLetter(before) || before == '0' ? 4.5 : 10;
         }
+        if (symbol == '¤') {
+            // It stands for no currency, and is nearly always the euro sign of another charset.
+            return 20;
+        }
+        if (symbol == '£' && before == ' ' && (after == 'k' || after == 'm')) {
+            return 4;
+        }
         int letters = (isLetter(before) ? 1 : 0) + (isLetter(after) ? 1 : 0);
         if (BESIDE_NUMBERS.indexOf(symbol) >= 0 && (letters == 0 || before == '0' || after == '0')) {
             return before == '0' || after == '0' ? 4 : 6;

@@ -152,7 +152,7 @@ final class Fitting {
         return found;
     }
 
-    /** UTF-8 is left to detection, as the bytes prove or disprove it. Any other encoding yields only to Unicode. */
+    /** UTF-8 is left to detection, as the bytes prove or disprove it. Any other encoding is checked against the text. */
     private Format withLikelyEncoding(Format format) throws IOException {
         if (format.encoding() == null || format.type() == FormatType.XLSX || format.type() == FormatType.BINARY) {
             return format;
@@ -162,7 +162,10 @@ final class Fitting {
             // Fields of packed digits would pass for a legacy charset.
             return format.widthUnit() == Format.WidthUnit.BYTES ? format : format.withEncoding(null);
         }
-        String proven = Encodings.provenUnicode(source);
+        boolean stated = Layouts.format(settings.layout()).encoding() != null;
+        String proven = isWide(charset.name()) || (stated && format.widthUnit() == Format.WidthUnit.BYTES)
+                ? Encodings.provenUnicode(source)
+                : Encodings.inPlaceOf(charset, stated, source, hint);
         if (proven == null && !isWide(charset.name())) {
             hint = charset.name();
         }

@@ -5,6 +5,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
+import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.read.Fitting.Fit;
@@ -12,7 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds column types that hold for every entry of an archive. */
+/** Finds column types that hold for every entry of an archive, and every sheet that is read. */
 final class Widening {
     private Widening() {}
 
@@ -28,9 +29,10 @@ final class Widening {
                 return first;
             }
             List<Column> columns = new ArrayList<>(Layouts.fileColumns(first.layout()));
+            ReadSettings encoded = withEncoding(settings, Layouts.format(first.lasting()));
             for (Source other : sources.subList(1, sources.size())) {
                 source = other;
-                List<Column> theirs = Layouts.columns(Plans.of(other, settings).layout());
+                List<Column> theirs = Layouts.columns(Plans.of(other, encoded).layout());
                 columns.replaceAll(column -> widened(column, theirs));
             }
             source = sources.getFirst();
@@ -39,6 +41,14 @@ final class Widening {
         } catch (RefusedException e) {
             throw FileReading.named(source, sources, e);
         }
+    }
+
+    /** The encoding that the first source shows settles a close call in the others. */
+    private static ReadSettings withEncoding(ReadSettings settings, Format first) {
+        return first.encoding() == null || settings.learned() != null
+                ? settings
+                : settings.withLearned(
+                        new Layout(Format.UNKNOWN.withType(first.type()).withEncoding(first.encoding()), null));
     }
 
     private static Column widened(Column column, List<Column> others) {

@@ -171,7 +171,7 @@ class DriftTest {
 
     @Test
     void aDoubtfulEncodingIsNotKeptForLaterFiles() throws IOException {
-        Read first = Read.of("city,n\nDąbrowa,1\n".getBytes(Charset.forName("windows-1250")), Read.settings("{}"));
+        Read first = Read.of("city,n\nMichał,1\n".getBytes(Charset.forName("windows-1250")), Read.settings("{}"));
         assertThat(first.notes()).contains("is close", "format.encoding");
         assertThat(Layouts.format(first.reading().learned()).encoding()).isNull();
     }
