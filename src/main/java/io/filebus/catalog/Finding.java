@@ -64,10 +64,17 @@ public record Finding(
         return new Finding(detection, layout, lines, sheets, structure);
     }
 
-    /** Title and footer rows come and go, and a sample may leave its encoding open, so those are saved only where a person stated them. */
+    /**
+     * Title and footer rows come and go, a sample may leave its encoding open, and headings find their sheet, so those are saved
+     * only where a person stated them.
+     */
     private static Format lasting(Detection found, Format stated) {
         return FormatBuilder.builder(found.format())
                 .encoding(found.lastingEncoding() == null ? stated.encoding() : found.lastingEncoding())
+                .sheet(
+                        found.format().hasHeader()
+                                ? stated.sheet()
+                                : found.format().sheet())
                 .headerRow(stated.headerRow())
                 .skipRows(stated.skipRows())
                 .footerRows(stated.footerRows())

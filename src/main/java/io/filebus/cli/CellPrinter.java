@@ -48,11 +48,18 @@ final class CellPrinter {
     private static void print(Source source, RecordReader reader, Format format, JsonGenerator json)
             throws IOException {
         var cells = new Cells();
+        int empty = 0;
         while (reader.next(cells)) {
             if (cells.fault() != null) {
                 Console.tell(source.name() + ": line " + cells.line() + ": " + cells.fault());
             }
-            if (cells.size() > 0 || format.type() == FormatType.XLSX) {
+            if (cells.size() == 0) {
+                // A sheet's rows keep their places, up to the last that has a value.
+                empty += format.type() == FormatType.XLSX ? 1 : 0;
+            } else {
+                for (; empty > 0; empty--) {
+                    json.writeRaw("[]\n");
+                }
                 json.writeStartArray();
                 for (int cell = 0; cell < cells.size(); cell++) {
                     print(cells, cell, json);

@@ -9,6 +9,7 @@ import io.filebus.format.RecordReader;
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.whole.WholeReader;
+import io.filebus.format.xlsx.Workbook;
 import io.filebus.format.xml.Declaration;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
@@ -190,11 +191,17 @@ public final class Detector {
     }
 
     private Layout sheet() throws IOException {
-        // Where columns are expected, an empty first sheet is a day without rows, and no reason to read another.
-        if (given.isEmpty()) {
-            format = Sheets.choose(source, format, notes);
+        if (source instanceof Source.Worksheet) {
+            return grid(List.of(), UnaryOperator.identity());
         }
-        return grid(List.of(), UnaryOperator.identity());
+        String stated = format.sheet();
+        Sheets.Choice choice = Sheets.choose(source, format, given, notes);
+        format = format.withSheet(choice.name());
+        Layout layout = grid(List.of(), UnaryOperator.identity());
+        // A layout that a person may keep names only a later sheet: the first one's name often carries a date.
+        boolean named =
+                !Workbook.isGlob(stated) && (reach != Reach.SAMPLE || (stated == null && choice.isOnlyLaterOne()));
+        return named ? layout : new Layout(requireNonNull(layout.format()).withSheet(stated), layout.columns());
     }
 
     private Layout tree() throws IOException {

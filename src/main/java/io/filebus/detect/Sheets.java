@@ -1,20 +1,30 @@
 package io.filebus.detect;
 
-import io.filebus.format.Cells;
-import io.filebus.format.RecordReader;
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.xlsx.Workbook;
 import io.filebus.format.xlsx.Workbook.Sheet;
-import io.filebus.format.xlsx.XlsxReader;
+import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Which sheet of a workbook is read. */
+/** Which sheets of a workbook hold the table. None that does is left unread without a setting that says so. */
 public final class Sheets {
-    private static final int MOST_TRIED = 10;
+    /**
+     * The sheet to read.
+     *
+     * @param isOnlyLaterOne whether it alone has the table, and is not the first
+     */
+    record Choice(String name, boolean isOnlyLaterOne) {}
 
     private Sheets() {}
 
@@ -25,35 +35,96 @@ public final class Sheets {
         }
     }
 
-    /**
-     * The first worksheet that has a value, with a note on the others. Only a later one is named in the format: the
-     * first sheet's name often carries a date, and would not fit tomorrow's file.
-     */
-    static Format choose(Source source, Format format, Notes notes) throws IOException {
-        List<Sheet> sheets = format.sheet() == null ? of(source, format) : List.of();
-        if (sheets.size() < 2) {
-            return format;
-        }
-        Sheet chosen = sheets.getFirst();
-        for (Sheet sheet : sheets.subList(0, Math.min(sheets.size(), MOST_TRIED))) {
-            if (hasValue(source, format.withSheet(sheet.name()))) {
-                chosen = sheet;
-                break;
+    /** The sheets that match the layout's glob and hold its table; at least one. The others that match get a note. */
+    public static List<Source> matching(Source source, Layout expected, Consumer<String> notes) throws IOException {
+        Format format = Layouts.format(expected);
+        try (Workbook workbook = Workbook.open(source, format.limitsInForce())) {
+            List<Sheet> matching = candidates(workbook, format);
+            List<Sheet> read = withTable(workbook, matching, format, Layouts.fileColumns(expected));
+            if (read.size() < matching.size()) {
+                notes.accept("These sheets of " + source.name() + " have no rows of the table, and are not read: "
+                        + names(without(matching, read)) + ".");
             }
+            return read.stream()
+                    .<Source>map(sheet -> new Source.Worksheet(source, sheet.name()))
+                    .toList();
         }
-        notes.warn("The sheet " + Sentences.quote(chosen.name()) + (chosen.hidden() ? ", which is hidden," : "")
-                + " is read, as the first with values. The workbook has "
-                + sheets.stream()
-                        .limit(MOST_TRIED)
-                        .map(sheet -> Sentences.quote(sheet.name()))
-                        .collect(Collectors.joining(", "))
-                + "; set sheet to read another.");
-        return chosen.equals(sheets.getFirst()) ? format : format.withSheet(chosen.name());
     }
 
-    private static boolean hasValue(Source source, Format format) throws IOException {
-        try (RecordReader reader = XlsxReader.open(source, format)) {
-            return reader.next(new Cells());
+    /** The stated sheet, or else the first with the table. Without a glob, a second one with the table is a doubt. */
+    static Choice choose(Source source, Format format, List<Column> given, Notes notes) throws IOException {
+        try (Workbook workbook = Workbook.open(source, format.limitsInForce())) {
+            List<Sheet> sheets = candidates(workbook, format);
+            List<Sheet> tables = withTable(workbook, sheets, format, given);
+            Sheet chosen = tables.getFirst();
+            if (format.sheet() == null && tables.size() > 1) {
+                notes.doubt("The sheets " + names(tables) + " have the same columns. Set format.sheet to \"*\" to read"
+                        + " them all, or to the name or position of the one to read.");
+            } else if (format.sheet() == null && sheets.size() > 1) {
+                notes.warn("The sheet " + Sentences.quote(chosen.name()) + (chosen.hidden() ? ", which is hidden," : "")
+                        + " is read. No other has rows of its table: " + names(without(sheets, tables))
+                        + ". Set format.sheet to read one of them.");
+            }
+            return new Choice(chosen.name(), tables.size() == 1 && !chosen.equals(sheets.getFirst()));
         }
+    }
+
+    private static List<Sheet> candidates(Workbook workbook, Format format) {
+        String wanted = format.sheet();
+        if (wanted != null && Workbook.isGlob(wanted)) {
+            return workbook.matching(wanted);
+        }
+        Sheet first = workbook.sheet(wanted);
+        return wanted == null ? workbook.sheets() : List.of(first);
+    }
+
+    /** In their order; at least one. */
+    private static List<Sheet> withTable(Workbook workbook, List<Sheet> sheets, Format format, List<Column> given)
+            throws IOException {
+        if (sheets.size() == 1) {
+            return sheets;
+        }
+        Set<String> stated = given.stream()
+                .filter(column -> !Boolean.FALSE.equals(format.header()) && !Names.isPositional(column))
+                .map(Names::key)
+                .collect(Collectors.toSet());
+        List<SheetStart> starts = new ArrayList<>();
+        for (Sheet sheet : sheets) {
+            starts.add(SheetStart.of(workbook, sheet, format, stated));
+        }
+        // Where columns are expected, an empty first sheet is a day without rows, and no reason to read another table.
+        SheetStart main = (given.isEmpty() ? firstTable(starts) : expectedTable(starts, stated, given.size()))
+                .orElse(starts.getFirst());
+        Set<String> headings = main.has(stated) ? stated : main.headings();
+        List<Sheet> tables = starts.stream()
+                .filter(start ->
+                        start.hasRows() && (start.equals(main) || start.has(headings) || start.continues(main)))
+                .map(SheetStart::sheet)
+                .toList();
+        return tables.isEmpty() ? List.of(main.sheet()) : tables;
+    }
+
+    private static Optional<SheetStart> firstTable(List<SheetStart> starts) {
+        return starts.stream()
+                .filter(start -> start.width() > 0)
+                .min(Comparator.comparing(SheetStart::isRemarks)
+                        .thenComparing(start -> start.sheet().hidden()));
+    }
+
+    /** The sheet with the headings, or else the first table if it has no header and has room for the columns. */
+    private static Optional<SheetStart> expectedTable(List<SheetStart> starts, Set<String> stated, int width) {
+        return starts.stream()
+                .filter(start -> start.has(stated))
+                .findFirst()
+                .or(() -> firstTable(starts)
+                        .filter(start -> (stated.isEmpty() || start.headings().isEmpty()) && start.width() >= width));
+    }
+
+    private static List<Sheet> without(List<Sheet> sheets, List<Sheet> some) {
+        return sheets.stream().filter(sheet -> !some.contains(sheet)).toList();
+    }
+
+    private static String names(List<Sheet> sheets) {
+        return Sentences.list(sheets.stream().map(Sheet::name).toList());
     }
 }

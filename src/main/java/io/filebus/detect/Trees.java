@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Completes the layout of XML or JSON with its row path, and with its columns' names and sources. */
@@ -49,7 +50,10 @@ final class Trees {
         Format complete = format.rowPath() == null ? format.withRowPath(rowPath.toString()) : format;
         if (given.isEmpty()) {
             checkOccurs(rowPath, top);
-            return new Layout(complete, TreeColumns.of(top, rowPath, format, notes::warn));
+            Consumer<String> leftOut = format.rowPath() != null
+                    ? notes::warn
+                    : note -> notes.doubt(note + " To read the rows without it, set rowPath to " + rowPath + ".");
+            return new Layout(complete, TreeColumns.of(top, rowPath, format, leftOut));
         }
         if (haveSources(given)) {
             return new Layout(complete, given);

@@ -5,6 +5,7 @@ import io.filebus.bus.Values;
 import io.filebus.memory.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,7 @@ public final class Cells {
     private @Nullable String raw;
     private boolean[] repeated = NONE;
     private boolean shortened;
+    private @Nullable BitSet uncalculated;
 
     public Cells() {
         this(new char[256], 16);
@@ -77,6 +79,7 @@ public final class Cells {
         raw = null;
         repeated = NONE;
         shortened = false;
+        uncalculated = null;
     }
 
     /** Says which cells are the very same as in the record before, so that they need not be converted again. */
@@ -120,6 +123,7 @@ public final class Cells {
         fault = other.fault;
         raw = other.raw;
         shortened = other.shortened;
+        uncalculated = other.uncalculated;
     }
 
     public boolean isHuge() {
@@ -182,6 +186,23 @@ public final class Cells {
 
     public void addAbsent() {
         close(Kind.ABSENT, 0);
+    }
+
+    /** Says that a cell, which is absent, is a formula that was saved without its result. */
+    public void markUncalculated(int cell) {
+        if (uncalculated == null) {
+            uncalculated = new BitSet();
+        }
+        uncalculated.set(cell);
+    }
+
+    public boolean isUncalculated(int cell) {
+        return uncalculated != null && uncalculated.get(cell);
+    }
+
+    /** The number of formulas that were saved without their result. */
+    public int uncalculated() {
+        return uncalculated == null ? 0 : uncalculated.cardinality();
     }
 
     /** Marks the record as a bad row, such as a line that ends inside a number. */

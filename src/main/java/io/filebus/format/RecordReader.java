@@ -19,4 +19,9 @@ public interface RecordReader extends Closeable {
     default List<String> notes() {
         return List.of();
     }
+
+    /** The nodes or parts of records that have values and that no column reads. Complete after the last record. */
+    default List<String> leftOut() {
+        return List.of();
+    }
 }

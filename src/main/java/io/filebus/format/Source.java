@@ -57,6 +57,24 @@ public interface Source {
         }
     }
 
+    /** One of the worksheets that a glob asks for, which is read like an entry of an archive. */
+    record Worksheet(Source workbook, String sheet) implements Source {
+        @Override
+        public String name() {
+            return workbook.name() + "!" + sheet;
+        }
+
+        @Override
+        public Path file() {
+            return workbook.file();
+        }
+
+        @Override
+        public InputStream open() throws IOException {
+            return workbook.open();
+        }
+    }
+
     /** A source of which only the first rows are wanted, so that no reader need go to its end to complete them. */
     record Start(Source whole) implements Source {
         @Override

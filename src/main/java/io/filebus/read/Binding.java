@@ -107,8 +107,16 @@ final class Binding {
                 + (usualSize == ANY ? " If the table is on another sheet, set format.sheet." : ""));
     }
 
-    /** The headings that no column reads. */
+    /** The headings, and the cells beyond them, that no column reads. */
     List<String> leftOut() {
+        List<String> extra = unreadHeadings();
+        if (firstBeyond > 0) {
+            extra.add("cells to the right of the table");
+        }
+        return extra;
+    }
+
+    private List<String> unreadHeadings() {
         List<String> extra = new ArrayList<>(header);
         Arrays.stream(positions).filter(at -> at >= 0 && at < extra.size()).forEach(at -> extra.set(at, ""));
         extra.removeIf(String::isBlank);
@@ -116,7 +124,7 @@ final class Binding {
     }
 
     List<String> notes() {
-        List<String> extra = leftOut();
+        List<String> extra = unreadHeadings();
         List<String> notes = new ArrayList<>();
         if (!extra.isEmpty()) {
             notes.add("Not in the layout, and so not read: " + Sentences.list(extra) + ".");

@@ -7,6 +7,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Spelling;
 import io.filebus.format.Cells;
+import io.filebus.format.xlsx.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
@@ -63,11 +64,17 @@ public final class Corrections {
                             ? null
                             : cells(layout, reject.line(), Map.of(), Objects.requireNonNull(rejects.get(reject)));
                 };
-                Origins origins = Origins.of(name, file, Layouts.format(layout).sheet(), loadTime);
+                Origins origins = Origins.of(name, file, sheet(layout, name), loadTime);
                 portions.add(rows.portion(ofOneEntry, origins, rows.capacity(), Long.MAX_VALUE));
             }
         }
         return portions;
+    }
+
+    /** Under a glob, a reject's file name ends in its sheet's, which may itself have an exclamation mark. */
+    private static @Nullable String sheet(Layout layout, String fileName) {
+        String sheet = Layouts.format(layout).sheet();
+        return Workbook.isGlob(sheet) ? fileName.replaceFirst("(?is)^(.*?\\.xls[xm]?|.*)!", "") : sheet;
     }
 
     /** A record with a cell for each of the layout's file columns. */

@@ -24,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The reading of one source under a complete layout: a file, or an entry of an archive. */
@@ -68,7 +69,7 @@ final class Entry implements Portions {
             this.origins = Origins.of(
                     source.name(),
                     Objects.requireNonNullElse(settings.arrivedAs(), source.file()),
-                    format.sheet(),
+                    source instanceof Source.Worksheet one ? one.sheet() : format.sheet(),
                     settings.loadTime());
         } catch (RuntimeException e) {
             memory.close();
@@ -135,8 +136,10 @@ final class Entry implements Portions {
         return grid.footer();
     }
 
+    /** To be asked after the last portion. */
     List<String> leftOut() {
-        return binding.leftOut();
+        return Stream.concat(binding.leftOut().stream(), grid.leftOut().stream())
+                .toList();
     }
 
     List<String> notes() {

@@ -4,7 +4,9 @@ import io.filebus.bus.BusColumn;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
+import io.filebus.detect.Sheets;
 import io.filebus.format.Source;
+import io.filebus.format.xlsx.Workbook;
 import io.filebus.layout.Emission;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
@@ -39,8 +41,8 @@ final class FileReading implements Reading {
     private boolean hadRows;
     private volatile double progress;
 
-    FileReading(List<Source> sources, ReadSettings settings) throws IOException {
-        this.sources = sources;
+    FileReading(List<Source> entries, ReadSettings settings) throws IOException {
+        this.sources = withSheets(entries, settings, notes);
         this.settings = settings;
         this.corrections = new Corrections(settings.corrections());
         this.fit = Widening.first(sources, settings);
@@ -59,6 +61,7 @@ final class FileReading implements Reading {
                 }
                 note(entry.notes());
                 footer.addAll(entry.footer());
+                leftOut.addAll(entry.leftOut());
                 progress = (index + 1.0) / sources.size();
                 ended = index + 1 == sources.size();
                 if (!ended) {
@@ -100,7 +103,10 @@ final class FileReading implements Reading {
 
     @Override
     public List<String> leftOut() {
-        return List.copyOf(leftOut);
+        Set<String> all = new LinkedHashSet<>(leftOut);
+        all.addAll(parts == null ? List.of() : parts.leftOut());
+        all.addAll(entry.leftOut());
+        return List.copyOf(all);
     }
 
     @Override
@@ -134,6 +140,25 @@ final class FileReading implements Reading {
         entry.close();
     }
 
+    /** Under a glob, the sheets of each workbook take its place. */
+    private static List<Source> withSheets(List<Source> entries, ReadSettings settings, Set<String> notes)
+            throws IOException {
+        if (settings.emission() != Emission.ROWS
+                || !Workbook.isGlob(Layouts.format(settings.layout()).sheet())) {
+            return entries;
+        }
+        Layout expected = Expectation.of(settings.layout(), settings.learned());
+        List<Source> sheets = new ArrayList<>();
+        for (Source entry : entries) {
+            try {
+                sheets.addAll(Sheets.matching(entry, expected, notes::add));
+            } catch (RefusedException e) {
+                throw named(entry, entries, e);
+            }
+        }
+        return sheets;
+    }
+
     /** An entry that is all ASCII settles no encoding for the others. */
     private Layout withProvedEncoding(Layout layout) {
         String encoding = Layouts.format(fit.lasting()).encoding();
@@ -150,7 +175,7 @@ final class FileReading implements Reading {
         boolean streamed =
                 source instanceof Source.Plain && Layouts.format(next.layout()).type() != FormatType.XLSX;
         var opened = new Entry(streamed ? metered(source) : source, next.layout(), settings);
-        leftOut.addAll(opened.leftOut());
+
         if (!settings.corrections().isEmpty()) {
             opened.rows().correct(corrections);
         }

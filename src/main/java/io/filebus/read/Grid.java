@@ -153,6 +153,10 @@ final class Grid implements RowMaker.Records, Closeable {
         return notes;
     }
 
+    List<String> leftOut() {
+        return reader.leftOut();
+    }
+
     /** The records next to the data that skipRows and footerRows leave out; to be asked after the last record. */
     List<Cells> margins() {
         return Stream.of(lastSkipped, ahead.peekFirst())
@@ -224,6 +228,11 @@ final class Grid implements RowMaker.Records, Closeable {
     private boolean isBlank(Cells cells) {
         if (format.type() != FormatType.CSV && format.type() != FormatType.XLSX) {
             return cells.size() == 0 && reader instanceof FixedRecords;
+        }
+        // Formulas in every column are a row. Fewer, with no value beside them, are totals or wait for a row to be
+        // typed.
+        if (cells.uncalculated() > 0 && (header == null || cells.uncalculated() >= header.filled())) {
+            return false;
         }
         // A lone "" is how a table of one column writes an empty value.
         boolean loneEmpty = cells.size() == 1

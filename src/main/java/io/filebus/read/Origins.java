@@ -3,12 +3,13 @@ package io.filebus.read;
 import io.filebus.layout.Column;
 import java.nio.file.Path;
 import java.time.Instant;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where rows come from: the values of origin columns.
  *
- * @param file the file's name, and after a {@code !} the entry's if it is an archive
+ * @param file the file's name, and after a {@code !} the entry's if it is an archive, or the sheet's if a glob chose it
  */
 public record Origins(
         String file,
@@ -22,7 +23,7 @@ public record Origins(
     @Nullable
     Object value(Column.Origin origin, long line) {
         return switch (origin) {
-            case FILE -> file;
+            case FILE -> sheet == null ? file : Strings.CS.removeEnd(file, "!" + sheet);
             case PATH -> path;
             case LINE -> line;
             case SHEET -> sheet;

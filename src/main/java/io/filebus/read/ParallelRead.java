@@ -13,7 +13,9 @@ import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import java.io.IOException;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,7 @@ final class ParallelRead {
     private List<List<String>> footer = List.of();
     private List<String> notes = List.of();
     private int notedStretch = Integer.MAX_VALUE;
+    private final Set<String> leftOut = new LinkedHashSet<>();
     private long bytesRead;
 
     private ParallelRead(Layout layout, Entry whole, Stretches stretches, DoubleConsumer progress) {
@@ -97,6 +100,10 @@ final class ParallelRead {
         return notes;
     }
 
+    synchronized List<String> leftOut() {
+        return List.copyOf(leftOut);
+    }
+
     private @Nullable Portion read(int index) throws IOException {
         Stretch stretch = stretches.get(index);
         if (stretch == null) {
@@ -123,6 +130,7 @@ final class ParallelRead {
             notedStretch = index;
             notes = grid.notes();
         }
+        leftOut.addAll(grid.leftOut());
         bytesRead += stretch.end() - stretch.start();
         progress.accept((double) bytesRead / stretches.size());
     }

@@ -24,7 +24,7 @@ public interface Reading extends Portions {
     /** Sentences on what was detected, ignored or unlike the layout. Complete after the last portion. */
     List<String> notes();
 
-    /** The headings in the file that no column reads. Complete after the last portion. */
+    /** The headings, nodes and parts of records that no column reads. Complete after the last portion. */
     List<String> leftOut();
 
     /** The cells of the footer rows or trailer records, as text. Complete after the last portion. */

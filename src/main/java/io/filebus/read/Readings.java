@@ -7,6 +7,7 @@ import io.filebus.format.Source;
 import io.filebus.format.archive.Archives;
 import io.filebus.layout.Column;
 import io.filebus.layout.Column.Origin;
+import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
@@ -27,8 +28,14 @@ public final class Readings {
     /** Completes the layout, which must have no {@link Layouts#problems problems}, and reads up to the first row. */
     public static Reading open(Path file, ReadSettings settings) throws IOException {
         Path named = Objects.requireNonNullElse(settings.arrivedAs(), file);
-        return new FileReading(
-                sources(new Source.Plain(String.valueOf(named.getFileName()), file), settings.layout()), settings);
+        var whole = new Source.Plain(String.valueOf(named.getFileName()), file);
+        List<Source> sources = sources(whole, settings.layout());
+        for (Source source : sources) {
+            if (settings.emission() != Emission.FILE && !source.name().equals(whole.name())) {
+                Archives.refuseNested(source);
+            }
+        }
+        return new FileReading(sources, settings);
     }
 
     /** The same for one of a file's {@link #sources}. */

@@ -31,6 +31,8 @@ final class RowMaker {
 
     private static final int MOST_CELLS = 128 << 10;
     private static final int MOST_CHARACTERS = 1 << 20;
+    private static final String UNCALCULATED = "expected a value, found a formula that was saved without its result;"
+            + " open the workbook in a spreadsheet and save it, or leave the column out of the layout";
 
     /** Gives the next record, or null after the last. */
     interface Records {
@@ -153,6 +155,12 @@ final class RowMaker {
         String fault = binding.fault(cells);
         if (fault != null) {
             return new Reject(origins.file(), cells.line(), null, Grid.text(format, cells), fault, texts(cells));
+        }
+        for (int i = 0; cells.uncalculated() > 0 && i < converted.length; i++) {
+            if (cells.isUncalculated(converted[i].cell())) {
+                return new Reject(
+                        origins.file(), cells.line(), converted[i].column().name(), "", UNCALCULATED, texts(cells));
+            }
         }
         for (Slot slot : converted) {
             Vector vector = vectors[slot.index()];

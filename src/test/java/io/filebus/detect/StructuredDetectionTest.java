@@ -93,8 +93,10 @@ class StructuredDetectionTest {
 
     @Test
     void aListTooLongForEveryRowIsLeftOutWithAWarning() throws IOException {
-        Detection found =
-                settle("{'rows':[" + "{'a':1},".repeat(9000) + "{}],'codes':[" + "1234,".repeat(3000) + "0]}");
+        Detection found = Detector.detect(
+                file("{'rows':[" + "{'a':1},".repeat(9000) + "{}],'codes':[" + "1234,".repeat(3000) + "0]}"),
+                Layout.UNKNOWN,
+                null);
         assertThat(columns(found)).containsExactly("a /rows/a Integer");
         assertThat(found.warnings()).singleElement().asString().contains("/codes is left out");
     }
@@ -144,11 +146,11 @@ class StructuredDetectionTest {
     @Test
     void theSheetIsTheFirstWithValues() throws IOException {
         String table = row("Stock list") + row() + row("sku", "qty") + row("A", "1") + row("B", "2.5");
-        Detection found = Detector.settle(source(book("", table)), Layout.UNKNOWN, null);
+        Detection found = Detector.detect(source(book("", table)), Layout.UNKNOWN, null);
         assertThat(found.format().sheet()).isEqualTo("Sheet2");
         assertThat(found.format().headerRow()).isEqualTo(3);
         assertThat(columns(found)).containsExactly("sku null String", "qty null Decimal");
-        assertThat(Detector.settle(source(book(table, table)), Layout.UNKNOWN, null)
+        assertThat(Detector.detect(source(book(table, table)), Layout.UNKNOWN, null)
                         .format()
                         .sheet())
                 .isNull();

@@ -87,6 +87,17 @@ class AttentionIT extends StockFeed {
     }
 
     @Test
+    void aSendersNewNodeNeedsAttention() {
+        feed.manual("");
+        feed.drop("monday.csv", "[{\"id\":1,\"qty\":1}]\n", MONDAY);
+        feed.runWell();
+        feed.drop("tuesday.csv", "[{\"id\":2,\"qty\":2,\"colour\":\"red\"}]\n", TUESDAY);
+        feed.runWell();
+
+        assertThat(awaitIncident("columns").getString("message")).contains("/colour");
+    }
+
+    @Test
     void aSendersNewColumnNeedsAttention() {
         feed.manual("");
         load("monday.csv", "1,1\n2,2\n", MONDAY);

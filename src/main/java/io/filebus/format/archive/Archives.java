@@ -7,10 +7,12 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /** Looks into gzip and zip files, which are known by their content and never unpacked to disk. */
@@ -19,6 +21,13 @@ public final class Archives {
 
     /** A file below this size is held in memory, since its start is read several times to complete its layout. */
     private static final int SMALL = 64 << 10;
+
+    /** How gzip, 7z, RAR, bzip2, xz, Zstandard and tar start, and a zip whose first entry is no part of an office document. */
+    private static final Pattern PACKED = Pattern.compile(
+            "(?s)\\x1f\\x8b\\x08|7z\\xbc\\xaf|Rar!\\x1a|BZh.1AY&SY|\\xfd7zXZ|\\x28\\xb5\\x2f\\xfd|.{257}ustar(\\x00|  \\x00)"
+                    + "|PK\\x03\\x04.{26}(?!\\[Content_Types]|\\[trash]|mimetype|(_rels|docProps|docMetadata|customXml|xl|word|ppt)[/\\\\])");
+
+    private static final int SIGNATURE = 512;
 
     private Archives() {}
 
@@ -60,6 +69,18 @@ public final class Archives {
             throw new RefusedException("The zip archive holds no file to read.");
         }
         return entries;
+    }
+
+    /** Refuses an entry that is itself an archive, whose rows would otherwise be missing. */
+    public static void refuseNested(Source entry) throws IOException {
+        try (InputStream in = entry.open()) {
+            if (PACKED.matcher(new String(in.readNBytes(SIGNATURE), StandardCharsets.ISO_8859_1))
+                    .lookingAt()) {
+                throw new RefusedException(
+                        entry.name() + " is an archive inside an archive, which Filebus does not open."
+                                + " Ask for the files in one zip archive, or set emission to file to take each entry as it is.");
+            }
+        }
     }
 
     private static boolean isLitter(String entry) {

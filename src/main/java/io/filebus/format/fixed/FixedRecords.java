@@ -134,6 +134,11 @@ public final class FixedRecords implements RecordReader {
     }
 
     @Override
+    public List<String> leftOut() {
+        return firstOverlong == 0 ? List.of() : List.of("text after position " + end);
+    }
+
+    @Override
     public void close() throws IOException {
         lines.close();
     }

@@ -31,10 +31,13 @@ final class Strays {
         parent.lastStray = name;
     }
 
+    List<String> paths() {
+        return found.keySet().stream().flatMap(node -> under(node).stream()).toList();
+    }
+
     /** At the end of the file, gives the notes on it, or refuses it as another document than the layout's. */
     List<String> judge() {
-        List<String> strays =
-                found.keySet().stream().flatMap(node -> under(node).stream()).toList();
+        List<String> strays = paths();
         List<String> notes = new ArrayList<>();
         if (!plan.row().seen) {
             judgeWithoutRows();

@@ -121,6 +121,11 @@ public final class TreeReader implements RecordReader {
         return notes;
     }
 
+    @Override
+    public List<String> leftOut() {
+        return strays.paths();
+    }
+
     private boolean readLine() throws IOException {
         if (!cursor.nextDocument()) {
             return false;

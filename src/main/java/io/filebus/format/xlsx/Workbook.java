@@ -21,6 +21,8 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOCase;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.poi.ooxml.POIXMLException;
@@ -56,6 +58,8 @@ public final class Workbook implements Closeable {
     private final Map<String, PackagePart> byKind = new HashMap<>();
     private final Set<String> withoutCells = new HashSet<>();
     private boolean from1904;
+    private @Nullable Styles styles;
+    private @Nullable SharedStrings strings;
 
     private Workbook(Limits limits) {
         this.limits = limits;
@@ -64,7 +68,7 @@ public final class Workbook implements Closeable {
     public static Workbook open(Source source, Limits limits) throws IOException {
         var workbook = new Workbook(limits);
         try {
-            workbook.load(source);
+            workbook.load(source instanceof Source.Worksheet one ? one.workbook() : source);
             return workbook;
         } catch (IOException | RuntimeException e) {
             workbook.close();
@@ -164,10 +168,29 @@ public final class Workbook implements Closeable {
         return List.copyOf(sheets);
     }
 
-    /** The sheet of that name, in any letter case, or else at that position from 1. Null asks for the first. */
+    /** No sheet's name can have these two characters. */
+    public static boolean isGlob(@Nullable String wanted) {
+        return wanted != null && (wanted.contains("*") || wanted.contains("?"));
+    }
+
+    /** The sheets whose names match in any letter case; at least one. */
+    public List<Sheet> matching(String glob) {
+        List<Sheet> found = sheets.stream()
+                .filter(sheet -> FilenameUtils.wildcardMatch(sheet.name().strip(), glob.strip(), IOCase.INSENSITIVE))
+                .toList();
+        if (found.isEmpty()) {
+            throw noSheet(glob);
+        }
+        return found;
+    }
+
+    /** The sheet of that name, in any letter case, or else at that position from 1. Null asks for the first, and a glob for its first match. */
     public Sheet sheet(@Nullable String wanted) {
         if (sheets.isEmpty()) {
             throw new RefusedException("The workbook has no worksheet.");
+        }
+        if (wanted != null && isGlob(wanted)) {
+            return matching(wanted).getFirst();
         }
         String name = wanted == null ? sheets.getFirst().name() : wanted;
         int position = name.matches("[0-9]{1,6}") ? Integer.parseInt(name) : 0;
@@ -180,12 +203,16 @@ public final class Workbook implements Closeable {
                 .or(() -> position == 0
                         ? Optional.empty()
                         : sheets.stream().skip(position - 1L).findFirst())
-                .orElseThrow(() -> new RefusedException("The workbook has no sheet \"" + name + "\". Its sheets are "
-                        + sheets.stream().map(sheet -> '"' + sheet.name() + '"').collect(Collectors.joining(", "))
-                        + ". Set sheet to one of them."));
+                .orElseThrow(() -> noSheet(name));
     }
 
-    /** The sheet's XML, which is closed with the workbook. */
+    private RefusedException noSheet(String name) {
+        return new RefusedException("The workbook has no sheet \"" + name + "\". Its sheets are "
+                + sheets.stream().map(sheet -> '"' + sheet.name() + '"').collect(Collectors.joining(", "))
+                + ". Set sheet to one of them.");
+    }
+
+    /** The sheet's XML, which is closed with the workbook at the latest. */
     XmlEvents cellsOf(Sheet sheet) throws IOException {
         PackagePart part = byId.get(sheet.partId());
         if (part == null) {
@@ -195,20 +222,30 @@ public final class Workbook implements Closeable {
     }
 
     Styles styles() throws IOException {
-        var styles = new Styles(from1904);
-        PackagePart part = byKind.get("styles");
-        if (part != null) {
-            try (XmlEvents xml = events(part)) {
-                styles.read(xml);
-            }
+        if (styles == null) {
+            styles = readStyles();
         }
         return styles;
     }
 
+    private Styles readStyles() throws IOException {
+        var read = new Styles(from1904);
+        PackagePart part = byKind.get("styles");
+        if (part != null) {
+            try (XmlEvents xml = events(part)) {
+                read.read(xml);
+            }
+        }
+        return read;
+    }
+
     /** The shared strings, which are closed with the workbook. */
     SharedStrings strings() throws IOException {
-        PackagePart part = byKind.get("sharedStrings");
-        return keep(new SharedStrings(part == null ? null : keep(events(part)), limits));
+        if (strings == null) {
+            PackagePart part = byKind.get("sharedStrings");
+            strings = keep(new SharedStrings(part == null ? null : keep(events(part)), limits));
+        }
+        return strings;
     }
 
     private <T extends Closeable> T keep(T resource) {

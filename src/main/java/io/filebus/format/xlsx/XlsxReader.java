@@ -5,22 +5,26 @@ import io.filebus.format.Cells.Kind;
 import io.filebus.format.Limit;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
+import io.filebus.format.xlsx.Workbook.Sheet;
 import io.filebus.format.xml.XmlEvents;
 import io.filebus.layout.Format;
 import io.filebus.layout.Limits;
 import java.io.IOException;
 import java.util.List;
 import org.apache.poi.ss.util.CellReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of one worksheet from A1, each up to its last value, with the row's number as its line. Formulas give the
- * result that was saved with them. An empty row has no cells; those after the last value are not given.
+ * result that was saved with them. An empty row has no cells; those after the last value or formula are not given.
  */
 public final class XlsxReader implements RecordReader {
     /** Well above any spreadsheet's own limit, and few enough to count through at once. */
     private static final int LAST_ROW = 1 << 24;
 
-    private final Workbook workbook;
+    /** Null if the workbook stays open for its other sheets. */
+    private final @Nullable Workbook owned;
+
     private final Limits limits;
     private final Styles styles;
     private final SharedStrings strings;
@@ -39,12 +43,12 @@ public final class XlsxReader implements RecordReader {
     private long uncalculated;
     private String firstUncalculated = "";
 
-    private XlsxReader(Workbook workbook, Format format, Limits limits) throws IOException {
-        this.workbook = workbook;
+    private XlsxReader(Workbook workbook, Sheet sheet, Limits limits, @Nullable Workbook owned) throws IOException {
+        this.owned = owned;
         this.limits = limits;
-        this.xml = workbook.cellsOf(workbook.sheet(format.sheet()));
         this.styles = workbook.styles();
         this.strings = workbook.strings();
+        this.xml = workbook.cellsOf(sheet);
         xml.nextElement();
         while (!inRows && xml.nextElement()) {
             inRows = xml.name().equals("sheetData");
@@ -58,11 +62,17 @@ public final class XlsxReader implements RecordReader {
         Limits limits = format.limitsInForce();
         Workbook workbook = Workbook.open(source, limits);
         try {
-            return new XlsxReader(workbook, format, limits);
+            Sheet sheet = workbook.sheet(source instanceof Source.Worksheet one ? one.sheet() : format.sheet());
+            return new XlsxReader(workbook, sheet, limits, workbook);
         } catch (IOException | RuntimeException e) {
             workbook.close();
             throw e;
         }
+    }
+
+    /** For a look at one of several sheets. Closing the reader leaves the workbook open. */
+    public static RecordReader open(Workbook workbook, Sheet sheet, Limits limits) throws IOException {
+        return new XlsxReader(workbook, sheet, limits, null);
     }
 
     @Override
@@ -92,7 +102,9 @@ public final class XlsxReader implements RecordReader {
             inRows = xml.nextElement();
             if (!inRows) {
                 xml.finish();
-                strings.finish();
+                if (owned != null) {
+                    strings.finish();
+                }
             } else if (!xml.name().equals("row")) {
                 xml.skip();
             } else if (readRow(cells)) {
@@ -118,7 +130,7 @@ public final class XlsxReader implements RecordReader {
                 xml.skip();
             }
         }
-        return cells.size() > 0;
+        return cells.size() > 0 || cells.uncalculated() > 0;
     }
 
     private void readCell(Cells cells) throws IOException {
@@ -129,10 +141,12 @@ public final class XlsxReader implements RecordReader {
         }
         boolean formula = false;
         boolean inline = false;
+        boolean saved = false;
         int length = 0;
         while (xml.nextElement()) {
             String name = xml.name();
             if (name.equals("v") && !inline) {
+                saved = true;
                 xml.cutText(0);
                 xml.readText();
                 length = xml.length();
@@ -151,8 +165,10 @@ public final class XlsxReader implements RecordReader {
                 addValue(cells, xml.text(), length);
             }
             Limit.RECORD_SIZE.check(cells.length(), limits, found);
-        } else if (formula && tag.stored != CellTag.Stored.TEXT && uncalculated++ == 0) {
-            firstUncalculated = place();
+        } else if (formula && !(tag.stored == CellTag.Stored.TEXT && (saved || inline))) {
+            Limit.COLUMNS.check(tag.column + 1, limits, found);
+            cells.markUncalculated(tag.column);
+            firstUncalculated = uncalculated++ == 0 ? place() : firstUncalculated;
         }
     }
 
@@ -194,13 +210,15 @@ public final class XlsxReader implements RecordReader {
     public List<String> notes() {
         return uncalculated == 0
                 ? List.of()
-                : List.of("Formulas that were saved without a result are read as empty: " + uncalculated
+                : List.of("Formulas that were saved without a result: " + uncalculated
                         + ", the first in " + firstUncalculated
                         + ". Open the workbook in a spreadsheet and save it to have them calculated.");
     }
 
     @Override
     public void close() throws IOException {
-        workbook.close();
+        try (owned) {
+            xml.close();
+        }
     }
 }

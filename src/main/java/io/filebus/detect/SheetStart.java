@@ -1,0 +1,108 @@
+package io.filebus.detect;
+
+import io.filebus.detect.Shapes.Shape;
+import io.filebus.format.Cells;
+import io.filebus.format.RecordReader;
+import io.filebus.format.xlsx.Workbook;
+import io.filebus.format.xlsx.Workbook.Sheet;
+import io.filebus.format.xlsx.XlsxReader;
+import io.filebus.layout.Column;
+import io.filebus.layout.ColumnBuilder;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * What the first rows of a worksheet show of its table.
+ *
+ * @param headings as {@link Names#key keys}; none if it has no header
+ * @param shapes of its columns' values
+ * @param isRemarks whether it is text for people, such as a "Read me"
+ */
+record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, boolean hasRows, boolean isRemarks) {
+    private static final int ROWS = 60;
+    private static final int CHARACTERS = 1 << 20;
+    private static final Pattern REMARKS =
+            Pattern.compile("(?i)\\W*(read.?me|notes?|info|about|instructions?|cover|contents)\\W*");
+
+    /** The expected headings, which may be none, help to find the header. */
+    static SheetStart of(Workbook workbook, Sheet sheet, Format format, Set<String> expected) throws IOException {
+        List<Row> rows = firstRows(workbook, sheet, format);
+        Body body = Body.of(rows);
+        // Each sheet shows by itself whether it has a header, and where.
+        Format open = Format.UNKNOWN
+                .withType(FormatType.XLSX)
+                .withHeader(Boolean.FALSE.equals(format.header()) ? false : null);
+        List<Column> columns = expected.stream()
+                .map(name -> ColumnBuilder.builder().name(name).build())
+                .toList();
+        Top.Found top = new Top(rows, body, open, columns, new Notes()).find();
+        Row stated = rows.stream()
+                .filter(row -> row.position() == Objects.requireNonNullElse(format.headerRow(), 0))
+                .findFirst()
+                .orElse(null);
+        Row header =
+                stated != null && top.header() != null && (expected.isEmpty() || hasMost(headings(stated), expected))
+                        ? stated
+                        : top.header();
+        long firstData = header == null ? top.firstData() : header.position() + 1;
+        int width = rows.stream().mapToInt(Row::reach).max().orElse(0);
+        boolean sentences = body.filled() < 2
+                && body.typed() == 0
+                && (rows.size() == 1
+                        || rows.stream().anyMatch(row -> row.words().getFirst().split(" ", 3).length > 2));
+        return new SheetStart(
+                sheet,
+                header == null ? Set.of() : headings(header),
+                IntStream.range(0, width).mapToObj(body::shape).toList(),
+                rows.stream().anyMatch(row -> row.position() >= firstData),
+                sentences
+                        || (body.filled() <= 2 && REMARKS.matcher(sheet.name()).matches()));
+    }
+
+    int width() {
+        return shapes.size();
+    }
+
+    /** Whether the header has the headings, but for a quarter at most, which a sender may have renamed. */
+    boolean has(Set<String> wanted) {
+        return hasMost(headings, wanted);
+    }
+
+    /** Whether this has no header, and values like the other's. */
+    boolean continues(SheetStart other) {
+        return headings.isEmpty() && !isRemarks && shapes.equals(other.shapes);
+    }
+
+    private static boolean hasMost(Set<String> headings, Set<String> wanted) {
+        return !wanted.isEmpty() && wanted.stream().filter(headings::contains).count() * 4 >= wanted.size() * 3L;
+    }
+
+    private static Set<String> headings(Row header) {
+        return Names.of(header.words()).stream().map(Names::key).collect(Collectors.toSet());
+    }
+
+    /** Those that are not blank. */
+    private static List<Row> firstRows(Workbook workbook, Sheet sheet, Format format) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        long most = ROWS + (long) Objects.requireNonNullElse(format.headerRow(), 0);
+        try (RecordReader reader = XlsxReader.open(workbook, sheet, format.limitsInForce())) {
+            var cells = new Cells();
+            for (long room = CHARACTERS; rows.size() < most && (room > 0 || rows.size() < 3) && reader.next(cells); ) {
+                if (cells.filled() > 0) {
+                    cells.shorten();
+                    rows.add(new Row(cells.line(), cells));
+                    room -= cells.length() + 16L * cells.size();
+                }
+            }
+        }
+        return rows;
+    }
+}
