@@ -29,6 +29,12 @@ final class EmbeddedBroker {
     /** Messages beyond this, of all queues together, wait in page files. */
     private static final long MEMORY_BYTES = 8 << 20;
 
+    /** The page file that a queue is writing stays in memory, where its messages take five times their size. */
+    private static final int PAGE_BYTES = 512 << 10;
+
+    /** What consumers may have open. The default follows the size of a page, and would stop a large transaction. */
+    private static final int READ_BYTES = 20 << 20;
+
     /** Each queue reads so much of its page files ahead, with or without a consumer. */
     private static final int PREFETCH_BYTES = 256 << 10;
 
@@ -53,6 +59,8 @@ final class EmbeddedBroker {
                 .addAddressSetting(
                         "#",
                         new AddressSettings()
+                                .setPageSizeBytes(PAGE_BYTES)
+                                .setMaxReadPageBytes(READ_BYTES)
                                 .setPrefetchPageBytes(PREFETCH_BYTES)
                                 .setDeadLetterAddress(SimpleString.of(DEAD_LETTERS))
                                 .setExpiryAddress(SimpleString.of("ExpiryQueue"))
