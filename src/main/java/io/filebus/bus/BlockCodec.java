@@ -36,7 +36,9 @@ public final class BlockCodec {
     public static byte[] encode(Block block) {
         long texts = block.vectors().stream().mapToLong(Vector::writtenBytes).sum();
         var plain = new BlockCodec(
-                new byte[Math.toIntExact(ROOM + block.size() * block.columns().size() * 8L + texts)]);
+                new byte
+                        [Math.toIntExact(
+                                ROOM + 8L * block.size() * block.columns().size() + texts)]);
         plain.putBlock(block);
         var compressor = LZ4.fastCompressor();
         byte[] stored = new byte[HEADER_BYTES + compressor.maxCompressedLength(plain.position)];

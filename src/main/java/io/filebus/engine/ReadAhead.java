@@ -98,6 +98,7 @@ final class ReadAhead<T> implements AutoCloseable {
         return next.item();
     }
 
+    @SuppressWarnings("WaitNotInLoop") // The caller loops, and checks outside the lock.
     private synchronized @Nullable Next<T> poll() throws IOException {
         takenBytes = 0;
         asked = true;

@@ -254,7 +254,8 @@ final class StagedLoad {
 
     /** The first fault is the one that counts. A lack of memory refuses the load, or stops the job until its turn. */
     void fail(Throwable cause) {
-        if (ExceptionUtils.throwableOfType(cause, NoMemoryException.class) instanceof NoMemoryException lack) {
+        NoMemoryException lack = ExceptionUtils.throwableOfType(cause, NoMemoryException.class);
+        if (lack != null) {
             lack.throwIfPassing();
             fault = Objects.requireNonNullElse(fault, new RefusedException(String.valueOf(lack.getMessage())));
         }
