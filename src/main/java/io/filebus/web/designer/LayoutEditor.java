@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Edits the {@code format} and {@code columns} of a node against a sample. The designer and the catalog share it. */
@@ -191,7 +192,11 @@ public final class LayoutEditor implements Editor {
     @Override
     public List<String> choices(Node node, Key key) {
         return switch (key.id()) {
-            case "Format.sheet" -> inspection.finding().map(Finding::sheets).orElse(List.of());
+            case "Format.sheet" ->
+                inspection
+                        .finding()
+                        .map(finding -> ListUtils.union(finding.sheets(), List.of("*")))
+                        .orElse(List.of());
             case "Format.decimalSeparator", "Column.decimalSeparator" -> List.of(".", ",");
             default -> page.choices(node, key);
         };
