@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import java.util.logging.Logger;
@@ -35,6 +36,9 @@ public class DatabaseWatch {
     private static final Duration IDLE = Duration.ofSeconds(60);
 
     private static final String CONNECTION_FAULTS = "08";
+
+    /** Among those, the states of a server or pooler that has answered. */
+    private static final Set<String> REFUSALS = Set.of("08004", "08P01");
 
     /** What is known of an open connection. One thread uses it at a time. */
     private static final class Session {
@@ -94,7 +98,8 @@ public class DatabaseWatch {
     }
 
     private static boolean isUnreachable(SQLException fault) {
-        return Objects.toString(fault.getSQLState(), "").startsWith(CONNECTION_FAULTS);
+        String state = Objects.toString(fault.getSQLState(), "");
+        return state.startsWith(CONNECTION_FAULTS) && !REFUSALS.contains(state);
     }
 
     /** Asks after the calls that have become long. It does not wait for the answers. */

@@ -52,6 +52,9 @@ public class Drivers {
         if (database.url().startsWith("jdbc:postgresql:")) {
             properties.setProperty("socketFactory", PostgresSockets.class.getName());
             properties.setProperty("tcpKeepAlive", "true");
+        } else if (database.url().startsWith("jdbc:mariadb:")) {
+            properties.setProperty("tcpKeepIdle", "" + PostgresSockets.KEEP_ALIVE_SECONDS);
+            properties.setProperty("tcpKeepInterval", "" + PostgresSockets.KEEP_ALIVE_SECONDS);
         }
         for (Driver driver : byJars.computeIfAbsent(jars(), Drivers::load)) {
             if (driver.acceptsURL(database.url())) {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresSockets extends SocketFactory {
     private static final ThreadLocal<@Nullable Socket> LATEST = new ThreadLocal<>();
 
-    /** Often enough that no firewall forgets the connection of a long query. */
-    private static final int KEEP_ALIVE_SECONDS = 15;
+    /** Often enough that no firewall forgets the connection of a long query, and that a lost one shows in minutes. */
+    public static final int KEEP_ALIVE_SECONDS = 15;
 
     /** The socket of the connection that this thread has just made, if that is one to PostgreSQL. */
     public static Optional<Socket> takeLatest() {

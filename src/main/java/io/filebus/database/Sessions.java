@@ -9,7 +9,7 @@ import java.util.UUID;
 
 /** Sets a database session up for loading, and ends the sessions that another worker has left. */
 final class Sessions {
-    private static final int LOCK_SECONDS = 60;
+    static final int LOCK_SECONDS = 60;
     private static final int LABEL_LENGTH = 63;
     private static final int H2_NEEDS_ADMIN = 90_040;
     private static final int MARIADB_NO_SUCH_SESSION = 1094;

@@ -25,6 +25,7 @@ final class Sql implements AutoCloseable {
     final Connection connection;
     final Dialect dialect;
     private final DatabaseMetaData meta;
+    private int limitSeconds;
 
     private Sql(Connection connection) throws SQLException {
         this.connection = connection;
@@ -72,6 +73,11 @@ final class Sql implements AutoCloseable {
         return meta.storesLowerCaseIdentifiers() ? name.toLowerCase(Locale.ROOT) : name;
     }
 
+    /** Limits the time of each later {@link #update} and {@link #query}. */
+    void limit(int seconds) {
+        limitSeconds = seconds;
+    }
+
     void execute(String statement) throws SQLException {
         try (Statement plain = connection.createStatement()) {
             plain.execute(statement);
@@ -110,6 +116,9 @@ final class Sql implements AutoCloseable {
     }
 
     void bind(PreparedStatement statement, List<?> values) throws SQLException {
+        if (limitSeconds > 0) {
+            statement.setQueryTimeout(limitSeconds);
+        }
         for (int i = 0; i < values.size(); i++) {
             if (values.get(i) instanceof UUID id) {
                 dialect.setUntyped(statement, i + 1, id);

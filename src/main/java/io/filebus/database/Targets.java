@@ -33,6 +33,7 @@ public final class Targets implements AutoCloseable {
     public static Set<UUID> fence(Databases databases, String connection, String label, List<LoadId> loads, long epoch)
             throws SQLException {
         try (Sql sql = Sql.open(databases, connection)) {
+            sql.limit(Sessions.LOCK_SECONDS);
             Sessions.evict(sql, connection, label);
             var table = new LoadTable(sql, connection);
             table.ensure();

@@ -11,7 +11,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class WatchedConnection {
     private static final System.Logger LOG = System.getLogger(WatchedConnection.class.getName());
     private static final String CONNECTION_FAILURE = "08006";
+
+    private static final int CANCEL_SECONDS = 2;
 
     private final String name;
     private final Connection plain;
@@ -92,16 +96,20 @@ public final class WatchedConnection {
     /** As {@link #abort}, but first asks the database to stop the running statement. */
     public void cancel(String why, Executor threads) {
         endedBecause = why;
-        threads.execute(() -> {
-            try {
-                if (called instanceof Statement statement) {
-                    statement.cancel();
-                }
-            } catch (SQLException e) {
-                LOG.log(System.Logger.Level.DEBUG, "The statement cannot be cancelled", e);
+        // The request needs a new connection, which a frozen server does not take.
+        var unused = CompletableFuture.runAsync(this::cancelStatement, threads)
+                .orTimeout(CANCEL_SECONDS, TimeUnit.SECONDS)
+                .whenCompleteAsync((done, fault) -> drop(), threads);
+    }
+
+    private void cancelStatement() {
+        try {
+            if (called instanceof Statement statement) {
+                statement.cancel();
             }
-            drop();
-        });
+        } catch (SQLException e) {
+            LOG.log(System.Logger.Level.DEBUG, "The statement cannot be cancelled", e);
+        }
     }
 
     private void drop() {

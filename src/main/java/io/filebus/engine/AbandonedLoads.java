@@ -1,9 +1,10 @@
 package io.filebus.engine;
 
+import io.filebus.database.Databases;
 import io.filebus.database.LoadId;
 import io.filebus.database.Targets;
 import io.filebus.fault.Faults;
-import io.filebus.folder.Digests;
+import io.filebus.folder.Fingerprint;
 import io.filebus.ledger.FileCause;
 import io.filebus.ledger.FileEvent;
 import io.filebus.ledger.LedgerFile;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -44,12 +46,13 @@ final class AbandonedLoads {
                             run.kind() == Run.Kind.REPLAY ? file : null,
                             load.name(),
                             ports.storage().files().get(file).stamp().size(),
-                            load.sha256()));
+                            Objects.toString(load.sha256(), "")));
         }
     }
 
     /** Why the file must be held: it is one of the abandoned ones, a copy of one, or one that has grown. */
-    Optional<FileEvent.Held> obstacle(List<Abandoned> all, Admission.Candidate file) throws IOException {
+    Optional<FileEvent.Held> obstacle(List<Abandoned> all, Admission.Candidate file, Databases databases)
+            throws IOException {
         List<Abandoned> same = new ArrayList<>();
         for (Abandoned load : all) {
             boolean couldBe = load.size() == file.stamp().size()
@@ -57,16 +60,17 @@ final class AbandonedLoads {
                             && load.name().equals(file.file().name()));
             if (load.replayOf() == null
                     && couldBe
-                    && Digests.of(file.path(), load.size()).equals(load.sha256())) {
+                    && new Fingerprint(load.size(), 0, load.sha256()).isStartOf(file.path())) {
                 same.add(load);
             }
         }
-        return ask(file.file().project(), same);
+        return ask(databases, file.file().project(), same);
     }
 
     /** Why the file's rejects cannot be replayed. */
     Optional<String> obstacleToReplay(LedgerFile file) {
         return ask(
+                        ports.endpoints(),
                         file.project(),
                         memory.abandoned(file.project()).stream()
                                 .filter(load -> Long.valueOf(file.id()).equals(load.replayOf()))
@@ -74,12 +78,12 @@ final class AbandonedLoads {
                 .map(FileEvent.Held::reason);
     }
 
-    private Optional<FileEvent.Held> ask(String project, List<Abandoned> loads) {
+    private Optional<FileEvent.Held> ask(Databases databases, String project, List<Abandoned> loads) {
         for (Abandoned load : loads) {
             String rows = " rows of this file from run " + load.run() + ", which was abandoned";
             var id = new LoadId(UUID.fromString(load.id()), project, load.name());
             try {
-                if (!Targets.fence(ports.endpoints(), load.connection(), load.label(), List.of(id), load.epoch())
+                if (!Targets.fence(databases, load.connection(), load.label(), List.of(id), load.epoch())
                         .isEmpty()) {
                     return Optional.of(new FileEvent.Held(
                             FileCause.REPEATS,

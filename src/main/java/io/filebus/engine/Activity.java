@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** When a worker last made progress, and what it waits for. Any of the worker's threads may tell it, and any other may ask. */
 final class Activity {
     /** For how long a worker may stand still where nothing shows that the wait will end. */
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    static final Duration PATIENCE = Duration.ofMinutes(5);
 
-    /** The same after its connection was aborted, which not every driver can do. */
-    private static final Duration PATIENCE_AFTER_ABORT = Duration.ofSeconds(15);
+    /** The same in a call that was aborted, which not every driver can do. It counts from the start of the call. */
+    private static final Duration PATIENCE_AFTER_ABORT = Duration.ofSeconds(45);
 
     /**
      * What the worker has been waiting for since its last progress, which may have been a moment ago.

@@ -93,13 +93,13 @@ final class Admission {
         List<Candidate> candidates = units.stream().flatMap(List::stream).toList();
         Map<Long, Candidate> byId = new HashMap<>();
         candidates.forEach(candidate -> byId.put(candidate.file().id(), candidate));
-        try (var rules = new AdmissionRules(ports, flows, memory, history, candidates)) {
+        try (var rules = new AdmissionRules(execution, ports, flows, memory, history, candidates)) {
             units.forEach(unit -> verdicts.putAll(rules.judge(unit)));
         }
         Set<Long> admitted = new HashSet<>();
         leases.fenced(execution, run -> {
             Map<Long, Load> interrupted = new HashMap<>();
-            if (execution.epoch() > 1) {
+            if (execution.resumed()) {
                 storage.loads().ofRun(run.id(), Load.State.STAGING).forEach(load -> interrupted.put(load.file(), load));
             }
             Map<Long, LedgerFile> changing = storage.files()

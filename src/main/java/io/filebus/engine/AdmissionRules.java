@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells a new file from a re-send, a copy, a correction and a grown one, by what the ledger has loaded. */
 final class AdmissionRules implements AutoCloseable {
 
+    private final Execution execution;
     private final Flows flows;
     private final FeedHistory history;
     private final Targets targets;
@@ -41,12 +42,19 @@ final class AdmissionRules implements AutoCloseable {
     private Optional<ProjectMemory.Restored> restored = Optional.empty();
 
     /** Reads all that the ledger has against the group in one transaction. */
-    AdmissionRules(Ports ports, Flows flows, ProjectMemory memory, FeedHistory history, List<Candidate> group) {
+    AdmissionRules(
+            Execution execution,
+            Ports ports,
+            Flows flows,
+            ProjectMemory memory,
+            FeedHistory history,
+            List<Candidate> group) {
 
+        this.execution = execution;
         this.flows = flows;
         this.history = history;
         this.abandonedLoads = new AbandonedLoads(ports, memory);
-        this.targets = new Targets(ports.endpoints(), "filebus");
+        this.targets = new Targets(execution.databases(), "filebus");
         FileRecords ledger = ports.storage().files();
         ports.storage()
                 .inTransaction(() -> group.stream()
@@ -124,8 +132,10 @@ final class AdmissionRules implements AutoCloseable {
         LedgerFile latest = latest(one).orElse(null);
         boolean supersedes = Boolean.TRUE.equals(one.pickup().input().supersede()) && !file.waives(Waiver.BESIDE);
         boolean anyway = file.waives(Waiver.ANYWAY);
-        Optional<FileEvent.Held> doubt =
-                anyway || file.waives(Waiver.REPEAT) ? Optional.empty() : abandonedLoads.obstacle(abandoned, one);
+        boolean readOnEveryRun = file.waives(Waiver.REPEAT) && !file.waives(Waiver.ASKED);
+        Optional<FileEvent.Held> doubt = anyway || readOnEveryRun
+                ? Optional.empty()
+                : abandonedLoads.obstacle(abandoned, one, execution.databases());
         if (doubt.isPresent()) {
             return new Decided(doubt.get(), null);
         }
@@ -144,7 +154,7 @@ final class AdmissionRules implements AutoCloseable {
     }
 
     private Verdict growth(Candidate one, LoadedFile shorter) throws IOException, SQLException {
-        if (!completes(one, shorter.head()) && !new SavedAgain(shorter).as(one.path(), one.stamp())) {
+        if (!completes(one, shorter.head()) && !new SavedAgain(shorter, execution::check).as(one.path(), one.stamp())) {
             return hold(
                     FileCause.CHANGED,
                     "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
@@ -212,7 +222,7 @@ final class AdmissionRules implements AutoCloseable {
         return completes(one, latest)
                 || (latest.rowDigest() != null
                         && !isSnapshot(outputs)
-                        && new SavedAgain(history.of(latest)).as(one.path(), one.stamp()));
+                        && new SavedAgain(history.of(latest), execution::check).as(one.path(), one.stamp()));
     }
 
     /** A longer file may simply follow the shorter one into a keyed table, unless that one's last row was cut off. */

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Level;
+import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a run for a person. That needs no worker and no other system: the fence keeps the worker from changing any more. */
@@ -111,8 +112,9 @@ public final class Cancellations {
         return run;
     }
 
-    /** In the transaction that has locked the run and its project. No load of the run may be in the middle of its commit. */
+    /** In the transaction that has locked the run and its project.  */
     void end(Run run, @Nullable String error) {
+        Validate.validState(committer.unfinished(run).isEmpty(), "Run %d has a commit to finish", run.id());
         committer.discardStaged(run);
         claims.cancel(run);
         leases.end(run, Run.Status.CANCELLED, error);

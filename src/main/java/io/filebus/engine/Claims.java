@@ -167,7 +167,7 @@ public final class Claims {
             });
         }
         // An earlier worker may have claimed some batches.
-        return execution.epoch() > 1 ? storage.files().claimedBy(execution.run()) : claimed;
+        return execution.resumed() ? storage.files().claimedBy(execution.run()) : claimed;
     }
 
     private List<LedgerFile> claimNamed(Execution execution, Pickup pickup, SharedFiles shared, String location)
@@ -201,7 +201,15 @@ public final class Claims {
         Instant since = Collections.min(List.of(stamp.touched(), now));
         boolean lineEnds = ending != null && memory.expectsLineEnd(pickup.feed());
         if (Readiness.after(pickup, since, ending, lineEnds, now) instanceof Readiness.Settling settling) {
-            pause(execution, settling.until(), now.plus(LONGEST_WAIT));
+            pause(
+                    execution,
+                    settling.until(),
+                    settling.unfinished() == null ? now.plus(LONGEST_WAIT) : settling.until());
+            // In the input's own folder a change is the ledger's business, and the file is taken up again.
+            if (!pickup.covers(location)
+                    && !Stamp.of(pickup.folder().resolve(location)).equals(Optional.of(stamp))) {
+                throw new IOException(location + " is still being written");
+            }
         }
         return ending;
     }

@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -35,6 +36,8 @@ final class Execution {
     private final Map<String, Map<String, JsonValue>> setByInputs = new HashMap<>();
     private volatile Run run;
     private volatile boolean afterCrash;
+    private volatile boolean resumed;
+
     private volatile @Nullable Share memory;
     private volatile @Nullable Reason stop;
     private volatile @Nullable Throwable jobFault;
@@ -51,6 +54,7 @@ final class Execution {
         this.activity = new Activity(ports.clock());
         this.databases = activity.watching(ports.endpoints());
         this.epoch = run.epoch();
+        this.resumed = epoch > 1;
         this.afterCrash = afterCrash;
     }
 
@@ -75,6 +79,11 @@ final class Execution {
 
     long epoch() {
         return epoch;
+    }
+
+    /** Whether work on the run was begun before: by another worker, or by this one before it waited for memory. */
+    boolean resumed() {
+        return resumed;
     }
 
     boolean afterCrash() {
@@ -123,23 +132,25 @@ final class Execution {
     /** Notes progress, and throws if the work should end here. Cheap enough to call for every block. */
     void check() {
         activity.progressed();
-        checkWhileWaiting();
+        checkLease();
+        if (stop == Reason.CANCELLED) {
+            throw new StoppedException(Reason.CANCELLED);
+        }
     }
 
-    /** Notes progress in work that is finished also if the run is cancelled, and throws if the run is no longer this worker's. */
+    /** For a wait, and for work that finishes a commit, which a cancel does not end. It notes no progress. */
     void checkLease() {
-        activity.progressed();
         if (stop == Reason.LOST) {
             throw new StoppedException(Reason.LOST);
         }
+        if (stop == Reason.SHUTDOWN || host.stopping()) {
+            throw new StoppedException(Reason.SHUTDOWN);
+        }
     }
 
-    /** Throws if the work should end here. */
-    void checkWhileWaiting() {
-        Reason reason = stop == null && host.stopping() ? Reason.SHUTDOWN : stop;
-        if (reason != null) {
-            throw new StoppedException(reason);
-        }
+    /** For a worker whose thread does not come back: other loads would wait for its memory for ever. */
+    void giveUpMemory() {
+        Optional.ofNullable(memory).ifPresent(Share::close);
     }
 
     /** What the work of this attempt draws on. */
@@ -155,9 +166,10 @@ final class Execution {
     Share awaitMemory(Budget budget) {
         // The crash has been counted, and this stop was none.
         afterCrash = false;
+        resumed = true;
         log(Level.INFO, "waits for memory", null);
         try (Activity.Scope ignored = activity.waitingFor("memory")) {
-            return budget.awaitTurn(this::checkWhileWaiting);
+            return budget.awaitTurn(this::checkLease);
         }
     }
 

@@ -43,6 +43,7 @@ public final class Leases {
     /** While so many workers wait for one connection, no other run that uses it is taken. */
     private static final int MOST_WAITING = 6;
 
+    private static final int MOST_LENGTHENED = 6;
     private static final Duration COUNTED_AFTER = Duration.ofSeconds(1);
     private static final Duration ASK_AGAIN = Duration.ofSeconds(3);
 
@@ -178,6 +179,11 @@ public final class Leases {
 
     /** Extends the leases of this node's workers, and shows how far each has come. One that stands still for too long loses its own. */
     public void renew() {
+        working.stream()
+                .filter(execution -> !held.containsValue(execution)
+                        && execution.activity().current().hasLasted(Activity.PATIENCE, ports.now()))
+                .forEach(Execution::giveUpMemory);
+        RuntimeException fault = null;
         for (Execution execution : held.values()) {
             try {
                 if (!storage.fromTransaction(() -> renew(execution))) {
@@ -185,7 +191,12 @@ public final class Leases {
                 }
             } catch (StoppedException e) {
                 release(execution);
+            } catch (RuntimeException e) {
+                fault = e;
             }
+        }
+        if (fault != null) {
+            throw fault;
         }
     }
 
@@ -195,7 +206,7 @@ public final class Leases {
         Activity.Wait wait = execution.activity().current();
         Duration limit = wait.limit();
         // Each try is given longer, so that work which only seems to stand still comes to its end.
-        if (limit != null && wait.hasLasted(limit.multipliedBy(run.epoch()), now)) {
+        if (limit != null && wait.hasLasted(limit.multipliedBy(Math.min(run.epoch(), MOST_LENGTHENED)), now)) {
             String why = "Its worker made no progress for "
                     + Duration.between(wait.since(), now).toSeconds() + " s, waiting for " + wait.what()
                     + ". The run is tried again.";

@@ -89,7 +89,7 @@ public final class LoadGroup {
                         .average()
                         .orElse(0));
                 staging = new Staging(execution, flows, ports.endpoints(), targets, loads);
-                reader = new GroupReader(loads, ports.host().threads(), execution::checkWhileWaiting);
+                reader = new GroupReader(loads, ports.host().threads(), execution::checkLease);
             }
         });
     }

@@ -84,6 +84,7 @@ final class Publisher {
                 load.loadId(),
                 Objects.requireNonNull(load.outcome().orElseThrow().columns().get(output.name())),
                 IterableUtils.transformedIterable(staged, block -> {
+                    execution.activity().progressed();
                     execution.checkLease();
                     return storage.blocks().read(block);
                 }),

@@ -102,7 +102,7 @@ public final class RunQueue {
                 sent.put(run.id(), now);
                 // A broker that does not answer is waited for once, and not for each run.
                 announced = announced && ports.host().wake(run.project(), run.id());
-                if (!last.isBefore(due) && run.waitsFor() == null) {
+                if (!last.isBefore(due)) {
                     showWait(run, announced ? "a free worker" : "the broker", last);
                 }
             }

@@ -16,8 +16,11 @@ import java.util.Set;
 final class SavedAgain {
     private final LoadedFile earlier;
     private final Parameters parameters;
+    private final Runnable check;
 
-    SavedAgain(LoadedFile earlier) {
+    /** {@code check} runs for each block, and may throw to end the work. */
+    SavedAgain(LoadedFile earlier, Runnable check) {
+        this.check = check;
         this.earlier = earlier;
         this.parameters = earlier.parameters().at(earlier.time());
     }
@@ -56,6 +59,7 @@ final class SavedAgain {
             for (Portion portion = portions.next();
                     portion != null;
                     portion = digest.hasMore() ? null : portions.next()) {
+                check.run();
                 digest.add(portion);
             }
             return digest;

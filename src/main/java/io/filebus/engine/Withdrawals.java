@@ -84,7 +84,7 @@ final class Withdrawals {
                 "withdrawal of " + record.name()));
         List<String> databases = new ArrayList<>(Output.databases(
                 unit.stream().flatMap(file -> file.outputs().stream()).toList()));
-        boolean begun = execution.epoch() > 1;
+        boolean begun = execution.resumed();
         try (var targets = new Targets(execution.databases(), label)) {
             int all = databases.size();
             for (String database : begun ? List.copyOf(databases) : List.<String>of()) {

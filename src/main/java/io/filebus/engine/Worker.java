@@ -96,9 +96,9 @@ public final class Worker {
 
     private void attempt(Execution execution) {
         try {
-            boolean ended = proceed(execution, ports.budget().open(), execution.epoch() > 1);
+            boolean ended = proceed(execution, ports.budget().open());
             while (!ended) {
-                ended = proceed(execution, execution.awaitMemory(ports.budget()), true);
+                ended = proceed(execution, execution.awaitMemory(ports.budget()));
             }
         } catch (StoppedException e) {
             stop(execution, e);
@@ -110,11 +110,11 @@ public final class Worker {
     }
 
     /** False if there was no memory for it now. It then holds nothing, and can go on as after another worker. */
-    private boolean proceed(Execution execution, Share memory, boolean again) throws IOException, SQLException {
+    private boolean proceed(Execution execution, Share memory) throws IOException, SQLException {
         try (memory) {
             execution.drawOn(memory);
             return memory.call(() -> {
-                perform(execution, again);
+                perform(execution);
                 return true;
             });
         } catch (Exception e) {
@@ -126,8 +126,8 @@ public final class Worker {
         }
     }
 
-    private void perform(Execution execution, boolean again) throws IOException, SQLException {
-        if (again) {
+    private void perform(Execution execution) throws IOException, SQLException {
+        if (execution.resumed()) {
             recover(execution);
         }
         switch (execution.run().kind()) {

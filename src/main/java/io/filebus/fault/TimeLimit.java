@@ -22,6 +22,8 @@ public final class TimeLimit {
     /** A call may hang for good though its server is back, so another is let through after a time, which doubles. */
     private record Outage(long since, long nextTry) {}
 
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+
     private final Duration limit;
     private final Executor threads;
     private final LongSupplier nanos;
@@ -74,6 +76,6 @@ public final class TimeLimit {
 
     private Outage outageSince(long since) {
         long now = nanos.getAsLong();
-        return new Outage(since, now + (now - since));
+        return new Outage(since, now + Math.min(now - since, LONGEST_PAUSE.toNanos()));
     }
 }

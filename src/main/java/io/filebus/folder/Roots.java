@@ -88,7 +88,7 @@ public final class Roots {
     }
 
     /** A link that leads nowhere is an error, since what is written through it could land anywhere. */
-    private static Path real(Path path) throws IOException {
+    public static Path real(Path path) throws IOException {
         Path parent = path.getParent();
         if (parent == null || Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
             return path.toRealPath();

@@ -62,7 +62,7 @@ public final class ProjectMemory {
             @Nullable Long replayOf,
             String name,
             long size,
-            @Nullable String sha256) {}
+            String sha256) {}
 
     private final StateRecords states;
 

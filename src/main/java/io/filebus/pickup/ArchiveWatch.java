@@ -10,23 +10,26 @@ import io.filebus.ledger.FileRecords.Archived;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Storage;
-import io.filebus.project.AfterRead;
 import io.filebus.project.InvalidException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.SetUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Notices a file that has changed after it was read and archived, and waits until it stands still again. */
@@ -52,8 +55,11 @@ public final class ArchiveWatch {
     /** A file has had this stamp since the given time. */
     private record Still(Stamp stamp, Instant since) {}
 
-    /** The records whose files have changed, and are not dealt with yet. */
-    private final Set<Long> changed = ConcurrentHashMap.newKeySet();
+    /** By project, the files that are to be looked at. */
+    private final Map<String, Set<Archived>> due = new ConcurrentHashMap<>();
+
+    /** The records whose files have changed, and are not dealt with yet, each with its project. */
+    private final Map<Long, String> changed = new ConcurrentHashMap<>();
 
     private final Map<Long, Still> still = new ConcurrentHashMap<>();
     private final Storage storage;
@@ -75,12 +81,15 @@ public final class ArchiveWatch {
 
     /** For an archived file that a scan or an after-read action has found changed. */
     void notice(LedgerFile file) {
-        changed.add(file.id());
+        changed.put(file.id(), file.project());
     }
 
-    public void round() {
-        lookAtDue();
-        for (long id : List.copyOf(changed)) {
+    /** Looks at one project's files that are due, and follows those that have changed. Projects may do so side by side. */
+    public void look(String project) {
+        findChanged(project);
+        for (long id : changed.keySet().stream()
+                .filter(each -> project.equals(changed.get(each)))
+                .toList()) {
             try {
                 LedgerFile file = storage.files().byId(List.of(id)).get(id);
                 if (file == null || !file.state().settled() || follow(file)) {
@@ -97,47 +106,58 @@ public final class ArchiveWatch {
         }
     }
 
-    private void lookAtDue() {
+    /** Asks only the store. Returns the projects that have something to {@link #look} at. */
+    public Set<String> findDue() {
         Instant now = clock.instant();
         Instant last = lastSlowRound;
         boolean slow = last == null || !last.plus(SLOW_ROUND).isAfter(now);
-        Map<LedgerFile, List<Archived>> byFeed = storage.fromTransaction(() -> {
-            Set<Archived> due = new LinkedHashSet<>();
+        storage.inTransaction(() -> {
             if (last == null) {
-                due.addAll(archivedBetween(now.minus(AT_START), now));
+                addDue(now.minus(AT_START), now);
             } else if (slow) {
-                due.addAll(archivedBetween(last.minus(RECENT), now));
-                AGES.forEach(age -> due.addAll(archivedBetween(last.minus(age), now.minus(age))));
+                addDue(last.minus(RECENT), now);
+                AGES.forEach(age -> addDue(last.minus(age), now.minus(age)));
             } else {
-                due.addAll(archivedBetween(now.minus(FRESH), now));
+                addDue(now.minus(FRESH), now);
             }
-            Map<Feed, List<Archived>> grouped = due.stream().collect(Collectors.groupingBy(Archived::feed));
-            return grouped.values().stream()
-                    .collect(Collectors.toMap(
-                            some -> storage.files().get(some.getLast().id()), some -> some));
         });
         lastSlowRound = slow ? now : last;
-        byFeed.forEach((latest, some) -> {
+        Set<String> projects = new TreeSet<>(due.keySet());
+        projects.addAll(changed.values());
+        return projects;
+    }
+
+    /** The action of a file that is to be deleted has the time at which that is due. */
+    private void addDue(Instant from, Instant to) {
+        List<Archived> files = new ArrayList<>(storage.files().archived(Stage.DONE, from, to));
+        pickups.holdingTimes()
+                .forEach(hold -> files.addAll(storage.files().archived(Stage.HOLDING, from.plus(hold), to.plus(hold))));
+        files.stream()
+                .collect(Collectors.groupingBy(file -> file.feed().project(), Collectors.toSet()))
+                .forEach((project, more) -> due.merge(
+                        project,
+                        more,
+                        (old, added) -> SetUtils.union(old, added).toSet()));
+    }
+
+    private void findChanged(String project) {
+        Map<Feed, List<Archived>> byFeed = Objects.requireNonNullElse(due.remove(project), Set.<Archived>of()).stream()
+                .sorted(Comparator.comparingLong(Archived::id))
+                .collect(Collectors.groupingBy(Archived::feed));
+        byFeed.forEach((feed, some) -> {
             try {
-                Path base = pickups.of(latest).folder().base();
+                Path base = pickups.of(storage.files().get(some.getLast().id()))
+                        .folder()
+                        .base();
                 for (Archived file : some) {
                     if (change(base, file).isPresent()) {
-                        changed.add(file.id());
+                        changed.put(file.id(), project);
                     }
                 }
             } catch (IOException | InvalidException e) {
                 LOG.fine(() -> "An archive cannot be looked at: " + Faults.explain(e));
             }
         });
-    }
-
-    /** The action of a file that is to be deleted has the time at which that is due. */
-    private List<Archived> archivedBetween(Instant from, Instant to) {
-        Duration hold = AfterRead.USUAL_HOLD;
-        return Stream.concat(
-                        storage.files().archived(Stage.DONE, from, to).stream(),
-                        storage.files().archived(Stage.HOLDING, from.plus(hold), to.plus(hold)).stream())
-                .toList();
     }
 
     /** The original comes first, since that is the file which a writer has. */

@@ -6,6 +6,7 @@ import io.filebus.detect.Ending;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Listing;
 import io.filebus.folder.Marker;
+import io.filebus.folder.Roots;
 import io.filebus.folder.Selection;
 import io.filebus.folder.Stamp;
 import io.filebus.layout.Format;
@@ -42,6 +43,10 @@ public final class Pickup {
     private final InputFile input;
     private final Parameters parameters;
     private final Folder folder;
+
+    /** With its links resolved while the folder is known to answer, since a share may hang later. Null on SFTP. */
+    private final @Nullable Path localBase;
+
     private final String start;
     private final @Nullable String template;
     private final @Nullable Marker marker;
@@ -53,6 +58,7 @@ public final class Pickup {
         this.input = input;
         this.parameters = parameters;
         this.folder = folders.folder(parameters.fill(input.connection()));
+        this.localBase = Folder.isLocal(folder.base()) ? Roots.real(folder.base()) : null;
         String own =
                 asFolder(folder.locate(folder.resolve(input.folder() == null ? "" : parameters.fill(input.folder()))));
         String templateFile = input.recognition() == Recognition.TEMPLATE ? input.templateFile() : null;
@@ -140,8 +146,8 @@ public final class Pickup {
     /** The location here of a file in another input's folder. Empty if the two cannot be compared. */
     public Optional<UnaryOperator<String>> locationsFrom(Pickup other) {
         try {
-            Path ours = folder.base().toRealPath();
-            Path theirs = other.folder.base().toRealPath();
+            Path ours = realBase();
+            Path theirs = other.realBase();
             var real = new Folder(ours, folder.roots());
             return ours.getFileSystem().equals(theirs.getFileSystem())
                     ? Optional.of(location -> real.locate(theirs.resolve(location)))
@@ -149,6 +155,10 @@ public final class Pickup {
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    private Path realBase() throws IOException {
+        return localBase == null ? folder.base().toRealPath() : localBase;
     }
 
     /** All that decides which files are taken. */

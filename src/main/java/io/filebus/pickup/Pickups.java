@@ -6,6 +6,7 @@ import io.filebus.ledger.ProjectRecords;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.ledger.Storage;
+import io.filebus.project.AfterRead;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.OutputParameters;
@@ -15,12 +16,15 @@ import io.filebus.project.Sftp;
 import io.filebus.project.Trigger;
 import jakarta.json.JsonValue;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Makes pickups: for a run, for a record outside its run, and for the inputs that may want the same files. */
 public final class Pickups {
@@ -31,12 +35,13 @@ public final class Pickups {
      */
     private record Reader(Saved<Project> project, InputFile input, Optional<Pickup> fixed) {}
 
+    private record Index(List<Saved<Project>> projects, List<Reader> readers) {}
+
     private final Storage storage;
     private final ProjectRecords projects;
     private final ProjectMemory memory;
     private final Folders folders;
-    private List<Saved<Project>> indexed = List.of();
-    private List<Reader> index = List.of();
+    private volatile Index index = new Index(List.of(), List.of());
 
     public Pickups(Storage storage, ProjectRecords projects, ProjectMemory memory, Folders folders) {
         this.storage = storage;
@@ -120,11 +125,22 @@ public final class Pickups {
         return others;
     }
 
+    /** The holding times of all inputs, and the usual one. */
+    Set<Duration> holdingTimes() {
+        Set<Duration> times = new HashSet<>(Set.of(AfterRead.USUAL_HOLD));
+        projects.all()
+                .forEach(project -> project.document()
+                        .operatorsOf(InputFile.class)
+                        .forEach(input -> times.add(input.afterReadInForce().holdTime())));
+        return times;
+    }
+
     /** The index of who reads where. */
     @SuppressWarnings("ReferenceEquality") // The list is a snapshot: it is the same one until a project changes.
-    private synchronized List<Reader> readers() {
+    private List<Reader> readers() {
+        Index known = index;
         List<Saved<Project>> all = projects.all();
-        if (all != indexed) {
+        if (all != known.projects()) {
             List<Reader> readers = new ArrayList<>();
             for (Saved<Project> project : all) {
                 boolean fixed =
@@ -137,10 +153,10 @@ public final class Pickups {
                     }
                 }
             }
-            index = readers;
-            indexed = all;
+            known = new Index(all, readers);
+            index = known;
         }
-        return index;
+        return known.readers();
     }
 
     /** A server that has none of the files is not contacted, since it may be down. */

@@ -30,6 +30,7 @@ public class DueWork {
     private final ReviewSchedule reviews;
     private final BackgroundTasks retries;
     private final BackgroundTasks afterReads;
+    private final BackgroundTasks archives;
     private volatile Engine.Due due = new Engine.Due(List.of(), List.of(), List.of());
 
     @Inject
@@ -38,6 +39,7 @@ public class DueWork {
         this.reviews = reviews;
         this.retries = new BackgroundTasks("retry the files", node, this::retry);
         this.afterReads = new BackgroundTasks("do the after-read actions", node, this::archive);
+        this.archives = new BackgroundTasks("watch the archived files", node, engine.archiveWatch()::look);
     }
 
     public void round() {
@@ -48,6 +50,10 @@ public class DueWork {
         retries.start(toRetry, threads);
         afterReads.start(now.afterReads().stream().map(LedgerFile::project).collect(Collectors.toSet()), threads);
         engine.queue().wakeOverdue(now.open());
+    }
+
+    public void watchArchives() {
+        archives.start(engine.archiveWatch().findDue(), threads);
     }
 
     private void retry(String project) {

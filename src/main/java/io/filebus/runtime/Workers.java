@@ -2,6 +2,7 @@ package io.filebus.runtime;
 
 import io.filebus.engine.Engine;
 import io.filebus.home.Node;
+import io.filebus.memory.Budget;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -28,10 +29,12 @@ public class Workers {
     private ManagedExecutorService threads;
 
     private final Engine engine;
+    private final Budget budget;
     private final Node node;
 
     @Inject
-    Workers(Engine engine, Node node) {
+    Workers(Engine engine, Budget budget, Node node) {
+        this.budget = budget;
         this.engine = engine;
         this.node = node;
     }
@@ -62,9 +65,10 @@ public class Workers {
         notifyAll();
     }
 
+    /** A run that waits for memory holds nothing but its thread, and does not count. */
     private boolean hasRoom() {
         long now = System.nanoTime();
-        return starts.size() < MOST
+        return starts.size() - budget.waiting() < MOST
                 && starts.stream()
                                 .filter(start -> now - start < NEW_FOR.toNanos())
                                 .count()

@@ -46,7 +46,7 @@ public class Chores {
                 new Chore("do what is due", Duration.ofSeconds(1), due::round),
                 new Chore("follow the configuration", Duration.ofSeconds(1), triggers::follow),
                 new Chore("renew the leases on folders", FileTriggers.RENEW_EVERY, triggers::renewLeases),
-                new Chore("watch archived files", Duration.ofSeconds(5), engine.archiveWatch()::round),
+                new Chore("watch archived files", Duration.ofSeconds(5), due::watchArchives),
                 new Chore("check the node's health", Health.EVERY, health::round),
                 new Chore("write the heartbeat", Heartbeat.EVERY, heartbeat::beat),
                 new Chore("apply retention", Duration.ofSeconds(15), expiry::round),

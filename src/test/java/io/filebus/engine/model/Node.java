@@ -100,7 +100,7 @@ final class Node implements Host {
             engine.queue().wakeOverdue(due.open());
         });
         workOnMessages();
-        chore(engine.archiveWatch()::round);
+        chore(() -> engine.archiveWatch().findDue().forEach(engine.archiveWatch()::look));
     }
 
     private void workOnMessages() {
