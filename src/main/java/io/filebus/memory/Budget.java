@@ -1,6 +1,7 @@
 package io.filebus.memory;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CancellationException;
@@ -35,6 +36,8 @@ public final class Budget {
 
     /** More callers than this would take the threads that answer all others. */
     private static final int MOST_WAITING_CALLS = 8;
+
+    private static final Duration LONGEST_CALL_WAIT = Duration.ofMinutes(2);
 
     private final long total;
     private final long turn;
@@ -94,7 +97,7 @@ public final class Budget {
         return true;
     }
 
-    /** Runs work that changes nothing, and so can start again in its turn, unless too many calls wait already. */
+    /** Runs work that changes nothing, and so can start again in its turn, unless too many calls wait already or the wait is long. */
     public <T> T call(IOSupplier<T> work) throws IOException {
         try (Share share = open()) {
             return share.call(work::get);
@@ -104,7 +107,12 @@ public final class Budget {
                 throw e;
             }
         }
-        try (Share share = awaitTurn(() -> {})) {
+        long start = System.nanoTime();
+        try (Share share = awaitTurn(() -> {
+            if (System.nanoTime() - start > LONGEST_CALL_WAIT.toNanos()) {
+                throw NoMemoryException.forNow();
+            }
+        })) {
             return share.call(work::get);
         } finally {
             waitingCalls.release();
@@ -145,11 +153,11 @@ public final class Budget {
         return contended;
     }
 
-    /** Memory that only makes work faster comes from the first third of what is open, so that it stops no other work. */
+    /** Memory that only makes work faster comes from the first third of what is open, and never keeps the turn from being given. */
     synchronized boolean take(long bytes, boolean spare) {
         // Shares that grow side by side fill all they are given, which the one with the turn seldom does.
         long open = contended ? total - turn : turn;
-        if (given + bytes > (spare ? open / 3 : open)) {
+        if (given + bytes > (spare ? Math.min(open / 3, total - turn) : open)) {
             return false;
         }
         given += bytes;

@@ -77,8 +77,8 @@ record Sighting(
 
     /** Whether a run or an after-read action has come in between, so that this may no longer be what is there. */
     boolean isOutdatedBy(@Nullable LedgerFile current) {
-        return known == null || current == null
-                ? known != null || current != null
+        return (known == null || current == null)
+                ? (known != null || current != null)
                 : known.id() != current.id()
                         || known.state() != current.state()
                         || !known.stamp().equals(current.stamp());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.filebus.layout.FormatType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -57,10 +58,10 @@ class EndingTest {
     void aZeroByteOfALineEndIsNoGap(String charset) throws IOException {
         for (int rows : new int[] {2, 40_001}) {
             String text = "id,qty\r\n" + "1,1\r\n".repeat(rows);
-            byte[] bytes = text.getBytes(charset);
+            byte[] bytes = text.getBytes(Charset.forName(charset));
 
             assertThat(of(bytes)).isEqualTo(Ending.LINE_END);
-            assertThat(of((text + "2,1").getBytes(charset))).isEqualTo(Ending.NO_LINE_END);
+            assertThat(of((text + "2,1").getBytes(Charset.forName(charset)))).isEqualTo(Ending.NO_LINE_END);
             assertThat(of(Arrays.copyOf(bytes, bytes.length + 4))).isEqualTo(Ending.ZEROS);
         }
     }

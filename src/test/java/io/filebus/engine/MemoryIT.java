@@ -399,6 +399,11 @@ class MemoryIT {
                 .limit(FEEDS)
                 .toList();
         Feed small = feed("a.csv", csv(1, "a"), COLUMNS);
+        // It has stored a checkpoint by the time that it needs memory.
+        Feed resumed = feed(
+                "a.csv",
+                ("id,text\n" + lines(400_000, id -> id + ",row " + id) + "0," + POLISH + "\n").getBytes(UTF_8),
+                COLUMNS + ",'format':{'type':'csv','encoding':'UTF-8','delimiter':',','header':true,'footerRows':0}");
         List<Integer> runs = new ArrayList<>();
         try (Connection lock = erp.connect();
                 var sql = lock.createStatement()) {
@@ -417,9 +422,20 @@ class MemoryIT {
 
             rest.post("/runs/" + runs.getLast() + "/cancel", "").ok();
             assertThat(ended(runs.removeLast()).getString("status")).isEqualTo("cancelled");
+
+            runs.add(resumed.start());
+            Feed.soon()
+                    .until(() -> rest.get("/runs/" + runs.getLast())
+                            .json()
+                            .getString("waitsFor", "")
+                            .equals("memory"));
         }
         assertThat(runs.stream().map(run -> ended(run).getString("status"))).containsOnly("succeeded");
         assertThat(erp.rows("select count(*) from big")).containsExactly("10");
+        assertThat(resumed.runs().getFirst().getInt("rowsRead")).isEqualTo(400_001);
+        assertThat(rest.get(resumed.path("/rows?offset=399999")).objects())
+                .extracting(row -> row.getInt("id"))
+                .containsExactly(400_000, 0);
     }
 
     private int blocked() {

@@ -191,11 +191,12 @@ class OutageIT {
     @Execution(ExecutionMode.CONCURRENT)
     void aProjectWhoseRetryFailsStopsNoOtherRetry() {
         Database erp = Postgres.shared().database();
-        String document = "{'enabled':true,'operators':[%s,%s],'triggers':[{'type':'cron','expression':'0 0 29 2 *'}]}";
         String table = Feed.table(rest.connect(erp), "stock", "'create':false");
         List<Feed> feeds = Stream.generate(() -> new Feed(server)).limit(3).toList();
         for (Feed feed : feeds) {
-            feed.save(document.formatted(feed.input(Feed.COLUMNS), table)).drop("a.csv", "id,qty\n1,1\n");
+            feed.save("{'enabled':true,'operators':[%s,%s],'triggers':[{'type':'cron','expression':'0 0 29 2 *'}]}"
+                            .formatted(feed.input(Feed.COLUMNS), table))
+                    .drop("a.csv", "id,qty\n1,1\n");
         }
         store.execute("alter table run add check (cause <> 'RETRY' or project not in ('%s', '%s'))"
                 .formatted(feeds.getFirst().name(), feeds.getLast().name()));

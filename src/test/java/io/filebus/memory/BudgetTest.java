@@ -146,15 +146,12 @@ class BudgetTest {
     @Test
     void spareMemoryIsLimitedAndGoesBackWhenWorkWaits() throws Exception {
         Hold ahead = budget.open().call(Memory::hold);
-        assertThat(ahead.wish(50 * MB)).isFalse();
-        assertThat(ahead.wish(30 * MB)).isTrue();
-        Future<Share> waiter = threads.submit(() -> budget.awaitTurn(() -> {}));
-        await().until(() -> budget.waiting() == 1);
-
-        assertThat(ahead.wish(MB)).isTrue();
-
-        step(waiter.get(), 100);
         assertThat(ahead.wish(30 * MB)).isFalse();
+        assertThat(ahead.wish(20 * MB)).isTrue();
+        Future<Share> waiter = threads.submit(() -> budget.awaitTurn(() -> {}));
+        step(waiter.get(), 100);
+        assertThat(ahead.wish(MB)).isTrue();
+        assertThat(ahead.wish(20 * MB)).isFalse();
     }
 
     @ParameterizedTest
