@@ -22,6 +22,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -53,9 +54,10 @@ final class FolderRows implements InputRows {
             entries.add(new Entry(subfolder.substring(0, subfolder.length() - 1), "Directory", Stamp.of(attributes)));
         }
         var mask = new Glob(parameters.fill(Objects.toString(input.mask(), "*")));
-        Function<Entry, Instant> time = entry -> input.time() == FileTime.CREATED
-                ? entry.stamp().created()
-                : entry.stamp().modified();
+        Function<Entry, Instant> time = entry -> shown(
+                input.time() == FileTime.CREATED
+                        ? entry.stamp().created()
+                        : entry.stamp().modified());
         Instant after = bound(input.after(), parameters).orElse(Instant.MIN);
         Instant before = bound(input.before(), parameters).orElse(Instant.MAX);
         entries.removeIf(entry -> !mask.matches(entry.location().substring(start.length()))
@@ -102,9 +104,19 @@ final class FolderRows implements InputRows {
         Stamp stamp = entry.stamp();
         String path = folder.base().resolve(entry.location()).toString();
         return List.of(
-                Folder.fileName(entry.location()), path, entry.type(), stamp.size(), stamp.created(), stamp.modified());
+                Folder.fileName(entry.location()),
+                path,
+                entry.type(),
+                stamp.size(),
+                shown(stamp.created()),
+                shown(stamp.modified()));
     }
 
     @Override
     public void close() {}
+
+    /** As a database can keep it. */
+    private static Instant shown(Instant time) {
+        return time.truncatedTo(ChronoUnit.MICROS);
+    }
 }

@@ -256,7 +256,7 @@ final class StagedLoad {
     void fail(Throwable cause) {
         NoMemoryException lack = ExceptionUtils.throwableOfType(cause, NoMemoryException.class);
         if (lack != null) {
-            lack.throwIfPassing();
+            lack.throwIfTemporary();
             fault = Objects.requireNonNullElse(fault, new RefusedException(String.valueOf(lack.getMessage())));
         }
         if (fault == null) {

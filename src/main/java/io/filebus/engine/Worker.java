@@ -118,7 +118,8 @@ public final class Worker {
                 return true;
             });
         } catch (Exception e) {
-            if (!(ExceptionUtils.throwableOfType(e, NoMemoryException.class) instanceof NoMemoryException lack)) {
+            NoMemoryException lack = ExceptionUtils.throwableOfType(e, NoMemoryException.class);
+            if (lack == null) {
                 throw ExceptionUtils.asRuntimeException(e);
             }
             lack.throwIfFinal();

@@ -88,6 +88,7 @@ public final class Budget {
         }
     }
 
+    @SuppressWarnings("WaitNotInLoop") // The caller loops, and checks outside the lock.
     private synchronized boolean takeTurn(Object ticket) throws InterruptedException {
         if (turnTaken || !ticket.equals(waiting.peek()) || given > total - turn) {
             wait(CHECK_MILLIS);

@@ -23,7 +23,7 @@ public final class NoMemoryException extends RuntimeException {
     }
 
     /** Returns only if the work would not fit in its turn either. The message then says which heap it needs. */
-    public void throwIfPassing() {
+    public void throwIfTemporary() {
         if (!isFinal) {
             throw this;
         }

@@ -61,7 +61,9 @@ final class ArchivedChange {
         Fingerprint completed = read.isPresent() && read.get().isCompletedBy(path)
                 ? Fingerprint.of(path, found.stamp().size())
                 : null;
-        if (completed == null && seen.state() == State.REFUSED && !inOriginal) {
+        boolean bySender =
+                inOriginal || Archiver.LEFT_ALONE.equals(seen.action().note());
+        if (completed == null && seen.state() == State.REFUSED && !bySender) {
             // A person may be fixing it where it lies. It stays refused until they retry it.
             return true;
         }

@@ -47,6 +47,9 @@ public final class Archiver {
     /** The run's own worker acts at once; anyone else waits this long for it. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
+    /** The note on a file that changed before its action had ended. */
+    static final String LEFT_ALONE = "It changed after it was read, and was left alone.";
+
     private static final Duration WAIT_FOR_OTHERS = Duration.ofSeconds(3);
 
     /** Free names are chosen before they are used, so one folder's actions take turns. */
@@ -302,13 +305,12 @@ public final class Archiver {
         LedgerFile file = move.file();
         if (stamp.isPresent() && !move.isAsRead(stamp.get())) {
             return Optional.of((record, now) -> {
-                String note = "It changed after it was read, and was left alone.";
                 if (record.present()) {
-                    record.action().reach(Stage.NONE, now, note);
+                    record.action().reach(Stage.NONE, now, LEFT_ALONE);
                 } else {
                     // No scan sees it, so it is left to the archive's watch.
                     watch.notice(record);
-                    finish(pickup, record, note, now);
+                    finish(pickup, record, LEFT_ALONE, now);
                 }
             });
         }

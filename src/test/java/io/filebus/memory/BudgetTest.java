@@ -15,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -193,7 +194,7 @@ class BudgetTest {
                     counted += MB;
                     most.accumulateAndGet(inUse.addAndGet(MB), Math::max);
                 }
-                Thread.yield();
+                LockSupport.parkNanos(1000);
             }
             return megabytes;
         } finally {
