@@ -3,6 +3,7 @@ package io.filebus.service;
 import io.filebus.runtime.Expiry;
 import io.filebus.store.LoadStore;
 import io.filebus.store.Page;
+import io.filebus.store.RunStore;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
@@ -19,6 +20,13 @@ class RunReports {
 
     @Inject
     private Expiry expiry;
+
+    @Inject
+    private RunStore runs;
+
+    RunReport of(long run) {
+        return of(RunView.of(runs.get(run)));
+    }
 
     RunReport of(RunView run) {
         var files = new LinkedHashSet<String>();

@@ -1,6 +1,7 @@
 package io.filebus.service;
 
 import io.filebus.home.Node;
+import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.Run;
 import io.filebus.runtime.RunEnded;
 import io.filebus.store.RunStore;
@@ -35,12 +36,14 @@ class RunWaits {
 
     private static final class Wait {
         final long run;
+        final RunView atStart;
         final BooleanSupplier gone;
         final CompletableFuture<Optional<RunReport>> answer = new CompletableFuture<>();
         Instant lastWell;
 
-        Wait(long run, BooleanSupplier gone, Instant now) {
-            this.run = run;
+        Wait(RunView run, BooleanSupplier gone, Instant now) {
+            this.run = run.id();
+            this.atStart = run;
             this.gone = gone;
             this.lastWell = now;
         }
@@ -65,7 +68,7 @@ class RunWaits {
     @Inject
     private RunReports reports;
 
-    synchronized CompletableFuture<Optional<RunReport>> add(long run, BooleanSupplier gone) {
+    synchronized CompletableFuture<Optional<RunReport>> add(RunView run, BooleanSupplier gone) {
         var wait = new Wait(run, gone, clock.instant());
         waits.add(wait);
         // The run may have ended a moment ago.
@@ -96,7 +99,7 @@ class RunWaits {
         }
     }
 
-    private void look() {
+    void look() {
         for (Wait wait : waits) {
             if (wait.gone.getAsBoolean()) {
                 answer(wait, Optional.empty());
@@ -119,15 +122,25 @@ class RunWaits {
                 }
             }
         } catch (RuntimeException e) {
-            present.stream().filter(this::givesUp).forEach(wait -> fail(wait, e));
+            present.forEach(this::keepOrGiveUp);
         }
     }
 
     private void report(Wait wait, Map<Long, RunReport> made) {
         try {
-            answer(wait, Optional.of(made.computeIfAbsent(wait.run, id -> reports.of(RunView.of(runs.get(id))))));
+            answer(wait, Optional.of(made.computeIfAbsent(wait.run, reports::of)));
+        } catch (NotFoundException e) {
+            waits.remove(wait);
+            wait.answer.completeExceptionally(e);
         } catch (RuntimeException e) {
-            fail(wait, e);
+            keepOrGiveUp(wait);
+        }
+    }
+
+    /** The store has failed. An error would make the caller start the run again. */
+    private void keepOrGiveUp(Wait wait) {
+        if (givesUp(wait)) {
+            answer(wait, Optional.of(RunReport.withoutStore(wait.atStart)));
         }
     }
 
@@ -138,10 +151,5 @@ class RunWaits {
     private void answer(Wait wait, Optional<RunReport> report) {
         waits.remove(wait);
         wait.answer.complete(report);
-    }
-
-    private void fail(Wait wait, RuntimeException fault) {
-        waits.remove(wait);
-        wait.answer.completeExceptionally(fault);
     }
 }

@@ -2,6 +2,7 @@ package io.filebus.service;
 
 import io.filebus.engine.Claims;
 import io.filebus.engine.Engine;
+import io.filebus.fault.Faults;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Saved;
 import io.filebus.project.InputFile;
@@ -19,14 +20,16 @@ import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.logging.Logger;
 
 /** What users do with runs. */
 @ApplicationScoped
 public class Runs {
+    private static final Logger LOG = Logger.getLogger(Runs.class.getName());
+
     @Inject
     private RunWaits waits;
 
@@ -84,7 +87,13 @@ public class Runs {
 
     public RunReport report(RunView run) {
         caller.require(Role.VIEWER);
-        return reports.of(run);
+        try {
+            return reports.of(run);
+        } catch (RuntimeException e) {
+            // The run may just have been recorded, and an error would make the caller start it again.
+            LOG.warning("Run " + run.id() + " is reported without its files. " + Faults.explain(e));
+            return RunReport.withoutStore(run);
+        }
     }
 
     /**
@@ -93,9 +102,7 @@ public class Runs {
      */
     public CompletionStage<Optional<RunReport>> await(RunView run, BooleanSupplier gone) {
         caller.require(Role.VIEWER);
-        return run.status().ended()
-                ? CompletableFuture.completedFuture(Optional.of(reports.of(run)))
-                : waits.add(run.id(), gone);
+        return waits.add(run, gone);
     }
 
     /** Newest first. */
