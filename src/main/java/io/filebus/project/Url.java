@@ -4,12 +4,19 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGProperty;
 
 /**
  * The URL of a database or a broker, split into what may be shown and its secrets: the password of a login before the
@@ -30,6 +37,24 @@ public final class Url {
     private static final Pattern USUAL_NAME = Pattern.compile("(?i)user|ssl|tls|trust|cert|crypt|cipher|auth|secur|time"
             + "|schema|database|db_|host|port|server|name|mode|charset|encoding|batch|cache|lock|ignore|keep|retry"
             + "|connect|size|allow|options|type|path|store|prepare|fetch|exists|auto|unicode|binding|level");
+
+    /** Whole names, in lower case: PostgreSQL's, and common ones of MySQL, MariaDB, SQL Server, H2 and Artemis. */
+    private static final Set<String> KNOWN_NAMES = Stream.concat(
+                    Stream.of(PGProperty.values()).map(PGProperty::getName), Stream.of("""
+                            useCompression useAffectedRows useCursorFetch useBulkStmts useLocalSessionState tinyInt1isBit
+                            sessionVariables characterSetResults createDatabaseIfNotExist tcpNoDelay localSocket initSql
+                            failoverPartner multiSubnetFailover applicationIntent responseBuffering selectMethod workstationID
+                            sendStringParametersAsUnicode lastUpdateCount domain realm
+                            compress non_keywords write_delay case_insensitive_identifiers default_null_ordering
+                            ha protocols compressLargeMessage callFailoverTimeout useEpoll""".split("\\s+")))
+            .map(name -> name.toLowerCase(Locale.ROOT))
+            .collect(Collectors.toUnmodifiableSet());
+
+    private static final Pattern LOGIN_NAME = Pattern.compile("(?i)password1?|pwd|accessToken");
+
+    /** In a URL as it is shown. */
+    private static final Pattern HOST =
+            Pattern.compile("(?i)(?://(?:[^/]*\\*{3}@)?|\\*{3}@|:@|host=|serverName=)([\\w.-]++|\\[[^]]+])(?!=)");
 
     private static final Pattern QUOTED = Pattern.compile("\\s*(?:\\{(?:[^}]|}})*+}?|\"[^\"]*+\"?|'[^']*+'?)");
     private static final Pattern ORACLE = Pattern.compile("(?i)jdbc:oracle:\\w+:");
@@ -65,13 +90,15 @@ public final class Url {
         }
 
         boolean usual() {
-            return secret() || USUAL_NAME.matcher(name).find();
+            return secret() || USUAL_NAME.matcher(name).find() || KNOWN_NAMES.contains(name.toLowerCase(Locale.ROOT));
         }
     }
 
     private final String text;
     private final List<Span> secrets = new ArrayList<>();
+    private final Set<Span> unknownOptions = new HashSet<>();
     private final boolean hasLogin;
+    private final boolean hasLoginOption;
 
     public Url(String text) {
         this.text = text;
@@ -79,6 +106,8 @@ public final class Url {
         List<Option> options = options(found);
         Span login = login(options);
         hasLogin = login != null;
+        hasLoginOption = options.stream()
+                .anyMatch(option -> LOGIN_NAME.matcher(option.name()).matches());
         if (login != null) {
             found.add(login);
         }
@@ -118,6 +147,7 @@ public final class Url {
                 break;
             }
             hidden.add(new Span(end + 1, valueEnd(end + 1, separator)));
+            unknownOptions.add(hidden.getLast());
             end = hidden.getLast().end();
         }
         return end;
@@ -148,7 +178,7 @@ public final class Url {
         Matcher oracle = ORACLE.matcher(text);
         if (oracle.lookingAt()) {
             int slash = text.indexOf('/', oracle.end());
-            int at = lastAt(options.stream().filter(Option::usual).toList());
+            int at = lastAt(options.stream().filter(Option::usual).toList(), slash + 1, "/?;(");
             if (slash < 0 || text.startsWith("@", oracle.end()) || text.startsWith("/@", oracle.end())) {
                 return null;
             }
@@ -164,18 +194,36 @@ public final class Url {
         }
         boolean startsWithHosts =
                 HOSTS.matcher(text).region(start, text.length()).lookingAt();
-        int at = lastAt(options.stream()
-                .filter(option -> startsWithHosts || option.usual())
-                .toList());
+        int at = lastAt(
+                options.stream()
+                        .filter(option -> startsWithHosts || option.usual())
+                        .toList(),
+                start,
+                "/?;");
         if (at < colon && !startsWithHosts) {
             at = text.lastIndexOf('@');
         }
         return at > colon ? new Span(colon + 1, at) : null;
     }
 
-    /** The last {@code @} that is not in the value of one of the options, or -1. */
-    private int lastAt(List<Option> options) {
-        int at = text.lastIndexOf('@');
+    /**
+     * The last {@code @} that is not in the value of an option, or -1. Options come after the host, so what has none of
+     * the separators between itself and the login's {@code @}, or the start, is a part of the password.
+     */
+    private int lastAt(List<Option> candidates, int start, String separators) {
+        List<Option> options = new ArrayList<>();
+        for (Option option : candidates) {
+            int value = option.value().start();
+            if (StringUtils.containsAny(
+                    StringUtils.substring(text, Math.max(start, lastAt(options, value - 1)), value), separators)) {
+                options.add(option);
+            }
+        }
+        return lastAt(options, text.length());
+    }
+
+    private int lastAt(List<Option> options, int from) {
+        int at = text.lastIndexOf('@', from);
         while (at >= 0 && isIn(options, at)) {
             at = text.lastIndexOf('@', at - 1);
         }
@@ -189,6 +237,35 @@ public final class Url {
     /** Whether a password stands before the host. */
     public boolean hasLogin() {
         return hasLogin;
+    }
+
+    /** Whether it has the user's password, before the host or as an option. That of a key store is another thing. */
+    public boolean hasPassword() {
+        return hasLogin || hasLoginOption;
+    }
+
+    /**
+     * Whether each unknown option that is hidden here is left {@link #HIDDEN}, or is as in the other URL, which must be
+     * {@link #shown} the same. Such an option may name another server.
+     */
+    public boolean keepsOptionsOf(Url stored) {
+        return IntStream.range(0, secrets.size())
+                .filter(index -> unknownOptions.contains(secrets.get(index)))
+                .allMatch(index -> secret(index).equals(HIDDEN)
+                        || (index < stored.secrets.size() && secret(index).equals(stored.secret(index))));
+    }
+
+    /** Whether the message quotes this URL's start, or one of its hosts. */
+    public boolean isNamedIn(String message) {
+        String shown = shown();
+        return message.contains(text)
+                || message.contains(shown.split("[?;]", 2)[0])
+                || HOST.matcher(shown)
+                        .results()
+                        .anyMatch(host -> Pattern.compile(
+                                        "(?i)(?<![\\w.-])" + Pattern.quote(host.group(1)) + "(?!\\.?[\\w-])")
+                                .matcher(message)
+                                .find());
     }
 
     /** The URL with each secret {@link #HIDDEN}. */

@@ -169,7 +169,7 @@ public class Connections {
             stored = connections.unlock(name).orElse(bare);
         } catch (InvalidException e) {
             // Its secrets were sealed under another key. Any that is given is being entered again.
-            if (given.equals(bare)) {
+            if (KeptSecrets.typed(given).equals(bare)) {
                 throw e;
             }
         }

@@ -16,12 +16,14 @@ final class KeptSecrets {
     private KeptSecrets() {}
 
     /**
-     * Keeps each secret that {@code given} leaves out, and removes one that it gives as empty. Another address
+     * Keeps each secret that {@code edited} leaves out or leaves hidden, and removes one that it gives as empty. Another address
      * starts with the login that is given for it. If none is, this throws an {@link InvalidException} rather than drop
      * the stored one.
      */
-    static Connection fill(Connection given, Connection stored) {
-        boolean same = stored.withoutSecrets().equals(given.withoutSecrets());
+    static Connection fill(Connection edited, Connection stored) {
+        Connection given = typed(edited);
+        boolean same = stored.withoutSecrets().equals(given.withoutSecrets())
+                && urlOf(given).keepsOptionsOf(urlOf(stored));
         return switch (given) {
             case Folder(String path, String hint, Sftp account)
             when account != null ->
@@ -43,14 +45,48 @@ final class KeptSecrets {
         };
     }
 
+    /** Without the passwords and keys that are only {@link Url#HIDDEN}. */
+    static Connection typed(Connection given) {
+        return switch (given) {
+            case Folder(String path, String hint, Sftp account)
+            when account != null ->
+                new Folder(
+                        path,
+                        hint,
+                        new Sftp(
+                                account.host(),
+                                account.port(),
+                                account.user(),
+                                account.hostKey(),
+                                typed(account.password()),
+                                typed(account.privateKey()),
+                                typed(account.passphrase())));
+            case Folder folder -> folder;
+            case Database database -> new Database(database.url(), database.user(), typed(database.password()));
+            case Queue queue -> new Queue(queue.url(), queue.user(), typed(queue.password()));
+        };
+    }
+
+    private static @Nullable String typed(@Nullable String secret) {
+        return Url.HIDDEN.equals(secret) ? null : secret;
+    }
+
+    private static Url urlOf(Connection connection) {
+        return new Url(
+                switch (connection) {
+                    case Folder folder -> "";
+                    case Database database -> database.url();
+                    case Queue queue -> queue.url();
+                });
+    }
+
     private static String url(String given, String stored, boolean same) {
         return same ? new Url(given).filledFrom(new Url(stored)) : given;
     }
 
     private static @Nullable String password(
             String url, @Nullable String given, @Nullable String stored, boolean same) {
-        boolean inUrl = !new Url(url).shown().equals(url);
-        return !same && inUrl ? given : kept("password", given, stored, same);
+        return !same && new Url(url).hasPassword() ? given : kept("password", given, stored, same);
     }
 
     /** Pinning the first host key leads nowhere new, since nothing is sent before there is one. */

@@ -24,6 +24,11 @@ class UrlTest {
             jdbc:mariadb://me:123/b@h/db -> jdbc:mariadb://me:***@h/db
             jdbc:mariadb://me:a?b=c@h/db -> jdbc:mariadb://me:***@h/db
             jdbc:mysql://me:ab@h/db?password2=x@y -> jdbc:mysql://me:***@h/db?password2=***
+            jdbc:mysql://app:ab@myname=7@host/db -> jdbc:mysql://app:***@host/db
+            jdbc:mysql://app:a/b@myname=7@host/db?user=me@corp -> jdbc:mysql://app:***@host/db?user=me@corp
+            jdbc:oracle:thin:scott/ab@myname=7@//h/erp -> jdbc:oracle:thin:scott/***@//h/erp
+            jdbc:postgresql://h/db?password=x&readOnly=true&protocolVersion=3 -> jdbc:postgresql://h/db?password=***&readOnly=true&protocolVersion=3
+            jdbc:sqlserver://h;password=x;applicationIntent=ReadOnly -> jdbc:sqlserver://h;password=***;applicationIntent=ReadOnly
             jdbc:mysql://me:a@h1:1,you:b@h2:2/db -> jdbc:mysql://me:***@h2:2/db
             jdbc:mysql://(host=h,password=a;b,port=1)/db -> jdbc:mysql://(host=h,password=***,port=1)/db
             jdbc:mysql://address=(host=h)(password=a)b)(port=1)/db -> jdbc:mysql://address=(host=h)(password=***)(port=1)/db

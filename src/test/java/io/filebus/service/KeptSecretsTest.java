@@ -75,4 +75,37 @@ class KeptSecretsTest {
         assertThat(KeptSecrets.fill(moved, new Connection.Database("jdbc:a", "ann", "")))
                 .isEqualTo(moved);
     }
+
+    @Test
+    void threeStarsKeepASecret() {
+        var stored = new Connection.Database("jdbc:a", "ann", "secret");
+        assertThat(KeptSecrets.fill(new Connection.Database("jdbc:a", "ann", "***"), stored))
+                .isEqualTo(stored);
+        assertAsks("password", new Connection.Database("jdbc:b", "ann", "***"), stored);
+        assertThat(KeptSecrets.fill(login("***", "***", "***"), login("old", "key", "phrase")))
+                .isEqualTo(login("old", "key", "phrase"));
+    }
+
+    @Test
+    void anotherHiddenOptionIsAnotherAddress() {
+        String url = "jdbc:sqlserver://h;keyStoreSecret=%s;%s";
+        var stored = new Connection.Database(url.formatted("one", "odd=1"), "ann", "secret");
+        for (String option : new String[] {"***", "odd=1"}) {
+            assertThat(KeptSecrets.fill(new Connection.Database(url.formatted("***", option), "ann", null), stored))
+                    .isEqualTo(stored);
+        }
+        for (String option : new String[] {"odd=2", "failoverPartner=other"}) {
+            assertAsks("password", new Connection.Database(url.formatted("***", option), "ann", null), stored);
+        }
+    }
+
+    @Test
+    void onlyALoginInTheUrlReplacesTheStoredPassword() {
+        var stored = new Connection.Database("jdbc:a://h/db", "ann", "secret");
+        assertAsks("password", new Connection.Database("jdbc:a://h/db?sslpassword=x", "ann", null), stored);
+        for (String url : new String[] {"jdbc:a://h/db?password=x", "jdbc:a://ann:x@h/db"}) {
+            var given = new Connection.Database(url, "ann", null);
+            assertThat(KeptSecrets.fill(given, stored)).isEqualTo(given);
+        }
+    }
 }
