@@ -22,6 +22,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class ClearSecrets {
     /** An error ended with a broker's whole URL, which may since have been replaced. */
     private static final Pattern BROKER_URL = Pattern.compile("tcp://.*");
+
+    /** With a table's name, the step that is left once its rows are changed. */
+    private static final String REWRITE = "rewrite ";
 
     private record Messages(String table, List<String> key, String column, String filter, boolean json) {
         static Messages text(String table, String column) {
@@ -74,27 +78,33 @@ final class ClearSecrets {
     }
 
     /**
-     * Does it once for a store, in one transaction, for which other nodes wait.
+     * Changes the rows once for a store, in one transaction, for which other nodes wait. Then rewrites the files, at
+     * each start until that has ended.
      *
-     * @return whether it has changed the store, which ends every connection to an embedded one
+     * @return whether it has rewritten files, which ends every connection to an embedded store
      */
     static boolean remove(StoreAddress address, String secretKey) throws StartException {
-        try (Connection store = address.connect()) {
-            store.setAutoCommit(false);
-            var work = new ClearSecrets(store, new Secrets(secretKey));
-            if (work.update("delete from upgrade_step where name = 'secrets'") == 0) {
-                store.rollback();
-                return false;
+        try {
+            try (Connection store = address.connect()) {
+                if (!address.embedded()) {
+                    store.setNetworkTimeout(Runnable::run, 0);
+                    Sql.execute(store, "set idle_in_transaction_session_timeout = 0");
+                }
+                store.setAutoCommit(false);
+                var work = new ClearSecrets(store, new Secrets(secretKey));
+                if (work.update("delete from upgrade_step where name = 'secrets'") > 0) {
+                    work.run();
+                }
+                store.commit();
+                store.setAutoCommit(true);
+                if (!work.rewriteFiles(address.embedded())) {
+                    return false;
+                }
             }
-            if (!address.embedded()) {
-                store.setNetworkTimeout(Runnable::run, 0);
-                Sql.execute(store, "set idle_in_transaction_session_timeout = 0");
+            try (Connection store = address.connect()) {
+                Sql.execute(store, "delete from upgrade_step where name like '" + REWRITE + "%'");
             }
-            work.run();
-            store.commit();
-            store.setAutoCommit(true);
-            work.rewriteFiles(address.embedded());
-            return !work.changedTables.isEmpty();
+            return true;
         } catch (SQLException e) {
             throw new StartException("Cannot encrypt the secrets in the store at " + address, e);
         }
@@ -107,13 +117,23 @@ final class ClearSecrets {
         for (Messages messages : MESSAGES) {
             hide(messages);
         }
+        for (String table : changedTables) {
+            update("insert into upgrade_step (name) values (?)", REWRITE + table);
+        }
     }
 
-    /** Both databases leave replaced rows in their files. */
-    private void rewriteFiles(boolean embedded) throws SQLException {
-        if (!changedTables.isEmpty()) {
-            Sql.execute(store, embedded ? "shutdown compact" : "vacuum full " + String.join(", ", changedTables));
+    /** Both databases leave replaced rows in their files. Returns whether there were any. */
+    private boolean rewriteFiles(boolean embedded) throws SQLException {
+        List<String> steps = Sql.texts(store, "select name from upgrade_step");
+        List<String> tables = Stream.concat(
+                        Stream.of("document_version"), MESSAGES.stream().map(Messages::table))
+                .distinct()
+                .filter(table -> steps.contains(REWRITE + table))
+                .toList();
+        if (!tables.isEmpty()) {
+            Sql.execute(store, embedded ? "shutdown compact" : "vacuum full " + String.join(", ", tables));
         }
+        return !tables.isEmpty();
     }
 
     /** Those that have a URL. Only the present version of a connection has {@code sealed}. */
@@ -206,7 +226,10 @@ final class ClearSecrets {
             hidden = hidden.replace(url.getKey(), url.getValue());
         }
         for (Url url : quotedInPart) {
-            hidden = url.hideIn(hidden);
+            // In any other message, a word of the secret is there by chance.
+            if (url.isNamedIn(message)) {
+                hidden = url.hideIn(hidden);
+            }
         }
         return hidden;
     }
