@@ -116,16 +116,34 @@ final class LoadTable {
     /** Also true if rows of that period have been deleted. */
     boolean committedBetween(String project, String file, Instant from, Instant to) throws SQLException {
         return !sql.query(
-                        "SELECT epoch FROM filebus_load WHERE project = ? AND committed_at >= ?"
-                                + " AND (file_name = ? AND committed_at <= ? OR load_id = ?)",
+                        "SELECT epoch FROM filebus_load WHERE project IN (?, ?) AND committed_at >= ?"
+                                + " AND (file_name IN (?, ?) AND committed_at <= ? OR load_id = ?)",
                         List.of(
                                 shown(project),
+                                unescaped("project", project),
                                 from.truncatedTo(ChronoUnit.SECONDS),
                                 shown(file),
+                                unescaped("file_name", file),
                                 to,
                                 OldLoads.mark(project)),
                         row -> true)
                 .isEmpty();
+    }
+
+    /**
+     * The name without escapes, as 0.1.0 wrote it, if a row has it so; otherwise as it is {@link #shown}. The database may
+     * refuse even a query with a letter that it cannot store, so only ASCII is sent to find out.
+     */
+    String unescaped(String column, String text) throws SQLException {
+        String plain = shortened(text);
+        String shown = shown(text);
+        boolean found = !plain.equals(shown)
+                && sql.query(
+                                "SELECT DISTINCT " + column + " FROM filebus_load WHERE " + column + " LIKE ?",
+                                List.of(plain.replaceAll("[^A-Za-z0-9.]+", "%")),
+                                row -> row.getString(1))
+                        .contains(plain);
+        return found ? plain : shown;
     }
 
     private interface Values {
@@ -167,12 +185,16 @@ final class LoadTable {
     }
 
     /** These names only help to recognise a load, so the end of a long one will do, and escapes for what the table may refuse. */
-    private String shown(String text) throws SQLException {
+    String shown(String text) throws SQLException {
         String name = StringUtils.isAsciiPrintable(text) || takesUnicode()
                 ? text
                 : NOT_ASCII
                         .matcher(text)
                         .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
+        return shortened(name);
+    }
+
+    private static String shortened(String name) {
         return name.length() <= TEXT_LENGTH ? name : "..." + name.substring(name.length() - TEXT_LENGTH);
     }
 }

@@ -19,6 +19,9 @@ public final class OldLoads {
     private static final String MARK_NAME = "(the rows before this time were deleted)";
     private static final String ONE_ROW = " WHERE load_id = ? AND connection_name = ?";
 
+    /** What a project is called in the table. */
+    private record Names(UUID mark, String shown, String unescaped) {}
+
     private OldLoads() {}
 
     /** The id of the project's row that says so. */
@@ -34,18 +37,20 @@ public final class OldLoads {
             throws SQLException {
         Instant time = before.truncatedTo(ChronoUnit.SECONDS);
         try (Sql sql = Sql.open(databases, connection)) {
-            if (!new LoadTable(sql, connection).exists()) {
+            var table = new LoadTable(sql, connection);
+            if (!table.exists()) {
                 return 0;
             }
+            var names = new Names(mark(project), table.shown(project), table.unescaped("project", project));
             sql.connection.setAutoCommit(false);
             try {
                 long deleted = 0;
                 while (true) {
-                    List<UUID> some = find(sql, connection, project, time, needed);
+                    List<UUID> some = find(sql, connection, names, time, needed);
                     if (some.isEmpty()) {
                         return deleted;
                     }
-                    moveMark(sql, connection, project, time);
+                    moveMark(sql, connection, names, time);
                     delete(sql, connection, some);
                     sql.connection.commit();
                     deleted += some.size();
@@ -56,11 +61,11 @@ public final class OldLoads {
         }
     }
 
-    private static List<UUID> find(Sql sql, String connection, String project, Instant before, Set<UUID> needed)
+    private static List<UUID> find(Sql sql, String connection, Names project, Instant before, Set<UUID> needed)
             throws SQLException {
         try (PreparedStatement query = sql.connection.prepareStatement(
-                "SELECT load_id FROM filebus_load WHERE project = ? AND connection_name = ? AND committed_at < ? AND load_id <> ?")) {
-            sql.bind(query, List.of(project, connection, before, mark(project)));
+                "SELECT load_id FROM filebus_load WHERE project IN (?, ?) AND connection_name = ? AND committed_at < ? AND load_id <> ?")) {
+            sql.bind(query, List.of(project.shown(), project.unescaped(), connection, before, project.mark()));
             query.setMaxRows(needed.size() + ROWS_AT_A_TIME);
             return Sql.rows(query.executeQuery(), row -> UUID.fromString(row.getString(1))).stream()
                     .filter(load -> !needed.contains(load))
@@ -69,12 +74,12 @@ public final class OldLoads {
     }
 
     /** It never moves back. */
-    private static void moveMark(Sql sql, String connection, String project, Instant time) throws SQLException {
-        UUID mark = mark(project);
+    private static void moveMark(Sql sql, String connection, Names project, Instant time) throws SQLException {
+        UUID mark = project.mark();
         sql.update("DELETE FROM filebus_load" + ONE_ROW + " AND committed_at < ?", List.of(mark, connection, time));
         if (sql.query("SELECT epoch FROM filebus_load" + ONE_ROW, List.of(mark, connection), row -> true)
                 .isEmpty()) {
-            sql.update(LoadTable.INSERT, List.of(mark, connection, 0L, project, MARK_NAME, time));
+            sql.update(LoadTable.INSERT, List.of(mark, connection, 0L, project.shown(), MARK_NAME, time));
         }
     }
 

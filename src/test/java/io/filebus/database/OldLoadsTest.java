@@ -84,4 +84,28 @@ class OldLoadsTest {
 
         assertThat(db.rows("SELECT file_name FROM filebus_load")).containsExactly("old");
     }
+
+    @Test
+    void findsANameEscapedOrAsTheFirstReleaseWroteIt() throws SQLException {
+        Database db = Postgres.shared().database("old_loads_win1252", "WIN1252");
+        commit(db, "db", load("Büro", "Łódź.csv"), load("Büro", "first"), load("Bäro", "other"));
+        db.execute(
+                "UPDATE filebus_load SET project = 'Büro', file_name = 'Müller.csv' WHERE file_name = 'first'",
+                "UPDATE filebus_load SET project = 'Bäro' WHERE file_name = 'other'");
+        try (Sql sql = Sql.open(name -> db.connect(), "db")) {
+            var table = new LoadTable(sql, "db");
+            assertThat(table.committedBetween("Büro", "Müller.csv", Instant.EPOCH, later))
+                    .isTrue();
+            assertThat(table.committedBetween("Büro", "Łódź.csv", Instant.EPOCH, later))
+                    .isTrue();
+            assertThat(table.committedBetween("Büro", "Möller.csv", Instant.EPOCH, later))
+                    .isFalse();
+        }
+
+        assertThat(OldLoads.delete(name -> db.connect(), "db", "Büro", later, Set.of()))
+                .isEqualTo(2);
+
+        assertThat(db.rows(NAMES)).containsExactly("other");
+        assertThat(mayHave(db, "Büro", Instant.EPOCH)).isTrue();
+    }
 }
