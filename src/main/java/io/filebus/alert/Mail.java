@@ -91,13 +91,17 @@ public final class Mail {
                         "host", host,
                         "port", port,
                         "ssl.enable", tls,
-                        "ssl.checkserveridentity", true,
+                        "ssl.checkserveridentity", insists,
                         "starttls.enable", starttls,
                         "starttls.required", starttls && insists,
                         "quitwait", false,
                         "connectiontimeout", TIMEOUT_MILLIS,
                         "timeout", TIMEOUT_MILLIS)
                 .forEach((key, value) -> settings.setProperty("mail.smtp." + key, value.toString()));
+        if (!insists) {
+            // Where the clear would do, so does any certificate. Many a company's relay has signed its own.
+            settings.setProperty("mail.smtp.ssl.trust", "*");
+        }
         return settings;
     }
 }

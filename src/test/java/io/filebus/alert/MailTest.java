@@ -52,11 +52,11 @@ class MailTest {
             assertThatThrownBy(() -> send("127.0.0.1", server.starttlsPort(), "", PASSWORD))
                     .hasMessageContaining("STARTTLS is required");
 
-            assertThatThrownBy(() -> send("127.0.0.1", server.untrustedPort(), "", ""))
-                    .as("the certificate is checked also without a login")
+            assertThatThrownBy(() -> send("127.0.0.1", server.untrustedPort(), "starttls", ""))
                     .hasMessageContaining("FILEBUS_SMTP_SECURITY=none");
+            send("127.0.0.1", server.untrustedPort(), "", "");
             send("127.0.0.1", server.untrustedPort(), "none", "");
-            assertThat(server.subjects()).containsExactly("by tls", "by starttls", "by none");
+            assertThat(server.subjects()).containsExactly("by tls", "by starttls", "by", "by none");
         } finally {
             SSLContext.setDefault(usual);
         }
