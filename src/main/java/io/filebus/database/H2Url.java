@@ -58,6 +58,10 @@ public final class H2Url {
             "TRACE_LEVEL_FILE",
             "WRITE_DELAY");
 
+    /** With these, the client of an H2 server loads a class or writes output in Filebus. The rest go to that server. */
+    private static final Set<String> ACT_IN_CLIENT =
+            Set.of("DATABASE_EVENT_LISTENER", "JAVA_OBJECT_SERIALIZER", "RECOVER_TEST", "TRACE_LEVEL_SYSTEM_OUT");
+
     /** The files that H2 keeps for a database. Each could be a link to somewhere else. */
     private static final List<String> ENDINGS =
             List.of(".mv.db", ".mv.db.tempFile", ".mv.db.newFile", ".trace.db", ".trace.db.old", ".lock.db");
@@ -72,14 +76,15 @@ public final class H2Url {
     public static String confine(String url, Roots roots) {
         int end = url.contains(";") ? url.indexOf(';') : url.length();
         String settings = url.substring(end);
+        String name = url.substring(START.length(), end);
         for (String setting : StringUtils.arraySplit(settings, ';', false)) {
-            check(setting);
+            check(setting, SERVER.matcher(name).matches());
         }
-        return START + place(url.substring(START.length(), end), roots) + settings;
+        return START + place(name, roots) + settings;
     }
 
     /** A setting that is not known may be the end of a password, so it is not quoted. */
-    private static void check(String setting) {
+    private static void check(String setting, boolean onServer) {
         String[] parts = setting.split("=", 2);
         String name = parts[0].toUpperCase(Locale.ROOT);
         if (setting.isEmpty() || LOGIN.contains(name)) {
@@ -87,6 +92,12 @@ public final class H2Url {
         }
         if (name.equals("INIT")) {
             throw new InvalidException("url", "INIT would run code on the server, and is not allowed");
+        }
+        if (onServer) {
+            if (ACT_IN_CLIENT.contains(name)) {
+                throw new InvalidException("url", name + " would act inside Filebus, and is not allowed");
+            }
+            return;
         }
         if (name.equals("AUTO_SERVER") && !setting.equalsIgnoreCase("AUTO_SERVER=FALSE")) {
             throw new InvalidException(

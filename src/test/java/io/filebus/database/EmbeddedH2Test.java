@@ -88,6 +88,10 @@ class EmbeddedH2Test {
                 "db;INIT=select 1",
                 "db;\\INIT=select 1",
                 "db;AUTO_SERVER=TRUE",
+                "tcp://h/db;INIT=select 1",
+                "tcp://h/db;AUTO_RECONNECT=TRUE;database_event_listener='java.lang.Object'",
+                "ssl://h/db;RECOVER_TEST=1",
+                "tcp://h/db;JAVA_OBJECT_SERIALIZER='java.lang.Object'",
                 "db;DATABASE_EVENT_LISTENER='java.lang.Object'",
                 "db;MODE=MySQL\\;select 1",
                 "db;LOCK_TIMEOUT=length(file_read('x'))"
@@ -136,5 +140,11 @@ class EmbeddedH2Test {
         Files.writeString(folder.resolve("out.csv"), "a\n1\n");
         unlimited().execute(sql.replace("@", folder.toString()));
         assertThatThrownBy(() -> open("jdbc:h2:db")).hasMessageContaining("has FOUND");
+    }
+
+    @Test
+    void aServerTakesItsOwnSettings() throws IOException {
+        String url = "jdbc:h2:tcp://h/db;OLD_INFORMATION_SCHEMA=TRUE;VARIABLE_BINARY=TRUE";
+        assertThat(H2Url.confine(url, roots())).isEqualTo(url);
     }
 }
