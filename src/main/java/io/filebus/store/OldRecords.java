@@ -21,8 +21,9 @@ public class OldRecords {
         return deleteSome("Incident", "e.closed = true and e.clearedAt < :time", endedBefore);
     }
 
-    public boolean deleteSomeAlerts(Instant sentBefore) {
-        return deleteSome("Alert", "e.createdAt < :time and e.sentAt < :time", sentBefore);
+    /** Those that were sent before the time, and those that have waited since then. */
+    public boolean deleteSomeAlerts(Instant before) {
+        return deleteSome("Alert", "e.createdAt < :time and (e.sentAt is null or e.sentAt < :time)", before);
     }
 
     /** The ids by which the targets know the project's loads that began before the time. */

@@ -36,6 +36,7 @@ class PruningIT {
             server.stop();
 
             long recent = Instant.now().minus(Duration.ofDays(80)).toEpochMilli();
+            long tomorrow = Instant.now().plus(Duration.ofDays(1)).toEpochMilli();
             erp.execute("update filebus_load set committed_at = '1990-01-01'");
             store.execute(
                     "update file_load set started_at = 1",
@@ -46,7 +47,9 @@ class PruningIT {
                     incident(2, "recent", recent),
                     alert(1, "old", "null, 1"),
                     alert(2, "recent", "null, " + recent),
-                    alert(3, "unsent", Instant.now().plus(Duration.ofDays(1)).toEpochMilli() + ", null"));
+                    alert(3, "unsent", tomorrow + ", null"),
+                    alert(4, "never sent", tomorrow + ", null"),
+                    "update alert set created_at = " + recent + " where subject = 'unsent'");
             server.start();
 
             Feed.soon().untilAsserted(() -> {
