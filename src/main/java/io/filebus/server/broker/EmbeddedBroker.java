@@ -38,9 +38,6 @@ final class EmbeddedBroker {
     /** Each queue reads so much of its page files ahead, with or without a consumer. */
     private static final int PREFETCH_BYTES = 256 << 10;
 
-    /** For each queue: the ids of two blocks, since only the last block of a load is ever sent again. */
-    private static final int KNOWN_IDS = 8192;
-
     private EmbeddedBroker() {}
 
     static ActiveMQServer start(Node node) throws Exception {
@@ -48,7 +45,6 @@ final class EmbeddedBroker {
                 .setJournalType(JournalType.NIO)
                 .setJournalFileSize(JOURNAL_FILE_BYTES)
                 .setJournalPoolFiles(10)
-                .setIDCacheSize(KNOWN_IDS)
                 .setGlobalMaxSize(MEMORY_BYTES)
                 // By default it blocks every sender once the disk is 90% full, however much room that leaves.
                 .setMaxDiskUsage(-1)
