@@ -46,14 +46,10 @@ final class QueueSender {
                 message.properties().forEach(producer::setProperty);
                 switch (message.body()) {
                     case QueueOutput.Bytes body
-                    when body.bytes().remaining() > LONG_BODY ->
+                    when body.bytes().length > LONG_BODY ->
                         producer.send(
-                                queue,
-                                streamed(
-                                        context.createBytesMessage(),
-                                        new ByteArrayInputStream(body.bytes().array())));
-                    case QueueOutput.Bytes body ->
-                        producer.send(queue, body.bytes().array());
+                                queue, streamed(context.createBytesMessage(), new ByteArrayInputStream(body.bytes())));
+                    case QueueOutput.Bytes body -> producer.send(queue, body.bytes());
                     case QueueOutput.Text body -> producer.send(queue, body.text());
                     case QueueOutput.Written body -> sendLong(producer, queue, context.createTextMessage(), body);
                 }

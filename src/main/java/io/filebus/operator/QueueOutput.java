@@ -10,7 +10,6 @@ import io.filebus.project.Documents;
 import io.filebus.project.JsonValues;
 import io.filebus.project.OutputQueue;
 import java.io.Writer;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,8 @@ public final class QueueOutput {
     public record Written(IOConsumer<Writer> text) implements Body {}
 
     /** The body of a bytes message. */
-    public record Bytes(ByteBuffer bytes) implements Body {}
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Bytes(byte[] bytes) implements Body {}
 
     /**
      * One message.
@@ -78,7 +78,7 @@ public final class QueueOutput {
     private static Body body(Vector values, int row) {
         Object value = values.get(row);
         if (values.type() == ColumnType.BLOB) {
-            return new Bytes(ByteBuffer.wrap(value == null ? new byte[0] : (byte[]) value));
+            return new Bytes(value == null ? new byte[0] : (byte[]) value);
         }
         String text = value == null ? "" : Values.text(value);
         return text.length() <= LONG_VALUE ? new Text(text) : new Written(out -> LongText.inPieces(text, out::write));

@@ -15,7 +15,6 @@ import io.filebus.project.OutputQueue;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import jakarta.json.JsonObject;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -188,6 +187,6 @@ class PipelineTest {
         assertThat(rows.getLast().properties())
                 .containsEntry("filebusFile", "a.csv")
                 .containsEntry("filebusLine", 3L);
-        assertThat(blobs.getFirst().body()).isEqualTo(new QueueOutput.Bytes(ByteBuffer.wrap(new byte[] {0, 1})));
+        assertThat(((QueueOutput.Bytes) blobs.getFirst().body()).bytes()).containsExactly(0, 1);
     }
 }
