@@ -112,7 +112,7 @@ public class Courier {
     private Optional<Alert> claim(long id) {
         return store.fromTransaction(() -> {
             Instant now = store.now();
-            Optional<Alert> due = Optional.of(outbox.lock(id)).filter(alert -> alert.dueBy(now));
+            Optional<Alert> due = outbox.lock(id).filter(alert -> alert.dueBy(now));
             due.ifPresent(alert -> alert.claim(now.plus(CLAIM)));
             return due;
         });
@@ -129,14 +129,14 @@ public class Courier {
                             Documents.readPlain(alert.content(), Notice.class));
                 case WEBHOOK -> Webhook.call(environment, alert.content());
             }
-            store.inTransaction(() -> outbox.lock(alert.id()).sent(store.now()));
+            store.inTransaction(() -> outbox.lock(alert.id()).ifPresent(stored -> stored.sent(store.now())));
         } catch (IOException e) {
             String why = String.valueOf(e.getMessage());
             if (!why.equals(alert.error())) {
                 LOG.warning("The alert \"" + alert.subject() + "\" waits. " + why);
             }
-            store.inTransaction(() ->
-                    outbox.lock(alert.id()).failed(why, store.now().plus(Backoff.after(alert.tries()))));
+            store.inTransaction(() -> outbox.lock(alert.id())
+                    .ifPresent(stored -> stored.failed(why, store.now().plus(Backoff.after(alert.tries())))));
         }
     }
 }

@@ -5,6 +5,7 @@ import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceContext;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** The alerts, sent and unsent. */
 @Repository
@@ -15,9 +16,9 @@ public class Outbox {
     @PersistenceContext
     private EntityManager entities;
 
-    /** Locks the alert until the transaction ends. */
-    public Alert lock(long id) {
-        return entities.find(Alert.class, id, LockModeType.PESSIMISTIC_WRITE);
+    /** Locks the alert until the transaction ends. Empty if it has just been deleted for its age. */
+    public Optional<Alert> lock(long id) {
+        return Optional.ofNullable(entities.find(Alert.class, id, LockModeType.PESSIMISTIC_WRITE));
     }
 
     public Pending pending(Alert.Channel channel, Instant now) {
