@@ -154,6 +154,19 @@ final class AdmissionRules implements AutoCloseable {
     }
 
     private Verdict growth(Candidate one, LoadedFile shorter) throws IOException, SQLException {
+        Optional<LedgerFile> twin = one.file().waives(Waiver.ASKED)
+                ? Optional.empty()
+                : twin(
+                        one,
+                        shorter.outputs(),
+                        Boolean.TRUE.equals(one.pickup().input().supersede()));
+        if (twin.isPresent()) {
+            return hold(
+                    FileCause.REPEATS,
+                    sameBytes(twin.get()) + ". Its first part was loaded by run "
+                            + shorter.head().run()
+                            + " while it was still being written, so those rows are there twice. Withdraw that part, and dismiss this file.");
+        }
         if (!completes(one, shorter.head()) && !new SavedAgain(shorter, execution::check).as(one.path(), one.stamp())) {
             return hold(
                     FileCause.CHANGED,
@@ -177,22 +190,29 @@ final class AdmissionRules implements AutoCloseable {
         if (latest != null && !supersedes && isLonger(one, latest, outputs)) {
             return Optional.of(new Longer(latest));
         }
-        Optional<LedgerFile> twin = twin(
-                one.pickup().input(),
-                outputs,
-                one.file().name(),
-                supersedes,
-                Objects.requireNonNull(byDigest.get(one.file().feed()))
-                        .getOrDefault(String.valueOf(one.sha256()), List.of()));
+        Optional<LedgerFile> twin = twin(one, outputs, supersedes);
         if (twin.isPresent()) {
-            String same = "The same bytes as " + twin.get().name() + ", which run "
-                    + twin.get().run() + " loaded";
+            String same = sameBytes(twin.get());
             return Optional.of(
                     one.pickup().input().duplicates() == Duplicates.SKIP
                             ? skip(same + ".")
                             : hold(FileCause.REPEATS, same + ", so its rows would be doubled."));
         }
         return afterRestore(one, outputs);
+    }
+
+    private Optional<LedgerFile> twin(Candidate one, List<Output> outputs, boolean supersedes) {
+        return twin(
+                one.pickup().input(),
+                outputs,
+                one.file().name(),
+                supersedes,
+                Objects.requireNonNull(byDigest.get(one.file().feed()))
+                        .getOrDefault(String.valueOf(one.sha256()), List.of()));
+    }
+
+    private static String sameBytes(LedgerFile twin) {
+        return "The same bytes as " + twin.name() + ", which run " + twin.run() + " loaded";
     }
 
     /** Of the loaded files with the same bytes, one that keeps a file from loading. */

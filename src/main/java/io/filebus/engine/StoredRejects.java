@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.StringUtils;
@@ -34,6 +35,10 @@ final class StoredRejects {
     }
 
     private final Map<Long, Correction> corrections = new HashMap<>();
+
+    /** By replay, in their order: one record may be a reject of several loads, and its last correction counts. */
+    private final Map<Long, Map<Long, Correction>> replayed = new TreeMap<>();
+
     private final Map<Long, Correction> asked = new HashMap<>();
     private final Map<Long, Long> unloaded = new HashMap<>();
 
@@ -84,13 +89,17 @@ final class StoredRejects {
                         .forEach((row, number) -> add(load, row, number, chosen));
             }
         }
+        replayed.values()
+                .forEach(some -> some.forEach(
+                        (number, correction) -> corrections.merge(number, correction, StoredRejects::overlay)));
     }
 
     private void add(Load load, RejectedRow row, long number, Set<Long> chosen) {
         if (row.corrected()) {
             if (!Objects.equals(
                     completedLines.get(row.replayLoad()), row.reject().line())) {
-                corrections.merge(number, row.correction(), StoredRejects::overlay);
+                replayed.computeIfAbsent(Objects.requireNonNull(row.replayLoad()), none -> new HashMap<>())
+                        .merge(number, row.correction(), StoredRejects::overlay);
             }
         } else if (row.replayLoad() == null && load.state() == Load.State.LOADED) {
             unloaded.put(number, row.id());

@@ -159,7 +159,7 @@ class NodesIT {
     }
 
     private static int takeovers(Server loser) {
-        return StringUtils.countMatches(loser.log(), "another worker has taken over");
+        return StringUtils.countMatches(loser.log(), "the run is no longer its own");
     }
 
     private static String holder(Database store) {

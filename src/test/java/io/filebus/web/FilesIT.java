@@ -134,7 +134,7 @@ class FilesIT {
         feed.drop("again.csv", "id,qty\n1,1\n");
         feed.awaitFile("again.csv", "held");
         feed.append("first.csv", "2,2\n");
-        feed.awaitFile("first.csv", "held");
+        Feed.soon().until(() -> feed.ids().size() == 2);
         feed.drop("other.csv", "id,count\n3,3\n");
         feed.awaitFile("other.csv", "refused");
         String files = "/files.xhtml?project=" + feed.name();
@@ -143,15 +143,12 @@ class FilesIT {
             browser.shoot("files").field("State").selectOption("held");
             browser.press("Search");
             assertThat(browser.link("other.csv")).hasCount(0);
-            browser.follow("first.csv")
+            browser.follow("again.csv")
                     .shoot("file-held")
-                    .press("Load new rows")
-                    .sees("adds its new rows")
+                    .press("Load anyway")
+                    .sees("may have some twice")
                     .shoot("file-effect")
                     .confirm();
-            assertThat(heading).containsText("loaded");
-
-            browser.open(files).follow("again.csv").press("Load anyway").confirm();
             assertThat(heading).containsText("loaded");
             assertThat(feed.ids()).containsExactly(1, 2, 1);
             browser.press("Withdraw in part").sees("Its rows remain in tell").confirm();
