@@ -2,6 +2,7 @@ package io.filebus.database;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.RefusedException;
 import io.filebus.project.OutputTable;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -65,6 +66,9 @@ final class Transaction implements AutoCloseable {
         var absent = new SQLException("There is no table " + name + " on " + connection, "42P01");
         if (Boolean.FALSE.equals(output.create())) {
             throw absent;
+        }
+        if (bus.isEmpty()) {
+            throw new RefusedException("It has no columns, so the table " + name + " cannot be created from it.");
         }
         List<BusColumn> columns = Mapping.loaded(output, bus);
         if (sql.dialect == Dialect.POSTGRESQL) {

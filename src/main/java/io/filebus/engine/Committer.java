@@ -184,7 +184,9 @@ final class Committer {
             return List.of();
         }
         boolean grew = LoadPlanner.purpose(first) == Purpose.GROWTH;
-        String why = (grew ? "It grew after it was loaded, and its earlier rows stay. " : "")
+        String why = (grew
+                        ? "It grew after it was loaded, and its earlier rows stay. If the last of them was cut off, it is wrong: load the good rows, or withdraw the earlier part. "
+                        : "")
                 + (unit.size() > 1 ? "For the input " + first.operator() + ": " : "")
                 + cause.getMessage();
         List<Load> kept = new ArrayList<>();
