@@ -7,10 +7,12 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.util.Objects;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.h2.api.ErrorCode;
 import org.h2.engine.Database;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.mvstore.MVStore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +67,7 @@ public final class StoreSource implements DataSource {
      * After a failed write H2 closes, and is opened again. It can then lose track of the new instance, which keeps the
      * file locked against every further connection. That instance is shut, which loses nothing committed.
      */
+    @SuppressWarnings("ReferenceEquality")
     private static synchronized Connection openEmbedded() throws SQLException {
         Connection connection;
         try {
@@ -74,11 +77,28 @@ public final class StoreSource implements DataSource {
                 throw e;
             }
             embedded.shutdownImmediately();
-            embedded = null;
             connection = address().open();
         }
-        embedded = ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase();
+        Database opened =
+                ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase();
+        if (embedded != null && embedded != opened) {
+            freeThreads(embedded.getStore().getMvStore());
+        }
+        embedded = opened;
         return connection;
+    }
+
+    /**
+     * A failed write can make H2 count one use of its last version as ended twice. Every statement that then starts on the
+     * closed instance spins for good, holding its thread's locks. With a count that stays positive, it fails instead.
+     */
+    private static void freeThreads(MVStore closed) throws SQLException {
+        try {
+            Object lastVersion = FieldUtils.readField(closed, "currentTxCounter", true);
+            FieldUtils.writeField(lastVersion, "counter", Integer.MAX_VALUE / 2, true);
+        } catch (IllegalAccessException e) {
+            throw new SQLException("The closed instance of the store cannot be released.", e);
+        }
     }
 
     @Override
