@@ -49,7 +49,8 @@ public class Drivers {
         if (database.password() != null) {
             properties.setProperty("password", database.password());
         }
-        if (database.url().startsWith("jdbc:postgresql:")) {
+        if (PostgresUrl.matches(database.url())) {
+            PostgresUrl.check(database.url());
             properties.setProperty("socketFactory", PostgresSockets.class.getName());
             properties.setProperty("tcpKeepAlive", "true");
         } else if (database.url().startsWith("jdbc:mariadb:")) {
@@ -73,7 +74,8 @@ public class Drivers {
                     : driver.connect(url, properties);
         } catch (SQLException | RuntimeException e) {
             // Drivers quote the URL, password and all, so the cause is not passed on.
-            String message = new Url(url).hideIn(Objects.toString(e.getMessage(), e.toString()));
+            String message =
+                    new Url(url).hideIn(Objects.toString(e.getMessage(), e.toString())) + PostgresUrl.advice(url);
             throw e instanceof SQLException sql
                     ? new SQLException(message, sql.getSQLState(), sql.getErrorCode())
                     : new SQLException(message);

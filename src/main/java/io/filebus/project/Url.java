@@ -4,9 +4,9 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
@@ -52,6 +52,9 @@ public final class Url {
 
     private static final Pattern LOGIN_NAME = Pattern.compile("(?i)password1?|pwd|accessToken");
 
+    /** Besides the {@link #KNOWN_NAMES}, the options in whose value an {@code @} is no surprise. */
+    private static final Pattern ACCOUNT_NAME = Pattern.compile("(?i)userName|.*password\\d?|pwd|accessToken");
+
     /** In a URL as it is shown. */
     private static final Pattern HOST =
             Pattern.compile("(?i)(?://(?:[^/]*\\*{3}@)?|\\*{3}@|:@|host=|serverName=)([\\w.-]++|\\[[^]]+])(?!=)");
@@ -90,14 +93,22 @@ public final class Url {
         }
 
         boolean usual() {
-            return secret() || USUAL_NAME.matcher(name).find() || KNOWN_NAMES.contains(name.toLowerCase(Locale.ROOT));
+            return secret() || USUAL_NAME.matcher(name).find() || known();
+        }
+
+        boolean known() {
+            return KNOWN_NAMES.contains(name.toLowerCase(Locale.ROOT));
         }
     }
 
     private final String text;
     private final List<Span> secrets = new ArrayList<>();
-    private final Set<Span> unknownOptions = new HashSet<>();
+
+    /** What is hidden only because it may be a part of a secret. It may as well be a part of the address. */
+    private final List<Span> doubtful = new ArrayList<>();
+
     private final boolean hasLogin;
+    private final boolean mayHaveLogin;
     private final boolean hasLoginOption;
 
     public Url(String text) {
@@ -108,9 +119,12 @@ public final class Url {
         hasLogin = login != null;
         hasLoginOption = options.stream()
                 .anyMatch(option -> LOGIN_NAME.matcher(option.name()).matches());
-        if (login != null) {
-            found.add(login);
+        Span widest = widestLogin(options, found);
+        mayHaveLogin = hasLogin || widest != null;
+        if (widest != null && !widest.equals(login)) {
+            doubtful.add(widest);
         }
+        Stream.of(login, widest).filter(Objects::nonNull).forEach(found::add);
         found.sort(Comparator.comparingInt(Span::start));
         for (Span span : found) {
             if (!secrets.isEmpty() && span.start() <= secrets.getLast().end()) {
@@ -147,7 +161,7 @@ public final class Url {
                 break;
             }
             hidden.add(new Span(end + 1, valueEnd(end + 1, separator)));
-            unknownOptions.add(hidden.getLast());
+            doubtful.add(hidden.getLast());
             end = hidden.getLast().end();
         }
         return end;
@@ -173,25 +187,57 @@ public final class Url {
         return end.find(quoted.lookingAt() ? quoted.end() : start) ? end.start() : text.length();
     }
 
-    /** The password of {@code //user:password@host}, or of Oracle's {@code user/password@host}. */
-    private @Nullable Span login(List<Option> options) {
+    /** Where the password of {@code //user:password@host}, or of Oracle's {@code user/password@host}, would start, or 0. */
+    private int loginStart(List<Option> options) {
         Matcher oracle = ORACLE.matcher(text);
         if (oracle.lookingAt()) {
-            int slash = text.indexOf('/', oracle.end());
-            int at = lastAt(options.stream().filter(Option::usual).toList(), slash + 1, "/?;(");
-            if (slash < 0 || text.startsWith("@", oracle.end()) || text.startsWith("/@", oracle.end())) {
-                return null;
-            }
-            return new Span(
-                    slash + 1, at > slash ? at : text.lastIndexOf('@') > slash ? text.lastIndexOf('@') : text.length());
+            return text.startsWith("@", oracle.end()) || text.startsWith("/@", oracle.end())
+                    ? 0
+                    : text.indexOf('/', oracle.end()) + 1;
         }
-        int start = text.indexOf("//") + 2;
-        int colon = text.indexOf(':', start);
-        if (start < 2
-                || colon < 0
-                || options.stream().anyMatch(option -> option.value().start() <= colon)) {
+        int slashes = text.indexOf("//");
+        int colon = text.indexOf(':', slashes);
+        return slashes < 0 || options.stream().anyMatch(option -> option.value().start() <= colon) ? 0 : colon + 1;
+    }
+
+    /**
+     * All that may be the password of a login. One such as {@code 12/a?b=c} reads like a port, a database and an option,
+     * so it ends at the last {@code @} that is not plainly in an account's name or password.
+     */
+    private @Nullable Span widestLogin(List<Option> options, List<Span> hidden) {
+        int start = loginStart(options);
+        if (start == 0) {
             return null;
         }
+        if (text.substring(start).equals(HIDDEN)) {
+            return new Span(start, text.length());
+        }
+        int at = lastAt(options.stream().filter(this::mayHaveAt).toList(), text.length());
+        if (at < start) {
+            return null;
+        }
+        // Where the host may be the rest of an option's secret, nothing after it can be told apart.
+        return new Span(start, hidden.stream().anyMatch(span -> span.holds(at)) ? text.length() : at);
+    }
+
+    private boolean mayHaveAt(Option option) {
+        String value = text.substring(option.value().start(), option.value().end());
+        return (option.known() || ACCOUNT_NAME.matcher(option.name()).matches())
+                && StringUtils.containsNone(StringUtils.substringAfter(value, "@"), "/:;?");
+    }
+
+    /** The password of a login, if the URL cannot be read without one. */
+    private @Nullable Span login(List<Option> options) {
+        int password = loginStart(options);
+        if (password == 0) {
+            return null;
+        }
+        if (ORACLE.matcher(text).lookingAt()) {
+            int at = lastAt(options.stream().filter(Option::usual).toList(), password, "/?;(");
+            at = at >= password ? at : text.lastIndexOf('@');
+            return new Span(password, at >= password ? at : text.length());
+        }
+        int start = text.indexOf("//") + 2;
         boolean startsWithHosts =
                 HOSTS.matcher(text).region(start, text.length()).lookingAt();
         int at = lastAt(
@@ -200,10 +246,10 @@ public final class Url {
                         .toList(),
                 start,
                 "/?;");
-        if (at < colon && !startsWithHosts) {
+        if (at < password && !startsWithHosts) {
             at = text.lastIndexOf('@');
         }
-        return at > colon ? new Span(colon + 1, at) : null;
+        return at >= password ? new Span(password, at) : null;
     }
 
     /**
@@ -239,20 +285,30 @@ public final class Url {
         return hasLogin;
     }
 
+    /** Whether a part is hidden because a password may stand before the host. */
+    public boolean mayHaveLogin() {
+        return mayHaveLogin;
+    }
+
     /** Whether it has the user's password, before the host or as an option. That of a key store is another thing. */
     public boolean hasPassword() {
         return hasLogin || hasLoginOption;
     }
 
     /**
-     * Whether each unknown option that is hidden here is left {@link #HIDDEN}, or is as in the other URL, which must be
-     * {@link #shown} the same. Such an option may name another server.
+     * Whether each part that is hidden here only in doubt is left {@link #HIDDEN}, or is as in the other URL, which must
+     * be {@link #shown} the same. Such a part may name another server.
      */
     public boolean keepsOptionsOf(Url stored) {
         return IntStream.range(0, secrets.size())
-                .filter(index -> unknownOptions.contains(secrets.get(index)))
+                .filter(index -> isDoubtful(index) || stored.isDoubtful(index))
                 .allMatch(index -> secret(index).equals(HIDDEN)
                         || (index < stored.secrets.size() && secret(index).equals(stored.secret(index))));
+    }
+
+    private boolean isDoubtful(int index) {
+        return index < secrets.size()
+                && doubtful.stream().anyMatch(span -> secrets.get(index).holds(span.start()));
     }
 
     /** Whether the message quotes this URL's start, or one of its hosts. */

@@ -2,8 +2,11 @@ package io.filebus.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
@@ -21,6 +24,10 @@ class UrlTest {
             jdbc:postgresql://h/db?user=me;password=a -> jdbc:postgresql://h/db?user=me;password=***
             jdbc:postgresql://me:ab@cd@h/db -> jdbc:postgresql://me:***@h/db
             jdbc:mariadb://me:a/b?c;d@h:3306/db?user=me@corp -> jdbc:mariadb://me:***@h:3306/db?user=me@corp
+            jdbc:postgresql://fb:12?Tail77=x@host/db -> jdbc:postgresql://fb:***@host/db
+            jdbc:postgresql://fb:12/a?user=x@host/db -> jdbc:postgresql://fb:***@host/db
+            jdbc:postgresql://fb:12/a?password=x@host/db -> jdbc:postgresql://fb:***
+            jdbc:postgresql://h:5432/db?password=a@b -> jdbc:postgresql://h:5432/db?password=***
             jdbc:mariadb://me:123/b@h/db -> jdbc:mariadb://me:***@h/db
             jdbc:mariadb://me:a?b=c@h/db -> jdbc:mariadb://me:***@h/db
             jdbc:mysql://me:ab@h/db?password2=x@y -> jdbc:mysql://me:***@h/db?password2=***
@@ -52,7 +59,7 @@ class UrlTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "jdbc:postgresql://a:5432,[::1]:5433/db?user=me@corp&sslkey=/etc/key.pk8&x=a@b",
+                "jdbc:postgresql://a:5432,[::1]:5433/db?user=me@corp&sslkey=/etc/key.pk8&ApplicationName=a@b",
                 "jdbc:sqlserver://h;user=me@corp:1;databaseName=erp",
                 "jdbc:h2:/srv/me@corp/db;MODE=PostgreSQL",
                 "jdbc:oracle:thin:@//h:1521/erp",
@@ -80,6 +87,48 @@ class UrlTest {
         }) {
             assertThat(new Url(url.formatted("Q" + middle + "Q")).shown()).doesNotContain("Q", "7");
         }
+    }
+
+    @Provide
+    Arbitrary<String> passwords() {
+        Arbitrary<String> part = Arbitraries.of(
+                "Q", "7", "77", "Q=", "sslQ=", "passQ=", "?", "/", "=", "#", ";", "&", "@", ":", ",", " ", "(", ")",
+                "{", "\"", "%", "\\", "[", "]");
+        return part.list().ofMinSize(1).ofMaxSize(7).map(parts -> String.join("", parts));
+    }
+
+    /** Such a password may look like a port, a database and options. */
+    @Property(tries = 5000, seed = "15")
+    void noPartOfAPasswordBeforeTheHostIsShown(@ForAll("passwords") String password) {
+        for (String form : new String[] {
+            "jdbc:postgresql://me:%s@h/db",
+            "jdbc:postgresql://me:%s@h",
+            "jdbc:postgresql://me:%s@h:1/db?ssl=true&user=me@corp",
+            "jdbc:mariadb://me:%s@h:1,i:2/db?password=x",
+            "jdbc:sqlserver://me:%s@h;encrypt=true",
+            "jdbc:oracle:thin:me/%s@//h/erp",
+            "tcp://me:%s@h:1"
+        }) {
+            var url = new Url(form.formatted(password));
+            assertThat(url.shown()).startsWith(form.substring(0, form.indexOf('%')) + "***");
+            assertThat(url.shown()).doesNotContain("Q", "7");
+            assertThat(new Connection.Database(form.formatted(password), null, null).withoutSecrets())
+                    .isEqualTo(new Connection.Database(url.shown(), null, null));
+            assertThat(url.hideIn("Bad port " + password + "@h in " + form.formatted(password)))
+                    .doesNotContain("Q", "7");
+            assertThat(new Url(url.shown()).filledFrom(url)).isEqualTo(form.formatted(password));
+        }
+    }
+
+    @Test
+    void anAddressThatIsHiddenSinceItMayBeAPasswordCannotBeChangedUnseen() {
+        var stored = new Url("jdbc:mariadb://h:1/db?x=a@b");
+        assertThat(stored.hasLogin()).isFalse();
+        assertThat(new Url(stored.shown()).keepsOptionsOf(stored)).isTrue();
+        assertThat(new Url("jdbc:mariadb://h:2/db?x=a@b").keepsOptionsOf(stored))
+                .isFalse();
+        assertThat(new Url("jdbc:mariadb://h:2,other/db@b").keepsOptionsOf(stored))
+                .isFalse();
     }
 
     @Test

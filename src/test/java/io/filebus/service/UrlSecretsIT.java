@@ -9,6 +9,8 @@ import io.filebus.testing.Server;
 import io.filebus.testing.Session;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** No part of a password in a URL comes back. */
 class UrlSecretsIT {
@@ -25,6 +27,8 @@ class UrlSecretsIT {
                 "jdbc:postgresql://127.0.0.1:x/erp?password=ab;cd@" + TAIL,
                 "jdbc:postgresql://127.0.0.1?password=ab&" + TAIL,
                 "jdbc:postgresql://me:" + TAIL + "/x@127.0.0.1",
+                "jdbc:postgresql://127.0.0.1:" + Server.freePort() + "?" + TAIL + "=x@127.0.0.1/erp",
+                "jdbc:postgresql://127.0.0.1:" + Server.freePort() + "/#;?" + TAIL + "=x@127.0.0.1/erp",
                 "jdbc:mariadb://me:ab@" + TAIL + "@127.0.0.1/erp")) {
             String db = rest.connect(new Database("", url, "me", "other"));
             said.append(rest.post("/connections/" + db + "/test", "").ok().body());
@@ -51,6 +55,25 @@ class UrlSecretsIT {
 
         assertThat(said + server.log()).doesNotContainIgnoringCase(TAIL);
         assertThat(trial).contains("?password=*** cannot be read");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " -> ", textBlock = """
+            //me:secret@127.0.0.1:%d/erp -> has a login before the host. Move it
+            //127.0.0.1:%d?a=x@127.0.0.1/erp -> has a login before the host. Move it
+            //127.0.0.1:%d/a?b=x@127.0.0.1/erp -> If the URL has a login before the host
+            //127.0.0.1:%d -> names no database
+            //127.0.0.1:%d?ssl=true -> names no database
+            //127.0.0.1:%d /erp -> has a space
+            //127.0.0.1:x%d/erp -> has a port that is not a number from 1 to 65535
+            //127.0.0.1:%d/erp/public -> has more than one / after the host
+            //127.0.0.1:%d/erp?password=100%% -> has a % that
+            """)
+    void aBadPostgresUrlIsToldWithItsCause(String address, String cause) {
+        String db =
+                rest.connect(new Database("", "jdbc:postgresql:" + address.formatted(Server.freePort()), "me", "x"));
+        assertThat(rest.post("/connections/" + db + "/test", "").ok().json().getString("message"))
+                .contains(cause);
     }
 
     @Test
