@@ -1,6 +1,5 @@
 package io.filebus.api;
 
-import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.Run;
 import io.filebus.service.LoadView;
 import io.filebus.service.RejectView;
@@ -76,10 +75,7 @@ public class RunResource {
     @GET
     @Path("{id}/abandon")
     public Map<String, String> doubt(@PathParam("id") long id) {
-        if (runs.get(id).status().ended()) {
-            throw new ConflictException("Run " + id + " has already ended.");
-        }
-        return Map.of("effect", runs.doubt(id).orElse("The same as a cancel. Nothing is left unknown."));
+        return Map.of("effect", runs.effectOfAbandoning(id));
     }
 
     @POST

@@ -1,13 +1,15 @@
 package io.filebus.bus;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/** Values as text. */
+/** Values in the forms that other systems take. */
 public final class Values {
     private static final int LONGEST_KEY = 1024;
 
@@ -31,5 +33,10 @@ public final class Values {
                 : text(value);
         // A digest is longer than any text that stands for itself.
         return text.length() <= LONGEST_KEY ? text : LongText.start(text, LONGEST_KEY) + LongText.sha256(text);
+    }
+
+    /** For a file's time. No database keeps a finer one, and a value that its column would round is a bad row. */
+    public static Instant storable(Instant time) {
+        return time.truncatedTo(ChronoUnit.MICROS);
     }
 }

@@ -73,6 +73,19 @@ public final class Cancellations {
                 .flatMap(run -> doubt(run, committer.unfinished(run))));
     }
 
+    /** The same in any case. A {@link ConflictException} if it cannot be abandoned. */
+    public String effect(long id) {
+        requireOpen(storage.runs().get(id));
+        return doubt(id).orElse("The same as a cancel. Nothing is left unknown.");
+    }
+
+    private static Run requireOpen(Run run) {
+        if (run.status().ended()) {
+            throw new ConflictException("Run " + run.id() + " has already ended.");
+        }
+        return run;
+    }
+
     /** Ends the run also in the middle of a commit. Its error then says what is not known. */
     public Run abandon(long id, String user, Consumer<Run> alongside) {
         return change(id, run -> {
@@ -95,10 +108,7 @@ public final class Cancellations {
         String project = storage.runs().get(id).project();
         Run run = storage.fromTransaction(() -> {
             storage.lockProject(project);
-            Run locked = storage.runs().lock(id);
-            if (locked.status().ended()) {
-                throw new ConflictException("Run " + id + " has already ended.");
-            }
+            Run locked = requireOpen(storage.runs().lock(id));
             change.accept(locked);
             return locked;
         });

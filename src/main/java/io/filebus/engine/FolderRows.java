@@ -6,6 +6,7 @@ import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Spelling;
+import io.filebus.bus.Values;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Glob;
 import io.filebus.folder.Listing;
@@ -22,7 +23,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,7 +54,7 @@ final class FolderRows implements InputRows {
             entries.add(new Entry(subfolder.substring(0, subfolder.length() - 1), "Directory", Stamp.of(attributes)));
         }
         var mask = new Glob(parameters.fill(Objects.toString(input.mask(), "*")));
-        Function<Entry, Instant> time = entry -> shown(
+        Function<Entry, Instant> time = entry -> Values.storable(
                 input.time() == FileTime.CREATED
                         ? entry.stamp().created()
                         : entry.stamp().modified());
@@ -108,15 +108,10 @@ final class FolderRows implements InputRows {
                 path,
                 entry.type(),
                 stamp.size(),
-                shown(stamp.created()),
-                shown(stamp.modified()));
+                Values.storable(stamp.created()),
+                Values.storable(stamp.modified()));
     }
 
     @Override
     public void close() {}
-
-    /** As a database can keep it. */
-    private static Instant shown(Instant time) {
-        return time.truncatedTo(ChronoUnit.MICROS);
-    }
 }

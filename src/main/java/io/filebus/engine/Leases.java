@@ -13,18 +13,21 @@ import io.filebus.operator.Flow;
 import io.filebus.operator.Graph;
 import io.filebus.output.Output;
 import io.filebus.pickup.Pickups;
+import io.filebus.project.ConnectionUse;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.logging.Level;
@@ -51,6 +54,9 @@ public final class Leases {
 
     /** Also those that have lost their lease, and whose thread has not come back yet. */
     private final Set<Execution> working = ConcurrentHashMap.newKeySet();
+
+    private final Set<Execution> renewing = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<@Nullable RuntimeException> renewalFault = new AtomicReference<>();
 
     private final Ports ports;
     private final Storage storage;
@@ -111,13 +117,25 @@ public final class Leases {
             Project project = ports.projects()
                     .version(run.project(), run.projectVersion())
                     .document();
-            waits.keySet().retainAll(Graph.connections(project, Pickups.lenient(project, run.parameters())));
+            waits.keySet().retainAll(connections(project, Pickups.lenient(project, run.parameters())));
         }
         waits.values().stream().findAny().ifPresent(some -> {
             run.dueAt(now.plus(ASK_AGAIN));
             showWait(run, some.getFirst().what() + ", which other runs are waiting for too", now);
         });
         return !waits.isEmpty();
+    }
+
+    private static Set<String> connections(Project project, Parameters parameters) {
+        Set<String> names = new HashSet<>();
+        for (ConnectionUse use : ConnectionUse.ofOperators(project)) {
+            try {
+                names.add(parameters.fill(use.connection()));
+            } catch (InvalidException e) {
+                // An earlier flow of the run sets it.
+            }
+        }
+        return names;
     }
 
     /** In the transaction that has locked the run. */
@@ -183,20 +201,34 @@ public final class Leases {
                 .filter(execution -> !held.containsValue(execution)
                         && execution.activity().current().hasLasted(Activity.PATIENCE, ports.now()))
                 .forEach(Execution::giveUpMemory);
-        RuntimeException fault = null;
         for (Execution execution : held.values()) {
-            try {
-                if (!storage.fromTransaction(() -> renew(execution))) {
-                    release(execution);
+            if (renewing.add(execution)) {
+                try {
+                    ports.host().inBackground(() -> renewApart(execution));
+                } catch (RuntimeException e) {
+                    renewing.remove(execution);
+                    throw e;
                 }
-            } catch (StoppedException e) {
-                release(execution);
-            } catch (RuntimeException e) {
-                fault = e;
             }
         }
+        RuntimeException fault = renewalFault.getAndSet(null);
         if (fault != null) {
             throw fault;
+        }
+    }
+
+    /** On a thread of its own, since the run may be locked for long. The next round reports a fault. */
+    private void renewApart(Execution execution) {
+        try {
+            if (!storage.fromTransaction(() -> renew(execution))) {
+                release(execution);
+            }
+        } catch (StoppedException e) {
+            release(execution);
+        } catch (RuntimeException e) {
+            renewalFault.set(e);
+        } finally {
+            renewing.remove(execution);
         }
     }
 

@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** A project's operators, checked and put in order. Immutable. */
@@ -60,21 +59,6 @@ public final class Graph {
     /** The names that other operators can have as {@code from}: one for a step or an input, none for an output. */
     public static List<String> buses(Operator operator) {
         return Wiring.buses(operator);
-    }
-
-    /** The connections that the operators name with these values. One whose name lacks a value is left out. */
-    public static Set<String> connections(Project project, Parameters parameters) {
-        Set<String> names = new HashSet<>();
-        for (Operator operator : project.operators()) {
-            try {
-                Optional.ofNullable(Uses.of(operator, project).templates().get("connection"))
-                        .map(parameters::fill)
-                        .ifPresent(names::add);
-            } catch (InvalidException e) {
-                // An earlier flow of the run sets it.
-            }
-        }
-        return names;
     }
 
     /** The flow that starts at an input. */

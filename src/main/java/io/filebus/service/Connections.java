@@ -13,6 +13,7 @@ import io.filebus.ledger.NotFoundException;
 import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
+import io.filebus.project.ConnectionUse;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Project;
 import io.filebus.project.Url;
@@ -93,9 +94,9 @@ public class Connections {
         return users(name, use -> true);
     }
 
-    private List<String> users(String name, Predicate<ProjectCheck.Use> counts) {
+    private List<String> users(String name, Predicate<ConnectionUse> counts) {
         return projects.all().stream()
-                .filter(project -> ProjectCheck.uses(project.document()).stream()
+                .filter(project -> ConnectionUse.all(project.document()).stream()
                         .filter(counts)
                         .anyMatch(use -> reached(project, use.connection()).contains(name)))
                 .map(Saved::name)

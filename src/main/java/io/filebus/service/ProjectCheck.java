@@ -5,14 +5,9 @@ import io.filebus.folder.Marker;
 import io.filebus.folder.Selection;
 import io.filebus.incident.WatchCheck;
 import io.filebus.operator.Graph;
-import io.filebus.project.Connection;
+import io.filebus.project.ConnectionUse;
 import io.filebus.project.InputFile;
-import io.filebus.project.InputFolder;
-import io.filebus.project.InputSql;
 import io.filebus.project.InvalidException;
-import io.filebus.project.OutputFile;
-import io.filebus.project.OutputQueue;
-import io.filebus.project.OutputTable;
 import io.filebus.project.Problem;
 import io.filebus.project.Project;
 import io.filebus.project.Schedule;
@@ -29,15 +24,12 @@ import org.jspecify.annotations.Nullable;
 /** All that is checked when a project is saved: its graph, and what depends on this server. */
 @ApplicationScoped
 public class ProjectCheck {
-    /** A field that names a connection, and the kind that it must be. */
-    record Use(String field, String connection, Class<? extends Connection> kind) {}
-
     @Inject
     private ConnectionStore connections;
 
     public List<Problem> problems(Project project) {
         List<Problem> problems = new ArrayList<>(Graph.problems(project));
-        for (Use use : uses(project)) {
+        for (ConnectionUse use : ConnectionUse.all(project)) {
             if (!use.connection().contains("${")
                     && connections
                             .find(use.connection())
@@ -91,30 +83,5 @@ public class ProjectCheck {
         } catch (InvalidException e) {
             e.problems().forEach(problem -> problems.add(new Problem(path + problem.field(), problem.message())));
         }
-    }
-
-    static List<Use> uses(Project project) {
-        List<Use> uses = new ArrayList<>();
-        for (int i = 0; i < project.operators().size(); i++) {
-            String field = "operators[" + i + "].connection";
-            switch (project.operators().get(i)) {
-                case InputFile input -> uses.add(new Use(field, input.connection(), Connection.Folder.class));
-                case InputFolder input -> uses.add(new Use(field, input.connection(), Connection.Folder.class));
-                case OutputFile output -> uses.add(new Use(field, output.connection(), Connection.Folder.class));
-                case InputSql input -> uses.add(new Use(field, input.connection(), Connection.Database.class));
-                case OutputTable output -> uses.add(new Use(field, output.connection(), Connection.Database.class));
-                case OutputQueue output
-                when output.connection() != null ->
-                    uses.add(new Use(field, output.connection(), Connection.Queue.class));
-                default -> {}
-            }
-        }
-        List<Trigger> triggers = project.triggersOf(Trigger.class);
-        for (int i = 0; i < triggers.size(); i++) {
-            if (triggers.get(i) instanceof Trigger.Postgres listener) {
-                uses.add(new Use("triggers[" + i + "].connection", listener.connection(), Connection.Database.class));
-            }
-        }
-        return uses;
     }
 }

@@ -134,6 +134,11 @@ public class Runs {
         return engine.cancellations().doubt(id);
     }
 
+    public String effectOfAbandoning(long id) {
+        caller.require(Role.VIEWER);
+        return engine.cancellations().effect(id);
+    }
+
     /** Ends a run that cannot finish. Its error then says what may have been committed. */
     public RunView abandon(long id) {
         caller.require(Role.OPERATOR);

@@ -2,6 +2,7 @@ package io.filebus.format.whole;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
+import io.filebus.bus.Values;
 import io.filebus.bus.Word;
 import io.filebus.format.Cells;
 import io.filebus.format.Limit;
@@ -18,11 +19,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -140,8 +138,10 @@ public final class WholeReader implements RecordReader {
                                             : directory.getFileSystem().getSeparator())
                                     + source.name();
                         case SIZE -> size;
-                        case CREATED_AT -> time(attributes.creationTime());
-                        case MODIFIED_AT -> time(attributes.lastModifiedTime());
+                        case CREATED_AT ->
+                            Values.storable(attributes.creationTime().toInstant());
+                        case MODIFIED_AT ->
+                            Values.storable(attributes.lastModifiedTime().toInstant());
                         case SHA256 -> sha256;
                         case TEXT_DATA -> Text.of(content, format.charset());
                         case DATA -> content;
@@ -163,9 +163,4 @@ public final class WholeReader implements RecordReader {
 
     @Override
     public void close() {}
-
-    /** No database keeps a finer time, and a value that its column would round is a bad row. */
-    private static Instant time(FileTime time) {
-        return time.toInstant().truncatedTo(ChronoUnit.MICROS);
-    }
 }

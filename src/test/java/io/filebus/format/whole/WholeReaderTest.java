@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,13 @@ class WholeReaderTest {
         assertThat(WholeReader.columns(FormatType.BINARY))
                 .extracting(Column::name)
                 .endsWith("sha256", "data");
+    }
+
+    @Test
+    void aFilesTimeIsNoFinerThanADatabaseKeeps() throws IOException {
+        Path file = Files.setLastModifiedTime(
+                Files.writeString(folder.resolve("a"), ""), FileTime.from(Instant.ofEpochSecond(60, 123_456_789)));
+        assertThat(read(Source.of(file), Format.UNKNOWN, "modifiedAt")).containsExactly("1970-01-01T00:01:00.123456Z");
     }
 
     @Test
