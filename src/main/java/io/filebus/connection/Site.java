@@ -21,6 +21,7 @@ import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.jms.JMSRuntimeException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -144,6 +145,11 @@ public class Site implements Endpoints {
         Connection.Queue target = output.connection() == null
                 ? broker.own()
                 : connection(parameters.fill(output.connection()), Connection.Queue.class);
-        QueueSender.send(broker.open(target), output, block, load, firstRow, parameters);
+        try {
+            QueueSender.send(broker.open(target), output, block, load, firstRow, parameters);
+        } catch (JMSRuntimeException e) {
+            throw new IOException(
+                    Broker.explain(output.connection() == null ? "" : parameters.fill(output.connection()), e), e);
+        }
     }
 }

@@ -97,7 +97,7 @@ public class Incidents {
                             project,
                             warning -> Symptoms.kind(warning) == incident.kind()
                                     && incident.spans(warning.since(), Duration.ZERO));
-                case REFUSED, HELD, FAILED, STALLED, TRIGGER, STUCK -> {}
+                case REFUSED, HELD, FAILED, STALLED, TRIGGER, STUCK, UNSENT -> {}
             }
             caller.did("dismissed incident " + id + " (" + incident.kind().headline() + ")", project);
             return IncidentView.of(incident);

@@ -4,9 +4,11 @@ import io.filebus.ledger.FileWarning;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Run;
+import io.filebus.store.Alert;
 import io.filebus.store.Incident.Kind;
 import io.filebus.store.Incident.Trouble;
 import io.filebus.store.Ledger;
+import io.filebus.store.Outbox;
 import io.filebus.store.Page;
 import io.filebus.store.Signs;
 import io.filebus.store.Signs.Arrival;
@@ -41,6 +43,9 @@ public class Symptoms {
     @Inject
     private TriggerLog triggers;
 
+    @Inject
+    private Outbox outbox;
+
     void examine(Look look) {
         unloaded(look, State.REFUSED, Kind.REFUSED, " was refused. ");
         unloaded(look, State.HELD, Kind.HELD, " is held. ");
@@ -55,6 +60,7 @@ public class Symptoms {
             look.add(new Trouble(kind(warning), warning.since(), warning.message(), warning.file(), warning.run()));
         }
         failure(look).ifPresent(look::add);
+        outbox.oldestUnsent(look.name()).ifPresent(alert -> unsent(look, alert));
         if (look.project().live()) {
             look.project().triggersByKey().keySet().forEach(key -> trigger(look, key));
         }
@@ -120,6 +126,24 @@ public class Symptoms {
                     run.id()));
         } else if (since != null) {
             look.reviewAt(since.plus(Patience.STALL));
+        }
+    }
+
+    /** It goes by the alert's age, since one that waits behind others has no error yet. Nothing tells when it is sent. */
+    private static void unsent(Look look, Alert alert) {
+        Instant overdue = alert.createdAt().plus(Patience.STALL);
+        if (overdue.isBefore(look.now())) {
+            String why = Objects.requireNonNullElse(alert.error(), "Its server has not answered yet.");
+            look.add(new Trouble(
+                    Kind.UNSENT,
+                    alert.createdAt(),
+                    "The alert \"" + alert.subject() + "\" has not been sent by "
+                            + alert.recipient().channel().word() + ". " + why,
+                    null,
+                    null));
+            look.reviewAt(look.now().plus(Patience.CALM));
+        } else {
+            look.reviewAt(overdue);
         }
     }
 

@@ -230,17 +230,21 @@ public class Watch {
         var incident = new Incident(look.name(), troubles.getFirst(), look.now());
         incident.show(troubles);
         store.add(incident);
-        courier.post(
-                Notice.of(Notice.Event.OPENED, incident, look.now(), node),
-                look.project().alertTo());
+        tell(look, Notice.Event.OPENED, incident);
     }
 
     private void close(Look look, Incident incident) {
         incident.close(look.now());
         if (!incident.dismissed()) {
+            tell(look, Notice.Event.RECOVERED, incident);
+        }
+    }
+
+    /** An alert about an alert that cannot be sent would only wait behind it. */
+    private void tell(Look look, Notice.Event event, Incident incident) {
+        if (incident.kind() != Incident.Kind.UNSENT) {
             courier.post(
-                    Notice.of(Notice.Event.RECOVERED, incident, look.now(), node),
-                    look.project().alertTo());
+                    Notice.of(event, incident, look.now(), node), look.project().alertTo());
         }
     }
 

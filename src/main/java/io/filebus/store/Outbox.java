@@ -45,6 +45,19 @@ public class Outbox {
                 .getResultList();
     }
 
+    /** The oldest alert about the project that is still to be sent. */
+    public Optional<Alert> oldestUnsent(String project) {
+        return new Page(0, 1)
+                        .of(entities.createQuery(
+                                        "select a from Alert a, Incident i where a.dueAt >= :ever and i.id = a.incident"
+                                                + " and i.project = :project order by a.createdAt, a.id",
+                                        Alert.class)
+                                .setParameter("ever", Instant.EPOCH)
+                                .setParameter("project", project))
+                        .stream()
+                        .findFirst();
+    }
+
     /** Newest first. */
     public List<Alert> list(Page page) {
         return page.of(entities.createQuery("select a from Alert a order by a.createdAt desc, a.id desc", Alert.class));

@@ -13,9 +13,14 @@ import io.filebus.testing.Server;
 import io.filebus.testing.TableLock;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +29,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.postgresql.PGConnection;
 
 /** One system's trouble has a time limit, is told, and stops no other feed. */
 class OutageIT {
@@ -31,16 +37,25 @@ class OutageIT {
     private static Server server;
     private static Rest rest;
 
+    /** The system accepts its connections, and nobody answers them. */
+    private static ServerSocket mail;
+
     @BeforeAll
-    static void start() {
+    static void start() throws IOException {
+        mail = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         store = Postgres.shared().database();
-        server = new Server().withStore(store).start();
+        server = new Server()
+                .withStore(store)
+                .set("SMTP_HOST", "127.0.0.1")
+                .set("SMTP_PORT", "" + mail.getLocalPort())
+                .start();
         rest = server.rest();
     }
 
     @AfterAll
-    static void stop() {
+    static void stop() throws IOException {
         server.close();
+        mail.close();
     }
 
     private static JsonObject run(int id) {
@@ -148,6 +163,81 @@ class OutageIT {
             cable.mend();
             soon().until(() -> feed.run().getString("status").equals("succeeded"));
             assertThat(erp.rows("select id, qty from stock")).containsExactly("1|1");
+        }
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aFrozenBrokerIsToldOfAndStopsNoOtherFeed() throws IOException {
+        Server outside = Server.shared();
+        try (var cable = new Cable(URI.create(outside.brokerUrl()).getPort())) {
+            String broker = Server.unique("broker");
+            rest.put(
+                            "/connections/" + broker,
+                            "{'type':'queue','url':'%s','user':'broker','password':'%s'}"
+                                    .formatted(cable.onto(outside.brokerUrl()), Server.PASSWORD))
+                    .ok();
+            String queue =
+                    "{'name':'tell','type':'outputQueue','from':'in','queue':'%s','connection':'" + broker + "'}";
+            // More than the sockets' buffers and the broker's credits take, so that this one freezes in a send.
+            String ofLarge = Server.unique("large");
+            Feed large = new Feed(server).manual(Feed.COLUMNS, queue.formatted(ofLarge));
+            large.drop("a.csv", "id,qty\n" + "1,1\n".repeat(500_000));
+            String ofSmall = Server.unique("small");
+            List<Feed> small = Stream.generate(() -> new Feed(server).manual(Feed.COLUMNS, queue.formatted(ofSmall)))
+                    .limit(20)
+                    .toList();
+            small.forEach(feed -> feed.drop("a.csv", "id,qty\n1,1\n"));
+            Feed healthy = new Feed(server).watched(Feed.COLUMNS);
+            int sending = large.start();
+            soon().until(() -> cable.carried() > 200_000);
+            cable.cut();
+            List<Integer> runs = small.stream().map(Feed::start).toList();
+            healthy.drop("a.csv", "id,qty\n1,1\n");
+            healthy.awaitFile("a.csv", "loaded");
+            awaitIncident(rest, small.getFirst(), "failed", "The broker " + broker + " does not answer.");
+            awaitIncident(rest, large, "failed", "The broker " + broker);
+            rest.post("/runs/" + sending + "/abandon", "").ok();
+            cable.mend();
+            runs.forEach(id -> soon().until(() -> run(id).getString("status").equals("succeeded")));
+            assertThat(outside.receiveAll(ofSmall)).hasSize(small.size());
+        }
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aFrozenMailServerIsAnIncidentAndStopsNoLoad() {
+        Feed feed = new Feed(server);
+        feed.save("{'operators':[%s,%s],'alertTo':['ops@example.com']}".formatted(feed.input(Feed.COLUMNS), Feed.BUS));
+        feed.drop("bad.csv", "id,qty\n1,x\n");
+        feed.run();
+        feed.drop("good.csv", "id,qty\n2,2\n");
+        feed.runWell();
+        awaitIncident(rest, feed, "unsent", "The mail server 127.0.0.1 did not take it: Read timed out");
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aRunThatIsLockedInTheStoreDelaysNoOtherLease() throws SQLException {
+        String connection = rest.connect(Postgres.shared().database());
+        List<Integer> runs = Stream.generate(() ->
+                        query(connection, "select 7 as id from pg_sleep(3600)").start())
+                .limit(2)
+                .toList();
+        runs.forEach(id -> soon().until(() -> run(id).getString("status").equals("running")));
+        try (var holder = store.connect();
+                var sql = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            sql.execute("select 1 from run where id = " + runs.getFirst() + " for update");
+            String waiting = "select pid, xact_start from pg_stat_activity where "
+                    + holder.unwrap(PGConnection.class).getBackendPID() + " = any (pg_blocking_pids(pid))";
+            List<String> blocked = soon().until(() -> store.rows(waiting), found -> !found.isEmpty());
+            Set<List<String>> leases = new HashSet<>();
+            soon().until(() ->
+                    leases.add(store.rows("select due_at from run where id = " + runs.getLast())) && leases.size() > 2);
+            assertThat(store.rows(waiting)).as("the renewal that still waits").containsAll(blocked);
+        } finally {
+            runs.forEach(id -> rest.post("/runs/" + id + "/cancel", ""));
         }
     }
 

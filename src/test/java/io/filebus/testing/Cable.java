@@ -5,12 +5,14 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IORunnable;
 
 /** A loopback port that leads to another. While it is cut, nothing passes and neither side is told, as on a real network. */
 public final class Cable implements AutoCloseable {
     private final ServerSocket near = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final int far;
+    private final AtomicLong carried = new AtomicLong();
     private volatile CompletableFuture<Boolean> whole = CompletableFuture.completedFuture(true);
 
     public Cable(int far) throws IOException {
@@ -26,6 +28,11 @@ public final class Cable implements AutoCloseable {
     /** The address, with this cable's port in place of the far one. */
     public String onto(String address) {
         return address.replace(":" + far, ":" + near.getLocalPort());
+    }
+
+    /** The bytes that have passed, in both directions. */
+    public long carried() {
+        return carried.get();
     }
 
     public void cut() {
@@ -52,6 +59,7 @@ public final class Cable implements AutoCloseable {
                     whole.join() && count > 0;
                     count = from.getInputStream().read(bytes)) {
                 to.getOutputStream().write(bytes, 0, count);
+                carried.addAndGet(count);
             }
         }
     }

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import io.filebus.testing.Browser;
+import io.filebus.testing.Database;
 import io.filebus.testing.Feed;
+import io.filebus.testing.Postgres;
 import io.filebus.testing.Server;
+import io.filebus.testing.TableLock;
+import io.filebus.testing.User;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.stream.IntStream;
 import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 import org.junit.jupiter.api.Test;
@@ -184,11 +189,41 @@ class FilesIT {
                         "{'name':'tell','type':'outputQueue','from':'in','queue':'q','connection':'" + broker + "'}");
         feed.drop("a.csv", "id\n1\n");
         try (var browser = new Browser(server).logIn("/run.xhtml?id=" + feed.start())) {
-            browser.sees("Waiting to finish")
+            browser.sees("The broker " + broker + " cannot be reached.")
+                    .sees("can no longer be cancelled")
+                    .shoot("run-unfinished")
                     .press("Abandon run")
                     .sees("Some or all rows of a.csv may be missing from tell.");
             browser.shoot("run-abandon").confirm().sees("Abandoned by admin.").shoot("run-abandoned");
             assertThat(browser.page().locator("h1")).containsText("cancelled");
+        }
+    }
+
+    @Test
+    void anOperatorSeesWhatARunWaitsFor() throws SQLException {
+        Database erp = Postgres.shared().database();
+        String connection = server.rest().connect(erp);
+        var feed = new Feed(server).manual("'recognition':'bookmark'", Feed.table(connection, "stock", ""));
+        feed.drop("a.csv", "id,qty\n1,1\n", "2026-03-01T10:00:00Z");
+        feed.runWell();
+        feed.drop("b.csv", "id,qty\n2,2\n");
+        try (var lock = new TableLock(erp, "stock");
+                var browser = new Browser(server)) {
+            int run = lock.block(feed);
+            browser.open("/login.xhtml").logIn(User.create(server, "operator").name(), User.PASSWORD);
+            browser.open("/project-state.xhtml?name=" + feed.name())
+                    .sees("Learned layout")
+                    .shoot("state-operator");
+            assertThat(browser.button("Forget layout")).hasCount(0);
+            browser.open("/run.xhtml?id=" + run)
+                    .sees("Waiting for the database " + connection)
+                    .shoot("run-waiting");
+            browser.open("/")
+                    .sees("Run " + run + " is waiting for the database " + connection)
+                    .shoot("dashboard-stalled");
+            browser.follow("Incidents and alerts")
+                    .sees("Run " + run + " is waiting")
+                    .shoot("incidents-stalled");
         }
     }
 
