@@ -98,6 +98,10 @@ final class ActionEffects {
                 remark(file, input, waivers).ifPresent(remarks::add);
             }
         }
+        if (waivers.contains(Waiver.PUBLISHED)) {
+            remarks.add(
+                    "The tables and the stored bus get the complete row in place of the one that was cut off. Queues and output files get it too, but keep the wrong one: tell those who read them.");
+        }
         long bad = last.stream().mapToLong(this::badRows).sum();
         if (waivers.contains(Waiver.GOOD_ROWS)) {
             remarks.add((bad == 1 ? "The bad row is" : "The " + bad + " bad rows are")

@@ -61,9 +61,18 @@ final class Admission {
     private final Flows flows;
     private final ProjectMemory memory;
     private final FeedHistory history;
+    private final FirstParts firstParts;
     private final Committer committer;
 
-    Admission(Ports ports, Leases leases, Flows flows, ProjectMemory memory, FeedHistory history, Committer committer) {
+    Admission(
+            Ports ports,
+            Leases leases,
+            Flows flows,
+            ProjectMemory memory,
+            FeedHistory history,
+            FirstParts firstParts,
+            Committer committer) {
+        this.firstParts = firstParts;
         this.ports = ports;
         this.storage = ports.storage();
         this.leases = leases;
@@ -93,7 +102,7 @@ final class Admission {
         List<Candidate> candidates = units.stream().flatMap(List::stream).toList();
         Map<Long, Candidate> byId = new HashMap<>();
         candidates.forEach(candidate -> byId.put(candidate.file().id(), candidate));
-        try (var rules = new AdmissionRules(execution, ports, flows, memory, history, candidates)) {
+        try (var rules = new AdmissionRules(execution, ports, flows, memory, history, firstParts, candidates)) {
             units.forEach(unit -> verdicts.putAll(rules.judge(unit)));
         }
         Set<Long> admitted = new HashSet<>();
@@ -178,13 +187,19 @@ final class Admission {
                             .time());
                 }
             }
-            case Verdict.Longer longer -> Optional.ofNullable(longer.shorter()).ifPresent(file::grewFrom);
+            case Verdict.Longer longer -> {
+                Optional.ofNullable(longer.shorter()).ifPresent(file::grewFrom);
+                if (longer.cutOff()) {
+                    file.markPause();
+                }
+            }
             case Verdict.Decided decided -> {
                 file.apply(decided.event(), now);
                 if (decided.event() instanceof FileEvent.Skipped && found != null) {
                     Archiver.schedule(file, found.pickup().input(), now);
                 }
                 Optional.ofNullable(decided.failure()).ifPresent(run::fail);
+                firstParts.schedule(decided.firstPart());
             }
         }
     }

@@ -34,6 +34,7 @@ final class AdmissionRules implements AutoCloseable {
     private final Execution execution;
     private final Flows flows;
     private final FeedHistory history;
+    private final FirstParts firstParts;
     private final Targets targets;
     private final AbandonedLoads abandonedLoads;
     private List<ProjectMemory.Abandoned> abandoned = List.of();
@@ -48,7 +49,9 @@ final class AdmissionRules implements AutoCloseable {
             Flows flows,
             ProjectMemory memory,
             FeedHistory history,
+            FirstParts firstParts,
             List<Candidate> group) {
+        this.firstParts = firstParts;
 
         this.execution = execution;
         this.flows = flows;
@@ -93,20 +96,22 @@ final class AdmissionRules implements AutoCloseable {
                 verdicts.put(one.file().id(), Verdict.unreadable(one.file(), e));
             }
         }
-        Optional<LedgerFile> shorter = verdicts.values().stream()
-                .flatMap(verdict -> Stream.ofNullable(verdict instanceof Longer longer ? longer.shorter() : null))
+        Optional<Longer> grown = verdicts.values().stream()
+                .flatMap(verdict -> Stream.ofNullable(verdict instanceof Longer longer ? longer : null))
                 .findFirst();
-        if (shorter.isPresent()) {
+        if (grown.isPresent()) {
+            LedgerFile shorter = Objects.requireNonNull(grown.get().shorter());
             // An input that would have taken the longer file as a new one takes it as growth where another does.
             for (Candidate one : unit) {
-                Optional<LedgerFile> own = latest(one)
-                        .filter(latest ->
-                                Objects.equals(latest.sha256(), shorter.get().sha256()));
+                Optional<LedgerFile> own =
+                        latest(one).filter(latest -> Objects.equals(latest.sha256(), shorter.sha256()));
                 verdicts.computeIfPresent(
                         one.file().id(),
                         (id, verdict) -> verdict instanceof Longer
                                 ? verdict
-                                : new Longer(verdict instanceof Admitted ? own.orElse(null) : null));
+                                : new Longer(
+                                        verdict instanceof Admitted ? own.orElse(null) : null,
+                                        grown.get().cutOff()));
             }
             return verdicts;
         }
@@ -161,11 +166,9 @@ final class AdmissionRules implements AutoCloseable {
                         shorter.outputs(),
                         Boolean.TRUE.equals(one.pickup().input().supersede()));
         if (twin.isPresent()) {
-            return hold(
-                    FileCause.REPEATS,
-                    sameBytes(twin.get()) + ". Its first part was loaded by run "
-                            + shorter.head().run()
-                            + " while it was still being written, so those rows are there twice. Withdraw that part, and dismiss this file.");
+            FirstParts.Fate part = firstParts.examine(execution, one.file(), true);
+            return new Decided(
+                    new FileEvent.Held(FileCause.REPEATS, part.words() + sameBytes(twin.get()) + "."), null, part);
         }
         if (!completes(one, shorter.head()) && !new SavedAgain(shorter, execution::check).as(one.path(), one.stamp())) {
             return hold(
@@ -188,7 +191,8 @@ final class AdmissionRules implements AutoCloseable {
         }
         List<Output> outputs = flows.outputs(one.flow(), one.pickup().parameters());
         if (latest != null && !supersedes && isLonger(one, latest, outputs)) {
-            return Optional.of(new Longer(latest));
+            return Optional.of(new Longer(
+                    latest, latest.fingerprint().orElseThrow().lineGoesOnIn(one.path()) && completes(one, latest)));
         }
         Optional<LedgerFile> twin = twin(one, outputs, supersedes);
         if (twin.isPresent()) {

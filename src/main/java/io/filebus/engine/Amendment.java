@@ -80,6 +80,10 @@ final class Amendment {
         return stillBad.stream().filter(this::isNewReject).count();
     }
 
+    long earlierRejects() {
+        return stillBad.cardinality() - newRejects();
+    }
+
     /** The ids of the earlier rejects that load now though nobody corrected them. */
     List<Long> acceptedUnasked() {
         return rejects.acceptedUnasked(stillBad);

@@ -13,6 +13,7 @@ final class BadRows {
 
     private final long allowed;
     private final AtomicLong count = new AtomicLong();
+    private volatile long earlier;
     private @Nullable Reject first;
 
     BadRows(long allowed) {
@@ -30,8 +31,17 @@ final class BadRows {
         return count.get();
     }
 
+    /** For an amendment: those that its file has had before count too, but only once there is a new one. */
+    void countEarlier(long rows) {
+        earlier = rows;
+    }
+
     boolean tooMany() {
-        return count() > allowed;
+        return tooMany(count());
+    }
+
+    boolean tooMany(long rows) {
+        return rows > 0 && rows + earlier > allowed;
     }
 
     /** A file with too many bad rows is read on, to list them, but not for ever. */
@@ -43,6 +53,7 @@ final class BadRows {
     String refusal() {
         Reject reject = Objects.requireNonNull(first);
         return (worthReading() ? "" : "At least ") + (count() == 1 ? "1 bad row" : count() + " bad rows")
+                + (allowed > 0 && earlier > 0 ? " besides " + earlier + " in its earlier rows" : "")
                 + (allowed > 0 ? ", and maxRejects allows " + allowed : "")
                 + (count() == 1 ? ", on line " : ". The first is on line ") + reject.line()
                 + (reject.column() == null ? "" : ", column " + reject.column()) + ": " + reject.reason();

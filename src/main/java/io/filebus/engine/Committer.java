@@ -3,6 +3,7 @@ package io.filebus.engine;
 import io.filebus.bus.RefusedException;
 import io.filebus.database.NotCommittedException;
 import io.filebus.database.Targets;
+import io.filebus.detect.Ending;
 import io.filebus.fault.Failpoint;
 import io.filebus.fault.Faults;
 import io.filebus.ledger.FileEvent;
@@ -46,8 +47,16 @@ final class Committer {
     private final Flows flows;
     private final LoadPlanner planner;
     private final Completion completion;
+    private final FirstParts firstParts;
 
-    Committer(Ports ports, Leases leases, Flows flows, LoadPlanner planner, Completion completion) {
+    Committer(
+            Ports ports,
+            Leases leases,
+            Flows flows,
+            LoadPlanner planner,
+            Completion completion,
+            FirstParts firstParts) {
+        this.firstParts = firstParts;
         this.ports = ports;
         this.storage = ports.storage();
         this.leases = leases;
@@ -84,11 +93,15 @@ final class Committer {
         boolean publishes = good.stream().anyMatch(load -> Output.any(load.outputs(), Ability.PUBLISH));
         List<Load> loads = new ArrayList<>();
         List<Load> withOutcome = new ArrayList<>();
+        List<FirstParts.Fate> parts =
+                failed.stream().map(unit -> firstPartOf(execution, unit)).toList();
         leases.fenced(execution, run -> {
             execution.check();
             staging.refusedRows().forEach(storage::add);
             changed.forEach(unit -> recordChanged(run, unit));
-            failed.forEach(unit -> withOutcome.addAll(recordFailed(execution, run, unit)));
+            for (int at = 0; at < failed.size(); at++) {
+                withOutcome.addAll(recordFailed(execution, run, failed.get(at), parts.get(at)));
+            }
             loads.addAll(storage.loads()
                     .get(good.stream().map(load -> load.plan().load().id()).toList()));
             for (int at = 0; at < loads.size(); at++) {
@@ -154,6 +167,16 @@ final class Committer {
                 .map(storage.files()::get);
     }
 
+    private FirstParts.Fate firstPartOf(Execution execution, List<StagedLoad> unit) {
+        return unit.stream()
+                .map(StagedLoad::plan)
+                .filter(plan -> plan.placement().purpose() == Purpose.GROWTH
+                        && !isFault(blamed(unit).fault()))
+                .findFirst()
+                .map(plan -> firstParts.examine(execution, Objects.requireNonNull(plan.file()), false))
+                .orElse(FirstParts.Fate.NONE);
+    }
+
     private void recordChanged(Run run, List<StagedLoad> unit) {
         for (StagedLoad staged : unit) {
             discard(staged.plan().load());
@@ -169,7 +192,7 @@ final class Committer {
     }
 
     /** None of the file's rows stays anywhere, whichever of its inputs is at fault. Returns the loads that are kept. */
-    private List<Load> recordFailed(Execution execution, Run run, List<StagedLoad> unit) {
+    private List<Load> recordFailed(Execution execution, Run run, List<StagedLoad> unit, FirstParts.Fate firstPart) {
         Instant now = ports.now();
         Load first = blamed(unit).plan().load();
         Throwable cause = blamed(unit).fault();
@@ -183,9 +206,11 @@ final class Committer {
             run.fail(subject + ": " + Faults.explain(cause));
             return List.of();
         }
-        boolean grew = LoadPlanner.purpose(first) == Purpose.GROWTH;
-        String why = (grew
-                        ? "It grew after it was loaded, and its earlier rows stay. If the last of them was cut off, it is wrong: load the good rows, or withdraw the earlier part. "
+        LedgerFile file = unit.getFirst().plan().file();
+        firstParts.schedule(firstPart);
+        String why = firstPart.words()
+                + (file != null && file.ending() == Ending.ZEROS
+                        ? "It ends in zeros, so its writer may not have finished it. "
                         : "")
                 + (unit.size() > 1 ? "For the input " + first.operator() + ": " : "")
                 + cause.getMessage();
@@ -196,18 +221,17 @@ final class Committer {
             load.end(cause instanceof HeldException ? Load.State.HELD : Load.State.REFUSED, why, now);
             storage.blocks().deleteAll(load.id());
             kept.add(load);
-            fileOf(run, load).ifPresent(file -> {
+            fileOf(run, load).ifPresent(record -> {
                 InputFile input = Flows.input(staged.plan().flow());
-                file.identify(file.stamp(), load.sha256());
+                record.identify(record.stamp(), load.sha256());
                 if (cause instanceof HeldException held) {
-                    file.apply(new FileEvent.Held(held.why(), why), now);
+                    record.apply(new FileEvent.Held(held.why(), why), now);
                 } else {
-                    file.apply(new FileEvent.Refused(why, Boolean.TRUE.equals(input.strictOrder())), now);
-                    Archiver.schedule(file, input, now);
+                    record.apply(new FileEvent.Refused(why, Boolean.TRUE.equals(input.strictOrder())), now);
+                    Archiver.schedule(record, input, now);
                 }
             });
         }
-        LedgerFile file = unit.getFirst().plan().file();
         if (cause instanceof RefusedException) {
             run.fail(subject + (run.kind() == Run.Kind.REPLAY ? " was not changed. " : " was refused. ") + why);
         } else if (run.kind() == Run.Kind.REPLAY

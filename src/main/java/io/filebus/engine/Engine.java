@@ -50,15 +50,16 @@ public final class Engine {
         scheduler = new FileScheduler(ports, flows, pickups, scanner, queue);
         warnings = new FileWarnings(ports, memory);
         var withdrawals = new Withdrawals(ports, history, warnings);
+        var firstParts = new FirstParts(ports, leases, history, withdrawals, queue);
         actions = new FileActions(ports, flows, pickups, history, withdrawals, queue);
         var abandoned = new AbandonedLoads(ports, memory);
         replays = new Replays(ports, leases, history, abandoned, queue);
         planner = new LoadPlanner(ports, flows, pickups, memory, history);
         var completion = new Completion(ports, flows, memory, history, withdrawals, warnings);
-        committer = new Committer(ports, leases, flows, planner, completion);
+        committer = new Committer(ports, leases, flows, planner, completion, firstParts);
         publisher = new Publisher(ports, leases, flows, completion);
         cancellations = new Cancellations(ports, flows, leases, queue, claims, committer, completion, abandoned);
-        var admission = new Admission(ports, leases, flows, memory, history, committer);
+        var admission = new Admission(ports, leases, flows, memory, history, firstParts, committer);
         var fileFlows = new FileFlows(ports, flows, pickups, memory, claims, admission, archiver);
         worker = new Worker(
                 ports,
@@ -71,7 +72,8 @@ public final class Engine {
                 cancellations,
                 archiver,
                 replays,
-                withdrawals);
+                withdrawals,
+                firstParts);
     }
 
     /** A file's arrival alone matters only to deadlines and sequences. */

@@ -34,6 +34,7 @@ final class Execution {
     private final Databases databases;
 
     private final Map<String, Map<String, JsonValue>> setByInputs = new HashMap<>();
+    private final Map<Long, Integer> largestGroup = new HashMap<>();
     private volatile Run run;
     private volatile boolean afterCrash;
     private volatile boolean resumed;
@@ -113,6 +114,11 @@ final class Execution {
     /** For each input, the parameters that its loads have set together under this worker. */
     Map<String, Map<String, JsonValue>> setByInputs() {
         return setByInputs;
+    }
+
+    /** By record, the most files that it may share a job with. It outlasts a wait for memory, or a group would be split for ever. */
+    Map<Long, Integer> largestGroup() {
+        return largestGroup;
     }
 
     /** What a run's sessions are called in target databases, so that a later worker can end them. */

@@ -15,6 +15,7 @@ import io.filebus.ledger.Saved;
 import io.filebus.ledger.Storage;
 import io.filebus.ledger.Waiver;
 import io.filebus.output.Output;
+import io.filebus.output.Output.Ability;
 import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
@@ -238,6 +239,8 @@ public final class FileActions {
         waivers.addAll(file.waivers());
         if (file.cause() == FileCause.RESTORED && action == Action.LOAD_NEW_ROWS) {
             waivers.add(Waiver.CHECKED);
+        } else if (file.cause() == FileCause.BLOCKED && action == Action.LOAD_NEW_ROWS) {
+            waivers.add(Waiver.PUBLISHED);
         } else if (action == Action.LOAD_GOOD_ROWS) {
             waivers.add(Waiver.GOOD_ROWS);
         } else if (action == Action.LOAD_ANYWAY) {
@@ -320,10 +323,10 @@ public final class FileActions {
             case LOAD_NEW_ROWS ->
                 unless(
                         history.grownFrom(file).isPresent()
+                                && (cause != FileCause.BLOCKED || onlyPublishedRowsStay(file))
                                 && file.state() != State.REFUSED
                                 && file.state() != State.WAITING
-                                && cause != FileCause.CHANGED
-                                && cause != FileCause.BLOCKED,
+                                && cause != FileCause.CHANGED,
                         file.name() + " has no new rows that can be loaded.");
             case LOAD_GOOD_ROWS ->
                 unless(
@@ -346,6 +349,15 @@ public final class FileActions {
                         "Loading it anyway would not change this. " + because);
             case DISMISS, WITHDRAW -> Optional.empty();
         };
+    }
+
+    /** Whether the stored bus and the tables can be made right, although what was sent or written of a cut line cannot. */
+    private boolean onlyPublishedRowsStay(LedgerFile file) {
+        return file.followsPause()
+                && !file.waives(Waiver.PUBLISHED)
+                && FileUnit.around(file, storage.files()).records().stream()
+                        .flatMap(record -> history.grownFrom(record).stream())
+                        .anyMatch(shorter -> Output.any(shorter.outputs(), Ability.PUBLISH));
     }
 
     private boolean savedSince(LedgerFile file) {

@@ -79,7 +79,7 @@ final class FileFlows {
         boolean ordered = involved.stream().anyMatch(flows::keepsOrder);
         Deque<FileUnit> left = new ArrayDeque<>(FileUnit.of(claimed, pickup.input()));
         double total = left.size();
-        Map<Long, Integer> largestGroup = new HashMap<>();
+        Map<Long, Integer> largestGroup = execution.largestGroup();
         // The first good load teaches the project the layout that the others are then held to.
         boolean learning = left.size() > 1
                 && inputs.values().stream()
@@ -110,7 +110,7 @@ final class FileFlows {
                     largestGroup.put(unit.first().id(), group.size() / SHARES);
                 }
             }
-            learning &= after.stream().noneMatch(file -> file.state() == State.LOADED);
+            learning &= after.stream().noneMatch(file -> file.state() == State.LOADED && file.rows() > 0);
             Optional<LedgerFile> obstacle = after.stream()
                     .filter(file -> file.blocking() || (ordered && file.state() == State.WAITING))
                     .findFirst();

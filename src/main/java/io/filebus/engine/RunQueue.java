@@ -68,8 +68,8 @@ public final class RunQueue {
         return recorded.isPresent();
     }
 
-    /** Only what was given is recorded: a kept value may change while the run waits for its turn. */
-    private Run record(Saved<Project> project, Run.Request request, Map<String, JsonValue> given) {
+    /** In a transaction that has locked the project. Only what was given is recorded: a kept value may change while the run waits. */
+    Run record(Saved<Project> project, Run.Request request, Map<String, JsonValue> given) {
         if (request.kind() == Run.Kind.LOAD) {
             memory.bind(project, given);
         }

@@ -6,10 +6,13 @@ import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.database.Targets;
+import io.filebus.layout.Column;
 import io.filebus.layout.Layout;
 import io.filebus.ledger.BusBlock;
 import io.filebus.ledger.Counts;
+import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
+import io.filebus.ledger.Waiver;
 import io.filebus.memory.Hold;
 import io.filebus.memory.Memory;
 import io.filebus.memory.NoMemoryException;
@@ -28,6 +31,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,6 +97,29 @@ final class StagedLoad {
         return parametersSet.isEmpty() ? given : given.with(parametersSet);
     }
 
+    /** A file without records shows no types, and its header may be cut off. So no table is made from what was detected in it. */
+    void leaveOutNewTables(Targets targets) throws SQLException {
+        if (plan.file() != null
+                && plan.knownLayout() == null
+                && !statesTypes(Flows.input(plan.flow()).columns())) {
+            for (Output output : outputs()) {
+                if (output.awaitsColumns(targets)) {
+                    outputs.remove(output.name());
+                }
+            }
+        }
+    }
+
+    private static boolean statesTypes(@Nullable List<Column> columns) {
+        return columns != null
+                && !columns.isEmpty()
+                && columns.stream().allMatch(column -> column.type() != null || column.origin() != null);
+    }
+
+    boolean connected() {
+        return writers != null;
+    }
+
     /** Finds or creates the tables. For an amendment, it then works out which rows each output is to get. */
     void connect(Targets targets, Runnable check) throws IOException, SQLException {
         FlowPass own = Objects.requireNonNull(pass);
@@ -105,13 +132,27 @@ final class StagedLoad {
                 after.check(outputs(), targets);
                 amendment = new Amendment(content, before, after, check);
             }
+            bad.countEarlier(amendment.earlierRejects());
             // Only rows at the very end of a file can simply be added after its others.
             placement = amendment.acceptedUnasked().isEmpty() ? placement : placement.withPurpose(Purpose.REPLAY);
         }
         writers = new LoadOutputs(outputs(), own.columns(), targets, plan.load().loadId(), placement);
         if (placement.purpose().amends()) {
-            extents = writers.plan(amendment == null ? Set.of() : amendment.changed());
+            extents = writers.plan(toTakeBack());
         }
+    }
+
+    /** The outputs that have a row which the file no longer gives, except where a person has agreed that it stays. */
+    private Set<String> toTakeBack() {
+        Set<String> changed = new HashSet<>(amendment == null ? Set.of() : amendment.changed());
+        LedgerFile file = plan.file();
+        if (file != null && file.waives(Waiver.PUBLISHED)) {
+            outputs().stream()
+                    .filter(output -> output.can(Ability.PUBLISH))
+                    .map(Output::name)
+                    .forEach(changed::remove);
+        }
+        return changed;
     }
 
     List<Output> outputs() {
@@ -144,7 +185,7 @@ final class StagedLoad {
     List<BusBlock> deliver(int portion, List<Delivery> deliveries, Optional<String> firstDatabase)
             throws IOException, SQLException {
         List<BusBlock> blocks = new ArrayList<>();
-        if (amendment != null && amendment.newRejects() > plan.rejectsAllowed()) {
+        if (amendment != null && bad.tooMany(amendment.newRejects())) {
             return blocks;
         }
         // Outputs that get the same rows share their encoding.

@@ -116,7 +116,19 @@ final class Staging {
             return;
         }
         load.open(opened, parametersFrom(before, load), execution::check);
-        onTargets(load, () -> load.connect(targets, execution::check));
+    }
+
+    /** With the first record, or else at the end. */
+    private void connect(StagedLoad load, boolean hasRecords) throws SQLException {
+        if (load.connected() || !load.canCommit()) {
+            return;
+        }
+        onTargets(load, () -> {
+            if (!hasRecords) {
+                load.leaveOutNewTables(targets);
+            }
+            load.connect(targets, execution::check);
+        });
         if (load.canCommit()) {
             Output.databases(load.outputs()).stream()
                     .filter(name -> !databases.contains(name))
@@ -163,7 +175,8 @@ final class Staging {
         return values;
     }
 
-    private void operate(StagedLoad load, GroupReader.Read read) {
+    private void operate(StagedLoad load, GroupReader.Read read) throws SQLException {
+        connect(load, true);
         if (load.worthReading()) {
             Processed processed = load.process(read.portion());
             // A resumed load reads its first portions again, for the operators that remember rows, but has stored them.
@@ -174,13 +187,15 @@ final class Staging {
         }
     }
 
-    private static void end(StagedLoad load, @Nullable Throwable readFault) throws IOException, SQLException {
+    private void end(StagedLoad load, @Nullable Throwable readFault) throws IOException, SQLException {
         if (readFault instanceof StoppedException stopped) {
             throw stopped;
         }
         if (readFault != null) {
             load.fail(readFault);
-        } else if (load.worthReading()) {
+        }
+        connect(load, false);
+        if (load.worthReading()) {
             load.conclude();
         }
     }

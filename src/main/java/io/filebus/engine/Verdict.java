@@ -15,15 +15,20 @@ sealed interface Verdict {
      * It is a loaded file that its writer has completed. It stays claimed, to be admitted again in a group of its own.
      *
      * @param shorter null if only another input of the file has loaded the shorter one
+     * @param cutOff whether it goes on in the middle of the shorter one's last line
      */
-    record Longer(@Nullable LedgerFile shorter) implements Verdict {}
+    record Longer(@Nullable LedgerFile shorter, boolean cutOff) implements Verdict {}
 
     /**
      * It is not to be read now.
      *
      * @param failure what fails the run, if this does
      */
-    record Decided(FileEvent event, @Nullable String failure) implements Verdict {}
+    record Decided(FileEvent event, @Nullable String failure, FirstParts.Fate firstPart) implements Verdict {
+        Decided(FileEvent event, @Nullable String failure) {
+            this(event, failure, FirstParts.Fate.NONE);
+        }
+    }
 
     static Verdict unreadable(LedgerFile file, Exception fault) {
         return new Decided(

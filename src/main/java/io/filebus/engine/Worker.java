@@ -41,6 +41,7 @@ public final class Worker {
     private final Archiver archiver;
     private final Replays replays;
     private final Withdrawals withdrawals;
+    private final FirstParts firstParts;
 
     Worker(
             Ports ports,
@@ -53,7 +54,9 @@ public final class Worker {
             Cancellations cancellations,
             Archiver archiver,
             Replays replays,
-            Withdrawals withdrawals) {
+            Withdrawals withdrawals,
+            FirstParts firstParts) {
+        this.firstParts = firstParts;
         this.ports = ports;
         this.storage = ports.storage();
         this.leases = leases;
@@ -138,7 +141,12 @@ public final class Worker {
                 replays.replay(execution);
                 end(execution, run -> {});
             }
-            case WITHDRAW -> end(execution, withdrawals.takeFromDatabases(execution));
+            case WITHDRAW ->
+                end(
+                        execution,
+                        FirstParts.isScheduled(execution.run())
+                                ? firstParts.withdraw(execution)
+                                : withdrawals.takeFromDatabases(execution));
         }
     }
 

@@ -43,7 +43,7 @@ public class LedgerFile extends Numbered {
 
     private static final Set<State> ALL = EnumSet.allOf(State.class);
     private static final Set<State> OPEN = Set.of(State.WAITING, State.LOADING);
-    private static final Set<State> OPEN_OR_REFUSED = Set.of(State.WAITING, State.LOADING, State.REFUSED);
+
     private static final Set<State> UNLOADED = Set.of(State.WAITING, State.LOADING, State.REFUSED, State.HELD);
     private static final Set<State> NOT_LOADED = EnumSet.complementOf(EnumSet.of(State.LOADING, State.LOADED));
 
@@ -132,6 +132,10 @@ public class LedgerFile extends Numbered {
     @Column(name = "grew_from")
     private @Nullable Long grewFrom;
 
+    /** Whether it is known that the shorter file was not finished: it was cut off, or its writer still had it in the archive. */
+    @Column(name = "follows_pause")
+    private boolean followsPause;
+
     /** The file's time when a run first took it, which editing or moving it later does not change. */
     @Column(name = "order_nanos")
     private @Nullable Long orderNanos;
@@ -193,9 +197,10 @@ public class LedgerFile extends Numbered {
                 retryAt = present ? null : now.plus(Backoff.after(1));
                 orderNanos = present ? null : orderNanos;
                 grewFrom = present ? null : grewFrom;
+                followsPause &= !present;
             }
             case FileEvent.Grew grew -> {
-                move(event, OPEN_OR_REFUSED, State.WAITING, FileCause.GREW, grew.reason(), now);
+                move(event, UNLOADED, State.WAITING, FileCause.GREW, grew.reason(), now);
                 restamp(grew.stamp());
                 stableSince = now;
                 sha256 = null;
@@ -247,7 +252,10 @@ public class LedgerFile extends Numbered {
             }
             case FileEvent.Held held -> {
                 move(event, OPEN, State.HELD, held.cause(), held.reason(), now);
-                keepOnly(held.cause() == FileCause.CANCELLED ? Set.of() : Set.of(Waiver.GOOD_ROWS, Waiver.REPEAT));
+                keepOnly(
+                        held.cause() == FileCause.CANCELLED
+                                ? Set.of()
+                                : Set.of(Waiver.GOOD_ROWS, Waiver.REPEAT, Waiver.PUBLISHED));
             }
             case FileEvent.Refused refused -> {
                 move(event, Set.of(State.LOADING), State.REFUSED, null, refused.reason(), now);
@@ -349,6 +357,15 @@ public class LedgerFile extends Numbered {
     /** It is a file of its own from now on, and has none of the shorter one's corrections. */
     public void standAlone() {
         grewFrom = null;
+        followsPause = false;
+    }
+
+    public void markPause() {
+        followsPause = true;
+    }
+
+    public boolean followsPause() {
+        return followsPause;
     }
 
     /** A file that supersedes another never comes before it in the feed's order. */

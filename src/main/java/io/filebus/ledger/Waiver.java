@@ -14,6 +14,8 @@ public enum Waiver implements Word {
     BESIDE,
     /** A person has checked that no output got it after the backup that the store was restored from. */
     CHECKED,
+    /** Load its new rows, though a message or an output file keeps a row that has changed since. */
+    PUBLISHED,
     /** Load the good rows, however many are bad. */
     GOOD_ROWS
 }

@@ -130,8 +130,8 @@ public final class LoadOutputs {
     }
 
     static HeldException cannotTakeBack(Output output, String why) {
-        return HeldException.blocked("Rows that it gave earlier would have to go from the output " + output.name()
-                + ", and cannot be taken back. " + StringUtils.capitalize(why) + (why.endsWith(".") ? "" : "."));
+        return HeldException.blocked("Rows that it gave earlier would have to go from the output \"" + output.name()
+                + "\", and cannot be taken back. " + StringUtils.capitalize(why) + (why.endsWith(".") ? "" : "."));
     }
 
     /** Returns the rows to give the output if the load must be {@link Placement#repeated repeated}. */

@@ -68,6 +68,11 @@ public interface Output {
         return Optional.empty();
     }
 
+    /** Whether {@link #check} would create its destination, with the columns that it is given. */
+    default boolean awaitsColumns(Targets targets) throws SQLException {
+        return false;
+    }
+
     /** An output without a database writes nothing before the commit. */
     default OutputWriter open(Targets targets, LoadId load, List<BusColumn> columns, Placement placement)
             throws SQLException {

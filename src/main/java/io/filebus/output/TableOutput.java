@@ -76,6 +76,11 @@ record TableOutput(OutputTable settings, Parameters parameters) implements Outpu
     }
 
     @Override
+    public boolean awaitsColumns(Targets targets) throws SQLException {
+        return !Boolean.FALSE.equals(settings.create()) && !table(targets).exists();
+    }
+
+    @Override
     public OutputWriter open(Targets targets, LoadId load, List<BusColumn> columns, Placement placement)
             throws SQLException {
         return new TableWriter(this, targets, load, columns, placement);

@@ -5,6 +5,7 @@ import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Stamp;
 import io.filebus.ledger.AfterReadStep.Original;
+import io.filebus.ledger.AfterReadStep.Stage;
 import io.filebus.ledger.FileCause;
 import io.filebus.ledger.FileEvent;
 import io.filebus.ledger.FileRecords.Archived;
@@ -63,8 +64,10 @@ final class ArchivedChange {
                 : null;
         boolean bySender =
                 inOriginal || Archiver.LEFT_ALONE.equals(seen.action().note());
-        if (completed == null && seen.state() == State.REFUSED && !bySender) {
-            // A person may be fixing it where it lies. It stays refused until they retry it.
+        boolean mayBeFixed = seen.state() == State.REFUSED
+                || (seen.state() == State.WITHDRAWN && seen.action().stage() != Stage.HOLDING);
+        if (completed == null && mayBeFixed && !bySender) {
+            // A person may be fixing it where it lies. It stays as it is until they retry it.
             return true;
         }
         Map<Long, Pickup> inputs = new HashMap<>();
@@ -119,6 +122,7 @@ final class ArchivedChange {
             LedgerFile file = loads && old.state() == State.REFUSED ? old : successor(old, location, now);
             if (completed != null && old.isLoadedWithRecords()) {
                 file.grewFrom(old);
+                file.markPause();
             }
             if (loads) {
                 file.moved(location, found.stamp());
@@ -127,7 +131,11 @@ final class ArchivedChange {
                 file.identify(found.stamp(), Objects.requireNonNull(completed));
                 file.endsWith(ending);
             } else {
-                String why = "It changed in " + Folder.parent(location) + " after run " + old.run() + " read it.";
+                String why = (completed == null ? "It changed in " : "Its writer completed it in ")
+                        + Folder.parent(location) + " after run " + old.run() + " read it"
+                        + (old.state() == State.LOADED
+                                ? "."
+                                : ", and it is " + old.state().word() + ".");
                 file.apply(new FileEvent.Held(FileCause.CHANGED, why), now);
             }
             file.inScannedFolder(input.covers(location));

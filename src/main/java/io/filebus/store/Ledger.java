@@ -241,10 +241,7 @@ public class Ledger implements FileRecords {
         return new Where()
                         .and("f.action.stage = ?", stage)
                         .and("f.action.at >= ?", from)
-                        .and("f.action.at <= ?", to)
-                        .and(
-                                "(f.location <> f.name or f.action.original is not null) and f.state <> ?",
-                                State.WITHDRAWN)
+                        .and("f.action.at <= ? and (f.location <> f.name or f.action.original is not null)", to)
                         .query(
                                 entities,
                                 "select f.id, f.project, f.operator, f.location, f.size, f.modifiedNanos, f.changedNanos,"

@@ -42,7 +42,7 @@ final class CompletionChecks {
         return world.stops
                 + world.saboteur.powerCuts()
                 + (int) world.disk.all(Run.class).stream()
-                        .filter(run -> run.kind() == Run.Kind.WITHDRAW)
+                        .filter(run -> run.kind() == Run.Kind.WITHDRAW && run.cause() == Run.Cause.MANUAL)
                         .count();
     }
 
@@ -61,6 +61,17 @@ final class CompletionChecks {
         world.tally.count(amended ? "completions followed" : "completions left to a person");
         if (!amended && Oracle.onlyAdds(shorter.design(), shorter.content(), drop.content) && hasNoNamesake(drop)) {
             throw new AssertionError("A completed file has not been amended: " + drop);
+        }
+        boolean stands = standing.stream()
+                .anyMatch(file -> file.load().id() == shorter.load().id());
+        world.tally.count(stands ? "first parts that stand" : "first parts withdrawn");
+        if (stands
+                && !amended
+                && shorter.records().size() == 1
+                && hasNoNamesake(drop)
+                && shorter.design().inputs().stream()
+                        .noneMatch(input -> input.hasSink(sink -> !(sink instanceof BusSink)))) {
+            throw new AssertionError("The first part of a file that does not load still stands: " + drop);
         }
         if (world.disk.all(LedgerFile.class).stream().noneMatch(record -> isRecordOf(record, drop))
                 && hasNoNamesake(drop)) {

@@ -160,8 +160,7 @@ record MemoryFiles(MemoryStorage store) implements FileRecords {
                         && !actionAt(file).isBefore(from)
                         && !actionAt(file).isAfter(to)
                         && ((file.location() != null && !file.location().equals(file.name()))
-                                || file.action().original() != null)
-                        && file.state() != LedgerFile.State.WITHDRAWN)
+                                || file.action().original() != null))
                 .stream()
                 .map(Archived::of)
                 .toList();

@@ -18,11 +18,15 @@ import io.filebus.project.Project;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 
 /** One process of Filebus, from its start to its death. */
 final class Node implements Host {
+    private static final int MOST_JOBS = 500;
+
+    private final Map<Long, Integer> jobs = new HashMap<>();
     private static final int WRITES_BETWEEN_LACKS = 23;
 
     final MemoryStorage storage;
@@ -153,6 +157,9 @@ final class Node implements Host {
     @Override
     public void runJob(long run, long epoch) {
         call(Call.HOST);
+        if (jobs.merge(run, 1, Integer::sum) > MOST_JOBS) {
+            throw new AssertionError("Run " + run + " does not come to an end.");
+        }
         new BatchJob(engine.group(run, epoch), storage, world.dice).run();
     }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.collections4.CollectionUtils;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.lang3.StringUtils;
 
@@ -44,7 +45,8 @@ final class OutputChecks {
                 List<String> expected = sorted(Oracle.expected(sink.name(), files));
                 List<String> found = sorted(sink.read(world));
                 world.tally.count("outputs compared");
-                if (!found.equals(expected)) {
+                boolean mayHaveMore = sink.handsOn() && world.cutRowsStay;
+                if (mayHaveMore ? !CollectionUtils.isSubCollection(expected, found) : !found.equals(expected)) {
                     throw new AssertionError("%s is wrong.\n  It holds   %s\n  instead of %s\n  from %s"
                             .formatted(sink, found, expected, StringUtils.join(files, "\n       ")));
                 }

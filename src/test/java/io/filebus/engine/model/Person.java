@@ -150,7 +150,11 @@ final class Person {
                         action.word(), world.disk.get(LedgerFile.class, file).cause() == FileCause.DISMISSED);
             }
             case WITHDRAW -> expect(action.word(), actions.withdraw(file, false, NAME, run -> {}));
-            default -> expect(action.word(), actions.load(file, action, NAME, run -> {}));
+            default -> {
+                world.cutRowsStay |= action == Action.LOAD_NEW_ROWS
+                        && world.disk.get(LedgerFile.class, file).cause() == FileCause.BLOCKED;
+                expect(action.word(), actions.load(file, action, NAME, run -> {}));
+            }
         }
     }
 

@@ -65,6 +65,9 @@ class StandingRuleModelTest {
                         .as("faults of the kind %s", fault)
                         .isGreaterThan(HISTORIES / 10);
             }
+            assertThat(tally.countOf("first parts withdrawn"))
+                    .as("first parts withdrawn")
+                    .isPositive();
             assertThat(tally.countOf("ordinary files")).as("ordinary files").isGreaterThan(HISTORIES / 2);
         }
     }

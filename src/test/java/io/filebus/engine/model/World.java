@@ -58,6 +58,9 @@ final class World implements AutoCloseable {
     /** How often a person has cancelled a run or dismissed a file. */
     int stops;
 
+    /** Whether a person has agreed that a message or an output file keeps a row that was cut off. */
+    boolean cutRowsStay;
+
     /** Whether an archived file has changed since Filebus last came to rest. The store does not show the wait for it. */
     boolean archiveChanged;
 

@@ -1,0 +1,172 @@
+package io.filebus.pickup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.testing.Database;
+import io.filebus.testing.Feed;
+import io.filebus.testing.Postgres;
+import io.filebus.testing.Server;
+import jakarta.json.JsonObject;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A file whose first part was loaded while its writer paused ends as if it had been read whole. */
+class FirstPartIT {
+    private static final String CUT = "id,qty\n1,100\n2,1";
+    private static final String IN_PLACE = "'afterRead':{'action':'none'}";
+
+    private final Server server = Server.shared();
+    private final Database erp = Postgres.shared().database();
+    private final Feed feed = new Feed(server);
+
+    private String stock(String more) {
+        return Feed.table(server.rest().connect(erp), "stock", more);
+    }
+
+    private List<String> inStock() {
+        return erp.rows("select id, qty from stock order by id");
+    }
+
+    /** Writes a file, and goes on with it once it has been loaded and is at the location. */
+    private void pause(String first, String location, String rest) {
+        feed.drop("a.csv", first);
+        feed.awaitFile("a.csv", "loaded");
+        Feed.soon().until(() -> feed.file("a.csv").getString("location").equals(location));
+        feed.append(location, rest);
+    }
+
+    private String awaitReason(String state, String start) {
+        return Feed.soon()
+                .until(() -> feed.awaitFile("a.csv", state).getString("reason"), reason -> reason.startsWith(start));
+    }
+
+    private List<String> openIncidents() {
+        return server.rest().get("/incidents/open").array().stream()
+                .filter(incident -> incident.getString("project").equals(feed.name()))
+                .map(incident -> incident.getString("kind"))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCutValueGoesIfTheRestIsRefused(boolean inPlace) {
+        feed.watched(Feed.COLUMNS + (inPlace ? "," + IN_PLACE : ""), Feed.BUS, stock(""));
+
+        pause(CUT, inPlace ? "a.csv" : "processed/a.csv", "00\n3,y\n");
+
+        assertThat(awaitReason("refused", "1 bad row")).contains("line 4");
+        assertThat(inStock()).isEmpty();
+        assertThat(feed.rows()).isEmpty();
+        Feed.soon().untilAsserted(() -> assertThat(openIncidents()).containsExactly("refused"));
+        feed.act("a.csv", "load-good-rows").ok();
+        assertThat(inStock()).containsExactly("1|100", "2|100");
+    }
+
+    @Test
+    void theRowsOfAFinishedFileStayIfMoreAreRefused() {
+        feed.watched(Feed.COLUMNS + "," + IN_PLACE);
+
+        pause("id,qty\n1,100\n", "a.csv", "2,y\n");
+
+        assertThat(awaitReason("refused", "It grew")).contains("line 3");
+        assertThat(feed.ids()).containsExactly(1);
+    }
+
+    @Test
+    void aCutValueThatCannotBeWithdrawnIsNamedAndCanBeFixed() {
+        feed.watched(Feed.COLUMNS, stock("'mode':'upsert','key':['id']"));
+
+        pause(CUT, "processed/a.csv", "00\n3,y\n");
+
+        assertThat(awaitReason("refused", "Run ")).contains("line 3 was cut off", "That part stays", "line 4");
+        feed.act("a.csv", "load-good-rows").ok();
+        assertThat(inStock()).containsExactly("1|100", "2|100");
+    }
+
+    @Test
+    void maxRejectsCountsTheWholeFile() {
+        feed.watched(Feed.COLUMNS + ",'maxRejects':1");
+
+        pause("id,qty\n1,100\n2,x\n", "processed/a.csv", "3,y\n4,100\n");
+
+        assertThat(awaitReason("refused", "2 bad rows")).contains("maxRejects allows 1");
+        assertThat(feed.rows()).isEmpty();
+    }
+
+    @Test
+    void theTypesAreThoseOfTheWholeFile() {
+        feed.watched("");
+
+        pause("id,qty\n1,100\n", "processed/a.csv", "2,1.5\n");
+
+        Feed.soon()
+                .untilAsserted(
+                        () -> assertThat(feed.rows()).containsExactly("{'id':1,'qty':100}", "{'id':2,'qty':1.5}"));
+        feed.awaitTree("processed/a.csv");
+        Feed.soon().untilAsserted(() -> assertThat(openIncidents()).isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "id,q", "id,qty\n"})
+    void noTableIsMadeFromAFileWithoutRows(String first) {
+        feed.watched("", stock(""));
+
+        pause(first, "processed/a.csv", "id,qty\n1,5\n".substring(first.length()));
+
+        Feed.soon()
+                .ignoreExceptions()
+                .untilAsserted(() ->
+                        assertThat(erp.rows("select id, qty + 1 from stock")).containsExactly("1|6"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.csv", "b.csv"})
+    void aFileThatIsSentAgainLeavesNoRowTwice(String name) {
+        feed.watched(Feed.COLUMNS + "," + IN_PLACE);
+        feed.drop("a.csv", "id,qty\n1,1\n2,1\n3,1\n");
+        feed.awaitFile("a.csv", "loaded");
+        feed.drop(name, "id,qty\n1,1\n");
+        Feed.soon().until(() -> feed.ids().size() == 4);
+
+        feed.append(name, "2,1\n3,1\n");
+
+        Feed.soon()
+                .until(() -> feed.file(name)
+                        .toString()
+                        .contains(name.equals("a.csv") ? "A re-send" : "its rows would be doubled"));
+        assertThat(feed.ids()).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void theTableCanBeFixedAfterAQueueGotTheCutValue() {
+        feed.watched(
+                Feed.COLUMNS,
+                stock(""),
+                "{'name':'send','type':'outputQueue','from':'in','queue':'" + feed.name() + "'}");
+
+        pause(CUT, "processed/a.csv", "00\n3,100\n");
+
+        JsonObject held = feed.awaitFile("a.csv", "held");
+        assertThat(held.getString("reason")).contains("line 3 was cut off");
+        assertThat(server.rest().get("/files/" + held.getInt("id")).ok().body()).contains("keep the wrong one");
+        feed.act("a.csv", "load-new-rows").ok();
+        assertThat(inStock()).containsExactly("1|100", "2|100", "3|100");
+        assertThat(server.receiveAll(feed.name()))
+                .map(message -> message.replaceAll("\\D+", " ").strip())
+                .containsExactly("1 100", "2 1", "2 100", "3 100");
+    }
+
+    @Test
+    void aWithdrawnFileThatIsCompletedIsHeld() {
+        feed.watched(Feed.COLUMNS).drop("a.csv", CUT);
+        feed.awaitTree("processed/a.csv");
+        feed.act("a.csv", "withdraw").ok();
+
+        feed.append("processed/a.csv", "00\n");
+
+        assertThat(awaitReason("held", "Its writer completed it")).contains("withdrawn");
+        assertThat(feed.rows()).isEmpty();
+    }
+}
