@@ -56,8 +56,10 @@ final class CompletionChecks {
 
     private void follows(StandingFile shorter, Sender.Drop drop, List<StandingFile> standing) {
         boolean amended = standing.stream()
-                .anyMatch(file -> file.load().id() == shorter.load().id()
-                        && file.content().equals(drop.content));
+                // A file without rows has nothing to amend, and loads as a new one.
+                .anyMatch(file -> file.content().equals(drop.content)
+                        && (file.load().id() == shorter.load().id()
+                                || (shorter.content().size() == 0 && file.name().equals(drop.name))));
         world.tally.count(amended ? "completions followed" : "completions left to a person");
         if (!amended && Oracle.onlyAdds(shorter.design(), shorter.content(), drop.content) && hasNoNamesake(drop)) {
             throw new AssertionError("A completed file has not been amended: " + drop);
