@@ -25,6 +25,7 @@ final class Numbers {
     private final String prefix;
     private final String suffix;
     private final int percentScale;
+    private final boolean refusesCodes;
 
     Numbers(ColumnType type, Spelling spelling) {
         this.type = type;
@@ -33,6 +34,7 @@ final class Numbers {
                 : spelling.decimalMark().charAt(0);
         this.thousandsMarks = spelling.thousandsMarks().replace(spelling.decimalMark(), "");
         this.impliedScale = spelling.scale();
+        this.refusesCodes = spelling.refusesCodes();
         String pattern = spelling.pattern();
         if (pattern == null) {
             this.prefix = "";
@@ -63,6 +65,9 @@ final class Numbers {
         if (to - first > LONG_DIGITS || first == to || percentScale != 0) {
             return dressed(text, from, to, vector, row);
         }
+        if (refusesCodes && text[first] == '0' && Codes.hasLeadingZero(text, first, to)) {
+            return false;
+        }
         long digits = 0;
         int mark = -1;
         for (int at = first; at < to; at++) {
@@ -80,6 +85,11 @@ final class Numbers {
 
     /** Takes off the sign, in any of its styles, and the pattern's text. */
     private boolean dressed(char[] text, int start, int end, Vector vector, int row) {
+        if (refusesCodes
+                && (Codes.hasLeadingZero(text, start, end)
+                        || (type == ColumnType.INTEGER && Codes.form(text, start, end) != Codes.Form.NUMBER))) {
+            return false;
+        }
         if (type == ColumnType.DOUBLE && NOT_FINITE.has(text, start, end)) {
             double infinity = text[start] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
             vector.set(row, Character.toLowerCase(text[start]) == 'n' ? Double.NaN : infinity);

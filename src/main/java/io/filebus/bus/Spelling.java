@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param trim whether space around unquoted text is dropped; around other values it always is
  * @param locale the language of month names, besides English
  * @param zone the zone of an instant that is written without an offset
+ * @param firstYear the first of the hundred years that a year of two digits stands for
+ * @param refusesCodes whether a text that has the form of one of the {@link Codes} is no number
  */
 @RecordBuilder
 public record Spelling(
@@ -30,7 +32,9 @@ public record Spelling(
         List<String> nullWords,
         boolean trim,
         Locale locale,
-        @Nullable ZoneId zone)
+        @Nullable ZoneId zone,
+        int firstYear,
+        boolean refusesCodes)
         implements SpellingBuilder.With {
 
     /** The thousands marks that no one takes for a decimal mark: spaces and apostrophes. */
@@ -49,5 +53,7 @@ public record Spelling(
             List.of(),
             true,
             Locale.ENGLISH,
-            null);
+            null,
+            ShortYears.USUAL_FIRST,
+            false);
 }

@@ -15,7 +15,6 @@ import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
@@ -29,13 +28,15 @@ final class Times {
     private static final long NANOS = 1_000_000_000L;
     private static final int DAY_SECONDS = 86_400;
     private static final int DATE_LENGTH = 10;
-    private static final int FIRST_SHORT_YEAR = 1969;
+
     private static final Words HALF_DAYS = new Words(List.of("am", "pm", "a.m.", "p.m."));
     private static final Words UTC = new Words(List.of("z", "utc", "gmt"));
 
     private final ColumnType type;
     private final @Nullable String pattern;
     private final @Nullable ZoneId zone;
+    private final int firstYear;
+    private final boolean namesZone;
     private final Step[] steps;
     private final Words monthNames;
     private final @Nullable DateTimeFormatter rare;
@@ -44,17 +45,16 @@ final class Times {
         this.type = type;
         this.pattern = spelling.pattern();
         this.zone = pattern != null && pattern.endsWith("'Z'") ? ZoneOffset.UTC : spelling.zone();
+        this.firstYear = spelling.firstYear();
+        this.namesZone = pattern != null && ZoneNames.areIn(pattern);
         List<Step> common = pattern == null ? List.of() : TimePattern.steps(pattern);
         this.steps = common == null ? new Step[0] : common.toArray(new Step[0]);
         boolean named =
                 pattern != null && common != null && common.stream().anyMatch(step -> step.part() == Part.MONTH_NAME);
         this.monthNames = named ? TimePattern.monthNames(spelling.locale()) : Words.NONE;
-        this.rare = common != null
+        this.rare = pattern == null || common != null
                 ? null
-                : new DateTimeFormatterBuilder()
-                        .parseCaseInsensitive()
-                        .appendPattern(pattern)
-                        .parseDefaulting(ChronoField.ERA, 1)
+                : ShortYears.parser(pattern, firstYear)
                         .toFormatter(spelling.locale())
                         .withResolverStyle(ResolverStyle.STRICT);
     }
@@ -65,7 +65,8 @@ final class Times {
             case TIME -> "HH:mm:ss";
             default -> "yyyy-MM-dd'T'HH:mm:ss" + (type == ColumnType.INSTANT && zone == null ? "XXX" : "");
         };
-        return "a valid " + type.word() + " written as " + (pattern == null ? iso : pattern);
+        return "a valid " + type.word() + " written as " + (pattern == null ? iso : pattern)
+                + (namesZone ? " (a name such as BST, CST or IST needs the column's zone)" : "");
     }
 
     boolean read(char[] text, int from, int to, Vector vector, int row) {
@@ -147,7 +148,7 @@ final class Times {
                     }
                 }
                 case YEAR -> year = number;
-                case SHORT_YEAR -> year = FIRST_SHORT_YEAR + Math.floorMod(number - FIRST_SHORT_YEAR, 100);
+                case SHORT_YEAR -> year = firstYear + Math.floorMod(number - firstYear, 100);
                 case MONTH -> month = number;
                 case DAY -> day = number;
                 case HOUR -> hour = number;
@@ -202,7 +203,17 @@ final class Times {
             return false;
         }
         int offset = NONE;
-        if (date != null && time != null && parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+        ZoneId named = namesZone && !parsed.isSupported(ChronoField.OFFSET_SECONDS)
+                ? parsed.query(TemporalQueries.zoneId())
+                : null;
+        if (date != null && time != null && named != null) {
+            offset = ZoneNames.offset(text, date.atTime(time), named, zone, formatter.getLocale())
+                    .map(ZoneOffset::getTotalSeconds)
+                    .orElse(NONE);
+            if (offset == NONE) {
+                return false;
+            }
+        } else if (date != null && time != null && parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
             long local = date.atTime(time).toEpochSecond(ZoneOffset.UTC);
             offset = (int) (local - parsed.getLong(ChronoField.INSTANT_SECONDS));
         }

@@ -6,6 +6,7 @@ import io.filebus.detect.Sheets;
 import io.filebus.detect.Structure;
 import io.filebus.format.Source;
 import io.filebus.format.xlsx.Workbook;
+import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatBuilder;
 import io.filebus.layout.FormatType;
@@ -17,6 +18,8 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +46,7 @@ public record Finding(
     /** Of an archive, its first entry. */
     static Finding of(Path file, Layout given, @Nullable String encodingHint) throws IOException {
         Source source = Readings.sources(file, given).getFirst();
-        Detection found = Detector.detect(source, given, encodingHint);
+        Detection found = marked(Detector.detect(source, given, encodingHint), given);
         Format format = found.format();
         FormatType type = Objects.requireNonNull(format.type());
         return new Finding(
@@ -56,6 +59,24 @@ public record Finding(
                                 .toList()
                         : List.of(),
                 type.isTree() ? Structure.ofSample(source, format) : null);
+    }
+
+    /** A number type that is saved as it was found must not pass for a person's choice, or later codes would lose their zeros. */
+    private static Detection marked(Detection found, Layout given) {
+        Set<String> typed = Layouts.columns(given).stream()
+                .filter(column -> column.type() != null)
+                .map(Column::name)
+                .collect(Collectors.toSet());
+        boolean whole =
+                found.format().type() == FormatType.TEXT || found.format().type() == FormatType.BINARY;
+        return found.withColumns(found.columns().stream()
+                .map(column -> !whole
+                                && column.origin() == null
+                                && Layouts.type(column).isNumber()
+                                && !typed.contains(column.name())
+                        ? column.withDetected(true)
+                        : column)
+                .toList());
     }
 
     /** The same with another encoding to save, or none. */

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.function.Function;
 import org.apache.commons.collections4.ListUtils;
 
 /** A table in the open transaction of its connection. It need not exist until it is {@link #map mapped}. */
@@ -41,6 +42,15 @@ public final class TargetTable {
     /** Whether each row says which load wrote it last. */
     public boolean marksLoads() throws SQLException {
         return transaction.find(name).flatMap(Table::loadColumn).isPresent();
+    }
+
+    /** How the table takes each column of a bus. A table that is still to be created takes them with their types. */
+    public Function<String, Taking> taking() throws SQLException {
+        Optional<Table> table = transaction.find(name);
+        List<String> chosen = output.columns();
+        return source -> chosen != null && !chosen.contains(source)
+                ? Taking.NOT
+                : table.map(found -> Taking.of(source, found)).orElse(Taking.TYPED);
     }
 
     /** Finds or creates the table, and matches its columns with a bus's. */

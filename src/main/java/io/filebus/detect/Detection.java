@@ -29,6 +29,10 @@ public record Detection(
         return asciiOnly || encodingInDoubt ? null : format.encoding();
     }
 
+    public Detection withColumns(List<Column> others) {
+        return new Detection(format, others, emission, notes, warnings, asciiOnly, encodingInDoubt);
+    }
+
     public Layout layout() {
         return new Layout(format, columns);
     }

@@ -123,7 +123,7 @@ public final class Encodings {
                 .filter(one -> one.text().equals(text))
                 .mapToDouble(one -> one.score() + one.rarity())
                 .max()
-                .orElse(Double.POSITIVE_INFINITY);
+                .orElse(hasHighControls(text) ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
         Ranked best = ranked.getFirst();
         if (best.score() - own < (chosen ? CLOSE : AGAINST_LEARNED)
                 || Declaration.legacyCharset(source) != null
@@ -137,6 +137,11 @@ public final class Encodings {
                 + bothReadings(source, best, new Ranked(expected, text, own, 0))
                 + " Set format.encoding to the right one"
                 + (chosen ? ". If that is " + expected.name() + ", turn strict on." : "."));
+    }
+
+    /** What ISO-8859-1 and its like make of the letters and signs that other charsets have at 80 to 9F. */
+    private static boolean hasHighControls(String text) {
+        return text.chars().anyMatch(c -> c >= 0x80 && c < 0xa0);
     }
 
     /** Looks at no more than about {@code limit} bytes. Bytes that are no text at all still get an answer. */

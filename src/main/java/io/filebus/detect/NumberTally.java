@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.bus.Codes;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Vector;
 import io.filebus.format.Cells;
@@ -48,7 +49,7 @@ final class NumberTally {
     Example ambiguous;
 
     /** Whether a cell has a leading zero, or is too long for a number. */
-    boolean code;
+    private boolean code;
 
     boolean floating;
     long count;
@@ -58,6 +59,10 @@ final class NumberTally {
     private double wholeSum;
     private long phones;
     private boolean plain;
+    private boolean withE;
+
+    /** That of the cell that is being counted. */
+    private Codes.Form form = Codes.Form.NUMBER;
 
     NumberTally(Format format, Column column) {
         this.format = format;
@@ -85,11 +90,16 @@ final class NumberTally {
                 && at == to
                 && at > first
                 && new BigInteger(new String(text, from, Math.min(to - from, 30))).bitLength() >= Long.SIZE;
+        boolean sure = own || Codes.isSurelyNumber(text, from, to);
+        form = sure ? Codes.Form.NUMBER : Codes.form(text, from, to);
+
         if (!marked(cells, cell) && !(learnsCurrency(new String(text, from, to - from)) && marked(cells, cell))) {
             return false;
         }
-        if (to - from >= PHONE_LENGTH - 2 && !own && !point.fractional && !comma.fractional) {
-            judgeLong(new String(text, from, to - from));
+        code |= !sure && ((form == Codes.Form.PHONE && !hasFractions()) || Codes.hasLeadingZero(text, from, to));
+        withE |= form == Codes.Form.WITH_E;
+        if (to - from == PHONE_LENGTH && !own && !hasFractions() && text[from + 3] == ' ') {
+            phones += new String(text, from, PHONE_LENGTH).endsWith("000") ? 0 : 1;
         }
         count++;
         return true;
@@ -100,9 +110,9 @@ final class NumberTally {
         return column;
     }
 
-    /** Whether all the cells are groups of digits as long as a telephone number. */
-    boolean arePhones() {
-        return phones == count && count > 0;
+    /** Whether the cells are codes: one is, or all are grouped like telephone numbers, or no fraction explains an E. */
+    boolean areCodes() {
+        return code || (phones == count && count > 0) || (withE && !hasFractions());
     }
 
     /** Whether a decimal mark is hard to believe of this column: who writes 2 beside it would write 1,2 for 1,200. */
@@ -166,7 +176,8 @@ final class NumberTally {
         } else if (!vector.isNull(0)) {
             BigDecimal wide = value(marked);
             boolean tooLong = wide.scale() == 0 && wide.toBigInteger().bitLength() >= Long.SIZE;
-            marked.fractional |= wide.scale() > 0 || tooLong;
+            // A rounded id stays a whole number, as which reading reports it.
+            marked.fractional |= wide.scale() > 0 || (tooLong && form != Codes.Form.ROUNDED);
             floating |= wide.scale() > MOST_PLACES
                     || (wide.precision() > MOST_PLACES
                             && wide.stripTrailingZeros().precision() <= LONG_DIGITS);
@@ -174,9 +185,8 @@ final class NumberTally {
         }
     }
 
-    private void judgeLong(String text) {
-        code |= text.startsWith("+") && text.chars().skip(1).allMatch(c -> c == ' ' || Character.isDigit(c));
-        phones += text.length() == PHONE_LENGTH && text.charAt(3) == ' ' && !text.endsWith("000") ? 1 : 0;
+    private boolean hasFractions() {
+        return point.fractional || comma.fractional;
     }
 
     private static BigDecimal value(Marked marked) {

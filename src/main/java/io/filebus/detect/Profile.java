@@ -214,7 +214,7 @@ final class Profile {
     }
 
     private boolean isCode() {
-        return given.type() == null && given.scale() == null && (numbers.code || numbers.arePhones());
+        return given.type() == null && given.scale() == null && numbers.areCodes();
     }
 
     private void addValue(Cells cells) {
@@ -273,7 +273,8 @@ final class Profile {
         if (firstText != null && numbers.count + times.count > 1) {
             notes.warn(start + firstText.shown() + " is unlike its " + (numbers.count > 0 ? "numbers" : "dates") + ".");
         } else if (firstText == null && isCode()) {
-            notes.add(start + "its digits are codes, with a leading zero or too long for a number.");
+            notes.add(start
+                    + "its digits are codes, with a leading zero, a plus sign or an E, or too long for a number.");
         } else if (firstText == null && numbers.count + times.count > 0) {
             notes.warn(start + "its numbers or dates are not all valid in one spelling.");
         }

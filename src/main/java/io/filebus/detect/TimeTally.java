@@ -12,12 +12,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the cells of one column come to as dates or times, under each pattern that one of them suggests. */
 final class TimeTally {
     private static final int MOST_PATTERNS = 8;
     private static final int LONGEST = 64;
+    private static final String DOTTED_CODE = "MM.dd.yy";
+    private static final Pattern THREE_PAIRS = Pattern.compile("dd([-/.])MM\\1yy(?!y).*");
 
     /** Languages whose month names are tried when English fails. */
     private static final List<String> LANGUAGES =
@@ -49,6 +52,7 @@ final class TimeTally {
     private final Format format;
     private final Column given;
     private final List<Candidate> candidates = new ArrayList<>();
+    private final DatePairs pairs = new DatePairs();
     private @Nullable Example ambiguous;
     private @Nullable String firstMask;
     private boolean mixed;
@@ -73,6 +77,7 @@ final class TimeTally {
             firstMask = firstMask == null ? mask : firstMask;
             mixed |= !mask.equals(firstMask);
         }
+        pairs.add(cells, cell);
         count++;
         return true;
     }
@@ -80,7 +85,7 @@ final class TimeTally {
     /** Whether no later cell is needed to choose the pattern. */
     boolean isProved() {
         Candidate best = best();
-        return best != null && rival(best) == null;
+        return best != null && rival(best) == null && !mayBeYearFirst(best);
     }
 
     /** The column with its type and pattern, or null if its cells are not dates or times of one spelling. */
@@ -96,6 +101,14 @@ final class TimeTally {
         if (given.type() == null && best.hits < count && (mixed || !certain || best.hits * 2 < count)) {
             return null;
         }
+        if (mayBeYearFirst(best)) {
+            Example example = Objects.requireNonNull(pairs.example());
+            notes.doubt("Line " + example.line() + ": " + Sentences.quote(example.text()) + " in the column "
+                    + Sentences.quote(given.name())
+                    + " may have the day or the year first. Set the column's pattern to " + pattern + " or "
+                    + "yy" + pattern.substring(2, 6) + "dd" + pattern.substring(8) + ".");
+            return best.column.withPattern(null);
+        }
         Candidate rival = rival(best);
         if (rival == null) {
             return best.column;
@@ -108,9 +121,17 @@ final class TimeTally {
         return best.column.withPattern(null);
     }
 
+    private boolean mayBeYearFirst(Candidate best) {
+        String pattern = best.guess.pattern();
+        return pattern != null && THREE_PAIRS.matcher(pattern).matches() && pairs.suggestYearFirst();
+    }
+
     private List<Guess> guesses(String text) {
-        List<Guess> guesses = TimePatterns.of(text);
         ColumnType stated = given.type();
+        // Nobody writes a date as 10.20.30, and many write an account so.
+        List<Guess> guesses = TimePatterns.of(text).stream()
+                .filter(guess -> stated != null || !DOTTED_CODE.equals(guess.pattern()))
+                .toList();
         return guesses.isEmpty() && stated != null ? TimePatterns.compact(text, stated) : guesses;
     }
 

@@ -47,7 +47,8 @@ record FileSource(
                 null,
                 parameters.time(),
                 parameters.value(input.pathParameter()) instanceof String path ? Path.of(path) : null,
-                Map.of());
+                Map.of(),
+                name -> false);
     }
 
     static FileSource of(InputFile input, Path path, Stamp stamp, ReadSettings settings, @Nullable Marker marker) {

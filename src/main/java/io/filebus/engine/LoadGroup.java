@@ -76,7 +76,7 @@ public final class LoadGroup {
     /** Stage: finds the loads in the store, and starts to read their files. */
     public void openReader() throws IOException, SQLException {
         step(() -> {
-            LoadPlanner.Open open = planner.open(execution);
+            LoadPlanner.Open open = planner.open(execution, targets);
             resources.addAll(open.resources());
             committed = open.committed();
             List<StagedLoad> loads = open.toStage().stream()

@@ -3,6 +3,7 @@ package io.filebus.engine;
 import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
+import io.filebus.database.Targets;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.ledger.Feed;
@@ -20,6 +21,7 @@ import io.filebus.output.NewerFiles;
 import io.filebus.output.Output.Ability;
 import io.filebus.output.Placement;
 import io.filebus.output.Placement.Purpose;
+import io.filebus.output.TextColumns;
 import io.filebus.pickup.FeedOrder;
 import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
@@ -31,6 +33,7 @@ import io.filebus.read.ReadSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -108,7 +111,7 @@ final class LoadPlanner {
         this.history = history;
     }
 
-    Open open(Execution execution) {
+    Open open(Execution execution, Targets targets) throws SQLException {
         List<Load> loads = new ArrayList<>();
         Map<Long, LedgerFile> files = new HashMap<>();
         Map<Feed, Shared> feeds = new HashMap<>();
@@ -150,7 +153,13 @@ final class LoadPlanner {
                                     Placement.last(),
                                     null,
                                     null)
-                            : plan(execution, load, file, Objects.requireNonNull(feeds.get(file.feed())), resources));
+                            : plan(
+                                    execution,
+                                    load,
+                                    file,
+                                    Objects.requireNonNull(feeds.get(file.feed())),
+                                    targets,
+                                    resources));
         }
         return new Open(plans, committed, resources);
     }
@@ -187,7 +196,9 @@ final class LoadPlanner {
         return Purpose.GROWTH;
     }
 
-    private LoadPlan plan(Execution execution, Load load, LedgerFile file, Shared feed, List<Closeable> resources) {
+    private LoadPlan plan(
+            Execution execution, Load load, LedgerFile file, Shared feed, Targets targets, List<Closeable> resources)
+            throws SQLException {
         Flow flow = flows.of(load);
         InputFile input = Flows.input(flow);
         Purpose purpose = purpose(load);
@@ -221,10 +232,11 @@ final class LoadPlanner {
                 ReadSettings settings = content != null
                         ? content.settings
                         : FileSource.settings(
-                                input,
-                                feed.layout.orElse(null),
-                                ports.endpoints().encodingHint(pickup.connection()),
-                                parameters);
+                                        input,
+                                        feed.layout.orElse(null),
+                                        ports.endpoints().encodingHint(pickup.connection()),
+                                        parameters)
+                                .withAsText(TextColumns.of(input, flow, parameters, targets));
                 source = FileSource.of(
                         input,
                         path,
@@ -267,11 +279,11 @@ final class LoadPlanner {
 
     private RowSource storedRejects(Run run, InputFile input, Parameters parameters) {
         List<RejectedRow> rows = storage.rejects().get(run.subject());
-        Layout layout = Objects.requireNonNull(storage.loads()
-                .get(rows.getFirst().loadId())
-                .outcome()
-                .orElseThrow()
-                .layout());
+        Load rejecting = storage.loads().get(rows.getFirst().loadId());
+        Layout layout = FileSource.settings(input, null, null, parameters)
+                .withAsText(rejecting.keptAsText()::contains)
+                .forValues(
+                        Objects.requireNonNull(rejecting.outcome().orElseThrow().layout()));
         SequencedMap<Reject, Correction> corrected = new LinkedHashMap<>();
         rows.forEach(row -> corrected.put(
                 row.reject().at(row.id()),

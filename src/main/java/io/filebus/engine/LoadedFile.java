@@ -46,6 +46,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -262,12 +263,15 @@ final class LoadedFile implements StandingFile {
     ReadSettings settings(Parameters parameters) {
         InputFile input = Flows.input(flow());
         ReadSettings settings = FileSource.settings(
-                input,
-                history.memory
-                        .layout(head().project(), input.withName(head().operator()))
-                        .orElse(null),
-                ports.endpoints().encodingHint(parameters.fill(input.connection())),
-                parameters);
+                        input,
+                        history.memory
+                                .layout(head().project(), input.withName(head().operator()))
+                                .orElse(null),
+                        ports.endpoints().encodingHint(parameters.fill(input.connection())),
+                        parameters)
+                .withAsText(standing.stream()
+                        .flatMap(load -> load.keptAsText().stream())
+                        .collect(Collectors.toSet())::contains);
         return standing.reversed().stream()
                 .flatMap(load -> load.outcome().map(Load.Outcome::layout).stream())
                 .filter(layout -> input.emissionInForce() == Emission.ROWS)

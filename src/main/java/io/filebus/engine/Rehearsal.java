@@ -41,14 +41,20 @@ public final class Rehearsal implements AutoCloseable {
             Path path,
             Stamp stamp,
             @Nullable Layout learned,
+            List<String> keptAsText,
             @Nullable String encodingHint,
             Parameters given) {
         InputFile input = Flows.input(flow);
         this.bad = new BadRows(input.rejectsAllowed());
         try {
             Marker marker = input.marker() == null ? null : new Marker(given.fill(input.marker(), Marker.VARIABLES));
-            var source =
-                    FileSource.of(input, path, stamp, FileSource.settings(input, learned, encodingHint, given), marker);
+            var source = FileSource.of(
+                    input,
+                    path,
+                    stamp,
+                    FileSource.settings(input, learned, encodingHint, given)
+                            .withAsText(name -> keptAsText.contains(name) && !flow.needsTypeOf(name)),
+                    marker);
             set.putAll(FlowPass.prepare(flow, source, given, () -> {}));
             RowSource.Opened opened = source.open(flow, given);
             portions = opened.portions();

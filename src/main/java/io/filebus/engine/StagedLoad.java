@@ -254,7 +254,8 @@ final class StagedLoad {
                         read == null ? List.of() : read.leftOut(),
                         List.of(),
                         Math.max(0, -accepted),
-                        read == null || rows == null ? null : rows.toKeep(read)));
+                        read == null || rows == null ? null : rows.toKeep(read),
+                        read == null ? null : read.keptAsText()));
     }
 
     /** The sender's totals may count a bad value as it stands in the file, or as it should have been. */

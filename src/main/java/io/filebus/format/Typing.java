@@ -21,13 +21,25 @@ public final class Typing {
 
     /** A column without a type is text. Throws {@link IllegalArgumentException} for a pattern that is none. */
     public Typing(Format format, Column column) {
-        this.spelling = Layouts.spelling(format, column);
-        this.type = Layouts.type(column);
+        this(Layouts.type(column), Layouts.spelling(format, column));
+    }
+
+    private Typing(ColumnType type, Spelling spelling) {
+        this.spelling = spelling;
+        this.type = type;
         this.written = new Conversion(type, spelling);
         this.plain = new Conversion(
                 type,
-                spelling.with(own ->
-                        own.pattern(null).decimalMark(".").thousandsMarks("").scale(0)));
+                spelling.with(own -> own.pattern(null)
+                        .decimalMark(".")
+                        .thousandsMarks("")
+                        .scale(0)
+                        .refusesCodes(false)));
+    }
+
+    /** The same, for which a text such as 007 is no number. */
+    public Typing refusingCodes() {
+        return new Typing(type, spelling.withRefusesCodes(true));
     }
 
     /** Sets the row to the cell's value; false if the cell holds no value of the column's type. */

@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a column is in a file, how its text becomes a value, and the rules that the value must keep. All but the name
  * may be left out. {@code min}, {@code max} and {@code allowed} hold JSON numbers or text, by the column's type.
+ *
+ * @param detected whether the type was only found in a file, and not chosen by a person
  */
 @RecordBuilder
 public record Column(
         String name,
         @Nullable ColumnType type,
+        @Nullable Boolean detected,
         @Nullable String source,
         @Nullable String description,
         @Nullable Boolean required,
@@ -33,6 +36,7 @@ public record Column(
         @Nullable Boolean trim,
         @Nullable String locale,
         @Nullable String zone,
+        @Nullable Integer firstYear,
         @Nullable Object min,
         @Nullable Object max,
         @Nullable String regex,
@@ -42,6 +46,11 @@ public record Column(
 
     public static Column of(String name, ColumnType type) {
         return ColumnBuilder.builder().name(name).type(type).build();
+    }
+
+    /** Whether nobody has chosen its type. */
+    public boolean hasOpenType() {
+        return origin == null && (type == null || Boolean.TRUE.equals(detected));
     }
 
     /** What a file calls the column: its source, or else its name. */

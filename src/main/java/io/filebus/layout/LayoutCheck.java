@@ -178,6 +178,11 @@ final class LayoutCheck {
         between("scale", column.scale(), 0, MOST_SCALE);
         ColumnType type = column.type();
         check(type == null || type.isNumber() || requireNonNullElse(column.scale(), 0) == 0, "scale", "is for numbers");
+        between("firstYear", column.firstYear(), 1000, 9900);
+        check(
+                column.firstYear() == null || type == null || (type.isTime() && type != ColumnType.TIME),
+                "firstYear",
+                "is for dates");
         check(
                 column.locale() == null
                         || !Locale.forLanguageTag(column.locale()).getLanguage().isEmpty(),

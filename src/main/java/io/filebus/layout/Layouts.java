@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
+import io.filebus.bus.ShortYears;
 import io.filebus.bus.Spelling;
 import io.filebus.bus.Values;
 import java.time.ZoneId;
@@ -90,7 +91,9 @@ public final class Layouts {
                         column.nullWords(), requireNonNullElse(format.nullWords(), Spelling.PLAIN.nullWords())),
                 requireNonNullElse(column.trim(), requireNonNullElse(format.trim(), true)),
                 column.locale() == null ? Locale.ENGLISH : Locale.forLanguageTag(column.locale()),
-                column.zone() == null ? null : ZoneId.of(column.zone()));
+                column.zone() == null ? null : ZoneId.of(column.zone()),
+                requireNonNullElse(column.firstYear(), ShortYears.USUAL_FIRST),
+                false);
     }
 
     /** The value that a rule's bound or allowed value stands for, or null if it is none of the type. */

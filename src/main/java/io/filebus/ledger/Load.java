@@ -74,7 +74,7 @@ public class Load extends Numbered {
             @Nullable Details details)
             implements LoadOutcomeBuilder.With {
         public Details detailsInForce() {
-            return details == null ? new Details(Map.of(), List.of(), List.of(), List.of(), 0, null) : details;
+            return details == null ? new Details(Map.of(), List.of(), List.of(), List.of(), 0, null, null) : details;
         }
     }
 
@@ -87,6 +87,7 @@ public class Load extends Numbered {
      * @param dropped a sentence for each table that left rows out
      * @param lostRows how many rows of the earlier load are no longer accepted
      * @param rowDigest what tells the file if it is saved again with more rows, where its bytes would not
+     * @param keptAsText the columns whose detected type gave way to a table's text column
      */
     @RecordBuilder
     public record Details(
@@ -95,7 +96,8 @@ public class Load extends Numbered {
             List<String> leftOut,
             List<String> dropped,
             long lostRows,
-            @Nullable String rowDigest)
+            @Nullable String rowDigest,
+            @Nullable List<String> keptAsText)
             implements LoadDetailsBuilder.With {}
 
     /** What is read: {@code binding} is a digest of all that decides the rows. */
@@ -221,6 +223,11 @@ public class Load extends Numbered {
         become(last);
         reason = Texts.storable(why);
         endedAt = now;
+    }
+
+    /** Its file gives the same rows again only with these columns as text. */
+    public List<String> keptAsText() {
+        return outcome().map(done -> done.detailsInForce().keptAsText()).orElse(List.of());
     }
 
     public Optional<Outcome> outcome() {

@@ -33,6 +33,7 @@ public final class Flow {
     private final List<Flow> preliminaries;
     private final Set<String> awaited;
     private final @Nullable Set<String> usedColumns;
+    private final @Nullable Set<String> typedColumns;
 
     Flow(Project project, Operator input, List<Operator.Step> steps, List<Flow> preliminaries, Set<String> awaited) {
         this.project = project;
@@ -41,6 +42,14 @@ public final class Flow {
         this.steps = List.copyOf(steps);
         this.preliminaries = List.copyOf(preliminaries);
         this.usedColumns = needsAll(input, steps) ? null : named(project, input, steps);
+        this.typedColumns = steps.stream().anyMatch(Flow::sendsAll)
+                ? null
+                : named(
+                        project,
+                        input,
+                        steps.stream()
+                                .filter(step -> !(step instanceof OutputTable || step instanceof Distinct))
+                                .toList());
     }
 
     public Project project() {
@@ -94,6 +103,11 @@ public final class Flow {
     /** The names of the input's columns that something reads, and perhaps others; null for all. */
     public @Nullable Set<String> usedColumns() {
         return usedColumns;
+    }
+
+    /** Whether an expression, a total, a parameter, a written file or a message may depend on an input column's type. */
+    public boolean needsTypeOf(String column) {
+        return typedColumns == null || typedColumns.contains(column);
     }
 
     /** Passes over the same input that only set parameters, to be run in order before this one. */
@@ -161,6 +175,11 @@ public final class Flow {
                     case Transformer transformer -> transformer.keep() == null && needsAll(step, steps);
                     default -> needsAll(step, steps);
                 });
+    }
+
+    private static boolean sendsAll(Operator.Step step) {
+        return (step instanceof OutputFile file && file.columns() == null && file.column() == null)
+                || (step instanceof OutputQueue queue && queue.column() == null);
     }
 
     private static Set<String> named(Project project, Operator input, List<Operator.Step> steps) {

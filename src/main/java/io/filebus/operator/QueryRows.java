@@ -23,12 +23,17 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the result of an {@code inputSql}, in a transaction that is always rolled back. */
@@ -39,6 +44,10 @@ final class QueryRows implements InputRows {
     private static final int FETCH_ROWS = 1024;
     private static final int FETCH_BYTES = 2 << 20;
     private static final int CELL_BYTES = 32;
+
+    /** What PostgreSQL's driver gives for {@code infinity} and {@code -infinity}. */
+    private static final Set<Object> INFINITIES = Set.of(
+            LocalDate.MAX, LocalDate.MIN, LocalDateTime.MAX, LocalDateTime.MIN, OffsetDateTime.MAX, OffsetDateTime.MIN);
 
     private final Connection connection;
     private final ResultSet result;
@@ -162,10 +171,11 @@ final class QueryRows implements InputRows {
             try {
                 Object value = value(at + 1, column.type());
                 vectors.get(at).set(row, result.wasNull() ? null : value);
-            } catch (SQLException e) {
+            } catch (SQLException | DateTimeException e) {
                 // Such as a numeric that is NaN.
-                if (!requireNonNullElse(e.getSQLState(), "").startsWith("22")) {
-                    throw e;
+                if (e instanceof SQLException fault
+                        && !requireNonNullElse(fault.getSQLState(), "").startsWith("22")) {
+                    throw fault;
                 }
                 return new Reject(
                         "",
@@ -191,12 +201,29 @@ final class QueryRows implements InputRows {
                         : Double.valueOf(result.getDouble(at));
             case BOOLEAN -> Boolean.valueOf(result.getBoolean(at));
             case BLOB -> result.getBytes(at);
-            case DATE, TIME, DATE_TIME -> result.getObject(at, type.valueClass());
+            case DATE, DATE_TIME -> finite(result.getObject(at, type.valueClass()));
+            case TIME -> timeOfDay(at);
             case INSTANT ->
-                Optional.ofNullable(result.getObject(at, OffsetDateTime.class))
+                Optional.ofNullable(finite(result.getObject(at, OffsetDateTime.class)))
                         .map(OffsetDateTime::toInstant)
                         .orElse(null);
         };
+    }
+
+    private static <T> @Nullable T finite(@Nullable T moment) {
+        if (moment != null && INFINITIES.contains(moment)) {
+            throw new DateTimeException("Infinite");
+        }
+        return moment;
+    }
+
+    /** Drivers turn 24:00:00, and MariaDB's longer or negative times, into another time of the day. */
+    private @Nullable LocalTime timeOfDay(int at) throws SQLException {
+        LocalTime time = result.getObject(at, LocalTime.class);
+        if (time != null && !result.getString(at).startsWith(time.toString().substring(0, "HH:".length()))) {
+            throw new DateTimeException("Not within a day");
+        }
+        return time;
     }
 
     private static long weight(List<Vector> vectors, int row) {

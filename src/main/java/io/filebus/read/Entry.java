@@ -65,7 +65,7 @@ final class Entry implements Portions {
                 throw binding.refusal("");
             }
             this.records = inLines && format.type() == FormatType.CSV ? this::joined : grid;
-            this.rows = new RowMaker(layout, binding, settings.used(), keys);
+            this.rows = new RowMaker(settings.forValues(layout), binding, settings.used(), keys);
             this.origins = Origins.of(
                     source.name(),
                     Objects.requireNonNullElse(settings.arrivedAs(), source.file()),
@@ -90,12 +90,12 @@ final class Entry implements Portions {
     /** A layout that leaves out a units or totals row leaves out data on a day without one. */
     private void noteMargins() throws IOException {
         for (Cells cells : grid.margins()) {
-            boolean typed = rows.columns().stream().anyMatch(column -> column.type() != ColumnType.STRING);
+            boolean typed = Layouts.busColumns(layout).stream().anyMatch(column -> column.type() != ColumnType.STRING);
             if (typed
                     && records.equals(grid)
                     && cells.filled() == cells.size()
                     && !cells.isBlank(0)
-                    && new RowMaker(layout, binding, null, keys).read(cells, origins, rows.vectors(1), 0) == null) {
+                    && new RowMaker(layout, binding, null, keys).readsAsRow(cells, origins)) {
                 margins.add(
                         "Line " + cells.line() + " is left out by skipRows or footerRows, though it reads as a row.");
             }

@@ -7,6 +7,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.detect.Sheets;
 import io.filebus.format.Source;
 import io.filebus.format.xlsx.Workbook;
+import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
@@ -77,7 +78,15 @@ final class FileReading implements Reading {
 
     @Override
     public List<BusColumn> columns() {
-        return Layouts.busColumns(fit.layout());
+        return Layouts.busColumns(settings.forValues(fit.layout()));
+    }
+
+    @Override
+    public List<String> keptAsText() {
+        return Layouts.rowColumns(fit.layout()).stream()
+                .filter(settings::keepsAsText)
+                .map(Column::name)
+                .toList();
     }
 
     @Override
@@ -167,7 +176,7 @@ final class FileReading implements Reading {
 
     private Entry open(Fit next) throws IOException {
         Source source = sources.get(index);
-        if (!Layouts.busColumns(next.layout()).equals(columns())) {
+        if (!Layouts.busColumns(next.layout()).equals(Layouts.busColumns(fit.layout()))) {
             throw new RefusedException(
                     "Its columns are not those of " + sources.getFirst().name() + ".");
         }

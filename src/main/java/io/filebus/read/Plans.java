@@ -38,7 +38,7 @@ final class Plans {
         List<Column> columns = new ArrayList<>();
         Iterator<Column> read = Layouts.columns(fit.layout()).iterator();
         if (Layouts.fileColumns(settings.layout()).isEmpty()) {
-            read.forEachRemaining(columns::add);
+            read.forEachRemaining(found -> columns.add(found.withDetected(true)));
         }
         for (Column column : stated) {
             if (column.origin() != null
@@ -46,7 +46,10 @@ final class Plans {
                 throw new RefusedException("The file has a column " + Sentences.quote(column.name())
                         + ", which is also the name of an origin column. Rename that one.");
             }
-            columns.add(column.origin() == null ? read.next() : column.withType(Layouts.type(column)));
+            columns.add(
+                    column.origin() == null
+                            ? read.next().withDetected(column.hasOpenType() ? true : null)
+                            : column.withType(Layouts.type(column)));
         }
         return new Fit(new Layout(fit.layout().format(), columns), fit.lasting(), fit.notes());
     }

@@ -1,12 +1,17 @@
 package io.filebus.read;
 
+import io.filebus.bus.ColumnType;
+import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param loadTime the value of a load time column
  * @param arrivedAs the path that rows give as their origin, if the file is no longer there
  * @param corrections by the place of their record in the file, from 0
+ * @param asText the columns that are to keep their text as written, unless their type was chosen
  */
 @RecordBuilder
 public record ReadSettings(
@@ -31,15 +37,46 @@ public record ReadSettings(
         @Nullable Set<String> used,
         Instant loadTime,
         @Nullable Path arrivedAs,
-        Map<Long, Correction> corrections)
+        Map<Long, Correction> corrections,
+        Predicate<String> asText)
         implements ReadSettingsBuilder.With {
 
     public static ReadSettings of(Layout layout, Instant loadTime) {
-        return new ReadSettings(layout, null, Emission.ROWS, false, null, null, loadTime, null, Map.of());
+        return new ReadSettings(
+                layout, null, Emission.ROWS, false, null, null, loadTime, null, Map.of(), name -> false);
     }
 
     /** With the names, types and patterns of a {@link Reading#layout() layout} that a file was read with. */
     public ReadSettings asReadWith(Layout complete) {
         return withLearned(Expectation.lasting(complete));
+    }
+
+    /** The layout that cells are converted by. The complete one keeps its types, which tell titles and totals from rows. */
+    public Layout forValues(Layout complete) {
+        return new Layout(
+                complete.format(),
+                Layouts.columns(complete).stream()
+                        .map(column -> keepsAsText(column) ? text(column) : column)
+                        .toList());
+    }
+
+    boolean keepsAsText(Column column) {
+        boolean needsType =
+                column.scale() != null || column.min() != null || column.max() != null || column.allowed() != null;
+        return emission == Emission.ROWS
+                && column.hasOpenType()
+                && Layouts.type(column) != ColumnType.STRING
+                && !needsType
+                && asText.test(column.name());
+    }
+
+    /** Words such as NA were only taken for null among numbers or dates. */
+    private Column text(Column column) {
+        List<String> nullWords = Layouts.columns(layout).stream()
+                .filter(stated -> stated.name().equals(column.name()) && !Boolean.TRUE.equals(stated.detected()))
+                .findFirst()
+                .map(Column::nullWords)
+                .orElse(null);
+        return column.with(keys -> keys.type(ColumnType.STRING).pattern(null).nullWords(nullWords));
     }
 }

@@ -18,6 +18,9 @@ public interface Reading extends Portions {
     /** The complete layout that the file is read with. */
     Layout layout();
 
+    /** The columns that are text in the blocks, though the layout has another type for them. */
+    List<String> keptAsText();
+
     /** What a project should keep after a good load, so that names, types and patterns do not vary by day. */
     Layout learned();
 

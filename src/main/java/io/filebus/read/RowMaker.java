@@ -40,8 +40,12 @@ final class RowMaker {
         Cells next() throws IOException;
     }
 
-    /** One column: its vector, its cell (unless it is an origin column), and how to fill and check it. */
-    private record Slot(Column column, int index, int cell, Typing typing, Rules rules) {
+    /**
+     * One column: its vector, its cell (unless it is an origin column), and how to fill and check it.
+     *
+     * @param wary reads what {@code typing} does, but for the texts that {@code check} must see
+     */
+    private record Slot(Column column, int index, int cell, Typing typing, Typing wary, Rules rules, ValueCheck check) {
         boolean isUnique() {
             return Boolean.TRUE.equals(column.unique());
         }
@@ -54,6 +58,7 @@ final class RowMaker {
     private final List<BusColumn> columns;
     private final List<Slot> slots = new ArrayList<>();
     private final Slot[] converted;
+    private final Slot[] checked;
     private final Slot[] originated;
     private final Slot[] ruled;
     private final Slot[] unique;
@@ -69,13 +74,25 @@ final class RowMaker {
         this.columns = Layouts.busColumns(layout);
         for (Column column : Layouts.rowColumns(layout)) {
             int cell = column.origin() == null ? binding.position(column) : -1;
-            slots.add(new Slot(column, slots.size(), cell, new Typing(format, column), new Rules(column)));
+            var typing = new Typing(format, column);
+            var check = new ValueCheck(format, column);
+            slots.add(new Slot(
+                    column,
+                    slots.size(),
+                    cell,
+                    typing,
+                    check.isForCodes() ? typing.refusingCodes() : typing,
+                    new Rules(column),
+                    check));
         }
         Predicate<Slot> needed = slot -> used == null
                 || used.contains(slot.column().name())
                 || slot.rules().areAny()
                 || slot.isUnique();
         this.converted = slots(needed.and(slot -> slot.column().origin() == null));
+        this.checked = Arrays.stream(converted)
+                .filter(slot -> slot.check().isForEveryValue())
+                .toArray(Slot[]::new);
         this.originated = slots(needed.and(slot -> slot.column().origin() != null));
         this.ruled = slots(slot -> slot.rules().areAny());
         this.unique = slots(Slot::isUnique);
@@ -149,9 +166,19 @@ final class RowMaker {
         return new Portion(new Block(columns, Arrays.asList(vectors), origins.file(), lines, size), rejects);
     }
 
-    /** Fills a row of the vectors and gives null, or says why the record is a bad row. */
+    /** Fills a row of the vectors and gives null, or says why the record is a bad row. A value in doubt refuses the file. */
     @Nullable
     Reject read(Cells cells, Origins origins, Vector[] vectors, int row) throws IOException {
+        return fill(cells, origins, vectors, row, true);
+    }
+
+    /** For a record that is not to become a row. */
+    boolean readsAsRow(Cells cells, Origins origins) throws IOException {
+        return fill(cells, origins, vectors(1), 0, false) == null;
+    }
+
+    private @Nullable Reject fill(Cells cells, Origins origins, Vector[] vectors, int row, boolean verifies)
+            throws IOException {
         String fault = binding.fault(cells);
         if (fault != null) {
             return new Reject(origins.file(), cells.line(), null, Grid.text(format, cells), fault, texts(cells));
@@ -162,12 +189,16 @@ final class RowMaker {
                         origins.file(), cells.line(), converted[i].column().name(), "", UNCALCULATED, texts(cells));
             }
         }
+        Slot[] doubted = checked;
         for (Slot slot : converted) {
             Vector vector = vectors[slot.index()];
             if (cells.repeats(slot.cell()) && row > 0) {
                 vector.copy(row, vector, row - 1);
-            } else if (!slot.typing().read(cells, slot.cell(), vector, row)) {
-                return reject(cells, origins, slot, slot.typing().expected());
+            } else if (!slot.wary().read(cells, slot.cell(), vector, row)) {
+                if (!slot.typing().read(cells, slot.cell(), vector, row)) {
+                    return reject(cells, origins, slot, slot.typing().expected());
+                }
+                doubted = converted;
             }
         }
         for (Slot slot : originated) {
@@ -178,6 +209,11 @@ final class RowMaker {
             String expected = slot.rules().expected(vectors[slot.index()], row);
             if (expected != null) {
                 return reject(cells, origins, slot, expected);
+            }
+        }
+        if (verifies) {
+            for (Slot slot : doubted) {
+                slot.check().verify(cells, slot.cell(), vectors[slot.index()], row);
             }
         }
         return unique.length == 0 ? null : claim(cells, origins, vectors, row);

@@ -122,6 +122,7 @@ public class DryRuns {
                                 subject.file().project(),
                                 input.withName(subject.file().operator()))
                         .orElse(null),
+                subject.load().keptAsText(),
                 site.encodingHint(parameters.fill(input.connection())),
                 parameters);
     }

@@ -84,6 +84,7 @@ class ConversionTest {
             DATE      | yyyyMMdd            | 20260403                       | 2026-04-03
             DATE      | yyyyMMdd            | 2026043                        | bad
             DATE      | dd-MMM-yy           | 03-APR-69                      | 1969-04-03
+            DATE      | EEE dd-MMM-yy       | Fri 03-APR-98                  | 1998-04-03
             DATE      | MMM d, yyyy         | Sept. 3, 2026                  | 2026-09-03
             DATE      | yyyyDDD             | 2026032                        | 2026-02-01
             DATE      | EEE, d MMM yyyy     | Mon, 3 Apr 2026                | bad
@@ -102,6 +103,16 @@ class ConversionTest {
             INSTANT   |                     | 2026-04-03T10:00:00            | bad
             INSTANT   | dd.MM.yyyy HH:mm Z  | 03.04.2026 10:00 -0130         | 2026-04-03T11:30:00Z
             INSTANT   | dd.MM.yyyy HH:mm VV | 03.04.2026 10:00 Europe/Warsaw | 2026-04-03T08:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 EST           | 2026-07-03T15:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 CEST          | 2026-07-03T08:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 UTC           | 2026-07-03T10:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 GMT           | 2026-07-03T10:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 GMT+02:00     | 2026-07-03T08:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 +02:00        | 2026-07-03T08:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 Europe/Warsaw | 2026-07-03T08:00:00Z
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 IST           | bad
+            INSTANT   | dd.MM.yyyy HH:mm z  | 03.07.2026 10:00 BST           | bad
+            INSTANT   | d.M.yyyy H:mm zzzz  | 3.7.2026 9:00 Japan Standard Time | 2026-07-03T00:00:00Z
             INSTANT   | yyyyMMddHHmm'Z'     | 202604031000Z                  | 2026-04-03T10:00:00Z
             DECIMAL   | $#,##0.00           | -$12.50                        | -12.50
             DECIMAL   | 0.00 zł             | 12.50 zł                       | 12.50

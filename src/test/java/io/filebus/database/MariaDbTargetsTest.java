@@ -59,4 +59,12 @@ class MariaDbTargetsTest extends TargetsContract {
         }
         assertThat(pairs()).containsExactly("1|heir");
     }
+
+    @Test
+    void aTimeBeyondADayIsABadRowOfAQuery() throws Exception {
+        assertThat(query(
+                        "SELECT TIME ~09:30:00~ UNION ALL SELECT TIME ~36:30:00~ UNION ALL SELECT TIME ~-01:00:00~",
+                        ""))
+                .containsExactly("09:30:00", "bad 36:30:00", "bad -01:00:00");
+    }
 }

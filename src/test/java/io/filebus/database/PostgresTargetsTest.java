@@ -261,6 +261,11 @@ class PostgresTargetsTest extends TargetsContract {
         assertThat(query("SELECT 1.5::float8 = ANY(:ids) AS a, $$:x$$ AS b, 0.1::real AS c", ids))
                 .containsExactly("true|:x|0.1");
         assertThat(query("SELECT unnest(~{1,NaN}~::numeric[])", "")).containsExactly("1", "bad NaN");
+        for (String type : List.of("date", "timestamp", "timestamptz")) {
+            assertThat(query("SELECT unnest(~{infinity,-infinity}~::" + type + "[])", ""))
+                    .containsExactly("bad infinity", "bad -infinity");
+        }
+        assertThat(query("SELECT unnest(~{09:30,24:00}~::time[])", "")).containsExactly("09:30:00", "bad 24:00:00");
         assertThat(query("SELECT generate_series(1, 10000)", ""))
                 .hasSize(10_000)
                 .endsWith("10000");

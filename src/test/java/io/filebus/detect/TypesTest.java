@@ -32,6 +32,14 @@ class TypesTest {
             1 234,5|7                                => Decimal
             1,234,567|1,234                          => Integer
             1.5e3|2E-2                               => Decimal
+            3E2|14E5|250                             => String
+            3E2|1.25                                 => Decimal
+            1.2345678E7|4                            => Integer
+            +007|+12                                 => String
+            +5|-3                                    => Integer
+            11.25.40|12.31.10                        => String
+            14.03.26|15.03.26                        => Date:dd.MM.yy
+            31/12/21|31/12/22|31/12/23               => Date:dd/MM/yy
             1.5e-300|2                               => Double
             $1,234.50|$7.00                          => Decimal:$#,##0.00
             2,50 €|7,25 €                            => Decimal:#,##0.00 €

@@ -74,6 +74,16 @@ class CharsetReadingTest {
         assertThat(read("windows-1250", word, afterAPolishFile()).cleanRows()).endsWith("2|" + word);
     }
 
+    @ParameterizedTest
+    @CsvSource({"windows-1252, 25 € für Müller", "windows-1250, Świątek Łódź", "IBM850, Müller Köln"})
+    void lettersThatAStatedCharsetTakesForControlsAreRefused(String charset, String words) throws IOException {
+        assertThatThrownBy(() -> read(charset, words, stating("ISO-8859-1")))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContainingAll("Line 3", "format.encoding");
+        assertThat(read("ISO-8859-1", "Müller", stating("ISO-8859-1")).cleanRows())
+                .endsWith("2|Müller");
+    }
+
     @Test
     void aStatedCharsetThatTheTextPlainlyContradictsIsRefusedUnlessStrict() throws IOException {
         ReadSettings stated = stating("windows-1250");

@@ -8,8 +8,11 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.regex.Pattern;
 import tools.jackson.core.io.NumberInput;
 
@@ -96,9 +99,11 @@ final class StoredNumbers {
             } else if (!text.contains("T")) {
                 cells.addValue(LocalDate.parse(text));
             } else {
-                LocalDateTime time = toMillis(LocalDateTime.parse(text, DateTimeFormatter.ISO_DATE_TIME));
+                TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(text);
+                LocalDateTime time = toMillis(LocalDateTime.from(parsed));
+                ZoneOffset offset = parsed.query(TemporalQueries.offset());
                 boolean dateOnly = shown == Shown.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
-                cells.addValue(dateOnly ? time.toLocalDate() : time);
+                cells.addValue(dateOnly ? time.toLocalDate() : offset == null ? time : time.toInstant(offset));
             }
         } catch (DateTimeException e) {
             cells.add(Kind.TEXT, text);

@@ -8,6 +8,9 @@ import static io.filebus.bus.ColumnType.STRING;
 import static io.filebus.bus.ColumnType.TIME;
 
 import io.filebus.bus.ColumnType;
+import io.filebus.bus.ShortYears;
+import io.filebus.bus.ZoneNames;
+import io.filebus.project.BadValue;
 import io.filebus.project.Casts;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,7 +19,6 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -118,14 +120,29 @@ final class DateFunctions {
 
     private static Signature parse(String name, ColumnType type, Function<TemporalAccessor, Object> query) {
         return Signature.prepared(name, type, TWO_TEXTS, pattern -> {
-            DateTimeFormatter format = new DateTimeFormatterBuilder()
-                    .parseCaseInsensitive()
-                    .appendPattern(pattern)
-                    .parseDefaulting(ChronoField.ERA, 1)
+            DateTimeFormatter format = ShortYears.parser(pattern, ShortYears.USUAL_FIRST)
                     .toFormatter(Locale.ENGLISH)
                     .withResolverStyle(ResolverStyle.STRICT);
             DateTimeFormatter zoned = type == INSTANT ? format.withZone(ZoneOffset.UTC) : format;
-            return a -> query.apply(zoned.parse(a.text(0).strip()));
+            boolean shortYears = ShortYears.areIn(pattern);
+            boolean namesZone = type == INSTANT && ZoneNames.areIn(pattern);
+            return a -> {
+                TemporalAccessor parsed = zoned.parse(a.text(0).strip());
+                if (shortYears && parsed.get(ChronoField.YEAR) >= ShortYears.FIRST_IN_DOUBT) {
+                    throw BadValue.expected(
+                            "a year whose century is clear (give the column a pattern and firstYear in its layout)",
+                            a.text(0));
+                }
+                return query.apply(namesZone ? atNamedOffset(parsed, a.text(0)) : parsed);
+            };
         });
+    }
+
+    private static TemporalAccessor atNamedOffset(TemporalAccessor parsed, String text) {
+        LocalDateTime time = LocalDateTime.from(parsed);
+        return parsed.isSupported(ChronoField.OFFSET_SECONDS)
+                ? parsed
+                : time.atOffset(ZoneNames.offset(text, time, ZoneId.from(parsed), null, Locale.ENGLISH)
+                        .orElseThrow(() -> BadValue.expected("a zone name that has only one meaning", text)));
     }
 }

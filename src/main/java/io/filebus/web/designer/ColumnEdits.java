@@ -20,8 +20,16 @@ import java.util.stream.Stream;
 /** Remembers, key by key, what a person has made of generated columns, so that generating again loses none of it. */
 final class ColumnEdits {
     /** What goes with a type, and would be wrong under another. */
-    static final List<String> SPELLING =
-            List.of("pattern", "scale", "decimalSeparator", "locale", "zone", "trueWords", "falseWords");
+    static final List<String> SPELLING = List.of(
+            "detected",
+            "pattern",
+            "scale",
+            "decimalSeparator",
+            "locale",
+            "zone",
+            "firstYear",
+            "trueWords",
+            "falseWords");
 
     private final Map<String, JsonObject> shown = new HashMap<>();
     private final Map<String, Map<String, JsonValue>> edits = new HashMap<>();

@@ -204,6 +204,8 @@ public final class ColumnTable {
             column.setText("source", before);
         } else if (key.name().equals("type") && !(isNumber(before) && isNumber(column.text("type")))) {
             ColumnEdits.SPELLING.forEach(spelling -> column.set(spelling, JsonValue.NULL));
+        } else if (key.name().equals("type")) {
+            column.set("detected", JsonValue.NULL);
         } else if (key.name().equals("origin") && column.has("origin")) {
             column.setText("type", "");
             column.setText("source", "");

@@ -87,6 +87,8 @@ final class Relevance {
             case "scale", "decimalSeparator", "thousandsSeparator" -> number || !reads;
             case "trueWords", "falseWords" -> type.equals("Boolean") || !reads;
             case "locale" -> time || !reads;
+            case "firstYear" -> time && reads && !type.equals("Time");
+            case "detected" -> number && reads;
             case "zone" -> type.equals("Instant") || !reads;
             case "required", "origin", "nullWords", "trim", "min", "max", "regex", "allowed", "unique" -> reads;
             default -> true;

@@ -80,6 +80,8 @@ class ExpressionTest {
             daysBetween(due, date(2026, 3, 1)) => Integer 29
             due >= since && at > '2026-01-31 23:00' && due < '2026-02-01' => Boolean true
             date('5 feb 2026', 'd MMM yyyy') => Date 2026-02-05
+            date('05.02.98', 'dd.MM.yy') => Date 1998-02-05
+            instant('2026-07-03 10:00 EST', 'yyyy-MM-dd HH:mm z') => Instant 2026-07-03T15:00:00Z
             date(at) => Date 2026-01-31
             format(due, 'yyyyMM') + hour(at) => String 20260123
             instant(at, 'Europe/Warsaw') => Instant 2026-01-31T22:30:00Z
@@ -134,6 +136,8 @@ class ExpressionTest {
             9223372036854775807 + qty => too large for an Integer
             integer(price) => expected a whole number
             date('30.02.2026', 'dd.MM.yyyy') => date failed
+            date('05.02.55', 'dd.MM.yy') => firstYear
+            instant('2026-07-03 10:00 IST', 'yyyy-MM-dd HH:mm z') => only one meaning
             padLeft(name, 2000000000, ' ') => more than
             1e999 * 1e999 * qty => more than 1000 digits
             """)

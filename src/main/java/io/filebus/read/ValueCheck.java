@@ -1,0 +1,112 @@
+package io.filebus.read;
+
+import io.filebus.bus.Codes;
+import io.filebus.bus.ColumnType;
+import io.filebus.bus.RefusedException;
+import io.filebus.bus.ShortYears;
+import io.filebus.bus.Vector;
+import io.filebus.format.Cells;
+import io.filebus.format.Sentences;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layouts;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a file over a value that reads well, but may be wrong under a type or a century that nobody chose. Immutable. */
+final class ValueCheck {
+    /** A spreadsheet keeps 15 digits and makes zeros of the rest. A round number has zeros from earlier on. */
+    private static final Pattern CUT_DIGITS = Pattern.compile("(?=\\d{10,}[1-9])\\d{15,23}0");
+
+    private static final int KEPT_DIGITS = 15;
+
+    private final String name;
+    private final ColumnType type;
+    private final boolean codes;
+    private final boolean cutDigits;
+    private final boolean century;
+
+    private final long firstInDoubt;
+
+    ValueCheck(Format format, Column column) {
+        this.name = Sentences.quote(column.name());
+        this.type = Layouts.type(column);
+        this.codes = column.hasOpenType() && type.isNumber() && column.scale() == null;
+        this.cutDigits = column.hasOpenType() && format.type() == FormatType.XLSX;
+        this.century = type.isTime()
+                && column.firstYear() == null
+                && column.pattern() != null
+                && ShortYears.areIn(column.pattern());
+
+        long day = LocalDate.ofYearDay(ShortYears.FIRST_IN_DOUBT, 1).toEpochDay();
+        this.firstInDoubt = type == ColumnType.DATE ? day : Duration.ofDays(day).toSeconds();
+    }
+
+    /** Whether it is needed for a text that the conversion takes for a code. */
+    boolean isForCodes() {
+        return codes;
+    }
+
+    boolean isForEveryValue() {
+        return cutDigits || century;
+    }
+
+    /** The row of the vector has the value that the cell was read as. */
+    void verify(Cells cells, int cell, Vector vector, int row) {
+        if (vector.isNull(row)) {
+            return;
+        }
+        String doubt = switch (cells.kind(cell)) {
+            case TEXT, QUOTED ->
+                codes ? asCode(cells.chars(), cells.start(cell), cells.end(cell)) : inCentury(vector, row);
+            case NUMBER -> century ? inCentury(vector, row) : asSheetNumber(cells, cell);
+            default -> null;
+        };
+        if (doubt != null) {
+            throw new RefusedException("Line " + cells.line() + ": "
+                    + Sentences.quote(cells.text(cell).strip()) + " in the column " + name + " " + doubt);
+        }
+    }
+
+    private @Nullable String asCode(char[] text, int from, int to) {
+        if (Codes.hasLeadingZero(text, from, to)) {
+            return lost("would lose its leading zeros");
+        }
+        return switch (type == ColumnType.INTEGER ? Codes.form(text, from, to) : Codes.Form.NUMBER) {
+            case NUMBER -> null;
+            case PHONE -> lost("would lose its plus sign");
+            case WITH_E -> lost("looks like a code, and would be read as a number with an exponent");
+            case ROUNDED -> damaged("looks like a long number that a spreadsheet has rounded");
+        };
+    }
+
+    private @Nullable String asSheetNumber(Cells cells, int cell) {
+        return cutDigits
+                        && cells.end(cell) - cells.start(cell) > KEPT_DIGITS
+                        && CUT_DIGITS.matcher(cells.text(cell)).matches()
+                ? damaged("is a number of over 15 digits, and a spreadsheet loses the digits after those")
+                : null;
+    }
+
+    private @Nullable String inCentury(Vector vector, int row) {
+        return century && vector.bits(row) >= firstInDoubt
+                ? "has a year of two digits, which may be in this century or the last. Set the column's firstYear to the"
+                        + " earliest year that it can have, such as 1930 for dates of birth or 2000 for due dates."
+                : null;
+    }
+
+    private String lost(String loss) {
+        return loss + " under the type " + type.word()
+                + ", which was only detected. Set the column's type to String, and"
+                + " make it text in any target table. If it is a number, state the type " + type.word()
+                + ", without \"detected\".";
+    }
+
+    private static String damaged(String damage) {
+        return damage
+                + ". Ask the sender to write the column as text. If the value is right, state the column's type, without \"detected\".";
+    }
+}

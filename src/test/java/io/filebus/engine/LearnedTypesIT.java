@@ -1,0 +1,136 @@
+package io.filebus.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.filebus.testing.Feed;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+/** The first file has only ids that look like numbers. */
+class LearnedTypesIT extends StockFeed {
+    private static final String UPSERT = "'mode':'upsert','key':['id']";
+
+    private void textTable(String input) {
+        erp.execute("create table stock (id text primary key, qty bigint)");
+        feed.manual(input, Feed.BUS, Feed.table(connection, "stock", UPSERT));
+    }
+
+    @Test
+    void aTextColumnGetsTheTextAsWritten() {
+        textTable("");
+        load("a.csv", "902,1\n+5,2\n", MONDAY);
+        load("b.csv", "00902,3\nA7,4\nNA,5\n", TUESDAY);
+
+        assertThat(stock()).containsExactlyInAnyOrder("902|1", "+5|2", "00902|3", "A7|4", "NA|5");
+        assertThat(feed.rows()).contains("{'id':'00902','qty':3}");
+        assertThat(rest.post(feed.path("/dry-run"), rest.get(feed.path("")).body())
+                        .ok()
+                        .body())
+                .contains("\"refusal\":null")
+                .doesNotContain("leading zeros");
+    }
+
+    @Test
+    void aTypeThatWasLearnedBeforeTheTableWasThereGivesWay() {
+        feed.manual("");
+        load("a.csv", "902,1\n", MONDAY);
+        textTable("");
+        load("b.csv", "902,2\n00902,3\n", TUESDAY);
+
+        assertThat(stock()).containsExactlyInAnyOrder("902|2", "00902|3");
+    }
+
+    @Test
+    void aReplayAndNewRowsKeepTheText() {
+        textTable("'maxRejects':1," + IN_PLACE);
+        load("a.csv", "902,1\n", MONDAY);
+        load("b.csv", "00902,2\n0902,x\n", TUESDAY);
+
+        succeeds(replay(3, "'qty':'3'"));
+        feed.append("b.csv", "000902,4\n");
+        feed.runWell();
+
+        assertThat(stock()).containsExactlyInAnyOrder("902|1", "00902|2", "0902|3", "000902|4");
+    }
+
+    @Test
+    void aReplayWithoutItsFileKeepsTheText() throws IOException {
+        erp.execute("create table stock (id text, qty bigint)");
+        feed.manual("'maxRejects':1", Feed.table(connection, "stock", ""));
+        load("a.csv", "902,1\n", MONDAY);
+        load("b.csv", "903,2\n0902,x\n", TUESDAY);
+        Files.delete(feed.folder().resolve("processed/b.csv"));
+
+        succeeds(replay(3, "'qty':'3'"));
+
+        assertThat(stock()).containsExactlyInAnyOrder("902|1", "903|2", "0902|3");
+    }
+
+    @Test
+    void totalsAreStillLeftOutOfATableOfText() {
+        erp.execute("create table stock (id text, qty text)");
+        feed.manual("", Feed.table(connection, "stock", ""));
+        load("a.csv", "A,1.50\nB,2.25\nTotal,3.75\n", MONDAY);
+        load("b.csv", "C,+4.00\nD,1.00\nTotal,5.00\n", TUESDAY);
+
+        assertThat(stock()).containsExactly("A|1.50", "B|2.25", "C|+4.00", "D|1.00");
+    }
+
+    @Test
+    void aColumnThatAnExpressionUsesKeepsItsTypeAndIsChecked() {
+        erp.execute("create table stock (id text, qty bigint)");
+        feed.manual(
+                "",
+                "{'name':'high','type':'filter','from':'in','condition':'id > 100'}",
+                Feed.table(connection, "stock", "").replace("'in'", "'high'"));
+        load("a.csv", "902,1\n99,2\n", MONDAY);
+        load("b.csv", "00902,3\n", TUESDAY);
+
+        assertThat(stock()).containsExactly("902|1");
+        assertThat(reason("b.csv")).contains("Line 2", "00902", "String");
+    }
+
+    @Test
+    void aTableThatWasCreatedForNumbersLosesNoZeros() {
+        feed.manual("", Feed.table(connection, "stock", UPSERT));
+        load("a.csv", "902,1\n", MONDAY);
+        load("b.csv", "7,2\n00902,3\n", TUESDAY);
+
+        assertThat(state("b.csv")).isEqualTo("refused");
+        assertThat(reason("b.csv")).contains("Line 3", "00902", "String");
+        assertThat(stock()).containsExactly("902|1");
+    }
+
+    @Test
+    void norDoesItWhenBothFilesComeAtOnce() {
+        feed.manual("", Feed.table(connection, "stock", UPSERT));
+        feed.drop("a.csv", HEADER + "902,1\n", MONDAY);
+        load("b.csv", "00902,3\n", TUESDAY);
+
+        assertThat(reason("b.csv")).contains("00902", "leading zeros");
+        assertThat(stock()).containsExactly("902|1");
+    }
+
+    @Test
+    void aStatedTypeHolds() {
+        textTable(Feed.COLUMNS);
+        load("a.csv", "902,1\n", MONDAY);
+        load("b.csv", "00902,3\n", TUESDAY);
+
+        assertThat(stock()).containsExactly("902|3");
+    }
+
+    @Test
+    void aTypeThatTheCatalogFoundIsNotStated() {
+        feed.drop("a.csv", HEADER + "902,1\n", MONDAY);
+        JsonObject plan = rest.post("/catalog/suggest", "{'connection':'" + feed.name() + "','file':'a.csv'}")
+                .ok()
+                .json();
+        textTable("'columns':" + plan.get("columns"));
+        load("b.csv", "00902,3\n", TUESDAY);
+
+        assertThat(stock()).containsExactlyInAnyOrder("902|1", "00902|3");
+    }
+}
