@@ -2,6 +2,7 @@
 alter table ledger_file add column if not exists ending varchar(20);
 alter table ledger_file add column if not exists zero_bytes bigint default 0 not null;
 alter table ledger_file add column if not exists follows_pause boolean default false not null;
+alter table ledger_file add column if not exists action_left_alone boolean default false not null;
 alter table ledger_file add column if not exists original varchar;
 alter table ledger_file add column if not exists original_stamp varchar;
 alter table ledger_file add column if not exists row_digest varchar(64);

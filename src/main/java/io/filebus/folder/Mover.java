@@ -125,7 +125,7 @@ public final class Mover {
     /** Returns once a file, or the names in a folder, are on disk. */
     public static void force(Path path) throws IOException {
         if (!Folder.isLocal(path)) {
-            // SFTP has no standard way to ask for it.
+            // A file on an SFTP server is forced when it is closed, and a folder cannot be.
             return;
         }
         try (var channel = FileChannel.open(path)) {

@@ -50,6 +50,10 @@ public class AfterReadStep {
     /** Recorded before a move, so that the file is known at either place after a crash. */
     private @Nullable String destination;
 
+    /** Whether the file changed before the action had ended, so that the change is its sender's. */
+    @Column(name = "action_left_alone")
+    private boolean leftAlone;
+
     private @Nullable String original;
 
     @Column(name = "original_stamp")
@@ -97,7 +101,16 @@ public class AfterReadStep {
         destination = to;
     }
 
+    public void leaveAlone() {
+        leftAlone = true;
+    }
+
+    public boolean leftAlone() {
+        return leftAlone;
+    }
+
     void moved() {
+        leftAlone = false;
         destination = null;
         tries = 0;
     }
@@ -111,6 +124,7 @@ public class AfterReadStep {
     }
 
     void cancel() {
+        leftAlone = false;
         stage = Stage.NONE;
         at = null;
         tries = 0;

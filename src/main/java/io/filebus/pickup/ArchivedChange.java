@@ -62,8 +62,7 @@ final class ArchivedChange {
         Fingerprint completed = read.isPresent() && read.get().isCompletedBy(path)
                 ? Fingerprint.of(path, found.stamp().size())
                 : null;
-        boolean bySender =
-                inOriginal || Archiver.LEFT_ALONE.equals(seen.action().note());
+        boolean bySender = inOriginal || seen.action().leftAlone();
         boolean mayBeFixed = seen.state() == State.REFUSED
                 || (seen.state() == State.WITHDRAWN && seen.action().stage() != Stage.HOLDING);
         if (completed == null && mayBeFixed && !bySender) {

@@ -48,7 +48,7 @@ public final class Archiver {
     private static final Duration GRACE = Duration.ofSeconds(30);
 
     /** The note on a file that changed before its action had ended. */
-    static final String LEFT_ALONE = "It changed after it was read, and was left alone.";
+    private static final String LEFT_ALONE = "It changed after it was read, and was left alone.";
 
     private static final Duration WAIT_FOR_OTHERS = Duration.ofSeconds(3);
 
@@ -305,6 +305,7 @@ public final class Archiver {
         LedgerFile file = move.file();
         if (stamp.isPresent() && !move.isAsRead(stamp.get())) {
             return Optional.of((record, now) -> {
+                record.action().leaveAlone();
                 if (record.present()) {
                     record.action().reach(Stage.NONE, now, LEFT_ALONE);
                 } else {

@@ -1,6 +1,7 @@
 package io.filebus.testing;
 
 import java.io.IOException;
+import java.nio.channels.Channel;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.List;
@@ -14,7 +15,9 @@ import org.apache.sshd.server.session.ServerSession;
 import org.apache.sshd.sftp.server.FileHandle;
 import org.apache.sshd.sftp.server.Handle;
 import org.apache.sshd.sftp.server.SftpEventListener;
+import org.apache.sshd.sftp.server.SftpFileSystemAccessor;
 import org.apache.sshd.sftp.server.SftpSubsystemFactory;
+import org.apache.sshd.sftp.server.SftpSubsystemProxy;
 
 /** An SFTP server on loopback, whose root is a local folder. It takes {@link #PASSWORD} or {@link #userKey}. */
 public final class SftpServer implements AutoCloseable {
@@ -29,6 +32,9 @@ public final class SftpServer implements AutoCloseable {
 
     /** The names of the files that were opened, as often as they were. */
     public final List<String> opened = new CopyOnWriteArrayList<>();
+
+    /** The names of the files that were forced to disk. */
+    public final List<String> forced = new CopyOnWriteArrayList<>();
 
     /** The session is cut off at the read that brings this to zero. */
     public final AtomicInteger readsLeft = new AtomicInteger(-1);
@@ -61,6 +67,13 @@ public final class SftpServer implements AutoCloseable {
                 if (readsLeft.decrementAndGet() == 0) {
                     session.close(true);
                 }
+            }
+        });
+        sftp.setFileSystemAccessor(new SftpFileSystemAccessor() {
+            @Override
+            public void syncFileData(
+                    SftpSubsystemProxy subsystem, FileHandle handle, Path file, String name, Channel channel) {
+                forced.add(String.valueOf(file.getFileName()));
             }
         });
         server.setHost("127.0.0.1");

@@ -34,12 +34,15 @@ import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.sftp.client.SftpClient;
 import org.apache.sshd.sftp.client.SftpClient.Attribute;
 import org.apache.sshd.sftp.client.SftpClient.Attributes;
 import org.apache.sshd.sftp.client.SftpClientFactory;
 import org.apache.sshd.sftp.client.SftpVersionSelector;
+import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHFsyncExtension;
 import org.apache.sshd.sftp.client.fs.SftpFileSystem;
 import org.apache.sshd.sftp.client.fs.SftpFileSystemProvider;
 import org.apache.sshd.sftp.client.fs.SftpPath;
@@ -194,7 +197,31 @@ final class Remote extends SftpFileSystemProvider {
         if (modes.remove(LinkOption.NOFOLLOW_LINKS) && Files.isSymbolicLink(file)) {
             throw new FileAlreadyExistsException(file.toString());
         }
-        return ask(file, () -> super.newOutputStream(file, modes.toArray(OpenOption[]::new)));
+        OutputStream stream = ask(file, () -> super.newOutputStream(file, modes.toArray(OpenOption[]::new)));
+        return new ProxyOutputStream(stream) {
+            private boolean closed;
+
+            @Override
+            public void close() throws IOException {
+                if (!closed) {
+                    closed = true;
+                    tell(file, out::close);
+                    tell(file, () -> force(toSftpPath(file)));
+                }
+            }
+        };
+    }
+
+    /** The protocol has no way to ask for it, but OpenSSH and most other servers have an extension. */
+    private static void force(SftpPath file) throws IOException {
+        try (SftpClient client = file.getFileSystem().getClient()) {
+            OpenSSHFsyncExtension fsync = client.getExtension(OpenSSHFsyncExtension.class);
+            if (fsync.isSupported()) {
+                try (SftpClient.CloseableHandle handle = client.open(file.toString(), SftpClient.OpenMode.Read)) {
+                    fsync.fsync(handle);
+                }
+            }
+        }
     }
 
     @Override

@@ -127,6 +127,10 @@ class SftpIT {
                 "out/new/a.xlsx",
                 "out/new/b.xlsx");
         assertThat(feed.ids()).containsExactly(1, 2);
+        assertThat(sftp.forced)
+                .as("the output files, before they got their names")
+                .filteredOn(name -> name.endsWith(".part"))
+                .hasSize(2);
 
         feed.manual("'folder':'out/new','afterRead':{'action':'delete','holdSeconds':1}," + Feed.COLUMNS
                         + ",'format':{'type':'xlsx'}")
