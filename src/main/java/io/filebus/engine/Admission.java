@@ -63,6 +63,7 @@ final class Admission {
     private final FeedHistory history;
     private final FirstParts firstParts;
     private final Committer committer;
+    private final AbandonedLoads abandoned;
 
     Admission(
             Ports ports,
@@ -71,7 +72,8 @@ final class Admission {
             ProjectMemory memory,
             FeedHistory history,
             FirstParts firstParts,
-            Committer committer) {
+            Committer committer,
+            AbandonedLoads abandoned) {
         this.firstParts = firstParts;
         this.ports = ports;
         this.storage = ports.storage();
@@ -80,6 +82,7 @@ final class Admission {
         this.memory = memory;
         this.history = history;
         this.committer = committer;
+        this.abandoned = abandoned;
     }
 
     /**
@@ -104,6 +107,13 @@ final class Admission {
         candidates.forEach(candidate -> byId.put(candidate.file().id(), candidate));
         try (var rules = new AdmissionRules(execution, ports, flows, memory, history, firstParts, candidates)) {
             units.forEach(unit -> verdicts.putAll(rules.judge(unit)));
+        }
+        if (execution.followsAbandon()) {
+            List<Load> open = abandoned.open(execution.run().project());
+            units.forEach(unit -> abandoned
+                    .obstacle(open, unit, verdicts)
+                    .ifPresent(stop -> unit.forEach(one -> verdicts.computeIfPresent(
+                            one.file().id(), (id, verdict) -> verdict instanceof Admitted ? stop : verdict))));
         }
         Set<Long> admitted = new HashSet<>();
         leases.fenced(execution, run -> {
@@ -194,6 +204,12 @@ final class Admission {
                 }
             }
             case Verdict.Decided decided -> {
+                if (decided.failure() == null
+                        && decided.event() instanceof FileEvent.Held held
+                        && file.waives(Waiver.ASKED)
+                        && file.unit().getFirst() == file.id()) {
+                    run.fail(file.name() + " is held. " + held.reason());
+                }
                 file.apply(decided.event(), now);
                 if (decided.event() instanceof FileEvent.Skipped && found != null) {
                     Archiver.schedule(file, found.pickup().input(), now);

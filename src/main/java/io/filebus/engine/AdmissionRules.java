@@ -36,8 +36,6 @@ final class AdmissionRules implements AutoCloseable {
     private final FeedHistory history;
     private final FirstParts firstParts;
     private final Targets targets;
-    private final AbandonedLoads abandonedLoads;
-    private List<ProjectMemory.Abandoned> abandoned = List.of();
     private final Map<Feed, Map<String, LedgerFile>> latestByName = new HashMap<>();
     private final Map<Feed, Map<String, List<LedgerFile>>> byDigest = new HashMap<>();
     private Optional<ProjectMemory.Restored> restored = Optional.empty();
@@ -56,7 +54,6 @@ final class AdmissionRules implements AutoCloseable {
         this.execution = execution;
         this.flows = flows;
         this.history = history;
-        this.abandonedLoads = new AbandonedLoads(ports, memory);
         this.targets = new Targets(execution.databases(), "filebus");
         FileRecords ledger = ports.storage().files();
         ports.storage()
@@ -64,7 +61,7 @@ final class AdmissionRules implements AutoCloseable {
                         .collect(Collectors.groupingBy(one -> one.file().feed()))
                         .forEach((feed, some) -> {
                             restored = memory.restored(feed.project());
-                            abandoned = memory.abandoned(feed.project());
+
                             latestByName.put(
                                     feed,
                                     ledger.latestLoaded(
@@ -137,13 +134,6 @@ final class AdmissionRules implements AutoCloseable {
         LedgerFile latest = latest(one).orElse(null);
         boolean supersedes = Boolean.TRUE.equals(one.pickup().input().supersede()) && !file.waives(Waiver.BESIDE);
         boolean anyway = file.waives(Waiver.ANYWAY);
-        boolean readOnEveryRun = file.waives(Waiver.REPEAT) && !file.waives(Waiver.ASKED);
-        Optional<FileEvent.Held> doubt = anyway || readOnEveryRun
-                ? Optional.empty()
-                : abandonedLoads.obstacle(abandoned, one, execution.databases());
-        if (doubt.isPresent()) {
-            return new Decided(doubt.get(), null);
-        }
         Optional<LoadedFile> shorter = anyway ? Optional.empty() : history.grownFrom(file);
         if (shorter.isPresent()) {
             return growth(one, shorter.get());

@@ -1,15 +1,10 @@
 package io.filebus.engine;
 
 import io.filebus.ledger.ConflictException;
-import io.filebus.ledger.FileCause;
-import io.filebus.ledger.FileEvent;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.Run;
 import io.filebus.ledger.Storage;
-import io.filebus.output.Output;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Level;
@@ -18,34 +13,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Ends a run for a person. That needs no worker and no other system: the fence keeps the worker from changing any more. */
 public final class Cancellations {
+    private static final String HALF_WITHDRAWN = "The file's rows may already be gone from some of its tables."
+            + " It still counts as loaded, so withdraw it again when you can.";
+
     private final Ports ports;
     private final Storage storage;
-    private final Flows flows;
     private final Leases leases;
     private final RunQueue queue;
     private final Claims claims;
     private final Committer committer;
-    private final Completion completion;
     private final AbandonedLoads abandoned;
+    private final Finisher finisher;
+    private final Withdrawals withdrawals;
 
     Cancellations(
             Ports ports,
-            Flows flows,
             Leases leases,
             RunQueue queue,
             Claims claims,
             Committer committer,
-            Completion completion,
-            AbandonedLoads abandoned) {
+            AbandonedLoads abandoned,
+            Finisher finisher,
+            Withdrawals withdrawals) {
         this.ports = ports;
         this.storage = ports.storage();
-        this.flows = flows;
         this.leases = leases;
         this.queue = queue;
         this.claims = claims;
         this.committer = committer;
-        this.completion = completion;
         this.abandoned = abandoned;
+        this.finisher = finisher;
+        this.withdrawals = withdrawals;
     }
 
     /**
@@ -92,11 +90,15 @@ public final class Cancellations {
             List<Load> loads = committer.unfinished(run);
             String said = "Abandoned by " + user + "."
                     + doubt(run, loads).map(text -> " " + text).orElse("");
+            String by = "Run " + run.id() + " was abandoned by " + user + ". ";
+            if (isBegunWithdrawal(run)) {
+                withdrawals.noteAbandoned(run, by + HALF_WITHDRAWN);
+            }
             Execution execution = leases.seize(run);
             if (!loads.isEmpty() && loads.getFirst().state() == Load.State.COMMITTING) {
-                loads.forEach(load -> setAside(run, load, user));
+                loads.forEach(load -> finisher.setAside(run, load, by + unknownCommit(load, "this file")));
             } else if (!loads.isEmpty()) {
-                completeAsFarAsDone(execution, run, loads, user);
+                finisher.completeAsFarAsDone(run, loads, by);
             }
             execution.log(Level.WARNING, said, null);
             end(run, said);
@@ -136,90 +138,33 @@ public final class Cancellations {
 
     private Optional<String> doubt(Run run, List<Load> loads) {
         if (isBegunWithdrawal(run)) {
-            return Optional.of("The file's rows may already be gone from some of its tables."
-                    + " It still counts as loaded, so withdraw it again when you can.");
+            return Optional.of(HALF_WITHDRAWN);
         }
         if (loads.isEmpty()) {
             return Optional.empty();
         }
+        boolean ofFiles = loads.getFirst().file() != null;
         if (loads.getFirst().state() == Load.State.COMMITTING) {
-            return Optional.of(unknownCommit(loads.getFirst(), names(loads))
-                    + (run.kind() == Run.Kind.LOAD && loads.getFirst().file() != null
-                            ? " Such a file is held, and a retry asks that database first."
+            return Optional.of(unknownCommit(loads.getFirst(), AbandonedLoads.names(loads))
+                    + (ofFiles
+                            ? " When that database answers again, retry the file: each output then gets its rows once."
                             : ""));
         }
-        List<Load> incomplete =
-                loads.stream().filter(load -> !owed(load).isEmpty()).toList();
-        return Optional.of(
-                incomplete.isEmpty()
-                        ? "All outputs have the rows of " + names(loads) + "."
-                        : missingRows(
-                                        incomplete.stream()
-                                                .flatMap(load -> owed(load).stream())
-                                                .distinct()
-                                                .toList(),
-                                        names(incomplete))
-                                + " The other outputs have them. Such a file counts as loaded, and stays where it is.");
-    }
-
-    private static String names(List<Load> loads) {
-        List<String> names = loads.stream()
-                .map(load -> load.name().isEmpty() ? load.operator() : load.name())
-                .distinct()
+        List<Load> incomplete = loads.stream()
+                .filter(load -> !abandoned.owed(List.of(load)).isEmpty())
                 .toList();
-        return names.getFirst() + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "");
+        if (incomplete.isEmpty()) {
+            return Optional.of("All outputs have the rows of " + AbandonedLoads.names(loads) + ".");
+        }
+        return Optional.of(Finisher.missingRows(abandoned.owed(incomplete), AbandonedLoads.names(incomplete))
+                + " The other outputs have them."
+                + (ofFiles
+                        ? " Such a file counts as loaded, and stays where it is. Retry it later to add the missing rows."
+                        : ""));
     }
 
     private static String unknownCommit(Load load, String files) {
-        return "The database " + load.outcome().orElseThrow().connections().getFirst()
-                + " may or may not have committed the rows of " + files + ". No other output has them.";
-    }
-
-    private static String missingRows(List<String> outputs, String files) {
-        return "Some or all rows of " + files + " may be missing from " + String.join(", ", outputs) + ".";
-    }
-
-    /** The outputs of a committed load that are not known to have its rows. */
-    private List<String> owed(Load load) {
-        Optional<String> first =
-                load.outcome().orElseThrow().connections().stream().findFirst();
-        List<String> owed = new ArrayList<>();
-        for (Output output : flows.outputs(load)) {
-            if (Publisher.owes(load, output)
-                    || (output.database().isPresent() && !output.database().equals(first))) {
-                owed.add(output.destination());
-            }
-        }
-        return owed;
-    }
-
-    private void setAside(Run run, Load load, String user) {
-        abandoned.remember(run, load);
-        Optional.ofNullable(load.file())
-                .filter(file -> run.kind() == Run.Kind.LOAD)
-                .map(storage.files()::get)
-                .ifPresent(file -> file.apply(
-                        new FileEvent.Held(FileCause.ABANDONED, by(run, user) + unknownCommit(load, "this file")),
-                        ports.now()));
-        committer.discard(load);
-    }
-
-    /** A file that an output may lack is not moved or deleted, since a person may have to load it again. */
-    private void completeAsFarAsDone(Execution execution, Run run, List<Load> loads, String user) {
-        completion.complete(execution, run, loads);
-        for (Load load : loads) {
-            List<String> owed = owed(load);
-            if (load.file() != null && !owed.isEmpty()) {
-                storage.files()
-                        .get(Objects.requireNonNull(load.file()))
-                        .apply(
-                                new FileEvent.LeftIncomplete(by(run, user) + missingRows(owed, "this file")),
-                                ports.now());
-            }
-        }
-    }
-
-    private static String by(Run run, String user) {
-        return "Run " + run.id() + " was abandoned by " + user + ". ";
+        return "The database " + AbandonedLoads.firstDatabase(load) + " may or may not have committed the rows of "
+                + files + ". No other output has them.";
     }
 }

@@ -1,6 +1,7 @@
 package io.filebus.engine;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.database.Databases;
 import io.filebus.database.NotCommittedException;
 import io.filebus.database.Targets;
 import io.filebus.detect.Ending;
@@ -161,7 +162,7 @@ final class Committer {
     }
 
     /** The record that shares a load's outcome. A replay that fails leaves its file as it was. */
-    private Optional<LedgerFile> fileOf(Run run, Load load) {
+    Optional<LedgerFile> fileOf(Run run, Load load) {
         return Optional.ofNullable(load.file())
                 .filter(id -> run.kind() == Run.Kind.LOAD)
                 .map(storage.files()::get);
@@ -250,36 +251,44 @@ final class Committer {
     /** Finishes the commit that an earlier worker began. Returns the loads that have committed. */
     List<Load> recover(Execution execution, List<Load> loads, List<Closeable> resources)
             throws IOException, SQLException {
-        List<String> databases = loads.getFirst().outcome().orElseThrow().connections();
         if (loads.getFirst().state() == Load.State.COMMITTING) {
-            if (!fence(execution, databases.getFirst(), loads)) {
+            String first =
+                    loads.getFirst().outcome().orElseThrow().connections().getFirst();
+            if (!fence(execution.databases(), execution.run(), first, loads)) {
                 leases.fenced(execution, run -> loads.forEach(this::discard));
                 return List.of();
             }
             decide(execution, loads);
         }
-        for (String database : databases.stream().skip(1).toList()) {
-            if (!fence(execution, database, loads)) {
-                try (var targets = new Targets(execution.databases(), Execution.label(execution.run()))) {
+        commitOthers(execution.databases(), execution.run(), loads, resources);
+        return loads;
+    }
+
+    /** Gives the run's loads to each database after the first that does not have them. */
+    void commitOthers(Databases databases, Run run, List<Load> loads, List<Closeable> resources)
+            throws IOException, SQLException {
+        List<String> all = loads.getFirst().outcome().orElseThrow().connections();
+        for (String database : all.stream().skip(1).toList()) {
+            if (!fence(databases, run, database, loads)) {
+                try (var targets = new Targets(databases, Execution.label(run))) {
                     for (Load load : loads) {
                         writeAgain(load, Optional.of(database), targets, resources);
                     }
                     targets.flush();
-                    targets.commit(database, loads.stream().map(Load::loadId).toList(), execution.epoch());
+                    targets.commit(database, loads.stream().map(Load::loadId).toList(), run.epoch());
                 }
             }
         }
-        return loads;
     }
 
     /** Whether the database has committed them. If not, a worker that was only frozen can no longer do so. */
-    private boolean fence(Execution execution, String database, List<Load> loads) throws SQLException {
+    static boolean fence(Databases databases, Run run, String database, List<Load> loads) throws SQLException {
         return !Targets.fence(
-                        execution.databases(),
+                        databases,
                         database,
-                        Execution.label(execution.run()),
+                        Execution.label(run),
                         loads.stream().map(Load::loadId).toList(),
-                        execution.epoch())
+                        run.epoch())
                 .isEmpty();
     }
 

@@ -103,9 +103,6 @@ final class Completion {
                             execution, run, flow, outcome.parameters(), keepsValues(run, flow, files.get(load.file())));
                 }
                 load.end(Load.State.LOADED, null, now);
-                if (!outcome.columns().isEmpty()) {
-                    storage.blocks().deletePublished(load.id());
-                }
                 Optional.ofNullable(files.get(load.file()))
                         .ifPresent(file -> completeFile(run, flow, load, outcome, file, now));
             }

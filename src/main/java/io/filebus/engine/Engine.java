@@ -49,17 +49,19 @@ public final class Engine {
         queue = new RunQueue(ports, memory, leases);
         scheduler = new FileScheduler(ports, flows, pickups, scanner, queue);
         warnings = new FileWarnings(ports, memory);
-        var withdrawals = new Withdrawals(ports, history, warnings);
+        var abandoned = new AbandonedLoads(storage, memory, flows);
+        var withdrawals = new Withdrawals(ports, history, warnings, abandoned);
         var firstParts = new FirstParts(ports, leases, history, withdrawals, queue);
-        actions = new FileActions(ports, flows, pickups, history, withdrawals, queue);
-        var abandoned = new AbandonedLoads(ports, memory);
+        actions = new FileActions(ports, flows, pickups, history, withdrawals, queue, abandoned);
         replays = new Replays(ports, leases, history, abandoned, queue);
         planner = new LoadPlanner(ports, flows, pickups, memory, history);
         var completion = new Completion(ports, flows, memory, history, withdrawals, warnings);
         committer = new Committer(ports, leases, flows, planner, completion, firstParts);
         publisher = new Publisher(ports, leases, flows, completion);
-        cancellations = new Cancellations(ports, flows, leases, queue, claims, committer, completion, abandoned);
-        var admission = new Admission(ports, leases, flows, memory, history, firstParts, committer);
+        var finisher =
+                new Finisher(ports, memory, flows, leases, abandoned, committer, completion, publisher, warnings);
+        cancellations = new Cancellations(ports, leases, queue, claims, committer, abandoned, finisher, withdrawals);
+        var admission = new Admission(ports, leases, flows, memory, history, firstParts, committer, abandoned);
         var fileFlows = new FileFlows(ports, flows, pickups, memory, claims, admission, archiver);
         worker = new Worker(
                 ports,
@@ -73,7 +75,8 @@ public final class Engine {
                 archiver,
                 replays,
                 withdrawals,
-                firstParts);
+                firstParts,
+                finisher);
     }
 
     /** A file's arrival alone matters only to deadlines and sequences. */

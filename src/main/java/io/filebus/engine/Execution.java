@@ -38,6 +38,7 @@ final class Execution {
     private volatile Run run;
     private volatile boolean afterCrash;
     private volatile boolean resumed;
+    private volatile boolean followsAbandon;
 
     private volatile @Nullable Share memory;
     private volatile @Nullable Reason stop;
@@ -85,6 +86,15 @@ final class Execution {
     /** Whether work on the run was begun before: by another worker, or by this one before it waited for memory. */
     boolean resumed() {
         return resumed;
+    }
+
+    /** Whether earlier runs of the project may have left {@link AbandonedLoads}. None is added while this one is open. */
+    boolean followsAbandon() {
+        return followsAbandon;
+    }
+
+    void followsAbandon(boolean any) {
+        followsAbandon = any;
     }
 
     boolean afterCrash() {

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a feed's standing files, and where a file goes among them. */
 final class FeedHistory {
@@ -70,6 +71,28 @@ final class FeedHistory {
             return longer.map(this::of)
                     .orElseGet(() -> withLoads(List.of(record)).getFirst());
         });
+    }
+
+    /** The file that a loaded load has amended or superseded, as it stood until then. Null if it has changed none. */
+    @Nullable
+    LoadedFile before(Load load) {
+        Long id = load.amends() != null ? load.amends() : load.supersedes();
+        if (id == null) {
+            return null;
+        }
+        LedgerFile head = ledger.get(id);
+        List<LedgerFile> lineage = lineage(head);
+        // What was superseded together has one reason.
+        boolean stands = head.state() == State.LOADED;
+        return new LoadedFile(
+                this,
+                lineage,
+                ports.storage()
+                        .loads()
+                        .ofFiles(lineage.stream().map(LedgerFile::id).toList()),
+                record -> stands ? record.state() == State.LOADED : Objects.equals(record.reason(), head.reason()),
+                old -> old.id() != load.id()
+                        && (stands ? old.state() == Load.State.LOADED : Objects.equals(old.reason(), head.reason())));
     }
 
     /** The standing file that this one was found to be a longer version of. */

@@ -65,9 +65,16 @@ public final class FileActions {
     private final Withdrawals withdrawals;
     private final ActionEffects effects;
     private final RunQueue queue;
+    private final AbandonedLoads abandoned;
 
     FileActions(
-            Ports ports, Flows flows, Pickups pickups, FeedHistory history, Withdrawals withdrawals, RunQueue queue) {
+            Ports ports,
+            Flows flows,
+            Pickups pickups,
+            FeedHistory history,
+            Withdrawals withdrawals,
+            RunQueue queue,
+            AbandonedLoads abandoned) {
         this.ports = ports;
         this.storage = ports.storage();
         this.flows = flows;
@@ -76,6 +83,7 @@ public final class FileActions {
         this.withdrawals = withdrawals;
         this.effects = new ActionEffects(ports, flows, pickups, history);
         this.queue = queue;
+        this.abandoned = abandoned;
     }
 
     public Offers possible(long id) {
@@ -91,6 +99,8 @@ public final class FileActions {
                                 new Offer(
                                         action,
                                         "Marks it as skipped. It is not loaded, needs no more attention and holds no other file back."));
+                    } else if (finishes(file, action)) {
+                        offers.add(new Offer(action, abandoned.effectOfRetry(file)));
                     } else if (action == Action.WITHDRAW) {
                         List<LoadedFile> unit = withdrawals.unitOf(file);
                         Map<Output, String> obstacles = obstacles(unit, targets);
@@ -138,7 +148,7 @@ public final class FileActions {
         LedgerFile file = storage.files().get(id);
         check(file, action);
         Saved<Project> project = ports.projects().find(file.project()).orElseThrow();
-        var wishes = new Run.Wishes(action, stampNow(file), false, Map.of());
+        var wishes = new Run.Wishes(action, finishes(file, action) ? file.stamp() : stampNow(file), false, Map.of());
         var request = new Run.Request(
                 Run.Kind.LOAD,
                 Run.Cause.RETRY,
@@ -250,9 +260,16 @@ public final class FileActions {
         return waivers;
     }
 
+    /** Such a retry works from the rows in the store, so it needs neither the file nor the project as it is now. */
+    private boolean finishes(LedgerFile file, Action action) {
+        return action == Action.RETRY && ports.projects().find(file.project()).isPresent() && abandoned.has(file);
+    }
+
     private void check(LedgerFile file, Action action) {
-        storage.fromTransaction(() ->
-                        askedBy(file).findAny().map(run -> underWay(file, run)).or(() -> objection(file, action)))
+        storage.fromTransaction(() -> askedBy(file)
+                        .findAny()
+                        .map(run -> underWay(file, run))
+                        .or(() -> finishes(file, action) ? Optional.empty() : objection(file, action)))
                 .ifPresent(why -> {
                     throw new ConflictException(why);
                 });

@@ -1,5 +1,6 @@
 package io.filebus.engine;
 
+import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.Feed;
 import io.filebus.ledger.FileWarning;
 import io.filebus.ledger.FileWarning.Kind;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 
 /** Notes what has loaded but needs a person. All of it is done in the caller's transaction, with the project locked. */
@@ -99,6 +101,22 @@ public final class FileWarnings {
         return new ProjectMemory.LeftOut(ListUtils.union(known, added), ListUtils.union(reported, added));
     }
 
+    void noteIncomplete(Load load, String why) {
+        add(load, Kind.INCOMPLETE, why, ports.now());
+    }
+
+    void noteHalfWithdrawn(Load load, String why) {
+        add(load, Kind.HALF_WITHDRAWN, why, ports.now());
+    }
+
+    /** For loads of one run. */
+    void removeIncomplete(List<Load> loads) {
+        storage.files().warnings(loads.getFirst().project()).stream()
+                .filter(warning -> warning.kind() == Kind.INCOMPLETE
+                        && warning.run() == loads.getFirst().run())
+                .forEach(storage::remove);
+    }
+
     private void add(Load load, Kind kind, String message, Instant since) {
         storage.add(new FileWarning(load, kind, message, since));
     }
@@ -113,16 +131,31 @@ public final class FileWarnings {
         return found;
     }
 
-    /** A person has seen them. Bad rows are given up, though they can still be replayed. */
+    /** A person has seen them. Bad rows are given up, though they can still be replayed. So are missing rows, for good. */
     public void dismiss(String project, Predicate<FileWarning> which) {
         for (FileWarning warning :
                 storage.files().warnings(project).stream().filter(which).toList()) {
+            Stream<Long> loads = storage.loads().ofFiles(List.of(warning.file())).stream()
+                    .filter(load -> load.run() == warning.run())
+                    .map(Load::id);
             if (warning.kind() == Kind.REJECTS) {
-                storage.loads().ofFiles(List.of(warning.file())).stream()
-                        .filter(load -> load.run() == warning.run())
-                        .forEach(load -> storage.rejects().giveUp(load.id()));
+                loads.forEach(storage.rejects()::giveUp);
+            } else if (warning.kind() == Kind.INCOMPLETE) {
+                refuseDuringRetry(project);
+                loads.forEach(storage.blocks()::deletePublished);
             }
             storage.remove(warning);
         }
+    }
+
+    /** It may be reading the rows that would be deleted. */
+    private void refuseDuringRetry(String project) {
+        storage.runs().open(project).stream()
+                .filter(run -> run.wishes().action() != null)
+                .findAny()
+                .ifPresent(run -> {
+                    throw new ConflictException(
+                            "Run " + run.id() + " may be adding these rows. Wait for it, or cancel it.");
+                });
     }
 }

@@ -154,6 +154,11 @@ public final class Leases {
     Execution seize(Run run) {
         Instant now = ports.now();
         run.lease(Objects.requireNonNullElse(run.node(), ports.host().id()), now, now);
+        return standIn(run);
+    }
+
+    /** For work in the name of a run that has no worker, within a transaction that has locked it. */
+    Execution standIn(Run run) {
         return new Execution(run, ports.projects().version(run.project(), run.projectVersion()), flows, ports, false);
     }
 

@@ -164,21 +164,23 @@ final class LoadPlanner {
         return new Open(plans, committed, resources);
     }
 
-    /** Where a load that has committed in its first database goes in the others. Nothing can hold it any more. */
+    /** Where a load that has committed in its first database goes in the others. Within its own run nothing can hold it any more. */
     Placement placementAfterCommit(Load load, List<Closeable> resources) {
         Long id = load.file();
         if (id == null) {
             return Placement.last();
         }
         LedgerFile file = storage.files().get(id);
-        LoadedFile earlier = earlier(load);
+        // Other files may have loaded since its run was abandoned, so it goes to its place as a late file does.
+        boolean late = load.state() == Load.State.LOADED;
+        LoadedFile earlier = late ? history.before(load) : earlier(load);
         return new Placement(
                 purpose(load),
                 earlier,
                 new Shared(flows.of(load), List.of(file)).newerThan(file, earlier, resources),
                 true,
                 true,
-                true);
+                !late);
     }
 
     private @Nullable LoadedFile earlier(Load load) {

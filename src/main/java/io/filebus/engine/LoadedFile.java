@@ -46,6 +46,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
@@ -66,15 +67,27 @@ final class LoadedFile implements StandingFile {
     private @Nullable Path found;
 
     LoadedFile(FeedHistory history, List<LedgerFile> lineage, List<Load> loads) {
+        this(
+                history,
+                lineage,
+                loads,
+                record -> record.state() == LedgerFile.State.LOADED,
+                load -> load.state() == Load.State.LOADED);
+    }
+
+    /** As it stood with some of its records and loads. */
+    LoadedFile(
+            FeedHistory history,
+            List<LedgerFile> lineage,
+            List<Load> loads,
+            Predicate<LedgerFile> hasRecord,
+            Predicate<Load> hasLoad) {
         this.history = history;
         this.ports = history.ports;
         this.lineage = lineage;
-        this.records = lineage.stream()
-                .filter(record -> record.state() == LedgerFile.State.LOADED)
-                .toList();
+        this.records = lineage.stream().filter(hasRecord).toList();
 
-        this.standing =
-                loads.stream().filter(load -> load.state() == Load.State.LOADED).toList();
+        this.standing = loads.stream().filter(hasLoad).toList();
         this.committed = committed(lineage, loads).stream()
                 .filter(old -> old.state() == Load.State.LOADED
                         || standing.isEmpty()

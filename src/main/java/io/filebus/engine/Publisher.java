@@ -34,6 +34,17 @@ final class Publisher {
     }
 
     void publish(Execution execution, List<Load> loads) throws IOException {
+        deliver(execution, loads);
+        leases.fenced(execution, run -> {
+            List<Load> stored = storage.loads().get(loads.stream().map(Load::id).toList());
+            completion.complete(execution, run, stored);
+            stored.stream()
+                    .filter(load -> !load.outcome().orElseThrow().columns().isEmpty())
+                    .forEach(load -> storage.blocks().deletePublished(load.id()));
+        });
+    }
+
+    void deliver(Execution execution, List<Load> loads) throws IOException {
         Map<String, Boolean> publishing = new HashMap<>();
         for (Load load : loads) {
             if (publishing.computeIfAbsent(load.operator(), input -> flows.can(flows.of(load), Ability.PUBLISH))) {
@@ -50,12 +61,6 @@ final class Publisher {
                 }
             }
         }
-        leases.fenced(
-                execution,
-                run -> completion.complete(
-                        execution,
-                        run,
-                        storage.loads().get(loads.stream().map(Load::id).toList())));
     }
 
     /** Whether the output has still to be given the load's rows from the store. */

@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Loads corrected rejects of a standing file, as an amendment of it. All of them load, or none. */
 public final class Replays {
@@ -122,9 +123,7 @@ public final class Replays {
                     .forEach(unit::add);
         }
         checkNotRestored(file);
-        abandoned.obstacleToReplay(storage.files().get(origin.file())).ifPresent(why -> {
-            throw new ConflictException("The rows cannot be replayed. " + why);
-        });
+        refuseIf(unit, abandoned::incompleteness);
         Optional<String> gone = file.unreadable();
         if (gone.isPresent() && (unit.size() > 1 || file.flow().needsWholeFile())) {
             throw new ConflictException("The rows cannot be replayed: " + gone.get()
@@ -132,6 +131,12 @@ public final class Replays {
                     + " Withdraw the file, and drop a corrected one.");
         }
         return new Subject(unit, gone.isPresent());
+    }
+
+    private static void refuseIf(List<LoadedFile> unit, Function<LoadedFile, Optional<String>> obstacle) {
+        unit.forEach(file -> obstacle.apply(file).ifPresent(why -> {
+            throw new ConflictException("The rows cannot be replayed. " + why);
+        }));
     }
 
     /** The backup may be from before a replay of the same rows. */
@@ -168,6 +173,7 @@ public final class Replays {
                 throw new ConflictException("Retention has removed these rejects.");
             }
             subject = toAmend(rows, storage.loads().get(rows.getFirst().loadId()));
+            refuseIf(subject.files(), abandoned::doubt);
         } catch (ConflictException e) {
             leases.fenced(execution, held -> held.fail(String.valueOf(e.getMessage())));
             return;

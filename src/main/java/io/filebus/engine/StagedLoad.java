@@ -42,7 +42,6 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.commons.collections4.ListUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A load on its way through the operators and into its outputs. Only {@link #worthReading} and the progress are for other threads. */
@@ -296,11 +295,10 @@ final class StagedLoad {
 
     /** The first fault is the one that counts. A lack of memory refuses the load, or stops the job until its turn. */
     void fail(Throwable cause) {
-        NoMemoryException lack = ExceptionUtils.throwableOfType(cause, NoMemoryException.class);
-        if (lack != null) {
+        NoMemoryException.in(cause).ifPresent(lack -> {
             lack.throwIfTemporary();
             fault = Objects.requireNonNullElse(fault, new RefusedException(String.valueOf(lack.getMessage())));
-        }
+        });
         if (fault == null) {
             fault = cause;
         }

@@ -20,12 +20,12 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -37,12 +37,14 @@ final class Withdrawals {
     private final Storage storage;
     private final FeedHistory history;
     private final FileWarnings warnings;
+    private final AbandonedLoads abandoned;
 
-    Withdrawals(Ports ports, FeedHistory history, FileWarnings warnings) {
+    Withdrawals(Ports ports, FeedHistory history, FileWarnings warnings, AbandonedLoads abandoned) {
         this.ports = ports;
         this.storage = ports.storage();
         this.history = history;
         this.warnings = warnings;
+        this.abandoned = abandoned;
     }
 
     /** The file as each of the inputs that read it has it. */
@@ -76,6 +78,11 @@ final class Withdrawals {
             return held -> held.fail(record.name() + " is no longer loaded.");
         }
         List<LoadedFile> unit = unitOf(record);
+        Optional<String> doubt =
+                unit.stream().flatMap(file -> abandoned.doubt(file).stream()).findFirst();
+        if (doubt.isPresent()) {
+            return held -> held.fail("Nothing was withdrawn. " + doubt.get());
+        }
         String label = Execution.label(run);
         // It is recorded and fenced like a load, since taking rows back may also write those of newer files.
         List<LoadId> id = List.of(new LoadId(
@@ -135,6 +142,16 @@ final class Withdrawals {
                 throw new UnfinishedException(e);
             }
             throw e;
+        }
+    }
+
+    /** In the transaction that abandons a withdrawal. */
+    void noteAbandoned(Run run, String why) {
+        LedgerFile record = storage.files().get(run.subject().getFirst());
+        if (record.state() == LedgerFile.State.LOADED) {
+            history.of(record).standingLoads().stream()
+                    .findFirst()
+                    .ifPresent(load -> warnings.noteHalfWithdrawn(load, why));
         }
     }
 
@@ -203,7 +220,7 @@ final class Withdrawals {
                 run.markWithdrawn();
             }
         }
-        warnings.remove(file, Set.of(FileWarning.Kind.REJECTS, FileWarning.Kind.DROPPED));
+        warnings.remove(file, EnumSet.complementOf(EnumSet.of(FileWarning.Kind.COLUMNS)));
         file.records().forEach(record -> record.apply(event, now));
     }
 }

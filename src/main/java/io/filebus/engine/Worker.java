@@ -42,6 +42,7 @@ public final class Worker {
     private final Replays replays;
     private final Withdrawals withdrawals;
     private final FirstParts firstParts;
+    private final Finisher finisher;
 
     Worker(
             Ports ports,
@@ -55,7 +56,8 @@ public final class Worker {
             Archiver archiver,
             Replays replays,
             Withdrawals withdrawals,
-            FirstParts firstParts) {
+            FirstParts firstParts,
+            Finisher finisher) {
         this.firstParts = firstParts;
         this.ports = ports;
         this.storage = ports.storage();
@@ -69,6 +71,7 @@ public final class Worker {
         this.archiver = archiver;
         this.replays = replays;
         this.withdrawals = withdrawals;
+        this.finisher = finisher;
     }
 
     /** Does nothing unless it is the run's turn and no live worker has it. */
@@ -82,8 +85,15 @@ public final class Worker {
         });
     }
 
-    /** The first worker fixes the parameters, and opens the files that a person has asked for. */
     private void begin(Execution execution, Run run) {
+        execution.followsAbandon(!memory.abandoned(run.project()).isEmpty());
+        if (!execution.followsAbandon()) {
+            open(execution, run);
+        }
+    }
+
+    /** The first worker fixes the parameters, and opens the files that a person has asked for. */
+    private void open(Execution execution, Run run) {
         if (run.kind() == Run.Kind.LOAD && !run.bound() && run.failure() == null) {
             try {
                 JsonObject values =
@@ -121,11 +131,9 @@ public final class Worker {
                 return true;
             });
         } catch (Exception e) {
-            NoMemoryException lack = ExceptionUtils.throwableOfType(e, NoMemoryException.class);
-            if (lack == null) {
-                throw ExceptionUtils.asRuntimeException(e);
-            }
-            lack.throwIfFinal();
+            NoMemoryException.in(e)
+                    .orElseThrow(() -> ExceptionUtils.asRuntimeException(e))
+                    .throwIfFinal();
             return false;
         }
     }
@@ -133,6 +141,16 @@ public final class Worker {
     private void perform(Execution execution) throws IOException, SQLException {
         if (execution.resumed()) {
             recover(execution);
+        }
+        if (execution.followsAbandon()) {
+            finisher.askDatabases(execution);
+            if (execution.run().kind() == Run.Kind.LOAD && !execution.run().bound()) {
+                if (finisher.finish(execution)) {
+                    end(execution, run -> {});
+                    return;
+                }
+                leases.fenced(execution, run -> open(execution, run));
+            }
         }
         switch (execution.run().kind()) {
             case LOAD -> runFlows(execution);
@@ -237,7 +255,7 @@ public final class Worker {
 
     private void fail(Execution execution, Throwable fault) {
         try {
-            // A cancel or a shutdown ends the run's sessions, so the fault may be only a sign of those.
+            // A shutdown or a lost lease ends the run's sessions, so the fault may be only a sign of those.
             leases.fenced(execution, run -> {});
             if (hasCommitted(execution.run())) {
                 handBack(execution, fault);

@@ -92,7 +92,7 @@ public class Incidents {
             switch (incident.kind()) {
                 case LATE -> deadlines.waive(look, incident);
                 case GAP -> sequences.waive(look, incident);
-                case REJECTS, COLUMNS, DROPPED ->
+                case REJECTS, COLUMNS, DROPPED, INCOMPLETE ->
                     warnings.dismiss(
                             project,
                             warning -> Symptoms.kind(warning) == incident.kind()

@@ -71,6 +71,7 @@ public class Symptoms {
             case REJECTS -> Kind.REJECTS;
             case COLUMNS -> Kind.COLUMNS;
             case DROPPED -> Kind.DROPPED;
+            case INCOMPLETE, HALF_WITHDRAWN -> Kind.INCOMPLETE;
         };
     }
 
@@ -100,7 +101,7 @@ public class Symptoms {
             }
             Trouble failure = progress.failure();
             if (run.kind() == Run.Kind.LOAD && run.status() != Run.Status.CANCELLED) {
-                // A refused file is a trouble of its own.
+                // A refused or held file is a trouble of its own.
                 failure = run.status() == Run.Status.FAILED && !signs.refusedAFile(run)
                         ? failure(run, " failed. ")
                         : null;

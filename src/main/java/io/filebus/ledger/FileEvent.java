@@ -46,7 +46,7 @@ public sealed interface FileEvent {
 
     record Loaded(Load load, long rows, @Nullable String rowDigest) implements FileEvent {}
 
-    /** Corrected rejects have added rows to it. */
+    /** Corrected rejects have added rows to it, or all outputs have now got those that it has. */
     record Amended(long rows) implements FileEvent {}
 
     /** Its run was abandoned before every output had its rows. It gets no after-read action. */

@@ -19,7 +19,11 @@ public class FileWarning extends Numbered {
         /** Columns that the sender has added, and that no column of the layout reads. */
         COLUMNS,
         /** Rows that a table left out. */
-        DROPPED
+        DROPPED,
+        /** Rows that an abandoned run has not given to every output. The load keeps them for as long as this stays. */
+        INCOMPLETE,
+        /** Rows that an abandoned withdrawal may have taken from some tables. */
+        HALF_WITHDRAWN
     }
 
     private String project;

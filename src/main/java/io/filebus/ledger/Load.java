@@ -32,6 +32,8 @@ public class Load extends Numbered {
         STAGING,
         /** The first commit has been asked for, and only that database knows whether it happened. */
         COMMITTING,
+        /** The same, but its run has been ended by a person. A later run asks that database. */
+        ABANDONED,
         /** It can no longer be refused; some outputs may still be owed their rows. */
         PUBLISHING,
         LOADED,
@@ -44,7 +46,8 @@ public class Load extends Numbered {
         boolean leadsTo(State next) {
             return switch (this) {
                 case STAGING -> next == COMMITTING || next == PUBLISHING || next == REFUSED || next == HELD;
-                case COMMITTING -> next == PUBLISHING;
+                case COMMITTING -> next == PUBLISHING || next == ABANDONED;
+                case ABANDONED -> next == PUBLISHING;
                 case PUBLISHING -> next == LOADED;
                 case LOADED -> next == WITHDRAWN;
                 case REFUSED, HELD, WITHDRAWN -> false;

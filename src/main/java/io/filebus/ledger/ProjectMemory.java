@@ -47,23 +47,6 @@ public final class ProjectMemory {
     /** The headings that a feed's files have and its layout leaves out, and those of them that a warning names. */
     public record LeftOut(List<String> known, List<String> reported) {}
 
-    /**
-     * A load that a person has ended while only its database knew whether it had committed.
-     *
-     * @param label that of its run's sessions
-     * @param replayOf the file whose rejects it loaded, if it was a replay
-     */
-    public record Abandoned(
-            String id,
-            long run,
-            long epoch,
-            String label,
-            String connection,
-            @Nullable Long replayOf,
-            String name,
-            long size,
-            String sha256) {}
-
     private final StateRecords states;
 
     public ProjectMemory(StateRecords states) {
@@ -74,18 +57,20 @@ public final class ProjectMemory {
         return read(project, RESTORED, Restored.class);
     }
 
-    public List<Abandoned> abandoned(String project) {
-        return states.under(project, ABANDONED).values().stream()
-                .map(json -> Documents.readPlain(json, Abandoned.class))
+    /** The ids of the loads that abandoned runs may have left open, in order. */
+    public List<Long> abandoned(String project) {
+        return states.under(project, ABANDONED).keySet().stream()
+                .map(Long::valueOf)
+                .sorted()
                 .toList();
     }
 
-    public void keepAbandoned(String project, Abandoned load) {
-        states.put(project, ABANDONED + load.id(), Documents.writePlain(load));
+    public void keepAbandoned(String project, long load) {
+        states.put(project, ABANDONED + load, "true");
     }
 
-    public void forgetAbandoned(String project, Abandoned load) {
-        states.remove(project, ABANDONED + load.id());
+    public void forgetAbandoned(String project, long load) {
+        states.remove(project, ABANDONED + load);
     }
 
     /** Empty for a feed that has never loaded into an output where order matters. */

@@ -152,6 +152,7 @@ final class ArchivedChange {
     private static boolean isWanted(LedgerFile file) {
         return file.state() == State.LOADED
                 || file.state() == State.REFUSED
+                || file.cause() == FileCause.ABANDONED
                 || (file.state() == State.SKIPPED && file.cause() == FileCause.REPEATS);
     }
 

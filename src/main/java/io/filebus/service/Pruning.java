@@ -96,7 +96,6 @@ public class Pruning {
                         clock.instant().minus(ObjectUtils.max(LOADS_KEPT, Retention.age(retention.runDays()))),
                         ObjectUtils::min);
         Set<UUID> needed = new HashSet<>(old.loads(project.name(), before.plus(CLOCKS_DIFFER)));
-        memory.abandoned(project.name()).forEach(load -> needed.add(UUID.fromString(load.id())));
         for (String connection : connections(project)) {
             try {
                 OldLoads.delete(site, connection, project.name(), before, needed);

@@ -31,6 +31,7 @@ public class Incident extends Numbered {
         STUCK("an after-read action is stuck"),
         REJECTS("bad rows were left out"),
         COLUMNS("a file has a new column"),
+        INCOMPLETE("an output may lack rows"),
         UNSENT("an alert cannot be sent"),
         DROPPED("a table left rows out");
 

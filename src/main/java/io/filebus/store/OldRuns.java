@@ -20,6 +20,11 @@ public class OldRuns {
 
     private static final String REMOVED = "Retention has removed the bad row, and kept its correction.";
 
+    /** A load that an abandoned run has left, and whose rows a retry still needs. */
+    private static final String OPEN =
+            "(l.state = io.filebus.ledger.Load.State.ABANDONED or exists (select w.id from FileWarning w"
+                    + " where w.run = l.run and w.file = l.file and w.kind = io.filebus.ledger.FileWarning.Kind.INCOMPLETE))";
+
     @PersistenceContext
     private EntityManager entities;
 
@@ -45,7 +50,10 @@ public class OldRuns {
     public boolean deleteSomeRows(List<Long> runs) {
         return change(
                 "delete from BusBlock b where b.id in :ids",
-                ids("select b.id from Load l, BusBlock b where l.run in :ids and b.loadId = l.id", runs, BLOCKS));
+                ids(
+                        "select b.id from Load l, BusBlock b where l.run in :ids and b.loadId = l.id and not " + OPEN,
+                        runs,
+                        BLOCKS));
     }
 
     /** A correction that has loaded is a part of its file, so it stays for as long as its run. */
@@ -73,7 +81,7 @@ public class OldRuns {
         change("delete from Run r where r.id in :ids", runs);
     }
 
-    /** The runs whose parameters a file still needs: it may be tried again, or its after-read action is owed. */
+    /** The runs whose parameters a file still needs: it may be tried again, or its after-read action or some of its rows are owed. */
     public Set<Long> needed(String project) {
         Set<Long> runs = new HashSet<>(runsOfFiles(
                 project,
@@ -85,6 +93,10 @@ public class OldRuns {
                         LedgerFile.State.HELD)));
         runs.addAll(runsOfFiles(
                 project, "f.action.stage in ?", List.of(AfterReadStep.Stage.PENDING, AfterReadStep.Stage.HOLDING)));
+        runs.addAll(entities.createQuery(
+                        "select distinct l.run from Load l where l.project = :project and " + OPEN, Long.class)
+                .setParameter("project", project)
+                .getResultList());
         return runs;
     }
 

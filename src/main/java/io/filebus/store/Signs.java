@@ -75,10 +75,14 @@ public class Signs {
 
     public boolean refusedAFile(Run run) {
         return !ONE.of(new Where()
-                        .and("l.run = ?", run.id())
-                        .and("l.file is not null and l.state in ?", List.of(Load.State.REFUSED, Load.State.HELD))
-                        .query(entities, "select l.id from Load l", "", Long.class))
-                .isEmpty();
+                                .and("l.run = ?", run.id())
+                                .and(
+                                        "l.file is not null and l.state in ?",
+                                        List.of(Load.State.REFUSED, Load.State.HELD))
+                                .query(entities, "select l.id from Load l", "", Long.class))
+                        .isEmpty()
+                || !files(inState(run.project(), State.HELD).and("f.run = ?", run.id()), "", ONE)
+                        .isEmpty();
     }
 
     private static Where taken(String project, @Nullable String operator) {

@@ -134,7 +134,16 @@ public class Show {
         return switch (word(state)) {
             case "succeeded", "loaded", "enabled", "working", "healthy", "up" -> "good";
             case "failed", "refused", "failing", "silent", "stuck", "trigger" -> "bad";
-            case "held", "stalled", "unsent", "late", "gap", "rejects", "columns", "dropped" -> "warn";
+            case "held",
+                    "stalled",
+                    "unsent",
+                    "late",
+                    "gap",
+                    "rejects",
+                    "columns",
+                    "dropped",
+                    "incomplete",
+                    "abandoned" -> "warn";
             case "queued", "running", "waiting", "loading", "publishing" -> "busy";
             default -> "quiet";
         };

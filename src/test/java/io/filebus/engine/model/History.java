@@ -65,6 +65,7 @@ final class History {
         add(14, "action on a refused or grown file", person::attend);
         add(1, "action that is not offered", person::insist);
         add(20, "replay", mender::replay);
+        add(10, "retry after an abandon", world.abandonments::retry);
         add(4, "cancel", () -> Person.cancel(world));
         add(2, "edit", () -> save(designs.edited(world.versions.designs().getLast())));
         world.saboteur.meddleBy(this::move);
@@ -112,7 +113,13 @@ final class History {
             check();
             world.tally.count("steps");
         }
-        world.tally.count("histories");
+        for (int left = world.abandonments.open().size(); left > 0 && world.abandonments.retry(); left--) {
+            world.settle();
+            tellRuns();
+            check();
+        }
+        world.tally.count(
+                world.abandonments.open().isEmpty() ? "histories" : "histories with a load that no retry finishes");
     }
 
     private void move() {

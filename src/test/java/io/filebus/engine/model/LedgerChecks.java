@@ -192,7 +192,7 @@ final class LedgerChecks {
                                 .name()
                                 .equals(file.name()));
         boolean superseded = world.disk.all(Load.class).stream()
-                .anyMatch(load -> load.run() > lastRunBefore
+                .anyMatch(load -> (load.run() > lastRunBefore || world.abandonments.include(load))
                         && load.name().equals(file.name())
                         && load.state() != Load.State.REFUSED
                         && load.state() != Load.State.HELD

@@ -68,6 +68,9 @@ class StandingRuleModelTest {
             assertThat(tally.countOf("first parts withdrawn"))
                     .as("first parts withdrawn")
                     .isPositive();
+            assertThat(tally.countOf("abandoned loads finished"))
+                    .as("abandoned loads that were finished")
+                    .isGreaterThan(HISTORIES / 10);
             assertThat(tally.countOf("ordinary files")).as("ordinary files").isGreaterThan(HISTORIES / 2);
         }
     }
