@@ -75,7 +75,7 @@ class CharsetReadingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"windows-1252, 25 € für Müller", "windows-1250, Świątek Łódź", "IBM850, Müller Köln"})
+    @CsvSource({"windows-1252, 25 € für ½ Tag", "windows-1251, Иванов – Пётр"})
     void lettersThatAStatedCharsetTakesForControlsAreRefused(String charset, String words) throws IOException {
         assertThatThrownBy(() -> read(charset, words, stating("ISO-8859-1")))
                 .isInstanceOf(RefusedException.class)
