@@ -100,7 +100,7 @@ final class ActionEffects {
         }
         if (waivers.contains(Waiver.PUBLISHED)) {
             remarks.add(
-                    "The tables and the stored bus get the complete row in place of the one that was cut off. Queues and output files get it too, but keep the wrong one: tell those who read them.");
+                    "In the tables and the stored bus, a row that was cut off or has changed is replaced. Queues and output files get the right row too, but keep the wrong one: tell those who read them.");
         }
         long bad = last.stream().mapToLong(this::badRows).sum();
         if (waivers.contains(Waiver.GOOD_ROWS)) {

@@ -17,6 +17,7 @@ import io.filebus.output.Output.Ability;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Duplicates;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -149,6 +150,17 @@ final class AdmissionRules implements AutoCloseable {
     }
 
     private Verdict growth(Candidate one, LoadedFile shorter) throws IOException, SQLException {
+        Optional<LedgerFile> same = shorter.records().stream()
+                .filter(record -> Objects.equals(record.sha256(), one.sha256()))
+                .findAny();
+        if (same.isPresent()) {
+            return resend(same.get());
+        }
+        if (!completes(one, shorter.head()) && !new SavedAgain(shorter, execution::check).as(one.path(), one.stamp())) {
+            return hold(
+                    FileCause.CHANGED,
+                    "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
+        }
         Optional<LedgerFile> twin = one.file().waives(Waiver.ASKED)
                 ? Optional.empty()
                 : twin(
@@ -159,11 +171,6 @@ final class AdmissionRules implements AutoCloseable {
             FirstParts.Fate part = firstParts.examine(execution, one.file(), true);
             return new Decided(
                     new FileEvent.Held(FileCause.REPEATS, part.words() + sameBytes(twin.get()) + "."), null, part);
-        }
-        if (!completes(one, shorter.head()) && !new SavedAgain(shorter, execution::check).as(one.path(), one.stamp())) {
-            return hold(
-                    FileCause.CHANGED,
-                    "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
         }
         if (shorter.loads().isEmpty()
                 && !shorter.flow().project().declaredParameters().isEmpty()) {
@@ -177,12 +184,11 @@ final class AdmissionRules implements AutoCloseable {
     private Optional<Verdict> repeat(Candidate one, @Nullable LedgerFile latest, boolean supersedes)
             throws IOException, SQLException {
         if (latest != null && Objects.equals(one.sha256(), latest.sha256())) {
-            return Optional.of(skip("A re-send of the file that run " + latest.run() + " loaded."));
+            return Optional.of(resend(latest));
         }
         List<Output> outputs = flows.outputs(one.flow(), one.pickup().parameters());
         if (latest != null && !supersedes && isLonger(one, latest, outputs)) {
-            return Optional.of(new Longer(
-                    latest, latest.fingerprint().orElseThrow().lineGoesOnIn(one.path()) && completes(one, latest)));
+            return Optional.of(new Longer(latest, isCutOff(latest, one.path()) && completes(one, latest)));
         }
         Optional<LedgerFile> twin = twin(one, outputs, supersedes);
         if (twin.isPresent()) {
@@ -243,7 +249,11 @@ final class AdmissionRules implements AutoCloseable {
     private static boolean completesLine(Candidate one, LedgerFile shorter, List<Output> outputs) throws IOException {
         return Output.any(outputs, Ability.ORDERED)
                 && !Output.any(outputs, Ability.REPLACE)
-                && shorter.fingerprint().orElseThrow().lineGoesOnIn(one.path());
+                && isCutOff(shorter, one.path());
+    }
+
+    static boolean isCutOff(LedgerFile shorter, Path longer) throws IOException {
+        return shorter.fingerprint().orElseThrow().lineGoesOnIn(longer);
     }
 
     private static boolean completes(Candidate one, LedgerFile earlier) throws IOException {
@@ -256,6 +266,10 @@ final class AdmissionRules implements AutoCloseable {
                 ? Optional.empty()
                 : RestoreCheck.doubt(restored, one.file(), outputs, targets)
                         .map(doubt -> hold(FileCause.RESTORED, doubt + " Look there, and then dismiss it or load it."));
+    }
+
+    private static Verdict resend(LedgerFile loaded) {
+        return skip("A re-send of the file that run " + loaded.run() + " loaded.");
     }
 
     private static Verdict skip(String why) {

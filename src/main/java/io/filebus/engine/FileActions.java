@@ -15,7 +15,6 @@ import io.filebus.ledger.Saved;
 import io.filebus.ledger.Storage;
 import io.filebus.ledger.Waiver;
 import io.filebus.output.Output;
-import io.filebus.output.Output.Ability;
 import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
 import io.filebus.project.InputFile;
@@ -44,6 +43,7 @@ public final class FileActions {
             FileCause.GREW,
             FileCause.CHANGED,
             FileCause.OLDER,
+            FileCause.PUBLISHED,
             FileCause.RESTORED,
             FileCause.SHRINKS);
 
@@ -249,7 +249,7 @@ public final class FileActions {
         waivers.addAll(file.waivers());
         if (file.cause() == FileCause.RESTORED && action == Action.LOAD_NEW_ROWS) {
             waivers.add(Waiver.CHECKED);
-        } else if (file.cause() == FileCause.BLOCKED && action == Action.LOAD_NEW_ROWS) {
+        } else if (file.cause() == FileCause.PUBLISHED && action == Action.LOAD_NEW_ROWS) {
             waivers.add(Waiver.PUBLISHED);
         } else if (action == Action.LOAD_GOOD_ROWS) {
             waivers.add(Waiver.GOOD_ROWS);
@@ -340,7 +340,7 @@ public final class FileActions {
             case LOAD_NEW_ROWS ->
                 unless(
                         history.grownFrom(file).isPresent()
-                                && (cause != FileCause.BLOCKED || onlyPublishedRowsStay(file))
+                                && cause != FileCause.BLOCKED
                                 && file.state() != State.REFUSED
                                 && file.state() != State.WAITING
                                 && cause != FileCause.CHANGED,
@@ -366,15 +366,6 @@ public final class FileActions {
                         "Loading it anyway would not change this. " + because);
             case DISMISS, WITHDRAW -> Optional.empty();
         };
-    }
-
-    /** Whether the stored bus and the tables can be made right, although what was sent or written of a cut line cannot. */
-    private boolean onlyPublishedRowsStay(LedgerFile file) {
-        return file.followsPause()
-                && !file.waives(Waiver.PUBLISHED)
-                && FileUnit.around(file, storage.files()).records().stream()
-                        .flatMap(record -> history.grownFrom(record).stream())
-                        .anyMatch(shorter -> Output.any(shorter.outputs(), Ability.PUBLISH));
     }
 
     private boolean savedSince(LedgerFile file) {

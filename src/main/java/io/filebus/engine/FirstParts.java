@@ -2,8 +2,8 @@ package io.filebus.engine;
 
 import io.filebus.database.Targets;
 import io.filebus.fault.Faults;
-import io.filebus.folder.Fingerprint;
 import io.filebus.ledger.Action;
+import io.filebus.ledger.FileCause;
 import io.filebus.ledger.FileEvent;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
@@ -73,13 +73,14 @@ final class FirstParts {
                 ? obstacle(execution, part)
                 : Optional.of("it also has the rows of an earlier, finished version of the file");
         return obstacle.map(why -> new Fate(loaded + "That part stays in the outputs (" + why + "). ", null))
-                .orElseGet(() -> new Fate(loaded + "That part is to be withdrawn. ", part));
+                .orElseGet(() -> new Fate(
+                        loaded + "That part must be withdrawn, and Filebus has started a run for that. ", part));
     }
 
     private boolean isCutOff(LedgerFile part, LedgerFile whole) {
         try {
             Path path = history.pickups.of(whole).folder().resolve(Objects.requireNonNull(whole.location()));
-            return part.fingerprint().orElseThrow().lineGoesOnIn(path);
+            return AdmissionRules.isCutOff(part, path);
         } catch (IOException e) {
             // The reason then only lacks the line.
             return false;
@@ -112,13 +113,9 @@ final class FirstParts {
             var wishes = new Run.Wishes(Action.WITHDRAW, null, false, Map.of());
             queue.record(
                     ports.projects().version(part.head().project(), part.version()),
-                    new Run.Request(Run.Kind.WITHDRAW, Run.Cause.RETRY, WHO, records, wishes),
+                    new Run.Request(Run.Kind.WITHDRAW, Run.Cause.COMPLETION, WHO, records, wishes),
                     Map.of());
         }
-    }
-
-    static boolean isScheduled(Run withdrawal) {
-        return withdrawal.cause() == Run.Cause.RETRY;
     }
 
     /** Returns what is left to do in the transaction that ends the run. */
@@ -149,7 +146,7 @@ final class FirstParts {
             if (run.failure() == null) {
                 teachers.forEach(file ->
                         history.memory.forgetLayout(run.project(), file.head().operator()));
-                unit.forEach(file -> readAgain(file.head()));
+                unit.forEach(this::readAgain);
             }
         };
     }
@@ -161,18 +158,27 @@ final class FirstParts {
                         .allMatch(place -> part.records().stream().anyMatch(record -> record.id() == place.id()));
     }
 
-    private void readAgain(LedgerFile part) {
-        for (LedgerFile whole : storage.files().laterCopies(part)) {
-            if (Objects.equals(whole.grewFrom(), part.id())
-                    && (whole.state() == State.REFUSED || whole.state() == State.HELD)
-                    && whole.location() != null) {
-                for (LedgerFile record : FileUnit.around(whole, storage.files()).records()) {
-                    Optional<Fingerprint> content = record.fingerprint();
-                    String why = "Its first part has been withdrawn. It is to be read again as a whole.";
-                    record.apply(new FileEvent.Grew(record.stamp(), ports.now(), why), ports.now());
-                    content.ifPresent(same -> record.identify(record.stamp(), same));
-                }
+    private void readAgain(LoadedFile part) {
+        Long superseded = part.standingLoads().getFirst().supersedes();
+        Optional.ofNullable(superseded)
+                .map(storage.files()::get)
+                .filter(old -> old.state() == State.WITHDRAWN && old.cause() == FileCause.REPLACED)
+                .ifPresent(
+                        old -> reopen(old, "The file that superseded it was not finished. It is to be loaded again."));
+        for (LedgerFile whole : storage.files().laterCopies(part.first())) {
+            if (part.records().stream().anyMatch(record -> Objects.equals(whole.grewFrom(), record.id()))
+                    && (whole.state() == State.REFUSED || whole.state() == State.HELD)) {
+                FileUnit.around(whole, storage.files())
+                        .records()
+                        .forEach(record -> reopen(
+                                record, "Its first part has been withdrawn. It is to be read again as a whole."));
             }
+        }
+    }
+
+    private void reopen(LedgerFile file, String why) {
+        if (file.location() != null) {
+            file.apply(new FileEvent.Reopened(why), ports.now());
         }
     }
 }

@@ -130,6 +130,9 @@ final class Withdrawals {
             var event = new FileEvent.Withdrawn(
                     doubles ? FileCause.ROWS_REMAIN : null,
                     "Withdrawn by " + run.startedBy() + " in run " + run.id() + "."
+                            + (run.cause() == Run.Cause.COMPLETION
+                                    ? " It was only the first part of a file, which its writer has since completed."
+                                    : "")
                             + (remaining.isEmpty()
                                     ? ""
                                     : " Its rows remain in " + String.join("; ", remaining.values()) + "."));

@@ -162,7 +162,7 @@ public final class Worker {
             case WITHDRAW ->
                 end(
                         execution,
-                        FirstParts.isScheduled(execution.run())
+                        execution.run().cause() == Run.Cause.COMPLETION
                                 ? firstParts.withdraw(execution)
                                 : withdrawals.takeFromDatabases(execution));
         }

@@ -100,7 +100,8 @@ public class Symptoms {
                 break;
             }
             Trouble failure = progress.failure();
-            if (run.kind() == Run.Kind.LOAD && run.status() != Run.Status.CANCELLED) {
+            if ((run.kind() == Run.Kind.LOAD || run.cause() == Run.Cause.COMPLETION)
+                    && run.status() != Run.Status.CANCELLED) {
                 // A refused or held file is a trouble of its own.
                 failure = run.status() == Run.Status.FAILED && !signs.refusedAFile(run)
                         ? failure(run, " failed. ")

@@ -15,6 +15,8 @@ public enum FileCause implements Word {
     SHRINKS,
     /** An output could not be brought to the right state. */
     BLOCKED,
+    /** A row that has changed is in a message or an output file. All other outputs can be brought to the right state. */
+    PUBLISHED,
     /** It may have been loaded after the backup that the store was restored from. */
     RESTORED,
     CANCELLED,

@@ -14,8 +14,11 @@ public sealed interface FileEvent {
     /** Its size or times are new, so it must settle again. */
     record Changed(Stamp stamp, String reason) implements FileEvent {}
 
-    /** Its writer has gone on with it where no scan sees that, or its first part is out of the way. It is to be read at the given time. */
+    /** Its writer has gone on with it where no scan sees that. It is to be read at the given time. */
     record Grew(Stamp stamp, Instant readAt, String reason) implements FileEvent {}
+
+    /** The first part of a file was withdrawn, so this one is to be judged again, at once and as it is. */
+    record Reopened(String reason) implements FileEvent {}
 
     /** It is not meant for this input. */
     record Ignored(String reason) implements FileEvent {}

@@ -44,6 +44,7 @@ public class LedgerFile extends Numbered {
     private static final Set<State> ALL = EnumSet.allOf(State.class);
     private static final Set<State> OPEN = Set.of(State.WAITING, State.LOADING);
 
+    private static final Set<State> OPEN_OR_REFUSED = Set.of(State.WAITING, State.LOADING, State.REFUSED);
     private static final Set<State> UNLOADED = Set.of(State.WAITING, State.LOADING, State.REFUSED, State.HELD);
     private static final Set<State> NOT_LOADED = EnumSet.complementOf(EnumSet.of(State.LOADING, State.LOADED));
 
@@ -142,7 +143,7 @@ public class LedgerFile extends Numbered {
 
     private String unit = "";
 
-    /** Refused under {@code strictOrder}, so that later files wait. */
+    /** Refused under {@code strictOrder}, and perhaps to be read again, so that later files wait. */
     private boolean blocking;
 
     @Embedded
@@ -200,17 +201,14 @@ public class LedgerFile extends Numbered {
                 followsPause &= !present;
             }
             case FileEvent.Grew grew -> {
-                move(event, UNLOADED, State.WAITING, FileCause.GREW, grew.reason(), now);
+                waitAgain(event, OPEN_OR_REFUSED, grew.reason(), grew.readAt(), now);
                 restamp(grew.stamp());
                 stableSince = now;
                 sha256 = null;
                 ending = null;
-                tries = 0;
-                crashes = 0;
-                waive(Set.of());
-                retryAt = grew.readAt();
-                action.cancel();
             }
+            case FileEvent.Reopened reopened ->
+                waitAgain(event, Set.of(State.REFUSED, State.HELD, State.WITHDRAWN), reopened.reason(), now, now);
             case FileEvent.Ignored not -> {
                 move(event, ignored ? ALL : OPEN, State.SKIPPED, null, not.reason(), now);
                 ignored = true;
@@ -252,10 +250,7 @@ public class LedgerFile extends Numbered {
             }
             case FileEvent.Held held -> {
                 move(event, OPEN, State.HELD, held.cause(), held.reason(), now);
-                keepOnly(
-                        held.cause() == FileCause.CANCELLED
-                                ? Set.of()
-                                : Set.of(Waiver.GOOD_ROWS, Waiver.REPEAT, Waiver.PUBLISHED));
+                keepOnly(held.cause() == FileCause.CANCELLED ? Set.of() : Set.of(Waiver.GOOD_ROWS, Waiver.REPEAT));
             }
             case FileEvent.Refused refused -> {
                 move(event, Set.of(State.LOADING), State.REFUSED, null, refused.reason(), now);
@@ -265,7 +260,7 @@ public class LedgerFile extends Numbered {
             case FileEvent.Loaded loaded -> {
                 move(event, Set.of(State.LOADING), State.LOADED, null, null, now);
 
-                waive(Set.of());
+                keepOnly(Set.of(Waiver.REPEAT));
                 sha256 = loaded.load().sha256();
                 loadId = loaded.load().id();
                 rows = loaded.rows();
@@ -298,6 +293,18 @@ public class LedgerFile extends Numbered {
         ignored = false;
         blocking = false;
         retryAt = to.settled() ? null : retryAt;
+    }
+
+    /** Files that waited behind it go on waiting, since it may be refused again. */
+    private void waitAgain(FileEvent event, Set<State> from, String why, Instant readAt, Instant now) {
+        boolean blocked = blocking;
+        move(event, from, State.WAITING, FileCause.GREW, why, now);
+        blocking = blocked;
+        tries = 0;
+        crashes = 0;
+        keepOnly(Set.of(Waiver.REPEAT));
+        retryAt = readAt;
+        action.cancel();
     }
 
     private void waive(Set<Waiver> set) {

@@ -55,7 +55,9 @@ public class Run {
         CRON,
         QUEUE,
         POSTGRES,
-        RETRY
+        RETRY,
+        /** A file did not load once its writer had completed it, so its first part is withdrawn. */
+        COMPLETION
     }
 
     /** What is asked for: {@code startedBy} is a user's name or a trigger's key, and {@code subject} holds ids. */

@@ -5,11 +5,13 @@ import io.filebus.bus.BusColumn;
 import io.filebus.bus.RefusedException;
 import io.filebus.database.LoadId;
 import io.filebus.database.Targets;
+import io.filebus.ledger.FileCause;
 import io.filebus.output.Output.Ability;
 import io.filebus.output.Placement.Purpose;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,7 +92,10 @@ public final class LoadOutputs {
             throws IOException, SQLException {
         StandingFile earlier = placement.earlier();
         if (earlier != null) {
-            for (Output old : earlier.outputs().reversed()) {
+            // What was published comes last, so that it is named only if nothing else is in the way.
+            for (Output old : earlier.outputs().reversed().stream()
+                    .sorted(Comparator.comparing(output -> output.can(Ability.PUBLISH)))
+                    .toList()) {
                 boolean sentAnew = placement.purpose() == Purpose.SUPERSEDE && old.can(Ability.PUBLISH);
                 if (extents.getOrDefault(old.name(), Extent.ALL) == Extent.ALL
                         && !sentAnew
@@ -109,6 +114,9 @@ public final class LoadOutputs {
             if (writer.overwrites(old)) {
                 return;
             }
+        }
+        if (earlier.rowsGiven(old) == 0 && !old.can(Ability.REPLACE)) {
+            return;
         }
         if (old.database().isPresent()
                 && !Output.databases(List.copyOf(writers.keySet()))
@@ -130,8 +138,11 @@ public final class LoadOutputs {
     }
 
     static HeldException cannotTakeBack(Output output, String why) {
-        return HeldException.blocked("Rows that it gave earlier would have to go from the output \"" + output.name()
-                + "\", and cannot be taken back. " + StringUtils.capitalize(why) + (why.endsWith(".") ? "" : "."));
+        return new HeldException(
+                output.can(Ability.PUBLISH) ? FileCause.PUBLISHED : FileCause.BLOCKED,
+                "Rows that it gave earlier would have to go from the output \"" + output.name()
+                        + "\", and cannot be taken back. " + StringUtils.capitalize(why)
+                        + (why.endsWith(".") ? "" : "."));
     }
 
     /** Returns the rows to give the output if the load must be {@link Placement#repeated repeated}. */

@@ -12,6 +12,7 @@ import io.filebus.ledger.FileRecords.Archived;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
 import io.filebus.ledger.Storage;
+import io.filebus.ledger.Waiver;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One change to an archived file. If its writer has completed it, it waits for a run. Otherwise it waits for a person. */
@@ -161,6 +163,9 @@ final class ArchivedChange {
         var file = new LedgerFile(old.feed(), old.name(), location, found.stamp(), now);
         storage.add(file);
         file.seenJustAfter(old);
+        if (old.waives(Waiver.REPEAT)) {
+            file.apply(new FileEvent.Requested(Set.of(Waiver.REPEAT), found.stamp()), now);
+        }
         file.apply(
                 new FileEvent.Claimed(
                         Objects.requireNonNull(old.run()),

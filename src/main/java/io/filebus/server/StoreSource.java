@@ -81,10 +81,11 @@ public final class StoreSource implements DataSource {
         }
         Database opened =
                 ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase();
-        if (embedded != null && embedded != opened) {
-            freeThreads(embedded.getStore().getMvStore());
-        }
+        Database before = embedded;
         embedded = opened;
+        if (before != null && before != opened) {
+            freeThreads(before.getStore().getMvStore());
+        }
         return connection;
     }
 

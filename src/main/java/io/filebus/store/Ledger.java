@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The records of every file that a project has seen. */
@@ -204,7 +205,9 @@ public class Ledger implements FileRecords {
 
     @Override
     public List<LedgerFile> blocking(Feed feed) {
-        return flagged("f", "blocking", State.REFUSED, feed, LedgerFile.class);
+        return Stream.of(State.REFUSED, State.WAITING)
+                .flatMap(state -> flagged("f", "blocking", state, feed, LedgerFile.class).stream())
+                .toList();
     }
 
     private <T> List<T> flagged(String select, String flag, State state, Feed feed, Class<T> type) {

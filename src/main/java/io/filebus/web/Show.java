@@ -106,7 +106,7 @@ public class Show {
             case WITHDRAW -> "Withdrawal by " + run.startedBy();
             case LOAD ->
                 switch (run.cause()) {
-                    case MANUAL -> run.startedBy();
+                    case MANUAL, COMPLETION -> run.startedBy();
                     case RETRY -> "Retry, " + run.startedBy();
                     case FILE, CRON, QUEUE, POSTGRES ->
                         StringUtils.capitalize(run.cause().word()) + " trigger";

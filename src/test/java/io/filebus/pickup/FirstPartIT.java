@@ -169,4 +169,56 @@ class FirstPartIT {
         assertThat(awaitReason("held", "Its writer completed it")).contains("withdrawn");
         assertThat(feed.rows()).isEmpty();
     }
+
+    @Test
+    void aFileThatTheFirstPartSupersededComesBack() {
+        feed.watched(Feed.COLUMNS + ",'supersede':true", stock("")).drop("a.csv", "id,qty\n7,7\n");
+        feed.awaitTree("processed/a.csv");
+        feed.drop("a.csv", CUT);
+        feed.awaitTree("processed/a.csv", "processed/a-1.csv");
+
+        feed.append("processed/a-1.csv", "00\n3,y\n");
+
+        awaitReason("refused", "1 bad row");
+        Feed.soon().untilAsserted(() -> assertThat(inStock()).containsExactly("7|7"));
+    }
+
+    @Test
+    void aCompletionThatWasAlsoSentAgainLoadsOnce() {
+        feed.watched(Feed.COLUMNS).drop("a.csv", CUT);
+        feed.awaitTree("processed/a.csv");
+        feed.drop("a.csv", CUT + "00\n");
+        feed.awaitTree("processed/a.csv", "processed/a-1.csv");
+
+        feed.append("processed/a.csv", "00\n");
+
+        Feed.soon().until(() -> feed.ledger().toString().contains("A re-send"));
+        assertThat(feed.rows()).containsExactly("{'id':1,'qty':100}", "{'id':2,'qty':100}");
+    }
+
+    @Test
+    void laterFilesStayBehindItUnderStrictOrder() {
+        feed.watched(Feed.COLUMNS + ",'strictOrder':true");
+        pause(CUT, "processed/a.csv", "00\n3,y\n");
+        feed.awaitFile("a.csv", "refused");
+
+        feed.drop("b.csv", "id,qty\n9,9\n");
+
+        awaitReason("refused", "1 bad row");
+        Feed.soon().until(() -> feed.file("b.csv").toString().contains("a.csv"));
+        assertThat(feed.rows()).isEmpty();
+    }
+
+    @Test
+    void aFileThatIsReadOnEveryRunMayRepeatAnEarlierOne() {
+        feed.manual(Feed.COLUMNS + ",'recognition':'parameter'");
+        feed.drop("a.csv", CUT + "00\n");
+        feed.run("{'in.path':'a.csv'}");
+        feed.drop("b.csv", CUT);
+        feed.run("{'in.path':'b.csv'}");
+
+        feed.append("processed/b.csv", "00\n");
+
+        Feed.soon().untilAsserted(() -> assertThat(feed.rows()).hasSize(4).allMatch(row -> row.endsWith(":100}")));
+    }
 }

@@ -33,7 +33,14 @@ record FolderChecks(World world, Sender sender) {
             if (drop.inSight && inputs < world.versions.design(1).inputs().size()) {
                 throw new AssertionError("The ledger does not know " + drop);
             }
-            if (!onDisk.contains(drop) && !(deletes && records.stream().anyMatch(FolderChecks::mayBeDeleted))) {
+            // An archived file that is written over with the same bytes has nothing new to lose.
+            List<LedgerFile> sameBytes = drop.inSight
+                    ? records
+                    : world.disk.all(LedgerFile.class).stream()
+                            .filter(file -> records.contains(file)
+                                    || (file.name().equals(drop.name) && drop.sha256.equals(file.sha256())))
+                            .toList();
+            if (!onDisk.contains(drop) && !(deletes && sameBytes.stream().anyMatch(FolderChecks::mayBeDeleted))) {
                 throw new AssertionError("The bytes are gone of " + drop);
             }
         }

@@ -152,7 +152,7 @@ final class Person {
             case WITHDRAW -> expect(action.word(), actions.withdraw(file, false, NAME, run -> {}));
             default -> {
                 world.cutRowsStay |= action == Action.LOAD_NEW_ROWS
-                        && world.disk.get(LedgerFile.class, file).cause() == FileCause.BLOCKED;
+                        && world.disk.get(LedgerFile.class, file).cause() == FileCause.PUBLISHED;
                 expect(action.word(), actions.load(file, action, NAME, run -> {}));
             }
         }
