@@ -88,7 +88,9 @@ final class Generator {
         Boolean ignored = plan.ignoreHeader();
         Format lines = ignored == null
                 ? format
-                : format.withHeader(ignored).withHeaderRow(ignored ? format.headerRow() : null);
+                : format.withHeader(ignored)
+                        .withHeaderRow(ignored ? format.headerRow() : null)
+                        .withHeaderRows(ignored ? format.headerRows() : null);
         List<Column> columns = new ArrayList<>(Readings.envelope(null));
         for (int at = 0; at < columns.size(); at++) {
             Column column = columns.get(at);
@@ -136,8 +138,11 @@ final class Generator {
                 .encoding(format.widthUnit() == Format.WidthUnit.BYTES ? format.encoding() : null)
                 .header(null)
                 .headerRow(null)
+                .headerRows(null)
                 .skipRows(null)
                 .footerRows(null)
+                .skipPattern(null)
+                .allRows(null)
                 .build();
         return new Transformer(
                 plan.names().transformer(), plan.names().input(), envelope().content(), record, columns, kept);

@@ -2,13 +2,17 @@ package io.filebus.detect;
 
 import io.filebus.detect.Shapes.Shape;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** What the data rows of a grid are like, against which a title, a header or a footer stands out. */
 final class Body {
+    private static final int LAST_ROWS = 8;
+
     private final List<Row> rows;
     private final int size;
     private final int filled;
@@ -20,11 +24,15 @@ final class Body {
         this.filled = median(rows, Row::filled);
     }
 
-    /** Judges by the later of the rows, which are not blank, leaving out the short ones that may be a footer. */
+    /** Judges by the later of the rows, which are not blank, leaving out short ones and the top of later pages. */
     static Body of(List<Row> rows) {
         int fullest = rows.stream().mapToInt(Row::filled).max().orElse(0);
+        Set<String> wordings = new HashSet<>();
+        boolean valued =
+                !rows.isEmpty() && rows.reversed().stream().limit(LAST_ROWS).anyMatch(Row::hasValue);
         List<Row> tabular = rows.stream()
                 .filter(row -> row.filled() >= Math.min(2, fullest) && !row.isRule())
+                .filter(row -> !valued || row.hasValue() || wordings.add(row.wording()))
                 .toList();
         if (tabular.size() * 4 < rows.size() && rows.size() > 12) {
             tabular = rows;

@@ -19,7 +19,6 @@ import io.filebus.layout.Layout;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -74,22 +73,6 @@ public final class Detector {
             throw new RefusedException(String.join(" ", doubts.subList(0, Math.min(doubts.size(), 3))));
         }
         return detection;
-    }
-
-    /**
-     * Reads a table to its end, which {@link #settle} does not do for the footer alone, and gives the number of its footer rows.
-     *
-     * @param notes gets a sentence on each of them
-     * @throws RefusedException if the last row may as well be totals as data
-     */
-    public static int footer(Source source, Layout layout, Collection<String> notes) throws IOException {
-        var detector = new Detector(source, layout, Reach.END);
-        Integer rows = detector.run(null).format().footerRows();
-        if (rows == null && !detector.notes.footer.isEmpty()) {
-            throw new RefusedException(detector.notes.footer.getFirst());
-        }
-        notes.addAll(detector.notes.footer);
-        return requireNonNullElse(rows, 0);
     }
 
     private Detection run(@Nullable String hint) throws IOException {
@@ -151,9 +134,22 @@ public final class Detector {
             format = format.withType(Kinds.ofMarkup(text, notes));
         }
         if (format.type() == null || format.type() == FormatType.CSV) {
+            String table = text;
             Delimiters delimiters = Delimiters.of(text, format);
+            if (delimiters.score() < SURELY_DELIMITED
+                    || delimiters.trial().delimiter.equals("#")) {
+                table = TableText.of(text);
+                delimiters = table.equals(text) ? delimiters : Delimiters.of(table, format);
+            }
+            FormatType type = format.type() == null ? ofLines(table, delimiters) : FormatType.CSV;
+            if (type == FormatType.TEXT || (type == FormatType.CSV && delimiters.score() == 0)) {
+                Delimiters inner = TableText.amongProse(table, format, SURELY_DELIMITED);
+                type = inner == null ? type : FormatType.CSV;
+                delimiters = inner == null ? delimiters : inner;
+            }
             if (format.type() == null) {
-                format = format.withType(ofLines(text, delimiters));
+                notes.add(why(type));
+                format = format.withType(type);
             }
             if (format.type() == FormatType.CSV) {
                 format = delimiters.complete(format, notes);
@@ -163,31 +159,40 @@ public final class Detector {
 
     private FormatType ofLines(String text, Delimiters delimiters) {
         boolean delimited = delimiters.score() > 0 && !Prose.is(text, delimiters.trial());
-        if (!given.isEmpty() || (delimited && delimiters.score() >= SURELY_DELIMITED)) {
-            return csv();
+        if (delimited && delimiters.score() >= SURELY_DELIMITED) {
+            return FormatType.CSV;
         }
         FixedColumns columns = FixedColumns.of(text.lines().toList());
-        if (columns.areAligned() && !delimiters.beatsAlignment()) {
-            notes.add("The file has fixed widths: its lines are padded so that their blanks line up.");
+        if (columns.areAligned() && !delimiters.beatsAlignment() && hasGivenNames(text)) {
             return FormatType.FIXED;
         }
-        if (delimited) {
-            return csv();
+        if (delimited || !given.isEmpty()) {
+            return FormatType.CSV;
         }
         if (columns.areEven()) {
-            notes.add("The file has fixed widths: its lines are all as long, and no delimiter cuts them.");
             return FormatType.FIXED;
         }
-        if (delimiters.score() > 0 || Prose.is(text)) {
-            notes.add("The file is text: its lines are sentences, which neither a delimiter nor blanks cut alike.");
-            return FormatType.TEXT;
-        }
-        return csv();
+        return delimiters.score() > 0 || Prose.is(text) ? FormatType.TEXT : FormatType.CSV;
     }
 
-    private FormatType csv() {
-        notes.add("The file is CSV: it is text with a record on each line.");
-        return FormatType.CSV;
+    /** Whether a line has the layout's headings with padding between them. Without columns, any will do. */
+    private boolean hasGivenNames(String text) {
+        return given.isEmpty()
+                || (given.size() > 1
+                        && text.lines()
+                                .map(line -> Names.key(line).replaceAll("\\s+", " "))
+                                .anyMatch(line -> given.stream()
+                                        .allMatch(
+                                                column -> (" " + line + " ").contains(" " + Names.key(column) + " "))));
+    }
+
+    private static String why(FormatType type) {
+        if (type == FormatType.FIXED) {
+            return "The file has fixed widths: no delimiter cuts its lines, and their blanks or their ends line up.";
+        }
+        return type == FormatType.TEXT
+                ? "The file is text: its lines are sentences, which neither a delimiter nor blanks cut alike."
+                : "The file is CSV: it is text with a record on each line.";
     }
 
     private Layout sheet() throws IOException {
@@ -254,7 +259,7 @@ public final class Detector {
 
     private Layout grid(List<Column> cut, UnaryOperator<Row> view) throws IOException {
         try (RecordReader reader = Readers.open(source, format, cut)) {
-            return new Survey(reader, format, reach, notes).ofGrid(given, cut, view);
+            return new Survey(reader, format, reach, notes).ofGrid(source, given, cut, view);
         }
     }
 

@@ -44,7 +44,27 @@ final class FixedColumns {
         }
     }
 
+    /** Titles and remarks have no say, also among the rows. Nor have totals, if they hide a gap. */
     static FixedColumns of(List<String> text) {
+        List<String> records = TableText.of(text);
+        List<String> rows =
+                records.stream().filter(line -> !TableText.mayBeTotal(line)).toList();
+        FixedColumns all = withoutMargins(records);
+        if (all.lines.size() < 2) {
+            return withoutMargins(text);
+        }
+        FixedColumns plain = rows.size() == records.size() ? all : withoutMargins(rows);
+        boolean hidden = plain.count() > all.count() && plain.lines.size() > 1;
+        FixedColumns table = hidden ? plain : all;
+        Set<String> kept = new HashSet<>(hidden ? rows : records);
+        text.stream()
+                .filter(line -> !kept.contains(line) && !Shapes.isRule(line))
+                .map(FixedColumns::onePositionACharacter)
+                .forEach(table.prose::add);
+        return table;
+    }
+
+    private static FixedColumns withoutMargins(List<String> text) {
         List<String> lines = text.stream()
                 .map(FixedColumns::onePositionACharacter)
                 .filter(line -> !line.isBlank() && !Shapes.isRule(line))

@@ -1,17 +1,49 @@
 package io.filebus.detect;
 
 import io.filebus.detect.Shapes.Shape;
+import java.util.ArrayList;
+import java.util.Currency;
 import java.util.HashSet;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Signs in a row's own words that it heads a table. */
-final class Headings {
-    private static final Pattern UNIT = Pattern.compile("[(\\[].{1,20}[)\\]]|(?i:in )?(\\p{Sc}|%|°[CF]?|[A-Z]{3}"
-            + "|(?i:[kmcµnd]?(g|m|l|s|wh?|v|a|pa|hz|j|n)[23²³]?|t|h|min|sec|pcs?|ea|units?|days?|years?|hours?|lbs?|oz|ft|bar|ppm))"
-            + "(/\\p{L}{1,4}[23²³]?)?|-|(?i:[ymdh]{2,4}([-/.:][ymdhs]{2,4}){1,2})");
+public final class Headings {
+    private static final Pattern UNIT =
+            Pattern.compile("[(\\[].{1,20}[)\\]]|(?i:in )?(\\p{Sc}|%|(°|deg ?)[CF]?|[A-Z]{3}"
+                    + "|(?i:[kmcµnd]?(g|m|l|s|wh?|v|a|pa|hz|j|n)[23²³]?|t|h|min|sec|pcs?|ea|units?|days?|years?|hours?|lbs?|oz|ft|bar|ppm))"
+                    + "(/\\p{L}{1,4}[23²³]?)?|-|(?i:[ymdh]{2,4}([-/.:][ymdhs]{2,4}){1,2})");
 
     private Headings() {}
+
+    /** The names of a header of two rows. An upper heading also stands above the unnamed columns to its right. */
+    public static List<String> joined(List<String> upper, List<String> lower) {
+        List<String> names = new ArrayList<>();
+        String group = "";
+        for (int column = 0; column < Math.max(upper.size(), lower.size()); column++) {
+            String above = column < upper.size() ? upper.get(column).strip() : "";
+            String own = column < lower.size() ? lower.get(column).strip() : "";
+            group = above.isEmpty() && !own.isEmpty() ? group : above;
+            names.add((group + " " + own).strip());
+        }
+        return names;
+    }
+
+    /** Whether a row has words under just those headings that span several columns, and under all of their columns. */
+    static boolean isLowerHalf(Row lower, Row upper, Body body) {
+        int width = Math.max(upper.reach(), lower.reach());
+        for (int column = 0; column < width; column++) {
+            boolean spans = upper.text(column).isEmpty()
+                    || (column + 1 < width && upper.text(column + 1).isEmpty());
+            if (spans == lower.text(column).isEmpty()) {
+                return false;
+            }
+        }
+        return lower.position() == upper.position() + 1
+                && !upper.text(0).isEmpty()
+                && !body.hasValue(lower)
+                && (body.labels(lower) > 0 || lower.filled() < body.filled());
+    }
 
     /** 1 if the text is unlike the others in its column, -1 if it is one of them, 0 if that cannot be told. */
     static int vote(String text, int column, List<Row> below) {
@@ -35,6 +67,13 @@ final class Headings {
         return same == 0 && !others.isEmpty() ? 1 : 0;
     }
 
+    /** Three capitals are a unit only if they are a currency. */
+    private static boolean isOtherCode(String text) {
+        return text.matches("(?!PCS|KWH|MWH|LBS|MIN|SEC)[A-Z]{3}")
+                && Currency.getAvailableCurrencies().stream()
+                        .noneMatch(currency -> currency.getCurrencyCode().equals(text));
+    }
+
     private static String stem(String text) {
         return text.replaceAll("\\d", "");
     }
@@ -55,15 +94,20 @@ final class Headings {
     static boolean areUnits(Row row, Body body) {
         int units = 0;
         int words = 0;
+        int others = 0;
         for (int column = 0; column < row.size(); column++) {
             String text = row.text(column);
-            if (body.shape(column).isValue() && UNIT.matcher(text).matches()) {
-                units++;
-            } else if (!text.isEmpty() && !text.matches("(?is)-|units?:?|[(\\[].*[)\\]]")) {
-                words++;
+            boolean unit = UNIT.matcher(text).matches() && !isOtherCode(text);
+            if (body.shape(column).isValue()) {
+                units += unit ? 1 : 0;
+                others += unit || text.isEmpty() ? 0 : 1;
+            } else if (!text.isEmpty() && !text.matches("(?is)-|(units?|einheit|text|string):?|[(\\[].*[)\\]]")) {
+                words += unit && column > 0 ? 0 : 1;
             }
         }
-        boolean unlikeData = words == 0 || (units > 1 && !row.has(Shape.MISSING));
-        return units > 0 && unlikeData && !body.hasValue(row);
+        return units > 0
+                && words == 0
+                && (others == 0 || (units > 1 && !row.has(Shape.MISSING)))
+                && !body.hasValue(row);
     }
 }

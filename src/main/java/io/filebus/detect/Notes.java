@@ -11,9 +11,6 @@ final class Notes {
     final List<String> warnings = new ArrayList<>();
     final List<String> doubts = new ArrayList<>();
 
-    /** Those of the others that are about the last rows. */
-    final List<String> footer = new ArrayList<>();
-
     /** The evidence for an answer. */
     void add(String note) {
         all.add(note);

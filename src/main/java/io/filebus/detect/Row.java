@@ -16,6 +16,8 @@ final class Row {
     private final long line;
     private final List<String> texts;
 
+    private final int filled;
+
     /** Worked out when asked for, as most never are. */
     private final @Nullable Shape[] shapes;
 
@@ -29,6 +31,7 @@ final class Row {
         this.texts = new ArrayList<>(cells);
         this.shapes = new Shape[cells.size()];
         texts.replaceAll(Row::trimmed);
+        this.filled = texts.size() - Collections.frequency(texts, "");
     }
 
     private static String trimmed(String text) {
@@ -91,13 +94,27 @@ final class Row {
         return first(shape) >= 0;
     }
 
+    /** Whether a cell is a number or a date. */
+    boolean hasValue() {
+        for (int cell = 0; cell < size(); cell++) {
+            if (shape(cell) == Shape.NUMBER || shape(cell) == Shape.MOMENT) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    String wording() {
+        return Remarks.wording(String.join("", texts));
+    }
+
     long count(Shape shape) {
         return IntStream.range(0, size()).filter(cell -> shape(cell) == shape).count();
     }
 
     /** The number of cells that are not empty. */
     int filled() {
-        return size() - Collections.frequency(texts, "");
+        return filled;
     }
 
     /** The number of cells up to the last that is not empty. */
@@ -114,7 +131,9 @@ final class Row {
     }
 
     boolean isRule() {
-        return Shapes.isRule(String.join(" ", texts)) && words().getFirst().length() > 1;
+        String first = text(0);
+        return (first.isEmpty() || !Character.isLetterOrDigit(first.charAt(0)))
+                && Shapes.isRule(String.join(" ", texts));
     }
 
     /** The row as a note names it. */

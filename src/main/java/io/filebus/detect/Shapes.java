@@ -30,6 +30,7 @@ final class Shapes {
     private static final Pattern DATE_AND_TIME = Pattern.compile(DAY + " " + TIME);
     private static final Pattern NUMBER =
             Pattern.compile("[-+−(]?\\p{Sc}? ?[-−]?[.,]?\\d[\\d.,'’ \u00a0\u202f]*([eE][-+]?\\d+)? ?[%\\p{Sc}]?[-)]?");
+    private static final Pattern DRAWN = Pattern.compile("[^ |]{3}");
     private static final Set<String> MISSING =
             Set.of("na", "n/a", "#n/a", "n.a.", "null", "nil", "none", "nan", "-", "--", "–", "—", "?", ".", "\\n");
     private static final Set<String> FLAGS = Set.of("true", "false", "yes", "no");
@@ -55,6 +56,12 @@ final class Shapes {
             String word = text.length() > 5 ? "" : text.toLowerCase(Locale.ROOT);
             return MISSING.contains(word) ? Shape.MISSING : FLAGS.contains(word) ? Shape.FLAG : Shape.TEXT;
         }
+        if (digits == text.length() - 1 && text.indexOf('.') > 0) {
+            return Shape.NUMBER;
+        }
+        if (digits == 8 && text.length() == 10 && text.charAt(4) == '-' && text.charAt(7) == '-') {
+            return Shape.MOMENT;
+        }
         if (digits > 2 && MOMENT.matcher(text).matches()) {
             return Shape.MOMENT;
         }
@@ -67,7 +74,9 @@ final class Shapes {
 
     /** A line drawn with dashes or the like. */
     static boolean isRule(String text) {
-        return StringUtils.containsOnly(text, "-=_+| ") && text.strip().length() > 2;
+        return StringUtils.containsOnly(text, "-=_+|*~` ─━═│┼┌┐└┘├┤┬┴")
+                && StringUtils.containsAny(text, "-=_`─━═")
+                && DRAWN.matcher(text).find();
     }
 
     /** The text with each run of digits as 9, of capitals as A and of other letters as a. */

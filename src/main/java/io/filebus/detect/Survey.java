@@ -4,6 +4,7 @@ import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Cells;
 import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.ColumnBuilder;
 import io.filebus.layout.Format;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +29,13 @@ final class Survey {
     enum Reach {
         SAMPLE,
         /** Past the sample for as long as a later cell could change the answer. */
-        PROOF,
-        /** To the end, to find the footer. */
-        END
+        PROOF
     }
 
     private static final int SAMPLE_CELLS = 200_000;
     private static final int SAMPLE_CHARACTERS = 4 << 20;
     private static final int HEAD = 60;
+    private static final int MOST_COMMENTS = 10_000;
 
     /** A column's profile and name. */
     private static final int COLUMN_BYTES = 3 << 10;
@@ -58,9 +59,9 @@ final class Survey {
     private List<Profile> profiles = List.of();
     private Format format;
     private @Nullable Row header;
+    private @Nullable ReportRows report;
     private int width = Integer.MAX_VALUE;
     private long position;
-    private long lastData;
     private long dataRows;
     private long cellsRead;
     private long charactersRead;
@@ -91,44 +92,94 @@ final class Survey {
      *
      * @param given the layout's columns, or none
      * @param found the columns that a fixed-width reader cuts by, if they were not given
-     * @param view how a record at the top or the end is to be seen
+     * @param view how a record at the top is to be seen
      */
-    Layout ofGrid(List<Column> given, List<Column> found, UnaryOperator<Row> view) throws IOException {
-        int stated =
-                Objects.requireNonNullElse(format.headerRow(), 0) + Objects.requireNonNullElse(format.skipRows(), 0);
-        List<Row> head = head(stated, view);
+    Layout ofGrid(Source source, List<Column> given, List<Column> found, UnaryOperator<Row> view) throws IOException {
+        List<Row> all = head(Objects.requireNonNullElse(format.headerRow(), 0) + format.rowsUnderHeaderRow(), view);
+        List<Row> head = format.headerRow() == null && format.skipRows() == null ? Comments.without(all) : all;
         Body body = Body.of(head);
         Top.Found top = new Top(head, body, format, given, notes).find();
         header = top.header();
         format = format.withHeader(top.headerRow() > 0)
                 .withHeaderRow(top.headerRow() > 0 ? Integer.valueOf(top.headerRow()) : null)
+                .withHeaderRows(top.headerRows() > 1 ? Integer.valueOf(top.headerRows()) : format.headerRows())
                 .withSkipRows(top.skipped() > 0 ? Integer.valueOf(top.skipped()) : format.skipRows());
+        noteComments(all, head, top.firstData());
+        Cells headerCells = held.stream()
+                .filter(record -> record.position() == top.headerRow())
+                .map(Held::cells)
+                .findFirst()
+                .orElse(null);
+        List<Cells> titles = held.stream()
+                .filter(record -> record.position() < top.headerRow())
+                .map(Held::cells)
+                .toList();
         held.removeIf(record -> record.position() < top.firstData());
-        lastData = top.firstData() - 1;
         List<Row> data =
                 head.stream().filter(row -> row.position() >= top.firstData()).toList();
         List<String> names = names(found.isEmpty() ? width(data, body) : found.size());
         profiles = given.isEmpty() ? byPosition(named(names, found)) : bound(given, names);
         width = format.type() == FormatType.CSV && header != null ? header.size() : Integer.MAX_VALUE;
         growing = given.isEmpty() && format.type() == FormatType.XLSX;
-        Integer footerRows = format.footerRows();
-        stream(footerRows == null ? Footer.MOST_ROWS : Math.min(footerRows, 1000));
-        if (footerRows == null
-                && ended
-                && !broken
-                && !held.isEmpty()
-                && !Footer.isPlainlyData(held.getLast().row(view), body)) {
-            footer(body, view);
-        } else if (!ended || footerRows == null) {
-            held.forEach(this::profile);
+        try (var lines = new ReportRows(source, format, found, titles, headerCells, firstRecords())) {
+            report = lines;
+            stream(Math.min(Objects.requireNonNullElse(format.footerRows(), 0), 1000));
+            for (Held record : ended ? List.<Held>of() : held) {
+                profile(record.cells());
+            }
+            tell(lines);
         }
         return layout(given.isEmpty() ? profiles.stream().filter(this::isColumn).toList() : profiles);
+    }
+
+    private void noteComments(List<Row> all, List<Row> others, long firstData) {
+        Set<Row> kept = all.size() == others.size() ? null : Set.copyOf(others);
+        List<Row> comments = all.stream()
+                .filter(row -> kept != null && row.position() < firstData && !kept.contains(row))
+                .toList();
+        if (!comments.isEmpty()) {
+            notes.warn(comments.getFirst().shown() + " is a comment above the table, and is skipped"
+                    + (comments.size() == 1 ? "." : ", like " + Notes.count(comments.size() - 1L, "more line") + "."));
+        }
+    }
+
+    private List<Cells> firstRecords() throws IOException {
+        List<Cells> first = new ArrayList<>();
+        held.stream().map(Held::cells).filter(cells -> !repeatsHeader(cells)).forEach(first::add);
+        for (var cells = new Cells();
+                ReportRows.wantsMore(first) && charactersHeld < SAMPLE_CHARACTERS && next(cells);
+                cells = new Cells()) {
+            held.add(new Held(position, cells));
+            charactersHeld += weight(cells);
+            first.add(cells);
+        }
+        return first;
+    }
+
+    /** A reading finds the lines that are no rows again, and accounts for them itself. A sample only shows them. */
+    private void tell(ReportRows lines) throws IOException {
+        if (ended) {
+            lines.finish();
+        }
+        String doubt = lines.doubt();
+        if (doubt != null) {
+            notes.doubt(doubt);
+        }
+        if (reach == Reach.PROOF) {
+            format = format.withAllRows(Boolean.TRUE.equals(format.allRows()));
+        } else {
+            lines.notes().forEach(notes::warn);
+            if (ended && !broken && !lines.footer().isEmpty()) {
+                format = format.withFooterRows(lines.footer().size());
+            }
+        }
     }
 
     /** The first rows that are not blank: the header if its place is stated, and some dozens after what is to be skipped. */
     private List<Row> head(int stated, UnaryOperator<Row> view) throws IOException {
         List<Row> head = new ArrayList<>();
-        while (head.size() < HEAD && (head.size() < 4 || charactersHeld < SAMPLE_CHARACTERS)) {
+        int comments = 0;
+        while (head.size() - comments < HEAD && (head.size() < 4 || charactersHeld < SAMPLE_CHARACTERS)) {
             var cells = new Cells();
             if (!next(cells)) {
                 break;
@@ -136,12 +187,14 @@ final class Survey {
             if (declaresDelimiter(cells)) {
                 continue;
             }
-            if (position > stated
-                    || position == Objects.requireNonNullElse(format.headerRow(), 0)
-                    || isHeaderUnplaced()) {
+            if (position > stated || isHeaderPart() || isHeaderUnplaced()) {
                 held.add(new Held(position, cells));
                 charactersHeld += weight(cells);
                 head.add(held.getLast().row(view));
+                comments += comments < MOST_COMMENTS
+                                && Remarks.startsComment(head.getLast().text(0))
+                        ? 1
+                        : 0;
             }
         }
         return head;
@@ -154,6 +207,11 @@ final class Survey {
                 && Delimiters.DECLARATION
                         .matcher(String.join(",", cells.texts()))
                         .matches();
+    }
+
+    private boolean isHeaderPart() {
+        long below = position - Objects.requireNonNullElse(format.headerRow(), Integer.MAX_VALUE);
+        return below >= 0 && below < Objects.requireNonNullElse(format.headerRows(), 1);
     }
 
     private boolean isHeaderUnplaced() {
@@ -214,27 +272,24 @@ final class Survey {
     private void stream(int tail) throws IOException {
         var spare = new Cells();
         for (long read = 0; ; read++) {
-            // A footer that is still to be found is not looked for among huge records, lest a dozen be held.
-            boolean huge = format.footerRows() == null
-                    && !held.isEmpty()
-                    && held.getLast().cells().isHuge();
-            while (held.size() > (huge ? 0 : tail)) {
+            while (held.size() > tail) {
                 Held oldest = held.removeFirst();
-                profile(oldest);
+                profile(oldest.cells());
                 spare = oldest.cells();
             }
             if ((read % 256 == 0 && hasSeenEnough()) || !next(spare)) {
                 return;
             }
-            held.add(new Held(position, spare));
-            spare = held.size() > tail ? spare : new Cells();
+            if (tail == 0) {
+                profile(spare);
+            } else {
+                held.add(new Held(position, spare));
+                spare = held.size() > tail ? spare : new Cells();
+            }
         }
     }
 
     private boolean hasSeenEnough() {
-        if (reach == Reach.END) {
-            return false;
-        }
         boolean settled = !growing && profiles.stream().noneMatch(Profile::isOpen);
         if (cellsRead < SAMPLE_CELLS && charactersRead < SAMPLE_CHARACTERS) {
             return settled && (format.footerRows() != null || format.header() == null);
@@ -242,18 +297,19 @@ final class Survey {
         return settled || reach == Reach.SAMPLE;
     }
 
-    private void profile(Held record) {
-        Cells cells = record.cells();
+    private void profile(Cells cells) throws IOException {
+        if (repeatsHeader(cells) || (report != null && !report.isRow(cells))) {
+            return;
+        }
         if (growing && cells.filled() > profiles.size()) {
             List<Column> columns = named(names(cells.filled()), List.of());
             while (profiles.size() < columns.size()) {
                 profiles.add(new Profile(format, columns.get(profiles.size()), profiles.size()));
             }
         }
-        lastData = record.position();
         dataRows++;
         // A row that reading will reject says nothing of the types.
-        if (cells.fault() == null && isBlank(cells, width) && !repeatsHeader(cells)) {
+        if (cells.fault() == null && isBlank(cells, width)) {
             for (Profile profile : profiles) {
                 profile.add(cells);
             }
@@ -273,20 +329,6 @@ final class Survey {
             }
         }
         return cells.texts().equals(names.texts());
-    }
-
-    private void footer(Body body, UnaryOperator<Row> view) {
-        List<Held> tail = List.copyOf(held);
-        List<Row> rows = tail.stream().map(record -> record.row(view)).toList();
-        List<Cells> records = tail.stream().map(Held::cells).toList();
-        var footer = new Footer(profiles, body, notes);
-        for (int i = 0; i < tail.size(); i++) {
-            if (footer.is(rows.subList(i, rows.size()), records.subList(i, rows.size()), lastData, dataRows)) {
-                format = format.withFooterRows(rows.size() - i);
-                return;
-            }
-            profile(tail.get(i));
-        }
     }
 
     private Layout layout(List<Profile> kept) {
@@ -324,8 +366,7 @@ final class Survey {
                 if (!isBlank(cells, 0)) {
                     charactersRead += cells.length();
                     cells.shorten();
-                    long tail = weight(cells) * (cells.isHuge() ? 1 : Footer.MOST_ROWS);
-                    Memory.step((long) COLUMN_BYTES * cells.size() + HELD_BYTES * (charactersHeld + tail));
+                    Memory.step((long) COLUMN_BYTES * cells.size() + HELD_BYTES * (charactersHeld + weight(cells)));
                     return true;
                 }
             }

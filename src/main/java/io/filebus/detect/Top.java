@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what stands above the data of a grid: titles, the header, and units or a second header under it. */
@@ -19,11 +20,16 @@ final class Top {
     /**
      * Where the data starts.
      *
+     * @param headerRows the records that the header has, or 1 if there is none
      * @param skipped the records between the header, or the start if there is none, and the data
      */
-    record Found(@Nullable Row header, int headerRow, int skipped) {
+    record Found(@Nullable Row header, int headerRow, int headerRows, int skipped) {
+        Found(@Nullable Row header, int headerRow, int skipped) {
+            this(header, headerRow, 1, skipped);
+        }
+
         long firstData() {
-            return headerRow + skipped + 1L;
+            return (long) headerRow + headerRows + skipped;
         }
     }
 
@@ -65,6 +71,7 @@ final class Top {
             notes.add("There is no header: line " + rows.get(index).line() + " is like the lines below it.");
             return withoutHeader();
         }
+        doubtRowsAbove(index);
         titles(index);
         if (given.header() == null || index > 0) {
             notes.add("The header is line " + rows.get(index).line() + ": " + evidence + ".");
@@ -225,12 +232,34 @@ final class Top {
         return "it has only words, and none of them comes again below";
     }
 
+    /** A line above the header is no title if it has all that a row has, as where files were joined or sorted. */
+    private void doubtRowsAbove(int index) {
+        boolean apart = false;
+        for (int i = index - 1; i >= 0; i--) {
+            Row row = rows.get(i);
+            apart |= followsBlank(i + 1) || row.isRule();
+            boolean pair = apart && row.filled() <= 2;
+            if (isFull(row) && body.hasValue(row) && body.labels(row) == 0 && !pair && !Headings.isSeries(row)) {
+                notes.doubt(row.shown() + " is like the rows of the table, but stands above its header. Set"
+                        + " format.headerRow to " + rows.get(index).position() + " to leave it out.");
+                return;
+            }
+        }
+    }
+
     private Found withHeader(int index) {
-        Row header = rows.get(index);
+        Row upper = rows.get(index);
+        int height = Objects.requireNonNullElseGet(given.headerRows(), () -> hasLowerHalf(index) ? 2 : 1);
+        long end = upper.position() + height - 1;
+        Row header = upper;
+        int next = index + 1;
+        for (; next < rows.size() && rows.get(next).position() <= end; next++) {
+            header = joined(header, rows.get(next));
+        }
         Integer stated = given.skipRows();
-        long last = header.position();
-        for (int i = index + 1; stated == null && i < Math.min(index + 4, rows.size()); i++) {
-            String kind = underHeader(i, header);
+        long last = end;
+        for (int i = next; stated == null && i < Math.min(next + 3, rows.size()); i++) {
+            String kind = underHeader(i, end);
             if (kind == null) {
                 break;
             }
@@ -238,10 +267,30 @@ final class Top {
                     rows.get(i).shown() + " is " + kind + ", and is skipped; set format.skipRows to 0 if it is data.");
             last = rows.get(i).position();
         }
-        return new Found(header, (int) header.position(), stated != null ? stated : (int) (last - header.position()));
+        return new Found(header, (int) upper.position(), height, stated != null ? stated : (int) (last - end));
     }
 
-    private @Nullable String underHeader(int index, Row header) {
+    private static Row joined(Row upper, Row lower) {
+        return new Row(upper.position(), upper.line(), Headings.joined(upper.texts(), lower.texts()));
+    }
+
+    /** Not where the layout has names that only the upper half gives. */
+    private boolean hasLowerHalf(int index) {
+        if (given.skipRows() != null || index + 2 >= rows.size()) {
+            return false;
+        }
+        Row upper = rows.get(index);
+        Row lower = rows.get(index + 1);
+        boolean found = Headings.isLowerHalf(lower, upper, body)
+                && IntStream.of(Names.positions(expected, joined(upper, lower).texts()))
+                        .allMatch(cell -> cell >= 0);
+        if (found) {
+            notes.warn(lower.shown() + " is the lower half of the header; set format.headerRows to 1 if it is not.");
+        }
+        return found;
+    }
+
+    private @Nullable String underHeader(int index, long headerEnd) {
         Row row = rows.get(index);
         if (row.isRule()) {
             return "a rule";
@@ -251,6 +300,9 @@ final class Top {
         }
         if (Headings.areUnits(row, body)) {
             return "a row of units";
+        }
+        if (Headings.isLowerHalf(row, rows.get(index - 1), body)) {
+            return "the lower half of the header";
         }
         if (row.texts().equals(rows.get(index - 1).texts()) && body.labels(row) > 0) {
             return "the header again";
@@ -262,7 +314,7 @@ final class Top {
         // Where the types are given, reading rejects the row by itself.
         if (headings && expected.stream().allMatch(column -> column.type() == null)) {
             notes.doubt(row.shown() + " has words where the lines below it have numbers or dates, so it may be a second"
-                    + " header row. Set format.skipRows to " + (row.position() - header.position())
+                    + " header row. Set format.skipRows to " + (row.position() - headerEnd)
                     + " to skip it, or to 0 if it is data.");
         }
         return null;
@@ -278,6 +330,12 @@ final class Top {
         while (first < Math.min(rows.size() - 1, TITLES) && isTitle(first) && cannotBeData(rows.get(first))) {
             first++;
         }
+        for (int i = 0; i < first; i++) {
+            if (!isSurelyTitle(i, first)) {
+                notes.doubt(rows.get(i).shown() + " may be a title or a short row. Set format.skipRows to "
+                        + (rows.get(first).position() - 1) + " to skip it, or to 0 if it is data.");
+            }
+        }
         titles(first);
         return new Found(null, 0, (int) rows.get(first).position() - 1);
     }
@@ -285,6 +343,16 @@ final class Top {
     private boolean cannotBeData(Row row) {
         boolean sentence = row.words().getFirst().contains(" ");
         return row.isRule() || (!body.hasValue(row) && sentence && (row.size() < body.size() || body.labels(row) > 0));
+    }
+
+    private boolean isSurelyTitle(int index, int firstData) {
+        Row row = rows.get(index);
+        return row.isRule()
+                || body.labels(row) > 0
+                || Remarks.isTitle(String.join(" ", row.words()))
+                || IntStream.rangeClosed(index + 1, firstData)
+                        .anyMatch(
+                                below -> followsBlank(below) || rows.get(below).isRule());
     }
 
     private void titles(int count) {

@@ -5,7 +5,6 @@ import io.filebus.bus.RefusedException;
 import io.filebus.database.Targets;
 import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Stamp;
-import io.filebus.layout.Emission;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.FileRecords.Place;
 import io.filebus.ledger.LedgerFile;
@@ -287,7 +286,6 @@ final class LoadedFile implements StandingFile {
                         .collect(Collectors.toSet())::contains);
         return standing.reversed().stream()
                 .flatMap(load -> load.outcome().map(Load.Outcome::layout).stream())
-                .filter(layout -> input.emissionInForce() == Emission.ROWS)
                 .findFirst()
                 .map(settings::asReadWith)
                 .orElse(settings);

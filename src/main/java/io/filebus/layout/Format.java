@@ -20,8 +20,11 @@ public record Format(
         @Nullable String escape,
         @Nullable Boolean header,
         @Nullable Integer headerRow,
+        @Nullable Integer headerRows,
         @Nullable Integer skipRows,
         @Nullable Integer footerRows,
+        @Nullable String skipPattern,
+        @Nullable Boolean allRows,
         @Nullable String decimalSeparator,
         @Nullable String thousandsSeparator,
         @Nullable List<String> nullWords,
@@ -50,6 +53,11 @@ public record Format(
     /** Whether a record names the columns. */
     public boolean hasHeader() {
         return header == null ? headerRow != null : header;
+    }
+
+    /** The records between the header's first, or the start if there is none, and the data. */
+    public int rowsUnderHeaderRow() {
+        return (skipRows == null ? 0 : skipRows) + (headerRows == null || !hasHeader() ? 0 : headerRows - 1);
     }
 
     public Limits limitsInForce() {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds the keys of a layout against each other. */
 final class LayoutCheck {
     private static final int MOST_FOOTER_ROWS = 10_000;
+    private static final int MOST_HEADER_ROWS = 10;
     private static final int MOST_SCALE = 100;
 
     private final Layout layout;
@@ -103,6 +104,13 @@ final class LayoutCheck {
         only("headerRow", format.headerRow(), CSV, FIXED, XLSX);
         only("skipRows", format.skipRows(), CSV, FIXED, XLSX);
         only("footerRows", format.footerRows(), CSV, FIXED, XLSX);
+        only("headerRows", format.headerRows(), CSV, FIXED, XLSX);
+        only("skipPattern", format.skipPattern(), CSV, FIXED, XLSX);
+        only("allRows", format.allRows(), CSV, FIXED, XLSX);
+        regex("skipPattern", format.skipPattern());
+        check(!"".equals(format.skipPattern()), "skipPattern", "is empty, and would leave out every row");
+        between("headerRows", format.headerRows(), 1, MOST_HEADER_ROWS);
+        check(format.headerRows() == null || !Boolean.FALSE.equals(format.header()), "headerRows", "needs a header");
         between("headerRow", format.headerRow(), 1, Integer.MAX_VALUE);
         between("footerRows", format.footerRows(), 0, MOST_FOOTER_ROWS);
         check(
@@ -240,12 +248,16 @@ final class LayoutCheck {
         bound("min", column, column.min());
         bound("max", column, column.max());
         requireNonNullElse(column.allowed(), List.of()).forEach(value -> bound("allowed", column, value));
+        regex("regex", column.regex());
+    }
+
+    private void regex(String key, @Nullable String regex) {
         try {
-            if (column.regex() != null) {
-                Pattern.compile(column.regex());
+            if (regex != null) {
+                Pattern.compile(regex);
             }
         } catch (PatternSyntaxException e) {
-            add("regex", "is not valid: " + e.getMessage());
+            add(key, "is not valid: " + e.getMessage());
         }
     }
 

@@ -3,13 +3,8 @@ package io.filebus.read;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
-import io.filebus.detect.Detector;
-import io.filebus.detect.Footer;
-import io.filebus.detect.Readers;
 import io.filebus.format.Cells;
-import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
-import io.filebus.format.fixed.FixedRecords;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
@@ -50,14 +45,9 @@ final class Entry implements Portions {
         this.inLines = settings.emission() == Emission.LINE;
         List<Column> columns = Layouts.fileColumns(layout);
 
-        RecordReader reader = inLines && format.type() != FormatType.CSV
-                ? FixedRecords.open(source, format, List.of())
-                : Readers.open(source, format, columns);
-        var table = new Layout(format, inLines ? null : columns);
-        this.grid = Grid.of(
-                reader,
-                format,
-                last -> Footer.isLikely(last, columns.size()) ? Detector.footer(source, table, margins) : 0);
+        this.grid = inLines && format.type() != FormatType.CSV
+                ? Grid.ofLines(source, format)
+                : Grid.of(source, format, columns);
         try {
             memory.need(COLUMN_BYTES * columns.size());
             this.binding = inLines ? Binding.ofWholeRecords(columns) : Binding.of(layout, grid.header(), grid.first());
@@ -71,7 +61,7 @@ final class Entry implements Portions {
                     Objects.requireNonNullElse(settings.arrivedAs(), source.file()),
                     source instanceof Source.Worksheet one ? one.sheet() : format.sheet(),
                     settings.loadTime());
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             memory.close();
             grid.close();
             throw e;

@@ -38,7 +38,7 @@ final class Fitting {
     Fitting(Source source, Layout expected, ReadSettings settings) {
         this.source = source;
         this.settings = settings;
-        this.expected = expected;
+        this.expected = EarlierRows.placed(expected, source, settings);
         this.hint = settings.encodingHint();
     }
 

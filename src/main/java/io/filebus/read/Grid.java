@@ -3,13 +3,20 @@ package io.filebus.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.filebus.bus.RefusedException;
-import io.filebus.detect.Footer;
+import io.filebus.detect.Detector;
+import io.filebus.detect.Headings;
+import io.filebus.detect.Readers;
+import io.filebus.detect.ReportRows;
 import io.filebus.format.Cells;
 import io.filebus.format.RecordReader;
+import io.filebus.format.Source;
 import io.filebus.format.csv.Dialect;
 import io.filebus.format.fixed.FixedRecords;
+import io.filebus.format.fixed.LinePieces;
+import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
 import io.filebus.memory.Hold;
 import io.filebus.memory.Memory;
 import java.io.Closeable;
@@ -22,53 +29,70 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The data records of a source: those that are not titles, the header, skipped, blank or the footer. */
+/** The data records of a source: those that are not titles, the header, skipped, blank, totals or the like. */
 final class Grid implements RowMaker.Records, Closeable {
-    private static final int FIRST_RECORDS = 20;
     private static final int FIRST_CHARACTERS = 1 << 20;
-
-    /** Finds the footer of a table whose format does not say how many rows that has. */
-    interface Ending {
-        Ending NO_FOOTER = last -> 0;
-
-        int footerRows(Cells last) throws IOException;
-    }
+    private static final int MOST_TITLES = 40;
 
     private final RecordReader reader;
     private final Format format;
-    private final Ending ending;
+    private final int footerRows;
     private final Deque<Cells> ahead = new ArrayDeque<>();
+    private final List<Cells> titles = new ArrayList<>();
     private final Hold memory = Memory.hold();
     private Cells current = new Cells();
     private Cells spare = new Cells();
     private @Nullable Cells header;
     private @Nullable Cells lastSkipped;
+    private @Nullable ReportRows report;
     private long charactersAhead;
     private long firstRepeat;
-    private int footerRows;
 
-    /** Whether the last records are held back until it is known which of them are the footer. */
-    private boolean footerOpen;
+    /** Whether the report is that of the whole source, of which this reads a part. */
+    private boolean isPart;
+
+    /** For the report, if the records are whole lines. */
+    private @Nullable LinePieces pieces;
 
     private boolean ended;
 
-    private Grid(RecordReader reader, Format format, Ending ending) {
-        this.ending = ending;
+    private Grid(RecordReader reader, Format format) {
         this.reader = reader;
         this.format = format;
         this.footerRows = requireNonNullElse(format.footerRows(), 0);
-        this.footerOpen = isTable(format) && format.footerRows() == null && format.recordTypes() == null;
     }
 
-    /** Takes over the reader, and reads up to the data. */
-    static Grid of(RecordReader reader, Format format, Ending ending) throws IOException {
-        return start(new Grid(reader, format, ending));
+    /** Reads up to the data. */
+    static Grid of(Source source, Format format, List<Column> columns) throws IOException {
+        Grid grid = start(new Grid(Readers.open(source, format, columns), format));
+        if (isTable(format) && format.recordTypes() == null) {
+            grid.report = new ReportRows(source, format, columns, grid.titles, grid.header, List.copyOf(grid.ahead));
+        }
+        return grid;
+    }
+
+    /** The same with each line as one cell. */
+    static Grid ofLines(Source source, Format format) throws IOException {
+        ReportRows report = null;
+        List<Column> cut = List.of();
+        if (isTable(format) && format.recordTypes() == null) {
+            cut = Detector.detect(source, new Layout(format, null), null).columns();
+            try (Grid top = of(source, format, cut)) {
+                report = top.report;
+            }
+        }
+        var grid = new Grid(FixedRecords.open(source, format, List.of()), format);
+        grid.report = report;
+        grid.pieces = new LinePieces(cut);
+        return start(grid);
     }
 
     /** The grid of a part of this one's source, which knows the header also if it does not start with it. */
     Grid part(RecordReader partReader, Format partFormat) throws IOException {
-        var part = new Grid(partReader, partFormat, ending);
+        var part = new Grid(partReader, partFormat);
         part.header = partFormat.hasHeader() ? null : header;
+        part.report = report;
+        part.isPart = true;
         return start(part);
     }
 
@@ -95,19 +119,40 @@ final class Grid implements RowMaker.Records, Closeable {
     }
 
     /** The first few records; to be asked before {@link #next}. */
-    List<Cells> first() {
-        return List.copyOf(ahead).subList(0, Math.max(0, ahead.size() - footerRows));
+    List<Cells> first() throws IOException {
+        List<Cells> first = new ArrayList<>();
+        for (Cells cells : List.copyOf(ahead).subList(0, Math.max(0, ahead.size() - footerRows))) {
+            if (isRow(cells)) {
+                first.add(cells);
+            }
+        }
+        return first;
     }
 
     /** The next record, which is valid until the next call, or null after the last. */
     @Override
     public @Nullable Cells next() throws IOException {
-        if (!ended && ahead.size() <= heldBack()) {
-            if (read(spare)) {
+        Cells cells = nextAboveFooter();
+        for (; cells != null && !isRow(cells); cells = nextAboveFooter()) {
+            refuseDoubt();
+        }
+        if (cells == null && report != null) {
+            report.finish();
+            refuseDoubt();
+        }
+        return cells;
+    }
+
+    private @Nullable Cells nextAboveFooter() throws IOException {
+        if (footerRows == 0 && ahead.isEmpty()) {
+            ended = ended || !read(current);
+            return ended ? null : current;
+        }
+        if (!ended && ahead.size() <= footerRows) {
+            ended = !read(spare);
+            if (!ended) {
                 ahead.add(spare);
                 charactersAhead += spare.length();
-            } else {
-                end();
             }
         }
         if (ahead.size() <= footerRows) {
@@ -120,20 +165,14 @@ final class Grid implements RowMaker.Records, Closeable {
         return current;
     }
 
-    private int heldBack() {
-        return footerOpen && !ahead.isEmpty() && !ahead.getLast().isHuge() ? Footer.MOST_ROWS : footerRows;
+    private boolean isRow(Cells cells) throws IOException {
+        return report == null || report.isRow(cells, pieces == null ? cells : pieces.of(cells));
     }
 
-    /** Detection does not read a large file to its end just to look for a footer, so one may still be there. */
-    private void end() throws IOException {
-        ended = true;
-        Cells last = ahead.isEmpty() ? current : ahead.getLast();
-        if (footerOpen && last.size() > 0 && !last.isHuge()) {
-            footerRows = ending.footerRows(last);
-        }
-        if (footerOpen && footerRows > ahead.size()) {
-            throw new RefusedException("Line " + last.line() + " ends a footer. Set format.footerRows to " + footerRows
-                    + " to leave that out, or to 0 if it is data.");
+    private void refuseDoubt() {
+        String doubt = report == null ? null : report.doubt();
+        if (doubt != null) {
+            throw new RefusedException(doubt);
         }
     }
 
@@ -141,6 +180,7 @@ final class Grid implements RowMaker.Records, Closeable {
     List<List<String>> footer() {
         List<List<String>> footer =
                 new ArrayList<>(reader instanceof FixedRecords fixed ? fixed.trailers() : List.of());
+        footer.addAll(report == null ? List.of() : report.footer());
         ahead.forEach(row -> footer.add(row.texts().stream().map(String::strip).toList()));
         return footer;
     }
@@ -150,6 +190,7 @@ final class Grid implements RowMaker.Records, Closeable {
         if (firstRepeat > 0) {
             notes.add("The header comes again, first on line " + firstRepeat + ", and is skipped each time.");
         }
+        notes.addAll(report == null || isPart ? List.of() : report.notes());
         return notes;
     }
 
@@ -166,8 +207,12 @@ final class Grid implements RowMaker.Records, Closeable {
 
     @Override
     public void close() throws IOException {
-        memory.close();
-        reader.close();
+        try (reader;
+                memory) {
+            if (report != null && !isPart) {
+                report.close();
+            }
+        }
     }
 
     /** A record as the file has it, or as near to that as its cells tell. */
@@ -183,28 +228,42 @@ final class Grid implements RowMaker.Records, Closeable {
         if (format.hasHeader()) {
             skip(requireNonNullElse(format.headerRow(), 1) - 1);
             var cells = new Cells();
-            header = read(cells) ? cells : null;
+            header = read(cells) ? joined(cells) : null;
         }
         int skipRows = requireNonNullElse(format.skipRows(), 0);
         skip(skipRows);
         lastSkipped = skipRows > 0 && spare.filled() > 0 ? spare.copy() : null;
 
-        while (ahead.size() <= footerRows
-                || (ahead.size() - footerRows < FIRST_RECORDS && charactersAhead < FIRST_CHARACTERS)) {
+        List<Cells> first = new ArrayList<>();
+        while (ahead.size() <= footerRows || (ReportRows.wantsMore(first) && charactersAhead < FIRST_CHARACTERS)) {
             var cells = new Cells();
             if (!read(cells)) {
                 break;
             }
             ahead.add(cells);
+            first.add(cells);
             charactersAhead += cells.length();
             memory.need(Character.BYTES * charactersAhead);
         }
+    }
+
+    /** The header with the names of its other rows, if it has any. */
+    private Cells joined(Cells upper) throws IOException {
+        for (int row = 1; row < requireNonNullElse(format.headerRows(), 1) && reader.next(spare); row++) {
+            List<String> names = Headings.joined(upper.texts(), spare.texts());
+            upper.begin(upper.line());
+            names.forEach(name -> upper.add(Cells.Kind.TEXT, name));
+        }
+        return upper;
     }
 
     private void skip(int count) throws IOException {
         int left = count;
         while (left > 0 && reader.next(spare)) {
             spare.shorten();
+            if (header == null && titles.size() < MOST_TITLES && spare.filled() > 0 && !spare.isHuge()) {
+                titles.add(spare.copy());
+            }
             left--;
         }
     }

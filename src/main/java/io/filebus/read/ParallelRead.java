@@ -62,7 +62,7 @@ final class ParallelRead {
         }
         long margins = 1L
                 + requireNonNullElse(format.headerRow(), 0)
-                + requireNonNullElse(format.skipRows(), 0)
+                + format.rowsUnderHeaderRow()
                 + requireNonNullElse(format.footerRows(), 0);
         return first.lines() > 2 * margins ? new ParallelRead(layout, whole, stretches, progress) : null;
     }

@@ -48,7 +48,7 @@ public record ReadSettings(
 
     /** With the names, types and patterns of a {@link Reading#layout() layout} that a file was read with. */
     public ReadSettings asReadWith(Layout complete) {
-        return withLearned(Expectation.lasting(complete));
+        return EarlierRows.of(emission == Emission.ROWS ? withLearned(Expectation.lasting(complete)) : this, complete);
     }
 
     /** The layout that cells are converted by. The complete one keeps its types, which tell titles and totals from rows. */

@@ -1,7 +1,6 @@
 package io.filebus.read;
 
 import io.filebus.bus.RefusedException;
-import io.filebus.detect.Readers;
 import io.filebus.format.Cells;
 import io.filebus.format.Source;
 import io.filebus.layout.Format;
@@ -24,8 +23,7 @@ record Trial(Binding binding, @Nullable Cells header, List<Cells> records, int m
 
     static Trial of(Source source, Layout layout) throws IOException {
         Format format = Layouts.format(layout);
-        try (Grid grid =
-                Grid.of(Readers.open(source, format, Layouts.columns(layout)), format, Grid.Ending.NO_FOOTER)) {
+        try (Grid grid = Grid.of(source, format, Layouts.columns(layout))) {
             var binding = Binding.of(layout, grid.header(), grid.first());
             List<Cells> records = new ArrayList<>();
             int malformed = 0;

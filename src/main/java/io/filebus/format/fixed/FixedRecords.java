@@ -120,6 +120,11 @@ public final class FixedRecords implements RecordReader {
         return true;
     }
 
+    /** The last record's line as it is written. */
+    public String line() {
+        return cutter.text(lines);
+    }
+
     /** The cells of the trailer records so far. */
     public List<List<String>> trailers() {
         return mixed == null ? List.of() : mixed.trailers();

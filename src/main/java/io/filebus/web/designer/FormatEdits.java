@@ -49,6 +49,7 @@ final class FormatEdits {
                     .forEach(other -> format.set(other, JsonValue.NULL));
         } else if (key.equals("header") && format.text("header").equals("false")) {
             format.setText("headerRow", "");
+            format.setText("headerRows", "");
         }
     }
 

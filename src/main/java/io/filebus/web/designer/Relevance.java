@@ -63,7 +63,7 @@ final class Relevance {
             case "encoding" -> owner != Transformer.class && !is(type, "xlsx", "binary");
             case "delimiter", "quote", "escape" -> csv;
             case "header" -> grid;
-            case "headerRow", "skipRows", "footerRows" -> grid && readsFiles;
+            case "headerRow", "headerRows", "skipRows", "footerRows", "skipPattern", "allRows" -> grid && readsFiles;
             case "decimalSeparator", "thousandsSeparator" -> !is(type, "text", "binary");
             case "nullWords", "trim" -> !writes && !is(type, "text", "binary");
             case "sheet" -> type.equals("xlsx");

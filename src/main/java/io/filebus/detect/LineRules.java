@@ -1,0 +1,260 @@
+package io.filebus.detect;
+
+import io.filebus.detect.Shapes.Shape;
+import io.filebus.format.Cells;
+import io.filebus.layout.FormatType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a role to each record that is not like the usual row. It must see all records of the table, in order. */
+final class LineRules {
+    private static final int MOST_TITLES = 100;
+    private static final int LEAST_LETTERS = 4;
+
+    private final FormatType type;
+    private final UsualRow usual;
+    private final Body body;
+    private final Sums sums;
+    private final TotalRules totals;
+    private final Cells last = new Cells();
+
+    /** What stands above the data, which a report prints again on each page. */
+    private final List<ReportLine> top = new ArrayList<>();
+
+    private @Nullable ReportLine header;
+    private LineRole before = LineRole.DATA;
+
+    /** Whether something has ended the rows since the last of them: a blank record, a rule or totals. */
+    private boolean apart;
+
+    LineRules(FormatType type, UsualRow usual) {
+        this.type = type;
+        this.usual = usual;
+        this.body = usual.body;
+        this.sums = new Sums(usual.size(), usual.counter());
+        this.totals = new TotalRules(usual, sums);
+    }
+
+    TotalRules totals() {
+        return totals;
+    }
+
+    boolean hasHeader() {
+        return header != null;
+    }
+
+    void header(ReportLine line) {
+        header = line;
+    }
+
+    /** Takes a line above the first row that is not the header. */
+    void above(ReportLine line) {
+        boolean worded = line.wording().chars().filter(Character::isLetter).count() >= LEAST_LETTERS;
+        if (top.size() < MOST_TITLES && (!hasValue(line) || (worded && !fits(line)))) {
+            top.add(line);
+        }
+    }
+
+    boolean hasRows() {
+        return sums.rows() > 0;
+    }
+
+    /** Takes a usual row. */
+    void data(Cells cells, boolean afterBlank) {
+        if (afterBlank) {
+            sums.mark();
+        }
+        sums.add(cells);
+        totals.added(cells);
+        last.set(cells);
+        before = LineRole.DATA;
+        apart = false;
+    }
+
+    /**
+     * The role of the first of the lines, which stand together between usual rows.
+     *
+     * @param closing whether they end the table
+     */
+    LineRole next(List<ReportLine> lines, boolean closing) {
+        ReportLine line = lines.getFirst();
+        apart |= line.apart();
+        LineRole role = role(line, lines, closing);
+        if (role == LineRole.DATA) {
+            data(line.cells(), line.apart());
+            usual.admit(line.cells());
+        } else {
+            sums.mark();
+            apart |= role != LineRole.TEXT;
+            before = before == LineRole.TOTAL && role == LineRole.RULE ? before : role;
+        }
+        return role;
+    }
+
+    /** Whether a line has headings of its own, where the table has values or its own headings. */
+    boolean startsTable(ReportLine line) {
+        Row row = line.row();
+        if (hasValue(line)
+                || row.filled() < 2
+                || new HashSet<>(row.words()).size() < row.filled()
+                || row.has(Shape.MISSING)) {
+            return false;
+        }
+        Row names = header == null ? null : header.row();
+        long shared = names == null
+                ? 0
+                : IntStream.range(0, row.size())
+                        .filter(cell ->
+                                !row.text(cell).isEmpty() && row.text(cell).equals(names.text(cell)))
+                        .count();
+        int labels = body.labels(row);
+        return labels > 0
+                ? shared > 0 || (line.apart() && body.isWide(row) && row.filled() >= body.filled())
+                : shared * 2 > row.filled();
+    }
+
+    private LineRole role(ReportLine line, List<ReportLine> lines, boolean closing) {
+        Row row = line.row();
+        if (usual.size() > 1 && Shapes.isRule(line.text())) {
+            return LineRole.RULE;
+        }
+        if (isHeader(line)) {
+            return LineRole.HEADER;
+        }
+        if (!fits(line) && top.stream().anyMatch(title -> isAgain(line, title))) {
+            return line.text().startsWith("#") ? LineRole.COMMENT : LineRole.TITLE;
+        }
+        if (isComment(line)) {
+            return body.typed() > 0 || !line.inPlace() || row.filled() < body.filled()
+                    ? LineRole.COMMENT
+                    : LineRole.DOUBT;
+        }
+        long count = Remarks.count(line.text());
+        if (closing && count >= sums.rows() && count <= sums.rows() + 2 && count > 0 && isTrailer(line, count)) {
+            return LineRole.TRAILER;
+        }
+        if ((isShort(line) || !line.padded()) && Remarks.isRemark(line.text())) {
+            boolean outside = apart || !line.inPlace() || body.labels(row) > 0;
+            if (outside || Remarks.isSureRemark(line.text()) || (closing && isClosingRemark(line))) {
+                return LineRole.REMARK;
+            }
+            if (closing) {
+                return LineRole.DOUBT;
+            }
+        }
+        if (closing && count >= 0 && Remarks.isRemark(row.text(0)) && line.inPlace()) {
+            return LineRole.DOUBT;
+        }
+        if (startsTable(line)) {
+            return LineRole.DOUBT;
+        }
+        LineRole role = sums.hasNumber(line.cells()) ? totals.of(line, last, before, closing) : LineRole.DATA;
+        return role != LineRole.DATA || fits(line) || (hasValue(line) && line.inPlace())
+                ? role
+                : text(line, lines, closing);
+    }
+
+    private boolean isComment(ReportLine line) {
+        String text = line.text();
+        Row row = line.row();
+        if (!text.startsWith("#") || fits(line) || (usual.size() == 1 && body.typed() == 0)) {
+            return false;
+        }
+        boolean known = top.stream().anyMatch(title -> title.text().startsWith("#"))
+                && text.chars().noneMatch(Character::isDigit);
+        boolean worded = Remarks.startsComment(text) || (row.filled() == 1 && (known || text.contains(" ")));
+        return worded && (!line.inPlace() || !hasValue(line) || body.labels(row) > 0);
+    }
+
+    /** Such as "Source: a survey", "END", or the number of rows. */
+    private boolean isClosingRemark(ReportLine line) {
+        String text = line.text();
+        return text.contains(":") || text.equals("END") || text.startsWith(sums.rows() + " ");
+    }
+
+    /** A line without values is a short or odd row, unless its place and its words show otherwise. */
+    private LineRole text(ReportLine line, List<ReportLine> lines, boolean closing) {
+        Row row = line.row();
+        boolean misplaced = body.labels(row) > 0;
+        if (!isShort(line)) {
+            boolean words = body.labels(row) > 1 && new HashSet<>(row.words()).size() == row.filled();
+            return words && !row.has(Shape.MISSING) && line.inPlace() ? LineRole.TEXT : LineRole.DATA;
+        }
+        TotalLabel label = TotalLabel.of(line.text());
+        if (label != null && label.isAlone() && label.kind() == TotalLabel.Kind.TOTAL && body.typed() > 0) {
+            return line.cells().uncalculated() > 0 || misplaced || apart ? LineRole.TOTAL : LineRole.DOUBT;
+        }
+        if (isPageTitle(line, lines)) {
+            return LineRole.TITLE;
+        }
+        if (closing && apart && !hasValue(line) && isClosingText(line, lines)) {
+            return LineRole.REMARK;
+        }
+        boolean words = line.text().contains(" ");
+        boolean unlikeRow = apart || (misplaced && (words || usual.size() > 1)) || Remarks.isSentence(line.text());
+        return unlikeRow && line.inPlace() && row.has(Shape.TEXT) && usual.size() > 1 ? LineRole.TEXT : LineRole.DATA;
+    }
+
+    /** It stands above the header of a page, as a title stands above the first. */
+    private boolean isPageTitle(ReportLine line, List<ReportLine> lines) {
+        int distance = IntStream.range(0, lines.size())
+                .filter(at -> isHeader(lines.get(at)))
+                .findFirst()
+                .orElse(Integer.MAX_VALUE);
+        return distance <= top.size()
+                && (apart || top.stream().anyMatch(title -> firstWord(title).equals(firstWord(line))));
+    }
+
+    /** Text under the table, of which a line is a sentence or a remark. A name alone may be a short row. */
+    private boolean isClosingText(ReportLine line, List<ReportLine> lines) {
+        return before == LineRole.REMARK
+                || (line.text().contains(" ") && (before == LineRole.TOTAL || body.labels(line.row()) > 0))
+                || (lines.stream().allMatch(other -> isShort(other) || Shapes.isRule(other.text()))
+                        && lines.stream()
+                                .anyMatch(other -> Remarks.isSentence(other.text()) || Remarks.isRemark(other.text())));
+    }
+
+    /** The count may include the header and the trailer, unless the line says "Total". */
+    private boolean isTrailer(ReportLine line, long count) {
+        boolean named = Remarks.isRemark(line.row().text(0));
+        return count == sums.rows()
+                ? named || !fits(line)
+                : named || (!fits(line) && TotalLabel.of(line.row().text(0)) == null);
+    }
+
+    private boolean isHeader(ReportLine line) {
+        return header != null && header.row().filled() > 1 && header.text().equalsIgnoreCase(line.text());
+    }
+
+    private boolean isAgain(ReportLine line, ReportLine title) {
+        return line.text().equals(title.text())
+                || (line.wording().length() >= LEAST_LETTERS && line.wording().equals(title.wording()));
+    }
+
+    /** Whether it has all that a row has. In a table of words, a comment does too. */
+    private boolean fits(ReportLine line) {
+        Row row = line.row();
+        return line.inPlace() && row.filled() >= body.filled() && body.labels(row) == 0 && body.hasValue(row);
+    }
+
+    private boolean hasValue(ReportLine line) {
+        Row row = line.row();
+        return line.inPlace() ? body.hasValue(row) : row.hasValue();
+    }
+
+    /** Whether it has at most two texts, and fewer than a row has. Fixed widths cut one text into any number. */
+    private boolean isShort(ReportLine line) {
+        Row row = line.row();
+        if (type == FormatType.FIXED && (!line.inPlace() || (!hasValue(line) && body.labels(row) > 0))) {
+            return true;
+        }
+        return row.filled() <= 2 && (row.filled() < body.filled() || (usual.size() == 1 && body.labels(row) > 0));
+    }
+
+    private static String firstWord(ReportLine line) {
+        return line.text().split(" ", 2)[0];
+    }
+}

@@ -1,0 +1,96 @@
+package io.filebus.detect;
+
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What reports and exports print about themselves, around their rows. */
+final class Remarks {
+    private static final int FLAGS =
+            Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.UNICODE_CHARACTER_CLASS | Pattern.DOTALL;
+    private static final int LONGEST = 1000;
+    private static final String COUNT =
+            "(\\d+|no) (rows?|row\\(s\\)|records?|record\\(s\\)|lines?|items?|zeilen|datensätze|wierszy|lignes)";
+    private static final Pattern SURE = Pattern.compile(
+            "\\W{0,8}((?-i:EOF|TRAILER)\\W{0,8}"
+                    + "|(page|seite|strona|página|pagina|sida|стр\\.?|страница):? +\\d+"
+                    + "( *(of|von|z|de|di|sur|av|из|/) *\\d+)?\\W{0,8}"
+                    + "|(" + COUNT + " (selected|affected|returned|found|listed|exported|printed|in set|ausgewählt)\\b"
+                    + "|end of (the )?(report|file|data|list|export|statement|table)\\W*$|©|copyright (©|\\(c\\)|\\d{4})"
+                    + "|(report |file )?(generated|exported|printed|created|extracted)"
+                    + "( (on|at):? .{0,20}\\d| by:| ?:|.{0,30}\\d[-/.:]\\d)"
+                    + "|total (rows|records|lines|count|number)\\b|total ?: ?\\d).*)",
+            FLAGS);
+
+    /** A short row could say these too. */
+    private static final Pattern LIKELY = Pattern.compile(
+            "\\W{0,8}((end|eof|trailer|trl|footer|" + COUNT + ")\\W{0,8}"
+                    + "|((report |file )?(generated|exported|printed|created|extracted) (by|from|with) |end of "
+                    + "|(sources?|notes?|quelle|źródło|fuente|count|rows|records|row count|record count|elapsed) ?:).*)",
+            FLAGS);
+
+    private static final Pattern TITLE = Pattern.compile(
+            ".*(\\b(report|export|extract|statement|list|listing|bericht|raport|rapport|informe)\\b|\\d[-/.]\\d\\d?[-/.]\\d|: ).*",
+            FLAGS);
+    private static final Pattern TRAILER =
+            Pattern.compile("(t|trl|trailer|footer|end|eof|count|records|rows|totals?)\\W*0*(\\d{1,18})\\b.*", FLAGS);
+
+    private static final char[][] STARTS = Stream.of("Generated", "Exported", "Extracted", "Printed", "Created")
+            .map(String::toCharArray)
+            .toArray(char[][]::new);
+    private static final Pattern NUMBERS = Pattern.compile("[\\d\\s]+");
+
+    private Remarks() {}
+
+    /** A text without its numbers and space, which is the same for the title of each page. */
+    static String wording(String text) {
+        return NUMBERS.matcher(text).replaceAll("");
+    }
+
+    /** Such as "Page 1 of 2" or "4 rows selected", which no row says. */
+    static boolean isSureRemark(String text) {
+        return text.length() < LONGEST && SURE.matcher(text).matches();
+    }
+
+    /** Those, and such as "End" or "Source: a survey". */
+    static boolean isRemark(String text) {
+        return isSureRemark(text)
+                || (text.length() < LONGEST && LIKELY.matcher(text).matches());
+    }
+
+    /** Whether the characters start as a remark with a date or a number in it does. */
+    static boolean mayStart(char[] text, int length) {
+        char first = length == 0 ? ' ' : text[0];
+        for (int i = 0; (first == 'G' || first == 'E' || first == 'P' || first == 'C') && i < STARTS.length; i++) {
+            int end = STARTS[i].length;
+            if (first == STARTS[i][0] && end <= length && Arrays.equals(text, 0, end, STARTS[i], 0, end)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the words are too many for a name. */
+    static boolean isSentence(String text) {
+        return text.split("\\s+", 5).length > 4;
+    }
+
+    /** Whether a text that stands above a table is worded as a title. */
+    static boolean isTitle(String text) {
+        return isSentence(text) || isRemark(text) || TITLE.matcher(text).matches();
+    }
+
+    /** The number that a record such as "TRAILER 120" gives, or -1. */
+    static long count(String text) {
+        Matcher trailer = TRAILER.matcher(text);
+        return trailer.matches() ? Long.parseLong(trailer.group(2)) : -1;
+    }
+
+    /** Whether a line starts as a comment does. A code such as {@code #4711} does not. */
+    static boolean startsComment(CharSequence line) {
+        return !line.isEmpty()
+                && line.charAt(0) == '#'
+                && (line.length() == 1 || line.charAt(1) == '#' || Character.isWhitespace(line.charAt(1)));
+    }
+}

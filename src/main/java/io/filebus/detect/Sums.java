@@ -1,0 +1,181 @@
+package io.filebus.detect;
+
+import io.filebus.format.Cells;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Iterator;
+import org.apache.commons.lang3.math.NumberUtils;
+
+/** The sums of a table's columns so far. They do not depend on a layout: each is kept for both decimal marks. */
+final class Sums {
+    /** The figures that are kept of the places where a group may start. */
+    private static final int MOST_FIGURES = 1 << 16;
+
+    private static final int LONGEST_NUMBER = 18;
+    private static final int MOST_LETTERS = 3;
+
+    /** A place between rows, with two sums for each column up to it. */
+    static final class Mark {
+        private final long rows;
+        private final double[] sums;
+
+        private Mark(long rows, double[] sums) {
+            this.rows = rows;
+            this.sums = sums;
+        }
+    }
+
+    /**
+     * How a record agrees with the rows of one group.
+     *
+     * @param sums its numbers that are the group's sums
+     * @param others its other numbers, but for zeros
+     * @param digits of the longest sum, without the zeros at its end
+     */
+    record Match(long rows, int sums, int others, int digits) {}
+
+    /** A cell's number with the point and with the comma as the decimal mark, and half of its last place in each. */
+    private final double[] value = new double[2];
+
+    private final double[] rounding = new double[2];
+    private final Deque<Mark> marks = new ArrayDeque<>();
+    private final int counter;
+    private final Mark start;
+    private final double[] sums;
+    private long rows;
+    private long digits;
+
+    /** The {@code counter} is the column that numbers the rows, or -1. */
+    Sums(int columns, int counter) {
+        this.counter = counter;
+        this.sums = new double[2 * columns];
+        this.start = here();
+    }
+
+    void add(Cells cells) {
+        rows++;
+        for (int cell = 0; cell < Math.min(cells.size(), sums.length / 2); cell++) {
+            if (read(cells, cell)) {
+                sums[2 * cell] += value[0];
+                sums[2 * cell + 1] += value[1];
+            }
+        }
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    Mark here() {
+        return new Mark(rows, sums.clone());
+    }
+
+    /** Says that a group may start here. */
+    void mark() {
+        if (marks.isEmpty() || marks.getFirst().rows < rows) {
+            marks.addFirst(here());
+        }
+        if (marks.size() > Math.max(2, MOST_FIGURES / Math.max(1, sums.length))) {
+            marks.removeLast();
+        }
+    }
+
+    boolean hasNumber(Cells cells) {
+        for (int cell = 0; cell < cells.size(); cell++) {
+            if (read(cells, cell)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** With the group that agrees best, of those that end here. Cells that are out of place may be of any column. */
+    Match best(Cells cells, boolean inPlace) {
+        Match best = since(start, cells, inPlace);
+        for (Iterator<Mark> each = marks.iterator(); each.hasNext() && (best.sums() == 0 || best.others() > 0); ) {
+            Match match = since(each.next(), cells, inPlace);
+            best = match.sums() > best.sums() ? match : best;
+        }
+        return best;
+    }
+
+    Match since(Mark mark, Cells cells, boolean inPlace) {
+        int agreeing = 0;
+        int others = 0;
+        int longest = 0;
+        for (int cell = 0; cell < cells.size(); cell++) {
+            if (read(cells, cell) && digits != 0) {
+                boolean sum = false;
+                int last = Math.min(inPlace ? cell + 1 : Integer.MAX_VALUE, sums.length / 2);
+                for (int column = inPlace ? cell : 0; column < last && !sum; column++) {
+                    sum = isSum(mark, column, 0) || isSum(mark, column, 1);
+                }
+                agreeing += sum ? 1 : 0;
+                others += sum ? 0 : 1;
+                longest = sum
+                        ? Math.max(
+                                longest,
+                                Long.toString(digits).replaceFirst("0+$", "").length())
+                        : longest;
+            }
+        }
+        return new Match(rows - mark.rows, agreeing, others, longest);
+    }
+
+    private boolean isSum(Mark mark, int column, int reading) {
+        int at = 2 * column + reading;
+        double sum = sums[at] - mark.sums[at];
+        return column != counter
+                && sum != 0
+                && Math.abs(sum - value[reading]) <= 1.02 * rounding[reading] + Math.abs(sums[at]) * 1e-11;
+    }
+
+    /** Takes any sign style and a currency beside the digits. */
+    private boolean read(Cells cells, int cell) {
+        int from = cells.start(cell);
+        int to = cells.end(cell);
+        char[] text = cells.chars();
+        if (cells.kind(cell) == Cells.Kind.NUMBER) {
+            double number = NumberUtils.toDouble(cells.text(cell));
+            Arrays.fill(value, number);
+            Arrays.fill(rounding, number == Math.rint(number) ? 0.5 : 0.005);
+            digits = Math.round(Math.abs(number) * 100);
+            return true;
+        }
+        digits = 0;
+        int count = 0;
+        int letters = 0;
+        int point = -1;
+        int comma = -1;
+        boolean negative = false;
+        boolean closed = false;
+        for (int at = from; at < to; at++) {
+            char c = text[at];
+            if (c >= '0' && c <= '9') {
+                if (closed || count == LONGEST_NUMBER || (at > from && Character.isLetter(text[at - 1]))) {
+                    return false;
+                }
+                digits = digits * 10 + (c - '0');
+                count++;
+            } else if (c == '.') {
+                point = count;
+            } else if (c == ',') {
+                comma = count;
+            } else if (c != ' ' && c != '\'' && c != '\u00a0' && c != '\u202f' && c != '’') {
+                negative |= c == '-' || c == '−' || c == '(';
+                closed = count > 0;
+                if (Character.isLetter(c) && ++letters > MOST_LETTERS) {
+                    return false;
+                }
+            }
+        }
+        for (int reading = 0; reading < 2 && count > 0; reading++) {
+            int mark = reading == 0 ? point : comma;
+            double place = mark < 0 ? 1 : Math.pow(10, mark - count);
+            value[reading] = (negative ? -digits : digits) * place;
+            rounding[reading] = place / 2;
+        }
+        return count > 0;
+    }
+}

@@ -1,0 +1,181 @@
+package io.filebus.detect;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A text that names a figure about other rows, such as "Grand total". It is never proof by itself.
+ *
+ * @param rest what else it says, in lower case: "north" in "North total", "energies" in "Total Energies", or ""
+ */
+record TotalLabel(Kind kind, String rest) {
+    enum Kind {
+        TOTAL,
+        BALANCE,
+        /** An average, a count or the like. */
+        STATISTIC
+    }
+
+    private static final Set<String> TOTALS = words("total totals subtotal subtotals grandtotal totale totali subtotale"
+            + " totaal subtotaal eindtotaal totalt totaux totais totales sum summe summen zwischensumme gesamtsumme"
+            + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
+            + " ogółem łącznie podsuma celkem součet mezisoučet spolu összesen ukupno skupaj toplam yhteensä ialt kokku"
+            + " kopā viso jumlah σύνολο итого итог всего разом всього усього общо 合計 合计 小計 小计 总计 總計 総計 합계 소계 총계");
+    private static final Set<String> BALANCES =
+            words("balance saldo solde kontostand anfangssaldo endsaldo schlusssaldo"
+                    + " eröffnungssaldo anfangsbestand endbestand beginsaldo eindsaldo übertrag forward zůstatek egyenleg"
+                    + " остаток сальдо");
+    private static final Set<String> STATISTICS =
+            words("average avg mean median count minimum maximum durchschnitt mittelwert moyenne średnia promedio");
+
+    /** Words that go with those, and name nothing. */
+    private static final Set<String> MODIFIERS = words("grand sub sous overall page running net all report général"
+            + " general geral generale genel ara i iš opening closing starting ending beginning final initial previous"
+            + " available ledger account carried brought b c f as of at on the end start period month statement alter neuer am per nouveau ancien au inicial"
+            + " anterior iniziale finale początkowe końcowe całkowita końcowa počáteční konečný входящий исходящий");
+
+    /** What is summed up. A row may be named so too. */
+    private static final Set<String> MEASURES = words(
+            "amount value cost costs price sales revenue due paid quantity qty"
+                    + " items units weight stock orders transactions hours balance betrag menge umsatz kwota wartość montant");
+
+    /** After these, or a colon, the rest says what is summed up. */
+    private static final Set<String> CONNECTIVES = words("for in für pour dla za por para voor по за");
+
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
+    private static final int LONGEST = 80;
+    private static final char FIRST_IDEOGRAPH = '\u2e80';
+
+    /** By their hashes, whether a word may be one of the above, may start one or may end one. */
+    private static final boolean[] WORDS = new boolean[1 << 14];
+
+    private static final boolean[] STARTS = new boolean[WORDS.length];
+    private static final boolean[] ENDS = new boolean[WORDS.length];
+
+    static {
+        Stream.of(TOTALS, BALANCES, STATISTICS, words("grand sub sous closing opening"))
+                .flatMap(Set::stream)
+                .filter(word -> word.length() > 2)
+                .map(String::toCharArray)
+                .forEach(word -> {
+                    WORDS[hash(word, 0, word.length)] = true;
+                    STARTS[hash(word, 0)] = true;
+                    ENDS[hash(word, word.length - 3)] = true;
+                });
+    }
+
+    /** The label that a text is, or null. */
+    static @Nullable TotalLabel of(String text) {
+        if (text.length() > LONGEST) {
+            return null;
+        }
+        String lower = text.toLowerCase(Locale.ROOT).replace("i alt", "ialt");
+        List<String> words = split(lower);
+        List<String> rest = new ArrayList<>(words);
+        rest.removeIf(word -> MODIFIERS.contains(word) || TOTALS.contains(word));
+        List<String> named =
+                words.stream().filter(word -> !MODIFIERS.contains(word)).toList();
+        if (named.isEmpty()) {
+            return null;
+        }
+        if (TOTALS.contains(named.getFirst()) || TOTALS.contains(named.getLast())) {
+            int colon = lower.indexOf(':');
+            boolean explained = !rest.isEmpty()
+                    && TOTALS.contains(named.getFirst())
+                    && (CONNECTIVES.contains(rest.getFirst())
+                            || (colon > 0 && colon < lower.lastIndexOf(rest.getFirst())));
+            return new TotalLabel(Kind.TOTAL, explained ? "" : String.join(" ", rest));
+        }
+        String last = named.getLast();
+        if (last.length() > 2 && TOTALS.contains(last.substring(last.length() - 2))) {
+            return new TotalLabel(Kind.TOTAL, last.substring(0, last.length() - 2));
+        }
+        rest.removeIf(word -> Character.isDigit(word.charAt(0)));
+        if (!rest.isEmpty() && BALANCES.containsAll(rest)) {
+            return new TotalLabel(Kind.BALANCE, "");
+        }
+        return rest.size() == 1 && STATISTICS.contains(rest.getFirst()) ? new TotalLabel(Kind.STATISTIC, "") : null;
+    }
+
+    /** Whether the characters are a label. For nearly all that are not, this takes a look at six of them. */
+    static boolean isIn(char[] text, int start, int end) {
+        int from = start;
+        int to = end;
+        while (from < to && text[from] < 'A') {
+            from++;
+        }
+        while (from < to && text[to - 1] < 'A') {
+            to--;
+        }
+        boolean likely = (to - from > 2
+                        && ((STARTS[hash(text, from)] && startsWithWord(text, from, to))
+                                || (ENDS[hash(text, to - 3)] && endsWithWord(text, from, to))))
+                || (to - from > 1 && text[to - 1] >= FIRST_IDEOGRAPH && "計计계".indexOf(text[to - 1]) >= 0);
+        return likely && end - start <= 4 * LONGEST && of(new String(text, from, to - from)) != null;
+    }
+
+    /** Whether it says nothing else, so that it can hardly be a name. */
+    boolean isAlone() {
+        return rest.isEmpty();
+    }
+
+    /** Whether the rest says what is summed up, as in "Total sales". */
+    boolean namesMeasure() {
+        return MEASURES.containsAll(split(rest));
+    }
+
+    /** Whether the rest is that text, as the name of a group is. */
+    boolean names(String text) {
+        List<String> words = new ArrayList<>(split(text.toLowerCase(Locale.ROOT)));
+        words.removeAll(MODIFIERS);
+        return !words.isEmpty() && (" " + rest).endsWith(" " + String.join(" ", words));
+    }
+
+    private static boolean startsWithWord(char[] text, int from, int to) {
+        int end = from;
+        while (end < to && text[end] >= 'A') {
+            end++;
+        }
+        return WORDS[hash(text, from, end)];
+    }
+
+    private static boolean endsWithWord(char[] text, int from, int to) {
+        int start = to;
+        while (start > from && text[start - 1] >= 'A') {
+            start--;
+        }
+        return WORDS[hash(text, start, to)];
+    }
+
+    /** Of three letters. */
+    private static int hash(char[] text, int at) {
+        return (fold(text[at]) * 961 + fold(text[at + 1]) * 31 + fold(text[at + 2])) & (WORDS.length - 1);
+    }
+
+    /** Alike in either letter case. */
+    private static int hash(char[] text, int from, int to) {
+        int hash = 0;
+        for (int at = from; at < to; at++) {
+            hash = hash * 31 + fold(text[at]);
+        }
+        return hash & (WORDS.length - 1);
+    }
+
+    private static int fold(char c) {
+        return c < 0x80 ? c | ' ' : Character.toLowerCase(c);
+    }
+
+    private static List<String> split(String text) {
+        return BETWEEN_WORDS.splitAsStream(text).filter(word -> !word.isEmpty()).toList();
+    }
+
+    private static Set<String> words(String list) {
+        return Set.copyOf(Arrays.asList(list.split(" ")));
+    }
+}

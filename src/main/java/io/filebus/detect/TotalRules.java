@@ -1,0 +1,202 @@
+package io.filebus.detect;
+
+import io.filebus.detect.Shapes.Shape;
+import io.filebus.detect.Sums.Mark;
+import io.filebus.detect.Sums.Match;
+import io.filebus.format.Cells;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells totals and balances from rows. A label alone proves nothing, and neither does a number that is a sum. */
+final class TotalRules {
+    /** A sum of so many rows, or with so many digits, is hardly one by chance. */
+    private static final int MANY_ROWS = 10;
+
+    private static final int MANY_DIGITS = 4;
+
+    private final UsualRow usual;
+    private final Sums sums;
+    private boolean hadTotals;
+    private int mostMissing;
+
+    /** The last row that says "Total" and was taken for data, and where it stands. */
+    private @Nullable ReportLine namesake;
+
+    private Mark afterNamesake;
+
+    TotalRules(UsualRow usual, Sums sums) {
+        this.usual = usual;
+        this.sums = sums;
+        this.afterNamesake = sums.here();
+    }
+
+    /**
+     * The role of a line with numbers.
+     *
+     * @param last the row of data before it
+     * @param before the role of the line before it
+     * @param closing whether no usual row follows
+     */
+    LineRole of(ReportLine line, Cells last, LineRole before, boolean closing) {
+        Row row = line.row();
+        int cell = IntStream.range(0, row.size())
+                .filter(at -> row.shape(at) == Shape.TEXT && TotalLabel.of(row.text(at)) != null)
+                .findFirst()
+                .orElse(-1);
+        TotalLabel label = TotalLabel.of(row.text(cell));
+        Match match = sums.best(line.cells(), line.inPlace());
+        LineRole role;
+        if (label == null) {
+            role = unlabelled(line, match, last, before);
+        } else {
+            boolean unlike = !line.inPlace() || usual.missingKeys(line.cells()) > 0 || isMisplaced(line, cell);
+            var labelled =
+                    new Labelled(line, label, match, unlike, isMisplaced(line, cell), hasOwnWords(row, cell, last));
+            role = switch (label.kind()) {
+                case TOTAL -> label.isAlone() ? total(labelled, before, closing) : namedTotal(labelled, last, before);
+                case BALANCE -> balance(labelled, last, closing);
+                case STATISTIC -> statistic(labelled, before, closing);
+            };
+        }
+        hadTotals |= role == LineRole.TOTAL;
+        return role;
+    }
+
+    /** A row that was taken for data, but has turned out to hold the sums of the rows under it; or null. */
+    @Nullable
+    ReportLine leading() {
+        ReportLine line = namesake;
+        Match match = line == null ? null : sums.since(afterNamesake, line.cells(), true);
+        return match != null && match.sums() > 0 && match.rows() > 1 ? line : null;
+    }
+
+    /** Whether {@link #leading} may still find one. */
+    boolean isWatching() {
+        return namesake != null;
+    }
+
+    /** To be called when a row has been added to the sums. */
+    void added(Cells cells) {
+        mostMissing = usual.isMisshapen(cells) ? mostMissing : Math.max(mostMissing, usual.missingKeys(cells));
+        if (namesake != null && namesake.cells().line() == cells.line()) {
+            afterNamesake = sums.here();
+        }
+    }
+
+    /**
+     * @param unlike whether it lacks something that the rows have
+     * @param misplaced whether the label stands among numbers or dates
+     * @param ownWords whether it has a name or a date of its own beside the label
+     */
+    private record Labelled(
+            ReportLine line, TotalLabel label, Match match, boolean unlike, boolean misplaced, boolean ownWords) {}
+
+    private LineRole total(Labelled it, LineRole before, boolean closing) {
+        Match match = it.match();
+        if (match.sums() > 0) {
+            // Rows of one kind are never left out in part.
+            boolean proved = it.unlike() || (!it.ownWords() && namesake == null && isMostlySums(match, it.line()));
+            return proved ? LineRole.TOTAL : LineRole.DOUBT;
+        }
+        boolean counts = it.line().row().texts().contains(Long.toString(sums.rows()));
+        if (it.misplaced()
+                || (it.unlike() && (counts || match.others() == 0))
+                || (before == LineRole.TOTAL && closing)) {
+            return LineRole.TOTAL;
+        }
+        if (it.unlike() || hadTotals || (closing && !it.ownWords())) {
+            return LineRole.DOUBT;
+        }
+        namesake = it.line();
+        return LineRole.DATA;
+    }
+
+    /** "North total" sums up the rows of North. "Total Energies" is a firm. */
+    private LineRole namedTotal(Labelled it, Cells last, LineRole before) {
+        boolean group = last.texts().stream().anyMatch(it.label()::names);
+        boolean emptier = !it.line().inPlace() || usual.missingKeys(it.line().cells()) > mostMissing;
+        if (it.match().sums() > 0 && (group || it.match().rows() > 1 || it.misplaced())) {
+            boolean sure = !it.ownWords() && (group || emptier || it.label().namesMeasure() || before == LineRole.RULE);
+            return sure || it.misplaced() ? LineRole.TOTAL : LineRole.DOUBT;
+        }
+        if (it.misplaced() && !it.ownWords()) {
+            return LineRole.TOTAL;
+        }
+        boolean suspect = group || it.match().sums() > 0 || before == LineRole.TOTAL || before == LineRole.RULE;
+        return emptier && !it.ownWords() && suspect ? LineRole.DOUBT : LineRole.DATA;
+    }
+
+    private LineRole balance(Labelled it, Cells last, boolean closing) {
+        Row row = it.line().row();
+        boolean emptier = row.filled() < usual.body.filled();
+        boolean edge = closing || sums.rows() == 0;
+        if (it.misplaced()
+                || (emptier && (edge || isCarried(row, last)))
+                || (it.match().sums() > 0 && it.match().rows() > 1)) {
+            return LineRole.BALANCE;
+        }
+        return edge || it.unlike() || emptier ? LineRole.DOUBT : LineRole.DATA;
+    }
+
+    private static LineRole statistic(Labelled it, LineRole before, boolean closing) {
+        if (it.misplaced() || (before == LineRole.TOTAL && !it.ownWords() && (closing || it.unlike()))) {
+            return LineRole.TOTAL;
+        }
+        return it.unlike() && !it.ownWords() ? LineRole.DOUBT : LineRole.DATA;
+    }
+
+    /** Without a label, only a line that has nothing but sums can be proved, and only by several signs. */
+    private LineRole unlabelled(ReportLine line, Match match, Cells last, LineRole before) {
+        if (!line.inPlace() || !usual.lacksKeys(line.cells())) {
+            return LineRole.DATA;
+        }
+        boolean marked = before == LineRole.RULE || before == LineRole.TOTAL;
+        if (match.sums() == 0 || (match.rows() < 2 && !marked && !hadTotals)) {
+            boolean nameless = usual.missingKeys(line.cells()) > 1;
+            if (marked || (nameless && line.row().filled() == 1 && isCarried(line.row(), last))) {
+                return LineRole.DOUBT;
+            }
+            return nameless && usual.body.labels(line.row()) > 0 ? LineRole.TEXT : LineRole.DATA;
+        }
+        Row row = line.row();
+        boolean bare = !row.has(Shape.MOMENT)
+                && row.words().stream()
+                        .noneMatch(word ->
+                                Shapes.of(word) == Shape.TEXT && word.chars().anyMatch(Character::isLetter));
+        boolean sure = marked
+                || match.sums() > 1
+                || match.rows() >= MANY_ROWS
+                || match.digits() >= MANY_DIGITS
+                || usual.missingKeys(line.cells()) > 1;
+        return (bare || usual.body.labels(row) > 0 || (before == LineRole.RULE && !row.has(Shape.MOMENT)))
+                        && match.others() == 0
+                        && sure
+                ? LineRole.TOTAL
+                : LineRole.DOUBT;
+    }
+
+    /** A full row may have an id that is a sum by chance. Totals may have an average beside theirs. */
+    private static boolean isMostlySums(Match match, ReportLine line) {
+        return match.others() == 0 || line.row().shape(0) != Shape.NUMBER;
+    }
+
+    /** Whether the row repeats a number of the row before it, as a balance does. */
+    private static boolean isCarried(Row row, Cells last) {
+        return IntStream.range(0, row.size())
+                .anyMatch(cell -> row.shape(cell) == Shape.NUMBER
+                        && row.text(cell).equals(last.text(cell).strip()));
+    }
+
+    private boolean isMisplaced(ReportLine line, int cell) {
+        return usual.body.shape(cell).isValue() && (line.inPlace() || cell == 0);
+    }
+
+    /** What the row before has too, such as a currency or the name of a group, is not its own. */
+    private static boolean hasOwnWords(Row row, int label, Cells last) {
+        return IntStream.range(0, row.size())
+                .anyMatch(cell -> cell != label
+                        && (row.shape(cell) == Shape.TEXT || row.shape(cell) == Shape.MOMENT)
+                        && TotalLabel.of(row.text(cell)) == null
+                        && !row.text(cell).equals(last.text(cell).strip()));
+    }
+}

@@ -1,0 +1,254 @@
+package io.filebus.detect;
+
+import io.filebus.detect.Shapes.Shape;
+import io.filebus.format.Cells;
+import io.filebus.layout.FormatType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rows of a table look like, going by its first records. It tells at a glance that a record is one of them, as
+ * nearly all are. Threads may share one.
+ */
+final class UsualRow {
+    private static final int MOST_KEYS = 8;
+    private static final int MOST_LABEL_COLUMNS = 3;
+    private static final int MOST_TITLES = 8;
+    private static final int TITLE_START = 6;
+
+    final Body body;
+    private final FormatType type;
+    private final int size;
+    private final int counter;
+    private final String firstHeading;
+
+    /** The columns of numbers and dates that start with no letter. */
+    private final int[] valued;
+
+    /** The columns that say which row it is: the first, and those without numbers, if they are seldom empty. */
+    private final int[] keys;
+
+    private final boolean[] keyIsValued;
+    private final int[] labelled;
+
+    /** How the titles of a fixed-width file start. Its columns may cut one into what looks like values. */
+    private final char[][] titleStarts;
+
+    /** For each number of missing keys, the line after which rows of data are known to lack so many. */
+    private final AtomicLongArray sparseAfter;
+
+    UsualRow(FormatType type, List<Cells> titles, @Nullable Cells header, List<Cells> first) {
+        List<Row> all = new ArrayList<>();
+        List<Row> plain = new ArrayList<>();
+        for (Cells cells : first) {
+            if (!cells.isHuge() && cells.filled() > 0) {
+                all.add(new Row(0, cells));
+                if (!isMarked(all.getLast(), cells)) {
+                    plain.add(all.getLast());
+                }
+            }
+        }
+        this.body = Body.of(plain.isEmpty() ? all : plain);
+        this.type = type;
+        this.size = Math.max(body.size(), header == null ? 0 : header.filled());
+        this.firstHeading = header == null || header.filled() < 2 ? "" : header.text(0);
+        plain.removeIf(row -> !body.isWide(row) && !body.hasValue(row));
+        int firstUsed = 0;
+        while (firstUsed < size - 1 && body.shape(firstUsed) == Shape.EMPTY) {
+            firstUsed++;
+        }
+        var values = new BitSet();
+        var names = new BitSet();
+        var words = new BitSet();
+        for (int column = 0; column < size; column++) {
+            Shape shape = body.shape(column);
+            values.set(column, (shape == Shape.NUMBER || shape == Shape.MOMENT) && !hasLetterFirst(plain, column));
+            names.set(column, (column == firstUsed || shape != Shape.NUMBER) && isMostlyFilled(plain, column));
+            words.set(column, column == firstUsed || shape == Shape.TEXT);
+        }
+        this.valued = first(values, size);
+        this.keys = first(names, MOST_KEYS);
+        this.labelled = first(words, MOST_LABEL_COLUMNS);
+        this.counter = ascends(plain, firstUsed) ? firstUsed : -1;
+        this.keyIsValued = new boolean[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            keyIsValued[i] = values.get(keys[i]);
+        }
+        this.titleStarts = titles.stream()
+                .filter(title -> type == FormatType.FIXED && title.length() >= TITLE_START && title.chars()[0] != '#')
+                .limit(MOST_TITLES)
+                .map(title -> Arrays.copyOf(title.chars(), TITLE_START))
+                .toArray(char[][]::new);
+        this.sparseAfter = new AtomicLongArray(keys.length + 1);
+    }
+
+    private static boolean isMarked(Row row, Cells cells) {
+        for (int cell = 0; cell < Math.min(cells.size(), MOST_KEYS); cell++) {
+            if (TotalLabel.isIn(cells.chars(), cells.start(cell), cells.end(cell))) {
+                return true;
+            }
+        }
+        return row.isRule() || Remarks.startsComment(row.text(0));
+    }
+
+    /** As a date does that starts with the name of its month. */
+    private static boolean hasLetterFirst(List<Row> rows, int column) {
+        for (Row row : rows) {
+            if (!row.text(column).isEmpty()
+                    && Character.isLetter(row.text(column).charAt(0))
+                    && row.shape(column).isValue()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isMostlyFilled(List<Row> rows, int column) {
+        int filled = 0;
+        for (Row row : rows) {
+            filled += row.text(column).isEmpty() ? 0 : 1;
+        }
+        return filled > 0 && filled * 5 >= rows.size() * 3;
+    }
+
+    private static int[] first(BitSet columns, int most) {
+        int[] first = new int[Math.min(most, columns.cardinality())];
+        for (int i = 0; i < first.length; i++) {
+            first[i] = columns.nextSetBit(i == 0 ? 0 : first[i - 1] + 1);
+        }
+        return first;
+    }
+
+    private static boolean ascends(List<Row> rows, int column) {
+        return rows.size() > 1
+                && IntStream.range(1, Math.min(rows.size(), 3))
+                        .allMatch(at -> NumberUtils.toLong(rows.get(at).text(column), -1)
+                                == NumberUtils.toLong(rows.get(at - 1).text(column), -1) + 1);
+    }
+
+    /** The column that numbers the rows, or -1. */
+    int counter() {
+        return counter;
+    }
+
+    /** The number of columns. */
+    int size() {
+        return size;
+    }
+
+    /** Whether a record that is not blank shows no sign of being anything but a row, good or bad. */
+    boolean isLike(Cells cells) {
+        if (cells.isHuge() || cells.size() == 0) {
+            return true;
+        }
+        char[] text = cells.chars();
+        int end = cells.end(0);
+        if ((end > 0 && text[0] == '#' && (end == 1 || text[1] <= '#')) || !hasValue(cells) || isTrailer(cells)) {
+            return false;
+        }
+        for (int column : labelled) {
+            if (column < cells.size() && TotalLabel.isIn(text, cells.start(column), cells.end(column))) {
+                return false;
+            }
+        }
+        if (isMisshapen(cells)) {
+            return type != FormatType.FIXED && cells.size() > 2;
+        }
+        return !lacksKeys(cells) && !(type == FormatType.FIXED && startsAsText(cells));
+    }
+
+    private boolean startsAsText(Cells cells) {
+        char[] text = cells.chars();
+        for (char[] start : titleStarts) {
+            if (cells.length() >= TITLE_START
+                    && text[0] == start[0]
+                    && Arrays.equals(text, 0, TITLE_START, start, 0, TITLE_START)) {
+                return true;
+            }
+        }
+        return Remarks.mayStart(text, cells.length());
+    }
+
+    /** Whether reading rejects the record, whatever its values are. */
+    boolean isMisshapen(Cells cells) {
+        return cells.fault() != null || (type == FormatType.CSV && cells.size() < Math.min(size, body.size()));
+    }
+
+    /** Whether the record lacks half of the keys or more, as no row before it did. */
+    boolean lacksKeys(Cells cells) {
+        int missing = missingKeys(cells, keys.length / 2);
+        if (missing == 0 || missing * 2 < keys.length) {
+            return false;
+        }
+        long after = sparseAfter.get(missing);
+        return after == 0 || cells.line() <= after;
+    }
+
+    /** Takes a record for a row, so that later ones may lack as many keys. */
+    void admit(Cells cells) {
+        for (int missing = missingKeys(cells); missing > 0 && !isMisshapen(cells); missing--) {
+            sparseAfter.compareAndSet(missing, 0, cells.line());
+        }
+    }
+
+    /** The keys that are empty, or words in place of numbers or dates. */
+    int missingKeys(Cells cells) {
+        return missingKeys(cells, keys.length);
+    }
+
+    /** The same, but 0 as soon as more than {@code enough} are found to be there. */
+    private int missingKeys(Cells cells, int enough) {
+        int there = 0;
+        for (int i = 0; i < keys.length; i++) {
+            if ((keyIsValued[i] ? isValue(cells, keys[i]) : !cells.isBlank(keys[i])) && ++there > enough) {
+                return 0;
+            }
+        }
+        return keys.length - there;
+    }
+
+    /** In a table of words alone, any two cells will do, unless they start a rule or another header. */
+    private boolean hasValue(Cells cells) {
+        for (int column : valued) {
+            if (isValue(cells, column)) {
+                return true;
+            }
+        }
+        int end = cells.end(0);
+        return valued.length == 0
+                && (size < 2 || cells.filled() > 1)
+                && !(end > 2 && cells.chars()[0] < 'A' && Shapes.isRule(cells.text(0)))
+                && !(end > 0 && end == firstHeading.length() && firstHeading.equalsIgnoreCase(cells.text(0)));
+    }
+
+    /** Whether the record starts with TRAILER, TRL or END. */
+    private static boolean isTrailer(Cells cells) {
+        int end = cells.end(0);
+        return (end == 7 || end == 3) && "TE".indexOf(cells.chars()[0]) >= 0 && Remarks.isRemark(cells.text(0));
+    }
+
+    /** Whether a digit comes before any letter, and no word follows it. */
+    private static boolean isValue(Cells cells, int column) {
+        if (column >= cells.size()) {
+            return false;
+        }
+        char[] text = cells.chars();
+        int end = cells.end(column);
+        for (int at = cells.start(column); at < end; at++) {
+            char c = text[at];
+            if (c >= '0' && c <= '9') {
+                return end - at < 4 || text[end - 2] < 'a' || text[end - 3] < 'a';
+            }
+            if (Character.isLetter(c)) {
+                return false;
+            }
+        }
+        return cells.kind(column) == Cells.Kind.VALUE;
+    }
+}

@@ -1,0 +1,197 @@
+package io.filebus.read;
+
+import static io.filebus.format.xlsx.Books.book;
+import static io.filebus.format.xlsx.Books.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.filebus.bus.Portion;
+import io.filebus.bus.Portions;
+import io.filebus.bus.RefusedException;
+import io.filebus.layout.Emission;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A line is left out only on proof, and none that is no data ends as a row. In the tables, a slash ends a line. */
+class ReportReadingTest {
+    private static final int SEEDS = 120;
+
+    private static Read read(String lines, String layout) throws IOException {
+        return Read.of(lines.replace('/', '\n') + "\n", layout);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CSV", "FIXED", "XLSX"})
+    void aReportGivesItsTableOrFailsAndMostlyGivesIt(FormatType type) throws IOException {
+        int read = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var report = new RandomReport(seed, type);
+            for (String layout : List.of("{}", report.layout())) {
+                try {
+                    Read result = Read.of(report.bytes(), Read.settings(layout));
+                    if (result.rejects().isEmpty()) {
+                        assertThat(result.rows())
+                                .as("seed %d under %s:%n%s", seed, layout, report)
+                                .isEqualTo(report.rows);
+                        read++;
+                    }
+                } catch (RefusedException e) {
+                    assertThat(e.getMessage()).as("seed %d", seed).containsPattern("Line \\d+.*format\\.");
+                }
+            }
+        }
+        assertThat(read).isGreaterThan(2 * SEEDS * 4 / 5);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+        zone,qty/N,1/N,2/Subtotal,3/S,4/S,5/Subtotal,9/Total,12                        => N|1 N|2 S|4 S|5 => 4 7 8
+        zone,shop,qty/N,a,1/N,b,2/N total,,3/S,c,4/S total,,4                          => N|a|1 N|b|2 S|c|4 => 4 6
+        ad,cost/a,1/b,2/Total: ads,3/Total: account,9                                  => a|1 b|2 => 4 5
+        ad,cost/a,1/b,2/Total cost,3                                                   => a|1 b|2 => 4
+        id,qty/1,10.25/2,20.50/3,4.00/,34.75                                           => 1|10.25 2|20.50 3|4.00 => 5
+        day,text,sum,rest/2026-03-02,Rent,-5,45/2026-03-31,Closing balance,,45         => 2026-03-02|Rent|-5|45 => 3
+        day;text;sum/02.03.2026;Miete;-5/03.03.2026;Lohn;7/;Endsaldo;97                => 2026-03-02|Miete|-5 2026-03-03|Lohn|7 => 4
+        Stock,,Page 1/id,t,qty/1,a,5/2,b,6/Stock,,Page 2/id,t,qty/3,c,7                => 1|a|5 2|b|6 3|c|7 => 1 5 6
+        `# a/# b, c/# d e f/#/# g/sku,qty/#4711,1/# by hand, twice/B,2/# end`          => `#4711|1 B|2` => 1 8 10
+        sku,qty/A,1/-----,---/B,2//2 rows selected.                                    => A|1 B|2 => 3 6
+        name,city/Ann,Oslo/Bo,Rome//Staff/All rights are with the firm                 => Ann|Oslo Bo|Rome => 5 6
+        id,t,qty/1,a,1/2,b,2/T,2,3                                                     => 1|a|1 2|b|2 => 4
+        """)
+    void whatIsProvedIsLeftOutAndAccountedFor(String lines, String rows, String leftOut) throws IOException {
+        Read read = read(lines, "{}");
+        assertThat(read.cleanRows()).containsExactly(rows.split(" "));
+        for (String line : leftOut.split(" ", -1)) {
+            assertThat(read.notes()).containsPattern("([Ll]ine|:|,) " + line + "\\b");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+        firm,qty/Shell,1/BP,2/Total Energies,4          => Total Energies|4
+        firm,land,qty/Shell,NL,1/BP,GB,2/Total,FR,9     => Total|FR|9
+        firm,qty/Puma,1/Fila,2/New Balance,3            => New Balance|3
+        firm,qty/a,1/b,2/c,3                            => c|3
+        firm,land,qty/a,NL,1/b,GB,2/Printed Circuits 24,, => Printed Circuits 24||
+        firm,land,qty/a,NL,1/b,GB,2/Copyright Agency,,  => Copyright Agency||
+        sku,net,tax/Bolt,TBD,TBD/A,1,2/B,3,4            => Bolt|TBD|TBD
+        `# sku,qty/A,1/B,2`                             => A|1
+        """)
+    void anOddFirstOrLastRowIsData(String lines, String row) throws IOException {
+        assertThat(read(lines, "{}").cleanRows())
+                .hasSize(lines.split("/", -1).length - 1)
+                .contains(row);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+        name,city,qty/Ann,Oslo,1/Bo,Rome,2//Cy Young     => 5
+        id,t,qty/1,a,1/2,b,2/Prices are net,,            => 4
+        id,t,qty/1,a,1/Northern shops,,/2,b,2/3,c,4      => 3
+        """)
+    void textThatIsNotProvedToBeARemarkIsABadRow(String lines, long line) throws IOException {
+        assertThat(read(lines, "{}").rejects()).singleElement().returns(line, reject -> reject.line());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '\'', textBlock = """
+        firm,qty/Shell,1/BP,2/Total Energies,3                  => 4 => footerRows => 0    => 3
+        firm,land,qty/a,NL,1/b,GB,2/Total,FR,3                  => 4 => footerRows => 1    => 2
+        t,qty/a,1/b,2/c,4/,7                                    => 5 => footerRows => 0    => 4
+        id,t,qty/1,a,1/2,b,2/3,Total,3                          => 4 => footerRows => 0    => 3
+        day,t,sum/2026-03-02,a,5/2026-03-03,b,6/2026-03-31,Closing balance,97 => 4 => footerRows => 1 => 2
+        zone,shop,qty/N,a,1/N,b,2/N,,3/S,c,4                    => 4 => allRows    => true => 4
+        zone,shop,qty/N,a,1/N,b,2/Gjithsej,,3/S,c,4             => 4 => skipPattern => `^Gjith` => 3
+        zone,qty/Total,6/a,1/b,2/c,3                            => 2 => skipPattern => `^Total` => 3
+        day,in/2026-03-01,1/2026-03-02,2/day,out/2026-03-01,3   => 4 => headerRow  => 4    => 1
+        Cy Young/A,1/B,2                                        => 1 => skipRows   => 1    => 2
+        """)
+    void whatTheFileDoesNotSettleIsRefusedUntilTheSettingDoes(
+            String lines, int line, String key, String value, int rows) throws IOException {
+        assertThatThrownBy(() -> read(lines, "{}"))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContainingAll("Line " + line, "format." + key);
+        assertThat(read(lines, "{`format`: {`" + key + "`: " + value + "}}").cleanRows())
+                .hasSize(rows);
+    }
+
+    @Test
+    void rowsAboveTheHeaderAreNoTitles() {
+        assertThatThrownBy(() -> read("A,1/sku,qty/C,3/D,4", "{`columns`: [{`name`: `sku`}, {`name`: `qty`}]}"))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContainingAll("Line 1", "format.headerRow");
+    }
+
+    @Test
+    void aHeaderOfTwoRowsGivesJoinedNames() throws IOException {
+        byte[] book = book(row("No", "From", "", "Fare")
+                + row("", "Town", "Code")
+                + row("1", "Oslo", "N", "5")
+                + row("2", "Rome", "I", "7"));
+        Read read = Read.of(book, Read.settings("{}"));
+        assertThat(read.names()).containsExactly("No", "From Town", "From Code", "Fare");
+        assertThat(read.cleanRows()).containsExactly("1|Oslo|N|5", "2|Rome|I|7");
+        ReadSettings next = Read.settings("{}").withLearned(read.reading().learned());
+        assertThat(Read.of(book, next).cleanRows()).isEqualTo(read.rows());
+    }
+
+    @Test
+    void aTableUnderMoreTextThanRowsIsFound() throws IOException {
+        String text = "This statement is for your own use and is no proof of any payment.\n".repeat(8);
+        assertThat(Read.of(text + "\nday,kind,sum\n2026-03-01,Food,5.40\n2026-03-02,Fuel,8.10\n2026-03-03,Rent,9.00\n")
+                        .cleanRows())
+                .containsExactly("2026-03-01|Food|5.40", "2026-03-02|Fuel|8.10", "2026-03-03|Rent|9.00");
+    }
+
+    @Test
+    void subtotalsOfALargeFileAreLeftOutByAnyNumberOfThreadsAndInLines(@TempDir Path folder) throws IOException {
+        String group = "A              1\n".repeat(10_000) + "Subtotal   10000\n";
+        Path file = Files.writeString(folder.resolve("report"), "sku          qty\n" + group.repeat(7));
+        ReadSettings settings = Read.settings("{}");
+        for (int ways = 1; ways <= 2; ways++) {
+            try (Reading reading = Readings.open(file, settings)) {
+                List<Portions> streams = reading.split(ways);
+                assertThat(streams).hasSize(ways);
+                List<Portion> portions = new ArrayList<>();
+                for (Portion next; (next = streams.get(portions.size() % ways).next()) != null; ) {
+                    portions.add(next);
+                }
+                var read = new Read(portions, reading);
+                assertThat(read.cleanRows()).hasSize(70_000).containsOnly("A|1");
+                assertThat(read.notes()).contains("Line 10002", "5 more lines", "Line 70008");
+            }
+        }
+        assertThat(Read.of(file, settings.withEmission(Emission.LINE)).cleanRows())
+                .hasSize(70_000);
+    }
+
+    @Test
+    void aFileIsReadAgainWithTheRecordsThatItWasLoadedWith() throws IOException {
+        String text = "Cy Young\nA,1\nB,2\nSubtotal,3\nC,x\nClosing balance,9\n";
+        Layout byFirstVersion = Read.layout("""
+                {`format`: {`type`: `csv`, `delimiter`: `,`, `header`: false, `skipRows`: 1},
+                 `columns`: [{`name`: `field1`, `type`: `String`}, {`name`: `field2`, `type`: `Integer`}]}""");
+        ReadSettings replay = Read.settings("{}")
+                .asReadWith(byFirstVersion)
+                .withCorrections(Map.of(3L, new Correction(Map.of("field2", "4"), false)));
+        assertThat(Read.of(text, replay).cleanRows())
+                .containsExactly("A|1", "B|2", "Subtotal|3", "C|4", "Closing balance|9");
+
+        String report = "sku,qty\nA,1\nB,2\nSubtotal,3\nC,4\n";
+        Layout byThisVersion = Read.of(report).reading().layout();
+        assertThat(Read.of(report, Read.settings("{}").asReadWith(byThisVersion))
+                        .cleanRows())
+                .containsExactly("A|1", "B|2", "C|4");
+    }
+}
