@@ -100,6 +100,10 @@ public final class Cancellations {
             } else if (!loads.isEmpty()) {
                 finisher.completeAsFarAsDone(run, loads, by);
             }
+            if (loads.stream().anyMatch(load -> load.file() == null)) {
+                // No file's record tells of it.
+                run.fail(said);
+            }
             execution.log(Level.WARNING, said, null);
             end(run, said);
             alongside.accept(run);

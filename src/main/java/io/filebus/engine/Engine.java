@@ -58,8 +58,8 @@ public final class Engine {
         var completion = new Completion(ports, flows, memory, history, withdrawals, warnings);
         committer = new Committer(ports, leases, flows, planner, completion, firstParts);
         publisher = new Publisher(ports, leases, flows, completion);
-        var finisher =
-                new Finisher(ports, memory, flows, leases, abandoned, committer, completion, publisher, warnings);
+        var finisher = new Finisher(
+                ports, memory, flows, leases, abandoned, committer, completion, publisher, warnings, archiver);
         cancellations = new Cancellations(ports, leases, queue, claims, committer, abandoned, finisher, withdrawals);
         var admission = new Admission(ports, leases, flows, memory, history, firstParts, committer, abandoned);
         var fileFlows = new FileFlows(ports, flows, pickups, memory, claims, admission, archiver);

@@ -38,6 +38,7 @@ final class Finisher {
     private final Completion completion;
     private final Publisher publisher;
     private final FileWarnings warnings;
+    private final Archiver archiver;
 
     Finisher(
             Ports ports,
@@ -48,7 +49,8 @@ final class Finisher {
             Committer committer,
             Completion completion,
             Publisher publisher,
-            FileWarnings warnings) {
+            FileWarnings warnings,
+            Archiver archiver) {
         this.ports = ports;
         this.storage = ports.storage();
         this.memory = memory;
@@ -59,6 +61,7 @@ final class Finisher {
         this.completion = completion;
         this.publisher = publisher;
         this.warnings = warnings;
+        this.archiver = archiver;
     }
 
     /** In the transaction that abandons the run, for a load whose first database may have committed. */
@@ -113,6 +116,7 @@ final class Finisher {
                 try {
                     boolean committed = Committer.fence(execution.databases(), owner, database, loads);
                     leases.fenced(execution, run -> decide(storage.runs().lock(owner.id()), current(loads), committed));
+                    archiver.performLeftBy(owner);
                 } catch (SQLException | InvalidException e) {
                     execution.log(
                             Level.WARNING, AbandonedLoads.unanswered(loads.getFirst()) + " " + Faults.explain(e), null);
@@ -211,6 +215,7 @@ final class Finisher {
                 });
             }
         });
+        archiver.performLeftBy(owner);
     }
 
     private List<Load> current(List<Load> loads) {

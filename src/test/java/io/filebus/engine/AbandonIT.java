@@ -242,7 +242,8 @@ class AbandonIT {
             feed.runWell();
             String withdraw = "/files/" + feed.file("a.csv").getInt("id") + "/withdraw?partial=true";
             outputs.abandonInCommit(
-                    true, () -> rest.post(withdraw, "").ok().json().getInt("id"));
+                    true,
+                    () -> rest.post(withdraw + "&wait=false", "").ok().json().getInt("id"));
             soon().untilAsserted(() -> assertThat(incidents("incomplete"))
                     .singleElement()
                     .asString()
@@ -286,6 +287,21 @@ class AbandonIT {
             assertThat(server.receiveAll(outputs.queue)).hasSize(2);
             soon().until(() -> incidents("incomplete").isEmpty());
         }
+    }
+
+    @Test
+    void anAbandonedQueryIsAnIncident() {
+        String broker = Server.unique("broker");
+        rest.put("/connections/" + broker, "{'type':'queue','url':'tcp://127.0.0.1:" + Server.freePort() + "'}")
+                .ok();
+        feed.save("{'operators':[{'name':'in','type':'inputSql','connection':'" + rest.connect(erp)
+                + "','sql':'select 1 as id'},"
+                + "{'name':'tell','type':'outputQueue','from':'in','queue':'q','connection':'" + broker + "'}]}");
+        int id = feed.start();
+        soon().until(() -> run(id).getString("error", "").startsWith("Waiting to finish"));
+        rest.post("/runs/" + id + "/abandon", "").ok();
+        soon().untilAsserted(() ->
+                assertThat(incidents("failed")).singleElement().asString().contains("may be missing from tell"));
     }
 
     @Test
