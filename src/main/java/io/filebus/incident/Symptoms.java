@@ -100,7 +100,11 @@ public class Symptoms {
                 break;
             }
             Trouble failure = progress.failure();
-            if ((run.kind() == Run.Kind.LOAD || run.cause() == Run.Cause.COMPLETION)
+            boolean abandoned = run.status() == Run.Status.CANCELLED && run.error() != null;
+            if (run.kind() == Run.Kind.LOAD && abandoned && run.failure() != null) {
+                failure = failure(run, " did not finish. ");
+                noticed = failure;
+            } else if ((run.kind() == Run.Kind.LOAD || run.cause() == Run.Cause.COMPLETION)
                     && run.status() != Run.Status.CANCELLED) {
                 // A refused or held file is a trouble of its own.
                 failure = run.status() == Run.Status.FAILED && !signs.refusedAFile(run)
