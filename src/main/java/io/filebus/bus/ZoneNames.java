@@ -73,11 +73,11 @@ public final class ZoneNames {
         }
         return Optional.ofNullable(stated)
                 .flatMap(zone -> namedSo(zone, time, "z", locale, words::contains))
+                .or(() -> namedSo(parsed, time, "zzzz", locale, upper::contains))
                 .or(() -> words.stream()
                         .filter(OFFSETS::containsKey)
                         .findFirst()
-                        .map(name -> ZoneOffset.ofHours(OFFSETS.getOrDefault(name, 0))))
-                .or(() -> namedSo(parsed, time, "zzzz", locale, upper::contains));
+                        .map(name -> ZoneOffset.ofHours(OFFSETS.getOrDefault(name, 0))));
     }
 
     /** The offset under which the zone has, at that time, a name that is in the text. */

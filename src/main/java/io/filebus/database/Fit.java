@@ -3,7 +3,6 @@ package io.filebus.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.filebus.bus.Codes;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Vector;
 import io.filebus.database.TableColumn.Kind;
@@ -33,11 +32,8 @@ final class Fit {
     private final Dialect dialect;
     private final ZoneId zone;
     private final boolean nullable;
-    private final boolean keepsZeros;
 
-    /** In a table that Filebus may have {@code created}, a column is a number only because an earlier file had numbers. */
-    Fit(TableColumn column, Dialect dialect, ZoneId zone, List<TableColumn> key, boolean created) {
-        this.keepsZeros = created && column.kind().carrier.isNumber();
+    Fit(TableColumn column, Dialect dialect, ZoneId zone, List<TableColumn> key) {
         this.column = column;
         this.dialect = dialect;
         this.zone = zone;
@@ -67,14 +63,6 @@ final class Fit {
             try {
                 if (converts) {
                     fitted.set(row, Casts.exact(requireNonNull(values.get(row)), carrier, zone));
-                }
-                if (converts
-                        && keepsZeros
-                        && values.get(row) instanceof String text
-                        && Codes.hasLeadingZero(text.toCharArray(), 0, text.length())) {
-                    throw BadValue.expected(
-                            "no leading zeros, which it would lose (make it a text column, or state a number type in the layout)",
-                            text);
                 }
                 if (!fits(fitted, row)) {
                     throw BadValue.expected(expected(), requireNonNull(values.get(row)));

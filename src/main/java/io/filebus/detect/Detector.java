@@ -278,4 +278,9 @@ public final class Detector {
         }
         return format.type() == FormatType.TEXT || format.type() == FormatType.BINARY ? Emission.FILE : Emission.ROWS;
     }
+
+    /** Whether detection takes the word for null among numbers or dates. */
+    public static boolean isUsualNullWord(String word) {
+        return Shapes.of(word) == Shapes.Shape.MISSING;
+    }
 }

@@ -178,7 +178,7 @@ final class Completion {
             withdrawals.takeFromStore(history.of(storage.files().get(superseded)), event);
         }
         InputFile input = Flows.input(flow).withName(file.operator());
-        file.apply(new FileEvent.Loaded(load, rows, details.rowDigest()), now);
+        file.apply(new FileEvent.Loaded(load, rows, details), now);
         Archiver.schedule(file, input, now);
         if (outcome.learned() != null) {
             memory.keepLayout(load.project(), input, outcome.learned());

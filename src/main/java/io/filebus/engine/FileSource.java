@@ -48,7 +48,8 @@ record FileSource(
                 parameters.time(),
                 parameters.value(input.pathParameter()) instanceof String path ? Path.of(path) : null,
                 Map.of(),
-                name -> false);
+                column -> false,
+                0);
     }
 
     static FileSource of(InputFile input, Path path, Stamp stamp, ReadSettings settings, @Nullable Marker marker) {

@@ -225,7 +225,7 @@ final class LoadPlanner {
                 resources.add(content);
             }
             if (purpose == Purpose.REPLAY_STORED) {
-                source = storedRejects(execution.run(), input, parameters);
+                source = storedRejects(execution.run(), Objects.requireNonNull(earlier), input, parameters);
             } else if (content != null && replay) {
                 source = content.with(content.rejects.correctionsWanted());
             } else {
@@ -279,11 +279,11 @@ final class LoadPlanner {
                 new StoredRejects(storage.rejects(), committed, Set.of(), lineage, path, settings).corrections());
     }
 
-    private RowSource storedRejects(Run run, InputFile input, Parameters parameters) {
+    private RowSource storedRejects(Run run, LoadedFile file, InputFile input, Parameters parameters) {
         List<RejectedRow> rows = storage.rejects().get(run.subject());
         Load rejecting = storage.loads().get(rows.getFirst().loadId());
         Layout layout = FileSource.settings(input, null, null, parameters)
-                .withAsText(rejecting.keptAsText()::contains)
+                .withAsText(file::keptAsText)
                 .forValues(
                         Objects.requireNonNull(rejecting.outcome().orElseThrow().layout()));
         SequencedMap<Reject, Correction> corrected = new LinkedHashMap<>();

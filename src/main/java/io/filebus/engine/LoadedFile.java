@@ -5,6 +5,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.database.Targets;
 import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Stamp;
+import io.filebus.layout.Column;
 import io.filebus.ledger.ConflictException;
 import io.filebus.ledger.FileRecords.Place;
 import io.filebus.ledger.LedgerFile;
@@ -46,7 +47,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -271,6 +271,10 @@ final class LoadedFile implements StandingFile {
         return Optional.ofNullable(found);
     }
 
+    boolean keptAsText(Column column) {
+        return records.stream().anyMatch(record -> record.keptAsText().contains(column.name()));
+    }
+
     /** How it is read, without its corrections. */
     ReadSettings settings(Parameters parameters) {
         InputFile input = Flows.input(flow());
@@ -281,9 +285,11 @@ final class LoadedFile implements StandingFile {
                                 .orElse(null),
                         ports.endpoints().encodingHint(parameters.fill(input.connection())),
                         parameters)
-                .withAsText(standing.stream()
-                        .flatMap(load -> load.keptAsText().stream())
-                        .collect(Collectors.toSet())::contains);
+                .withAsText(this::keptAsText)
+                .withUncheckedLines(records.stream()
+                        .mapToLong(LedgerFile::uncheckedLines)
+                        .max()
+                        .orElse(0));
         return standing.reversed().stream()
                 .flatMap(load -> load.outcome().map(Load.Outcome::layout).stream())
                 .findFirst()

@@ -53,7 +53,8 @@ public final class Rehearsal implements AutoCloseable {
                     path,
                     stamp,
                     FileSource.settings(input, learned, encodingHint, given)
-                            .withAsText(name -> keptAsText.contains(name) && !flow.needsTypeOf(name)),
+                            .withAsText(
+                                    column -> keptAsText.contains(column.name()) && !flow.needsTypeOf(column.name())),
                     marker);
             set.putAll(FlowPass.prepare(flow, source, given, () -> {}));
             RowSource.Opened opened = source.open(flow, given);

@@ -47,7 +47,7 @@ public sealed interface FileEvent {
     /** {@code blocking} makes the later files of its feed wait. */
     record Refused(String reason, boolean blocking) implements FileEvent {}
 
-    record Loaded(Load load, long rows, @Nullable String rowDigest) implements FileEvent {}
+    record Loaded(Load load, long rows, Load.Details details) implements FileEvent {}
 
     /** Corrected rejects have added rows to it, or all outputs have now got those that it has. */
     record Amended(long rows) implements FileEvent {}

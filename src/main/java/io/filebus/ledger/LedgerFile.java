@@ -5,6 +5,7 @@ import io.filebus.detect.Ending;
 import io.filebus.fault.Backoff;
 import io.filebus.folder.Fingerprint;
 import io.filebus.folder.Stamp;
+import io.filebus.project.Documents;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
@@ -84,6 +85,10 @@ public class LedgerFile extends Numbered {
     /** From its load's outcome, which retention may delete. */
     @Column(name = "row_digest")
     private @Nullable String rowDigest;
+
+    /** Likewise, as a JSON array or an empty text. Null if its values were not checked against their detected types. */
+    @Column(name = "kept_as_text")
+    private @Nullable String keptAsText;
 
     /** Null until somebody has looked at its end. */
     @Enumerated(EnumType.STRING)
@@ -264,7 +269,9 @@ public class LedgerFile extends Numbered {
                 sha256 = loaded.load().sha256();
                 loadId = loaded.load().id();
                 rows = loaded.rows();
-                rowDigest = loaded.rowDigest();
+                rowDigest = loaded.details().rowDigest();
+                List<String> names = loaded.details().keptAsText();
+                keptAsText = names == null ? null : names.isEmpty() ? "" : Documents.writePlain(names);
                 lastLine = loaded.load().lastLine();
             }
             case FileEvent.Amended amended -> {
@@ -430,6 +437,18 @@ public class LedgerFile extends Numbered {
 
     public @Nullable String rowDigest() {
         return rowDigest;
+    }
+
+    /** It gives the same rows again only with these columns as text. */
+    public List<String> keptAsText() {
+        return keptAsText == null || keptAsText.isEmpty()
+                ? List.of()
+                : List.of(Documents.readPlain(keptAsText, String[].class));
+    }
+
+    /** The lines that were loaded without a check against their detected types. */
+    public long uncheckedLines() {
+        return keptAsText == null ? lastLine : 0;
     }
 
     public long zeros() {

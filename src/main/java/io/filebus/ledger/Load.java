@@ -228,11 +228,6 @@ public class Load extends Numbered {
         endedAt = now;
     }
 
-    /** Its file gives the same rows again only with these columns as text. */
-    public List<String> keptAsText() {
-        return outcome().map(done -> done.detailsInForce().keptAsText()).orElse(List.of());
-    }
-
     public Optional<Outcome> outcome() {
         return Optional.ofNullable(outcome).map(json -> Documents.readPlain(json, Outcome.class));
     }

@@ -56,6 +56,7 @@ final class Entry implements Portions {
             }
             this.records = inLines && format.type() == FormatType.CSV ? this::joined : grid;
             this.rows = new RowMaker(settings.forValues(layout), binding, settings.used(), keys);
+            rows.leaveUnchecked(settings.uncheckedLines());
             this.origins = Origins.of(
                     source.name(),
                     Objects.requireNonNullElse(settings.arrivedAs(), source.file()),

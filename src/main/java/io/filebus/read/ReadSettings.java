@@ -1,6 +1,7 @@
 package io.filebus.read;
 
 import io.filebus.bus.ColumnType;
+import io.filebus.detect.Detector;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param arrivedAs the path that rows give as their origin, if the file is no longer there
  * @param corrections by the place of their record in the file, from 0
  * @param asText the columns that are to keep their text as written, unless their type was chosen
+ * @param uncheckedLines up to this line, the outputs have the values already, so none that is in doubt refuses the file
  */
 @RecordBuilder
 public record ReadSettings(
@@ -38,12 +41,13 @@ public record ReadSettings(
         Instant loadTime,
         @Nullable Path arrivedAs,
         Map<Long, Correction> corrections,
-        Predicate<String> asText)
+        Predicate<Column> asText,
+        long uncheckedLines)
         implements ReadSettingsBuilder.With {
 
     public static ReadSettings of(Layout layout, Instant loadTime) {
         return new ReadSettings(
-                layout, null, Emission.ROWS, false, null, null, loadTime, null, Map.of(), name -> false);
+                layout, null, Emission.ROWS, false, null, null, loadTime, null, Map.of(), column -> false, 0);
     }
 
     /** With the names, types and patterns of a {@link Reading#layout() layout} that a file was read with. */
@@ -67,15 +71,17 @@ public record ReadSettings(
                 && column.hasOpenType()
                 && Layouts.type(column) != ColumnType.STRING
                 && !needsType
-                && asText.test(column.name());
+                && asText.test(column);
     }
 
-    /** Words such as NA were only taken for null among numbers or dates. */
+    /** Words such as NA were only taken for null among numbers or dates, unless a person gave them. */
     private Column text(Column column) {
         List<String> nullWords = Layouts.columns(layout).stream()
-                .filter(stated -> stated.name().equals(column.name()) && !Boolean.TRUE.equals(stated.detected()))
+                .filter(stated -> stated.name().equals(column.name()) && stated.nullWords() != null)
                 .findFirst()
-                .map(Column::nullWords)
+                .map(stated -> Objects.requireNonNull(stated.nullWords()).stream()
+                        .filter(word -> !Boolean.TRUE.equals(stated.detected()) || !Detector.isUsualNullWord(word))
+                        .toList())
                 .orElse(null);
         return column.with(keys -> keys.type(ColumnType.STRING).pattern(null).nullWords(nullWords));
     }

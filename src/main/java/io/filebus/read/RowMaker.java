@@ -64,6 +64,7 @@ final class RowMaker {
     private final Slot[] unique;
     private @Nullable Corrections corrections;
     private @Nullable RowMaker corrected;
+    private long uncheckedLines;
 
     /** Columns that are not {@code used} stay null, unless they have rules. */
     RowMaker(Layout layout, Binding binding, @Nullable Set<String> used, Keys keys) {
@@ -102,6 +103,11 @@ final class RowMaker {
     void correct(Corrections given) {
         corrections = given;
         corrected = new RowMaker(layout, Binding.inOrder(Layouts.fileColumns(layout)), null, keys);
+    }
+
+    /** Before any record is read. */
+    void leaveUnchecked(long lines) {
+        uncheckedLines = lines;
     }
 
     List<BusColumn> columns() {
@@ -211,7 +217,7 @@ final class RowMaker {
                 return reject(cells, origins, slot, expected);
             }
         }
-        if (verifies) {
+        if (verifies && doubted.length > 0 && cells.line() > uncheckedLines) {
             for (Slot slot : doubted) {
                 slot.check().verify(cells, slot.cell(), vectors[slot.index()], row);
             }

@@ -122,7 +122,7 @@ public class DryRuns {
                                 subject.file().project(),
                                 input.withName(subject.file().operator()))
                         .orElse(null),
-                subject.load().keptAsText(),
+                subject.file().keptAsText(),
                 site.encodingHint(parameters.fill(input.connection())),
                 parameters);
     }

@@ -133,4 +133,31 @@ class LearnedTypesIT extends StockFeed {
 
         assertThat(stock()).containsExactlyInAnyOrder("902|1", "00902|3");
     }
+
+    @Test
+    void aDateInATextKeyHasOneSpelling() {
+        textTable("");
+        load("a.csv", "31.03.2026,1\n", MONDAY);
+        load("b.csv", "2026-03-31,2\n", TUESDAY);
+        assertThat(stock()).containsExactly("2026-03-31|2");
+    }
+
+    @Test
+    void aNumberColumnOfTheTableTakesPaddedNumbers() {
+        erp.execute("create table stock (id int, qty bigint, filebus_load_id uuid)");
+        feed.manual("", Feed.table(connection, "stock", ""));
+        load("a.csv", "01,1\n12,2\n", MONDAY);
+        assertThat(stock()).containsExactly("1|1", "12|2");
+    }
+
+    @Test
+    void aNullWordThatAPersonAddedHoldsInATextColumn() {
+        erp.execute("create table stock (id text, qty bigint)");
+        feed.manual(
+                "'columns':[{'name':'id','type':'Integer','detected':true,'nullWords':['NA','-1']},{'name':'qty'}]",
+                Feed.table(connection, "stock", ""));
+        load("a.csv", "-1,1\nNA,2\n", MONDAY);
+        assertThat(erp.rows("select coalesce(id, 'null') from stock order by qty"))
+                .containsExactly("null", "NA");
+    }
 }

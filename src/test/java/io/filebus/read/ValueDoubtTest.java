@@ -153,4 +153,11 @@ class ValueDoubtTest {
                 .singleElement()
                 .satisfies(bad -> assertThat(bad.reason()).contains("zone"));
     }
+
+    @Test
+    void valuesThatWereLoadedWithoutTheCheckAreReadAsThen() throws IOException {
+        ReadSettings learned = after(csv("902"), NONE).withUncheckedLines(2);
+        assertThat(Read.of(csv("00902", "7"), learned).cleanRows()).containsExactly("x|902", "x|7");
+        assertRefused(() -> Read.of(csv("00902", "07"), learned), "Line 3");
+    }
 }
