@@ -105,6 +105,19 @@ record TotalLabel(Kind kind, String rest) {
 
     /** Whether the characters are a label. For nearly all that are not, this takes a look at six of them. */
     static boolean isIn(char[] text, int start, int end) {
+        if (end - start < 3) {
+            return end - start == 2 && text[start] >= FIRST_IDEOGRAPH && search(text, start, end);
+        }
+        char first = text[start];
+        char last = text[end - 1];
+        if (first <= '9' && last <= '9' && Math.min(first, last) >= '0') {
+            return false;
+        }
+        boolean plain = Math.min(first, last) >= 'A' && (first | last) < 0x80;
+        return (!plain || STARTS[hash(text, start)] || ENDS[hash(text, end - 3)]) && search(text, start, end);
+    }
+
+    private static boolean search(char[] text, int start, int end) {
         int from = start;
         int to = end;
         while (from < to && text[from] < 'A') {
@@ -155,7 +168,12 @@ record TotalLabel(Kind kind, String rest) {
 
     /** Of three letters. */
     private static int hash(char[] text, int at) {
-        return (fold(text[at]) * 961 + fold(text[at + 1]) * 31 + fold(text[at + 2])) & (WORDS.length - 1);
+        char first = text[at];
+        char second = text[at + 1];
+        char third = text[at + 2];
+        return (first | second | third) < 0x80
+                ? ((first | ' ') * 961 + (second | ' ') * 31 + (third | ' ')) & (WORDS.length - 1)
+                : hash(text, at, at + 3);
     }
 
     /** Alike in either letter case. */

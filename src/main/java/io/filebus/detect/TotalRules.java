@@ -152,7 +152,7 @@ final class TotalRules {
         }
         boolean marked = before == LineRole.RULE || before == LineRole.TOTAL;
         if (match.sums() == 0 || (match.rows() < 2 && !marked && !hadTotals)) {
-            boolean nameless = usual.missingKeys(line.cells()) > 1;
+            boolean nameless = usual.lacksAllKeys(line.cells());
             if (marked || (nameless && line.row().filled() == 1 && isCarried(line.row(), last))) {
                 return LineRole.DOUBT;
             }
@@ -193,8 +193,12 @@ final class TotalRules {
 
     /** What the row before has too, such as a currency or the name of a group, is not its own. */
     private static boolean hasOwnWords(Row row, int label, Cells last) {
+        // Fixed widths may cut a label in two.
+        TotalLabel whole = TotalLabel.of(row.text(label - 1) + " " + row.text(label));
+        boolean cut = label > 0 && row.shape(label - 1) == Shape.TEXT && whole != null && whole.isAlone();
         return IntStream.range(0, row.size())
                 .anyMatch(cell -> cell != label
+                        && !(cut && cell == label - 1)
                         && (row.shape(cell) == Shape.TEXT || row.shape(cell) == Shape.MOMENT)
                         && TotalLabel.of(row.text(cell)) == null
                         && !row.text(cell).equals(last.text(cell).strip()));

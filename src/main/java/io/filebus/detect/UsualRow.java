@@ -190,6 +190,11 @@ final class UsualRow {
         return after == 0 || cells.line() <= after;
     }
 
+    /** Whether the record has none of the keys, of which there are several. */
+    boolean lacksAllKeys(Cells cells) {
+        return keys.length > 1 && missingKeys(cells) == keys.length;
+    }
+
     /** Takes a record for a row, so that later ones may lack as many keys. */
     void admit(Cells cells) {
         for (int missing = missingKeys(cells); missing > 0 && !isMisshapen(cells); missing--) {

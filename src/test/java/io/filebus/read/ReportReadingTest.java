@@ -85,6 +85,7 @@ class ReportReadingTest {
         firm,qty/a,1/b,2/c,3                            => c|3
         firm,land,qty/a,NL,1/b,GB,2/Printed Circuits 24,, => Printed Circuits 24||
         firm,land,qty/a,NL,1/b,GB,2/Copyright Agency,,  => Copyright Agency||
+        town,qty,open,map,day/Ely,1,maybe,,/Rye,2,yes,no,no/Wye,3,no,no,yes/Hay,4,no,yes,no => Ely|1|maybe||
         sku,net,tax/Bolt,TBD,TBD/A,1,2/B,3,4            => Bolt|TBD|TBD
         `# sku,qty/A,1/B,2`                             => A|1
         """)
@@ -124,6 +125,15 @@ class ReportReadingTest {
                 .hasMessageContainingAll("Line " + line, "format." + key);
         assertThat(read(lines, "{`format`: {`" + key + "`: " + value + "}}").cleanRows())
                 .hasSize(rows);
+    }
+
+    @Test
+    void pagesMayStartWithAFormFeedAndALabelMayLieInTwoColumns() throws IOException {
+        String top = "Stock list     Page %d//sku   name        qty/";
+        String report = top.formatted(1) + "A1    Hex bolt     10/A2    Nut          20/Subtotal           30/\f"
+                + top.formatted(2) + "A3    Pin          11/A4    Nut          21/Grand total        62";
+        assertThat(read(report, "{}").cleanRows())
+                .containsExactly("A1|Hex bolt|10", "A2|Nut|20", "A3|Pin|11", "A4|Nut|21");
     }
 
     @Test
