@@ -28,7 +28,7 @@ final class PostgresUrl {
     /** For the message of a connection that has failed. Empty if the URL gives no reason for it. */
     static String advice(String url) {
         return matches(url) && new Url(url).mayHaveLogin()
-                ? " If the URL " + LOGIN + ", move it to user and password."
+                ? " (If the URL " + LOGIN + ", move it to user and password.)"
                 : "";
     }
 

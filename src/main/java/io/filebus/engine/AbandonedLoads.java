@@ -72,6 +72,7 @@ final class AbandonedLoads {
     private boolean canStillCount(Load load) {
         LedgerFile file = storage.files().get(fileOf(load));
         boolean untouched = Objects.equals(load.amends(), load.file())
+                || file.state() == LedgerFile.State.WAITING
                 || (Objects.equals(file.run(), load.run())
                         && (file.state() == LedgerFile.State.HELD || file.cause() == FileCause.DISMISSED));
         return untouched && earlier(load).allMatch(id -> storage.files().get(id).state() == LedgerFile.State.LOADED);

@@ -96,6 +96,8 @@ final class ActionEffects {
             }
             if (shorter.isEmpty()) {
                 remark(file, input, waivers).ifPresent(remarks::add);
+            } else if (file.cause() == FileCause.REPEATS) {
+                remarks.add("It repeats a loaded file, so an output that appends then has every row twice.");
             }
         }
         if (waivers.contains(Waiver.PUBLISHED)) {

@@ -199,7 +199,7 @@ final class Admission {
             }
             case Verdict.Longer longer -> {
                 Optional.ofNullable(longer.shorter()).ifPresent(file::grewFrom);
-                if (longer.cutOff()) {
+                if (longer.paused()) {
                     file.markPause();
                 }
             }

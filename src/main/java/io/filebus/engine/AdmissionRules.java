@@ -5,6 +5,7 @@ import io.filebus.engine.Admission.Candidate;
 import io.filebus.engine.Verdict.Admitted;
 import io.filebus.engine.Verdict.Decided;
 import io.filebus.engine.Verdict.Longer;
+import io.filebus.ledger.AfterReadStep;
 import io.filebus.ledger.Feed;
 import io.filebus.ledger.FileCause;
 import io.filebus.ledger.FileEvent;
@@ -14,6 +15,8 @@ import io.filebus.ledger.ProjectMemory;
 import io.filebus.ledger.Waiver;
 import io.filebus.output.Output;
 import io.filebus.output.Output.Ability;
+import io.filebus.pickup.FeedOrder;
+import io.filebus.project.AfterRead;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFile.Duplicates;
 import java.io.IOException;
@@ -109,7 +112,7 @@ final class AdmissionRules implements AutoCloseable {
                                 ? verdict
                                 : new Longer(
                                         verdict instanceof Admitted ? own.orElse(null) : null,
-                                        grown.get().cutOff()));
+                                        grown.get().paused()));
             }
             return verdicts;
         }
@@ -170,7 +173,12 @@ final class AdmissionRules implements AutoCloseable {
         if (twin.isPresent()) {
             FirstParts.Fate part = firstParts.examine(execution, one.file(), true);
             return new Decided(
-                    new FileEvent.Held(FileCause.REPEATS, part.words() + sameBytes(twin.get()) + "."), null, part);
+                    new FileEvent.Held(FileCause.REPEATS, part.reason(sameBytes(twin.get()) + ".", false)), null, part);
+        }
+        Optional<String> overwritten =
+                one.file().waives(Waiver.ASKED) ? Optional.empty() : resentOverNewer(one, shorter);
+        if (overwritten.isPresent()) {
+            return hold(FileCause.REPEATS, overwritten.get());
         }
         if (shorter.loads().isEmpty()
                 && !shorter.flow().project().declaredParameters().isEmpty()) {
@@ -181,6 +189,36 @@ final class AdmissionRules implements AutoCloseable {
         return afterRestore(one, shorter.outputs()).orElse(new Admitted(null, shorter));
     }
 
+    /** Read whole, it would have been skipped as a re-send, and the files that came in between would have kept their rows. */
+    private Optional<String> resentOverNewer(Candidate one, LoadedFile part) {
+        if (!Output.any(part.outputs(), Ability.ORDERED)) {
+            return Optional.empty();
+        }
+        InputFile input = one.pickup().input();
+        for (LedgerFile sent : loadedTwins(one)) {
+            PagedFiles between = history.newerThan(
+                            sent.feed(), input, FeedOrder.place(input, history.placeHolder(sent)), true)
+                    .where(newer ->
+                            FeedOrder.of(input).compare(newer.place(), FeedOrder.place(input, part.first())) < 0);
+            if (sent.name().equals(part.name())
+                    && !between.isEmpty()
+                    && between.where(newer -> newer.place().name().equals(sent.name()))
+                            .isEmpty()) {
+                return Optional.of("A re-send of the file that run " + sent.run() + " loaded. Run "
+                        + part.head().run() + " took its first part for a new file while its writer paused, and so"
+                        + " may have overwritten rows of the newer file "
+                        + between.getLast().name()
+                        + ". Send the newer files again, load them anyway, and dismiss this one.");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private List<LedgerFile> loadedTwins(Candidate one) {
+        return Objects.requireNonNull(byDigest.get(one.file().feed()))
+                .getOrDefault(String.valueOf(one.sha256()), List.of());
+    }
+
     private Optional<Verdict> repeat(Candidate one, @Nullable LedgerFile latest, boolean supersedes)
             throws IOException, SQLException {
         if (latest != null && Objects.equals(one.sha256(), latest.sha256())) {
@@ -188,7 +226,9 @@ final class AdmissionRules implements AutoCloseable {
         }
         List<Output> outputs = flows.outputs(one.flow(), one.pickup().parameters());
         if (latest != null && !supersedes && isLonger(one, latest, outputs)) {
-            return Optional.of(new Longer(latest, isCutOff(latest, one.path()) && completes(one, latest)));
+            return Optional.of(new Longer(
+                    latest,
+                    (isCutOff(latest, one.path()) || grewBeforeItsMove(one, latest)) && completes(one, latest)));
         }
         Optional<LedgerFile> twin = twin(one, outputs, supersedes);
         if (twin.isPresent()) {
@@ -202,13 +242,7 @@ final class AdmissionRules implements AutoCloseable {
     }
 
     private Optional<LedgerFile> twin(Candidate one, List<Output> outputs, boolean supersedes) {
-        return twin(
-                one.pickup().input(),
-                outputs,
-                one.file().name(),
-                supersedes,
-                Objects.requireNonNull(byDigest.get(one.file().feed()))
-                        .getOrDefault(String.valueOf(one.sha256()), List.of()));
+        return twin(one.pickup().input(), outputs, one.file().name(), supersedes, loadedTwins(one));
     }
 
     private static String sameBytes(LedgerFile twin) {
@@ -250,6 +284,12 @@ final class AdmissionRules implements AutoCloseable {
         return Output.any(outputs, Ability.ORDERED)
                 && !Output.any(outputs, Ability.REPLACE)
                 && isCutOff(shorter, one.path());
+    }
+
+    private static boolean grewBeforeItsMove(Candidate one, LedgerFile shorter) {
+        return shorter.location() == null
+                && shorter.action().stage() == AfterReadStep.Stage.NONE
+                && one.pickup().input().afterReadInForce().actionInForce() != AfterRead.Action.NONE;
     }
 
     static boolean isCutOff(LedgerFile shorter, Path longer) throws IOException {

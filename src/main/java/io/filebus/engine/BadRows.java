@@ -53,7 +53,7 @@ final class BadRows {
     String refusal() {
         Reject reject = Objects.requireNonNull(first);
         return (worthReading() ? "" : "At least ") + (count() == 1 ? "1 bad row" : count() + " bad rows")
-                + (allowed > 0 && earlier > 0 ? " besides " + earlier + " in its earlier rows" : "")
+                + (allowed > 0 && earlier > 0 ? " (" + (count() + earlier) + " in the whole file)" : "")
                 + (allowed > 0 ? ", and maxRejects allows " + allowed : "")
                 + (count() == 1 ? ", on line " : ". The first is on line ") + reject.line()
                 + (reject.column() == null ? "" : ", column " + reject.column()) + ": " + reject.reason();

@@ -209,12 +209,13 @@ final class Committer {
         }
         LedgerFile file = unit.getFirst().plan().file();
         firstParts.schedule(firstPart);
-        String why = firstPart.words()
-                + (file != null && file.ending() == Ending.ZEROS
-                        ? "It ends in zeros, so its writer may not have finished it. "
-                        : "")
-                + (unit.size() > 1 ? "For the input " + first.operator() + ": " : "")
-                + cause.getMessage();
+        String why = firstPart.reason(
+                (file != null && file.ending() == Ending.ZEROS
+                                ? "It ends in zeros, so its writer may not have finished it. "
+                                : "")
+                        + (unit.size() > 1 ? "For the input " + first.operator() + ": " : "")
+                        + cause.getMessage(),
+                cause instanceof HeldException);
         List<Load> kept = new ArrayList<>();
         for (StagedLoad staged : unit) {
             Load load = storage.loads().get(staged.plan().load().id());
@@ -260,13 +261,14 @@ final class Committer {
             }
             decide(execution, loads);
         }
-        commitOthers(execution.databases(), execution.run(), loads, resources);
+        commitOthers(execution, execution.run(), loads, resources);
         return loads;
     }
 
     /** Gives the run's loads to each database after the first that does not have them. */
-    void commitOthers(Databases databases, Run run, List<Load> loads, List<Closeable> resources)
+    void commitOthers(Execution execution, Run run, List<Load> loads, List<Closeable> resources)
             throws IOException, SQLException {
+        Databases databases = execution.databases();
         List<String> all = loads.getFirst().outcome().orElseThrow().connections();
         for (String database : all.stream().skip(1).toList()) {
             if (!fence(databases, run, database, loads)) {
@@ -275,6 +277,9 @@ final class Committer {
                         writeAgain(load, Optional.of(database), targets, resources);
                     }
                     targets.flush();
+                    // The epoch in the database is that of the loads' own run, so it does not stop a later run that was
+                    // cancelled.
+                    leases.fenced(execution, held -> {});
                     targets.commit(database, loads.stream().map(Load::loadId).toList(), run.epoch());
                 }
             }

@@ -191,9 +191,17 @@ final class Execution {
 
     /** Runs the batch job on the run's open loads, and throws what stopped it. */
     void runJob() {
+        try {
+            runJobKeepingMemory();
+        } finally {
+            memory().empty();
+        }
+    }
+
+    /** For a job that only clears the way. If it gave up the turn at the memory, the next job might lack it for ever. */
+    void runJobKeepingMemory() {
         jobFault = new SQLException("The store could not take the rows. The log has the cause.");
         host.runJob(run.id(), epoch);
-        memory().empty();
         Throwable fault = jobFault;
         if (fault != null) {
             throw ExceptionUtils.asRuntimeException(fault);

@@ -120,11 +120,13 @@ final class FeedHistory {
                 .orElse(file);
     }
 
-    /** Whether the file was withdrawn with all that it grew from, and is still the same. */
+    /** Whether the file, or its first part, was withdrawn with all that it grew from, and is still the same. */
     boolean comesBack(LedgerFile file) {
         return placeHolder(file).id() == file.id()
-                && !LoadedFile.committed(List.of(file), ports.storage().loads().ofFiles(List.of(file.id())))
-                        .isEmpty();
+                && (file.followsPause()
+                        || !LoadedFile.committed(
+                                        List.of(file), ports.storage().loads().ofFiles(List.of(file.id())))
+                                .isEmpty());
     }
 
     private List<LoadedFile> withLoads(List<LedgerFile> heads) {

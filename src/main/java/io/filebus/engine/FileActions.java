@@ -324,8 +324,9 @@ public final class FileActions {
                 && file.state() != State.WITHDRAWN;
         return history.latestOfName(file.feed(), file.name())
                 .filter(latest -> FeedHistory.cameLater(latest, file) && !beside)
-                .filter(latest ->
-                        action == Action.LOAD_ANYWAY || history.grownFrom(file).isEmpty())
+                .filter(latest -> action == Action.LOAD_ANYWAY
+                        || file.cause() == FileCause.REPLACED
+                        || history.grownFrom(file).isEmpty())
                 .map(latest ->
                         file.name() + ": " + FeedHistory.replacedBy(latest).reason());
     }

@@ -196,7 +196,7 @@ final class Finisher {
         storage.force();
         List<Closeable> resources = new ArrayList<>();
         try {
-            committer.commitOthers(execution.databases(), owner, loads, resources);
+            committer.commitOthers(execution, owner, loads, resources);
         } catch (HeldException e) {
             throw new SQLException(e.getMessage(), e);
         } finally {

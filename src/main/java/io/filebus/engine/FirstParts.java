@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Level;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +33,23 @@ final class FirstParts {
      * What becomes of the loaded part of a file that is refused or held.
      *
      * @param words go before the reason
+     * @param obstacle why it cannot be withdrawn
      * @param toWithdraw null if it stays
      */
-    record Fate(String words, @Nullable LoadedFile toWithdraw) {
-        static final Fate NONE = new Fate("", null);
+    record Fate(
+            String words,
+            @Nullable String obstacle,
+            @Nullable LoadedFile toWithdraw) {
+        static final Fate NONE = new Fate("", null, null);
+
+        /** {@code namesObstacle} says that the cause tells by itself which output is in the way. */
+        String reason(String cause, boolean namesObstacle) {
+            return obstacle == null
+                    ? words + cause
+                    : words + Strings.CS.appendIfMissing(cause, ".") + " The first part stays in the outputs"
+                            + (namesObstacle ? "" : " (" + obstacle + ")")
+                            + ". If no action here can fix them, make a partial withdrawal of that part, correct the outputs that keep its rows by hand, and retry this file.";
+        }
     }
 
     private final Ports ports;
@@ -65,16 +79,16 @@ final class FirstParts {
             return Fate.NONE;
         }
         if (!resent && !file.followsPause()) {
-            return new Fate("It grew after it was loaded, and its earlier rows stay. ", null);
+            return new Fate("It grew after it was loaded, and its earlier rows stay. ", null, null);
         }
         String loaded = "Run " + part.head().run() + " loaded its first part while its writer paused"
                 + (isCutOff(part.head(), file) ? ", and line " + part.head().lastLine() + " was cut off. " : ". ");
         Optional<String> obstacle = resent || part.records().stream().skip(1).allMatch(LedgerFile::followsPause)
                 ? obstacle(execution, part)
                 : Optional.of("it also has the rows of an earlier, finished version of the file");
-        return obstacle.map(why -> new Fate(loaded + "That part stays in the outputs (" + why + "). ", null))
+        return obstacle.map(why -> new Fate(loaded, why, null))
                 .orElseGet(() -> new Fate(
-                        loaded + "That part must be withdrawn, and Filebus has started a run for that. ", part));
+                        loaded + "That part must be withdrawn, and Filebus has started a run for that. ", null, part));
     }
 
     private boolean isCutOff(LedgerFile part, LedgerFile whole) {

@@ -15,9 +15,9 @@ sealed interface Verdict {
      * It is a loaded file that its writer has completed. It stays claimed, to be admitted again in a group of its own.
      *
      * @param shorter null if only another input of the file has loaded the shorter one
-     * @param cutOff whether it goes on in the middle of the shorter one's last line
+     * @param paused whether it is known that the shorter one was not finished
      */
-    record Longer(@Nullable LedgerFile shorter, boolean cutOff) implements Verdict {}
+    record Longer(@Nullable LedgerFile shorter, boolean paused) implements Verdict {}
 
     /**
      * It is not to be read now.

@@ -172,7 +172,7 @@ public final class Worker {
     private void recover(Execution execution) {
         execution.log(Level.INFO, "taken up again", null);
         if (hasCommitted(execution.run())) {
-            execution.runJob();
+            execution.runJobKeepingMemory();
         }
         execution.check();
         archiver.performLeftBy(execution.run());

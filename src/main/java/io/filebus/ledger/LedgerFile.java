@@ -138,7 +138,7 @@ public class LedgerFile extends Numbered {
     @Column(name = "grew_from")
     private @Nullable Long grewFrom;
 
-    /** Whether it is known that the shorter file was not finished: it was cut off, or its writer still had it in the archive. */
+    /** Whether it is known that the shorter file was not finished: it was cut off, or its writer still had it when it was archived. */
     @Column(name = "follows_pause")
     private boolean followsPause;
 
@@ -232,6 +232,7 @@ public class LedgerFile extends Numbered {
                 move(event, NOT_LOADED, State.WAITING, null, "Waiting for its run.", now);
                 orderNanos = orderNanos == null && run != null ? Long.valueOf(modifiedNanos) : orderNanos;
                 stableSince = stamp().resembles(requested.stamp()) ? stableSince : now;
+                followsPause &= stamp().resembles(requested.stamp());
                 restamp(requested.stamp());
                 waive(requested.waivers());
                 tries = 0;

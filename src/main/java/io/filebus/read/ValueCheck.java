@@ -102,7 +102,7 @@ final class ValueCheck {
         return loss + " under the type " + type.word()
                 + ", which was only detected. Set the column's type to String, and"
                 + " make it text in any target table. If it is a number, state the type " + type.word()
-                + ", without \"detected\".";
+                + ", without \"detected\". A layout that has columns reads only those, so list them all.";
     }
 
     private static String damaged(String damage) {

@@ -80,7 +80,7 @@ class FirstPartIT {
 
         pause(CUT, "processed/a.csv", "00\n3,y\n");
 
-        assertThat(awaitReason("refused", "Run ")).contains("line 3 was cut off", "That part stays", "line 4");
+        assertThat(awaitReason("refused", "Run ")).contains("line 3 was cut off", "The first part stays", "line 4");
         feed.act("a.csv", "load-good-rows").ok();
         assertThat(inStock()).containsExactly("1|100", "2|100");
     }
@@ -220,5 +220,59 @@ class FirstPartIT {
         feed.append("processed/b.csv", "00\n");
 
         Feed.soon().untilAsserted(() -> assertThat(feed.rows()).hasSize(4).allMatch(row -> row.endsWith(":100}")));
+    }
+
+    @Test
+    void aResendWhoseFirstPartOverwroteNewerRowsIsHeld() {
+        feed.watched(Feed.COLUMNS, stock("'mode':'upsert','key':['id']")).drop("a.csv", CUT + "00\n");
+        feed.awaitTree("processed/a.csv");
+        feed.drop("b.csv", "id,qty\n1,7\n2,7\n");
+        feed.awaitTree("processed/a.csv", "processed/b.csv");
+        feed.drop("a.csv", CUT);
+        feed.awaitTree("processed/a.csv", "processed/b.csv", "processed/a-1.csv");
+
+        feed.append("processed/a-1.csv", "00\n");
+
+        assertThat(awaitReason("held", "A re-send")).contains("the newer file b.csv");
+        feed.drop("b.csv", "id,qty\n1,7\n2,7\n");
+        feed.awaitFile("b.csv", "skipped");
+        feed.act("b.csv", "load-anyway").ok();
+        assertThat(inStock()).containsExactly("1|7", "2|7");
+    }
+
+    @Test
+    void theStepsInTheReasonFixATableWithoutLoadIds() {
+        erp.execute("create table stock (id int, qty int)");
+        feed.watched(Feed.COLUMNS, Feed.BUS, stock(""));
+        pause(CUT, "processed/a.csv", "00\n3,100\n");
+        assertThat(awaitReason("held", "Run ")).contains("line 3 was cut off", "partial withdrawal");
+
+        server.rest()
+                .post("/files/" + feed.ledger().getLast().getInt("id") + "/withdraw?partial=true&wait=true", "")
+                .ok();
+        erp.execute("delete from stock");
+        feed.act("a.csv", "retry").ok();
+
+        assertThat(inStock()).containsExactly("1|100", "2|100", "3|100");
+        assertThat(feed.ids()).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void aCorrectionOfTheFirstPartIsKept() {
+        feed.watched(Feed.COLUMNS + ",'maxRejects':1").drop("a.csv", "id,qty\n1,x\n2,1");
+        feed.awaitTree("processed/a.csv");
+        JsonObject reject =
+                server.rest().get("/rejects?project=" + feed.name()).objects().getFirst();
+        server.rest()
+                .post(
+                        "/runs/" + reject.getInt("run") + "/replay?wait=true",
+                        "{'rejects':[{'id':" + reject.getInt("id") + ",'row':{'qty':'100'}}]}")
+                .ok();
+
+        feed.append("processed/a.csv", "00\n3,y\n4,y\n");
+
+        assertThat(awaitReason("refused", "2 bad rows")).contains("line 4");
+        feed.act("a.csv", "load-good-rows").ok();
+        assertThat(feed.rows()).containsExactly("{'id':1,'qty':100}", "{'id':2,'qty':100}");
     }
 }
