@@ -128,7 +128,11 @@ final class Saboteur {
             case SHUTDOWN -> node.stop();
             case CANCEL -> Person.cancel(world);
             case ABANDON -> world.abandonments.abandon();
-            case MEDDLING -> meddling.run();
+            case MEDDLING -> {
+                // It may write to a file that is being moved, which only the watch on the archive then finds.
+                world.archiveChanged = true;
+                meddling.run();
+            }
         }
     }
 
