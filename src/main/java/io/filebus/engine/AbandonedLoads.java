@@ -7,11 +7,13 @@ import io.filebus.ledger.FileWarning;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.ProjectMemory;
+import io.filebus.ledger.Run;
 import io.filebus.ledger.Storage;
 import io.filebus.ledger.Waiver;
 import io.filebus.output.Output;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -207,6 +209,18 @@ final class AbandonedLoads {
                 .filter(load -> isUndecided(load)
                         && (Output.databases(file.outputs()).contains(firstDatabase(load))
                                 || earlier(load).anyMatch(id -> isAmong(id, file.records()))))
+                .findFirst()
+                .map(AbandonedLoads::unanswered);
+    }
+
+    /** Why it is not known whether some of these rejects have been replayed. */
+    Optional<String> undecidedReplay(String project, List<Long> rejects) {
+        return open(project).stream()
+                .filter(AbandonedLoads::isUndecided)
+                .filter(load -> {
+                    Run run = storage.runs().get(load.run());
+                    return run.kind() == Run.Kind.REPLAY && !Collections.disjoint(run.subject(), rejects);
+                })
                 .findFirst()
                 .map(AbandonedLoads::unanswered);
     }

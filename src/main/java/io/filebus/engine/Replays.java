@@ -96,6 +96,10 @@ public final class Replays {
                     if (underWay || stored.stream().anyMatch(row -> row.replayLoad() != null)) {
                         throw new ConflictException("Some of these rows are being replayed.");
                     }
+                    // The new cells would take the place of those that a database may have.
+                    abandoned.undecidedReplay(origin.project(), ids).ifPresent(why -> {
+                        throw new ConflictException(why + " Retry the file first.");
+                    });
                     stored.forEach(row -> row.correct(Objects.requireNonNull(corrections.get(row.id()))));
                     alongside.accept(recorded);
                 });

@@ -223,6 +223,7 @@ class AbandonIT {
                     () -> rest.post(run + "/replay", correction).ok().json().getInt("id"));
 
             outputs.cable.mend();
+            assertThat(rest.post(run + "/replay", correction).body()).contains("Retry the file first");
             feed.drop("b.csv", "id,qty\n3,3\n");
             feed.runWell();
             assertThat(rest.post(run + "/replay", correction).body()).contains("already been replayed");
