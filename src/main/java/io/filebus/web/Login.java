@@ -62,8 +62,12 @@ public class Login {
         return refused;
     }
 
+    /** The container logs an exception in the check, and reports only that the login failed. */
     public String getRefusal() {
-        return Objects.toString(http.getRequestMap().get(Gate.REFUSAL), "");
+        return Objects.toString(
+                http.getRequestMap().get(Gate.REFUSAL),
+                "Filebus cannot check the password now, probably because its store does not answer. Try again later."
+                        + " The server's log has the cause.");
     }
 
     private String given(String name) {

@@ -279,14 +279,20 @@ class IntranetIT {
         }
         assertThat(said).contains("\"sealed\":\"1.", "filebus_up{part=\"store\"} 1.0");
 
+        // Another test may have just started the broker again.
+        Feed.soon().until(() -> session().status("/health/ready") == 200);
         postgres.stop();
-        Feed.soon().until(() -> session().status("/health/ready") == 503);
-        assertThat(admin.get("/health").body())
-                .contains("{\"name\":\"store\",\"status\":\"DOWN\"", "{\"name\":\"broker\",\"status\":\"UP\"");
-        assertThat(admin.get("/metrics").body()).contains("filebus_up{part=\"store\"} 0.0");
-        said.append(admin.get("/health").body())
-                .append(admin.get("/api/projects").body());
-        postgres.start();
+        try {
+            String health = Feed.soon()
+                    .until(() -> admin.get("/health").body(), body -> body.contains("\"store\",\"status\":\"DOWN\""));
+            assertThat(health).contains("{\"name\":\"broker\",\"status\":\"UP\"");
+            assertThat(session().status("/health/ready")).isEqualTo(503);
+            assertThat(admin.get("/metrics").body()).contains("filebus_up{part=\"store\"} 0.0");
+            assertThat(session().logIn("admin", Server.PASSWORD).body()).contains("cannot check the password now");
+            said.append(health).append(admin.get("/api/projects").body());
+        } finally {
+            postgres.start();
+        }
         Feed.soon().until(() -> session().status("/health/ready") == 200);
 
         assertThat(said + server.console()).doesNotContain(MARK, Server.PASSWORD, Server.TOKEN);
