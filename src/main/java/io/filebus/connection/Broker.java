@@ -84,7 +84,7 @@ public class Broker {
         ActiveMQException cause = ExceptionUtils.throwableOfType(fault, ActiveMQException.class);
         return switch (cause == null ? ActiveMQExceptionType.GENERIC_EXCEPTION : cause.getType()) {
             case NOT_CONNECTED -> broker + " cannot be reached.";
-            case CONNECTION_TIMEDOUT -> broker + " does not answer.";
+            case CONNECTION_TIMEDOUT, UNBLOCKED -> broker + " does not answer.";
             default -> broker + " failed: " + ExceptionUtils.getRootCause(fault).getMessage();
         };
     }

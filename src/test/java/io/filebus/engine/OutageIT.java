@@ -17,6 +17,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -135,6 +136,39 @@ class OutageIT {
             assertThat(erp.rows("select count(*), count(distinct id) from stock"))
                     .containsExactly("20|20");
         }
+    }
+
+    /** The store would end a transaction that is idle for 20 s, and a lock may take longer. */
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void aLoadThatWaitsForItsTableKeepsNoTransactionOpenInTheStore() throws SQLException {
+        Database erp = Postgres.shared().database();
+        erp.execute("create table stock (id bigint, qty bigint)");
+        List<Feed> feeds = IntStream.range(0, 4)
+                .mapToObj(id -> feed(rest.connect(erp), "stock", "id,qty\n" + id + ",1\n"))
+                .toList();
+        String waiting = "select 1 from pg_stat_activity where datname = current_database() and wait_event = 'relation'"
+                + " and query_start < now() - interval '%d s'";
+        List<Integer> runs = new ArrayList<>();
+        var lock = new TableLock(erp, "stock");
+        try {
+            for (Feed feed : feeds) {
+                runs.add(feed.start());
+                // After each save, the next use of a connection reads the store.
+                soon().pollInSameThread().pollInterval(Duration.ofMillis(1)).until(() -> {
+                    rest.connect(erp);
+                    return erp.rows(waiting.formatted(0)).size() == runs.size();
+                });
+            }
+            soon().until(() -> erp.rows(waiting.formatted(4)).size() == feeds.size());
+            assertThat(store.rows("select query from pg_stat_activity where datname = current_database()"
+                            + " and application_name = 'filebus' and state = 'idle in transaction'"
+                            + " and state_change < now() - interval '4 s'"))
+                    .isEmpty();
+        } finally {
+            lock.close();
+        }
+        runs.forEach(id -> assertThat(feeds.getFirst().outcome(id)).isEqualTo("succeeded"));
     }
 
     /** H2's driver cannot abort a call, so the worker's thread stays where it is. */
