@@ -209,7 +209,7 @@ class DeletedProjectsIT {
             answer(clerk, "Copy", "Take them over", "reuse-copy").sees("The copy is disabled");
             assertThat(feed.ids()).containsExactly(1);
 
-            rest.delete(feed.path("")).ok();
+            delete(browser);
             browser.open("/projects.xhtml")
                     .press("Import")
                     .field("Exported file")
@@ -219,18 +219,24 @@ class DeletedProjectsIT {
             assertThat(feed.ids()).isEmpty();
 
             feed.runWell();
-            rest.delete(feed.path("")).ok();
+            delete(browser);
             browser.open("/designer.xhtml");
             clerk.type("Project name", feed.name()).choose("Connection", feed.name());
             answer(clerk, "Save", "Take them over", "reuse-designer").sees("Saved " + feed.name());
             assertThat(feed.ids()).containsExactly(1);
 
-            rest.delete(feed.path("")).ok();
+            delete(browser);
             browser.open("/catalog.xhtml?connection=" + feed.name());
             clerk.follow("a.csv", "4. Review and install").type("Project name", feed.name());
             answer(clerk, "Install", "Start clean", "reuse-catalog").sees("Installed " + feed.name());
             assertThat(feed.ledger()).isEmpty();
         }
+    }
+
+    /** A page of the project would notice, and go to another address while the test does so. */
+    private void delete(Browser browser) {
+        browser.open("/projects.xhtml");
+        rest.delete(feed.path("")).ok();
     }
 
     private Clerk answer(Clerk clerk, String button, String choice, String picture) {
