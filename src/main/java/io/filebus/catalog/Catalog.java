@@ -6,9 +6,9 @@ import io.filebus.folder.Folder;
 import io.filebus.folder.Glob;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.project.AfterRead;
 import io.filebus.project.InputFile;
 import io.filebus.project.Project;
@@ -118,7 +118,7 @@ public class Catalog {
                 Layouts.columns(last.layout()).stream().map(Column::heading).collect(Collectors.toSet());
         try {
             return Optional.of(samples.detect(
-                            sample, new Layout(format, format.type() == FormatType.FIXED ? last.columns() : null)))
+                            sample, new Layout(format, format.has(Trait.WIDTHS) ? last.columns() : null)))
                     .filter(found -> found.detection().columns().stream()
                             .map(Column::heading)
                             .anyMatch(headings::contains));

@@ -6,9 +6,9 @@ import io.filebus.detect.Detector;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.read.ReadSettings;
 import io.filebus.read.Reading;
 import io.filebus.read.Readings;
@@ -58,7 +58,7 @@ final class FileStart {
                 .withStrict(true);
         // A workbook is read by random access, which only a plain source allows.
         return preview(
-                found.format().type() == FormatType.XLSX
+                found.format().has(Trait.SHEETS)
                         ? source
                         : new Source.Start(source.metered(FileStart::refuseBeyondStart)),
                 settled);

@@ -9,15 +9,14 @@ import io.filebus.format.xlsx.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatBuilder;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.read.Readings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,17 +47,17 @@ public record Finding(
         Source source = Readings.sources(file, given).getFirst();
         Detection found = marked(Detector.detect(source, given, encodingHint), given);
         Format format = found.format();
-        FormatType type = Objects.requireNonNull(format.type());
+
         return new Finding(
                 found,
                 new Layout(lasting(found, Layouts.format(given)), found.columns()),
-                type == FormatType.XLSX || type == FormatType.BINARY ? List.of() : lines(source, format),
-                type == FormatType.XLSX
+                format.lacksEncoding() ? List.of() : lines(source, format),
+                format.has(Trait.SHEETS)
                         ? Sheets.of(source, format).stream()
                                 .map(Workbook.Sheet::name)
                                 .toList()
                         : List.of(),
-                type.isTree() ? Structure.ofSample(source, format) : null);
+                format.has(Trait.NODES) ? Structure.ofSample(source, format) : null);
     }
 
     /** A number type that is saved as it was found must not pass for a person's choice, or later codes would lose their zeros. */
@@ -67,8 +66,7 @@ public record Finding(
                 .filter(column -> column.type() != null)
                 .map(Column::name)
                 .collect(Collectors.toSet());
-        boolean whole =
-                found.format().type() == FormatType.TEXT || found.format().type() == FormatType.BINARY;
+        boolean whole = found.format().has(Trait.ONE_VALUE);
         return found.withColumns(found.columns().stream()
                 .map(column -> !whole
                                 && column.origin() == null

@@ -9,6 +9,7 @@ import io.filebus.layout.FormatBuilder;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFileBuilder;
@@ -107,10 +108,10 @@ final class Generator {
     }
 
     private Layout whole() {
-        if (format.type() == FormatType.TEXT || format.type() == FormatType.BINARY) {
+        if (format.has(Trait.ONE_VALUE)) {
             return plan.layout();
         }
-        FormatType type = format.type() == FormatType.XLSX ? FormatType.BINARY : FormatType.TEXT;
+        FormatType type = format.lacksEncoding() ? FormatType.BINARY : FormatType.TEXT;
         return new Layout(
                 FormatBuilder.builder()
                         .type(type)
@@ -122,7 +123,7 @@ final class Generator {
 
     private boolean splits() {
         return plan.emission() == Emission.LINE
-                && format.type() != FormatType.TEXT
+                && !format.has(Trait.ONE_VALUE)
                 && !Layouts.columns(plan.layout()).isEmpty();
     }
 

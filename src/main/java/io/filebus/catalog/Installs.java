@@ -7,6 +7,7 @@ import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Documents;
 import io.filebus.project.InvalidException;
@@ -102,7 +103,7 @@ public class Installs {
             throw new InvalidException("project", e.problems().getFirst().message());
         }
         FormatType type = Layouts.format(plan.layout()).type();
-        if (plan.emission() == Emission.LINE && type != null && !type.hasLines()) {
+        if (plan.emission() == Emission.LINE && type != null && !type.has(Trait.LINES)) {
             throw new InvalidException("emission", type.word() + " has no lines; choose rows or file");
         }
         if (plan.emission() == Emission.LINE && leavesDecimalMarkOpen(plan.layout())) {

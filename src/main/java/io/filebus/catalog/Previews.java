@@ -7,8 +7,8 @@ import io.filebus.fault.Faults;
 import io.filebus.folder.Folder;
 import io.filebus.folder.Selection;
 import io.filebus.layout.Emission;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.memory.Budget;
 import io.filebus.memory.NoMemoryException;
 import io.filebus.operator.InputRows;
@@ -153,10 +153,11 @@ public class Previews {
     }
 
     private static boolean readsAllFilesWhole(InputFile input) {
-        FormatType type = Layouts.format(input.layout()).type();
+
         return input.recognitionInForce() == InputFile.Recognition.ALL
                 && input.emissionInForce() != Emission.LINE
-                && (input.emissionInForce() == Emission.FILE || type == FormatType.TEXT || type == FormatType.BINARY);
+                && (input.emissionInForce() == Emission.FILE
+                        || Layouts.format(input.layout()).has(Trait.ONE_VALUE));
     }
 
     /** A row for the sample, and one for each other file that waits, as long as they are few and small. */

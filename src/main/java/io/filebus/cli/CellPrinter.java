@@ -8,9 +8,9 @@ import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.read.Readings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -55,7 +55,7 @@ final class CellPrinter {
             }
             if (cells.size() == 0) {
                 // A sheet's rows keep their places, up to the last that has a value.
-                empty += format.type() == FormatType.XLSX ? 1 : 0;
+                empty += format.has(Trait.SHEETS) ? 1 : 0;
             } else {
                 for (; empty > 0; empty--) {
                     json.writeRaw("[]\n");

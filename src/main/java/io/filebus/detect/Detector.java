@@ -16,6 +16,7 @@ import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -80,7 +81,7 @@ public final class Detector {
         if (type == null) {
             type = Kinds.ofBytes(sample, format, notes);
         }
-        boolean text = type != FormatType.XLSX && type != FormatType.BINARY;
+        boolean text = type == null || type.has(Trait.ENCODING);
         if (given.isEmpty() && (text || format.type() == null) && FileEnd.hasGap(sample, text)) {
             notes.doubt("The file ends in zeros, as one does that is still being copied, so its columns are not known."
                     + " If it is complete, state its format and columns.");
@@ -276,7 +277,7 @@ public final class Detector {
             notes.add("Each line is a message: the lines start with a date or a time, as in a log.");
             return Emission.LINE;
         }
-        return format.type() == FormatType.TEXT || format.type() == FormatType.BINARY ? Emission.FILE : Emission.ROWS;
+        return format.has(Trait.ONE_VALUE) ? Emission.FILE : Emission.ROWS;
     }
 
     /** Whether detection takes the word for null among numbers or dates. */

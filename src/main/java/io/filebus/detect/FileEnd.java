@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.filebus.format.Source;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -105,8 +106,7 @@ final class FileEnd {
         if (startsWith("%PDF-")) {
             return StringUtils.right(end, 1024).contains("%%EOF") ? Ending.COMPLETE : Ending.NO_PDF_END;
         }
-        boolean binary =
-                stated == null ? Encodings.isBinary(start) : stated == FormatType.BINARY || stated == FormatType.XLSX;
+        boolean binary = stated == null ? Encodings.isBinary(start) : !stated.has(Trait.ENCODING);
         return binary ? Ending.COMPLETE : ofText(stated);
     }
 

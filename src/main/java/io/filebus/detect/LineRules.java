@@ -3,6 +3,7 @@ package io.filebus.detect;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -248,7 +249,7 @@ final class LineRules {
     /** Whether it has at most two texts, and fewer than a row has. Fixed widths cut one text into any number. */
     private boolean isShort(ReportLine line) {
         Row row = line.row();
-        if (type == FormatType.FIXED && (!line.inPlace() || (!hasValue(line) && body.labels(row) > 0))) {
+        if (type.has(Trait.WIDTHS) && (!line.inPlace() || (!hasValue(line) && body.labels(row) > 0))) {
             return true;
         }
         return row.filled() <= 2 && (row.filled() < body.filled() || (usual.size() == 1 && body.labels(row) > 0));

@@ -8,8 +8,8 @@ import io.filebus.format.Cells;
 import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -112,7 +112,9 @@ final class Profile {
         boolean unproved = statedMark() == null && provedMark() == null;
         return unproved
                 && (isAmbiguous()
-                        || (type != ColumnType.INTEGER && !pointIsUsual() && format.type() != FormatType.XLSX));
+                        || (type != ColumnType.INTEGER
+                                && !pointIsUsual()
+                                && !(format.has(Trait.SHEETS) && format.has(Trait.OWN_NUMBERS))));
     }
 
     /** The decimal mark that this column's own cells prove, or null. */
@@ -200,9 +202,9 @@ final class Profile {
 
     /** Where commas part the fields, and in XML and JSON, nobody groups thousands with a point unless a value says so. */
     private boolean pointIsUsual() {
-        return format.type() == FormatType.CSV
+        return format.has(Trait.DELIMITERS)
                 ? ",".equals(format.delimiter()) || ", ".equals(format.delimiter())
-                : format.type() != FormatType.FIXED && format.type() != FormatType.XLSX;
+                : !format.has(Trait.GRID);
     }
 
     private @Nullable String statedMark() {
@@ -247,7 +249,7 @@ final class Profile {
             return type.isNumber() ? numbers.add(cells, cell, from, to) : times.add(cells, cell);
         }
         // JSON has numbers of its own, so digits in a string are meant as text.
-        boolean json = format.type() == FormatType.JSON || format.type() == FormatType.JSONL;
+        boolean json = format.has(Trait.NODES) && format.has(Trait.OWN_NUMBERS);
         boolean mayBeNumber = times.count == 0 && (!json || cells.kind(cell) == Cells.Kind.NUMBER);
         return (mayBeNumber && ownTypes.isEmpty() && numbers.add(cells, cell, from, to))
                 || (numbers.count == 0 && !ownTypes.contains(ColumnType.BOOLEAN) && times.add(cells, cell));

@@ -8,8 +8,8 @@ import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.ColumnBuilder;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Trait;
 import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -119,8 +119,8 @@ final class Survey {
                 head.stream().filter(row -> row.position() >= top.firstData()).toList();
         List<String> names = names(found.isEmpty() ? width(data, body) : found.size());
         profiles = given.isEmpty() ? byPosition(named(names, found)) : bound(given, names);
-        width = format.type() == FormatType.CSV && header != null ? header.size() : Integer.MAX_VALUE;
-        growing = given.isEmpty() && format.type() == FormatType.XLSX;
+        width = format.has(Trait.DELIMITERS) && header != null ? header.size() : Integer.MAX_VALUE;
+        growing = given.isEmpty() && format.has(Trait.SHEETS);
         try (var lines = new ReportRows(source, format, found, titles, headerCells, firstRecords())) {
             report = lines;
             stream(Math.min(Objects.requireNonNullElse(format.footerRows(), 0), 1000));
@@ -202,7 +202,7 @@ final class Survey {
 
     private boolean declaresDelimiter(Cells cells) {
         return position == 1
-                && format.type() == FormatType.CSV
+                && format.has(Trait.DELIMITERS)
                 && format.headerRow() == null
                 && Delimiters.DECLARATION
                         .matcher(String.join(",", cells.texts()))
@@ -220,7 +220,7 @@ final class Survey {
 
     private int width(List<Row> data, Body body) {
         int reached = data.stream().mapToInt(Row::reach).max().orElse(0);
-        if (format.type() == FormatType.CSV) {
+        if (format.has(Trait.DELIMITERS)) {
             return header != null ? header.size() : body.size();
         }
         return Math.max(reached, header == null ? 0 : header.reach());
@@ -251,7 +251,7 @@ final class Survey {
     }
 
     private List<Profile> bound(List<Column> given, List<String> names) {
-        if (format.type() == FormatType.FIXED) {
+        if (format.has(Trait.WIDTHS)) {
             return byPosition(given);
         }
         int[] cells = header == null ? Names.positions(given) : Names.positions(given, names);
@@ -371,7 +371,7 @@ final class Survey {
                 }
             }
         } catch (RefusedException e) {
-            if (position == 0 && format.type() != FormatType.CSV) {
+            if (position == 0 && !format.has(Trait.DELIMITERS)) {
                 throw e;
             }
             notes.add("The file cannot be read to its end. " + e.getMessage());

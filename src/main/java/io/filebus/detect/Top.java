@@ -3,7 +3,7 @@ package io.filebus.detect;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -196,7 +196,7 @@ final class Top {
                 .toList();
         int labels = body.labels(row);
         int values = body.values(row);
-        if (given.type() == FormatType.FIXED && !expected.isEmpty()) {
+        if (given.has(Trait.WIDTHS) && !expected.isEmpty()) {
             return labels > 1 && values == 0 ? "it has words above columns of numbers or dates" : null;
         }
         if (labels > 0 && labels >= values) {
@@ -222,10 +222,10 @@ final class Top {
         }
         boolean wordy = row.size() > 1
                 && row.words().stream().noneMatch(word -> Shapes.mask(word).contains("9"));
-        if (unlike > 0 && (wordy || given.type() != FormatType.FIXED)) {
+        if (unlike > 0 && (wordy || !given.has(Trait.WIDTHS))) {
             return "its words are unlike the values below them";
         }
-        if (given.type() == FormatType.FIXED) {
+        if (given.has(Trait.WIDTHS)) {
             return null;
         }
         notes.warn(row.shown() + " is taken for the header; set format.header to false if it is data.");
@@ -323,7 +323,7 @@ final class Top {
     /** With no header to vouch for it, only a line that cannot be a record is a title. */
     private Found withoutHeader() {
         Integer stated = given.skipRows();
-        if (stated != null || rows.isEmpty() || (given.type() == FormatType.FIXED && !expected.isEmpty())) {
+        if (stated != null || rows.isEmpty() || (given.has(Trait.WIDTHS) && !expected.isEmpty())) {
             return new Found(null, 0, stated == null ? 0 : stated);
         }
         int first = 0;

@@ -3,6 +3,7 @@ package io.filebus.detect;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -81,7 +82,7 @@ final class UsualRow {
             keyIsValued[i] = values.get(keys[i]);
         }
         this.titleStarts = titles.stream()
-                .filter(title -> type == FormatType.FIXED && title.length() >= TITLE_START && title.chars()[0] != '#')
+                .filter(title -> type.has(Trait.WIDTHS) && title.length() >= TITLE_START && title.chars()[0] != '#')
                 .limit(MOST_TITLES)
                 .map(title -> Arrays.copyOf(title.chars(), TITLE_START))
                 .toArray(char[][]::new);
@@ -158,9 +159,9 @@ final class UsualRow {
             }
         }
         if (isMisshapen(cells)) {
-            return type != FormatType.FIXED && cells.size() > 2;
+            return !type.has(Trait.WIDTHS) && cells.size() > 2;
         }
-        return !lacksKeys(cells) && !(type == FormatType.FIXED && startsAsText(cells));
+        return !lacksKeys(cells) && !(type.has(Trait.WIDTHS) && startsAsText(cells));
     }
 
     private boolean startsAsText(Cells cells) {
@@ -177,7 +178,7 @@ final class UsualRow {
 
     /** Whether reading rejects the record, whatever its values are. */
     boolean isMisshapen(Cells cells) {
-        return cells.fault() != null || (type == FormatType.CSV && cells.size() < Math.min(size, body.size()));
+        return cells.fault() != null || (type.has(Trait.DELIMITERS) && cells.size() < Math.min(size, body.size()));
     }
 
     /** Whether the record lacks half of the keys or more, as no row before it did. */

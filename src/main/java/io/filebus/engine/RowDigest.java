@@ -6,6 +6,7 @@ import io.filebus.bus.Reject;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.read.Reading;
 import java.util.Arrays;
 import java.util.List;
@@ -116,8 +117,7 @@ final class RowDigest {
     String toKeep(Reading reading) {
         Format format = Layouts.format(reading.layout());
         boolean plain = !packed
-                && format.type() != null
-                && format.type().hasLines()
+                && format.has(Trait.LINES)
                 && Objects.requireNonNullElse(format.skipRows(), 0) == 0
                 && reading.footer().isEmpty();
         Value value = value();

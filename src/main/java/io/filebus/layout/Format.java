@@ -60,6 +60,16 @@ public record Format(
         return (skipRows == null ? 0 : skipRows) + (headerRows == null || !hasHeader() ? 0 : headerRows - 1);
     }
 
+    /** False also while the type is not known. */
+    public boolean has(Trait trait) {
+        return type != null && type.has(trait);
+    }
+
+    /** Whether the type is known, and its files are bytes and not text. */
+    public boolean lacksEncoding() {
+        return type != null && !type.has(Trait.ENCODING);
+    }
+
     public Limits limitsInForce() {
         return limits == null ? Limits.DEFAULT : limits;
     }

@@ -1,30 +1,45 @@
 package io.filebus.layout;
 
+import static io.filebus.layout.Trait.DELIMITERS;
+import static io.filebus.layout.Trait.ELEMENTS;
+import static io.filebus.layout.Trait.ENCODING;
+import static io.filebus.layout.Trait.GRID;
+import static io.filebus.layout.Trait.LINES;
+import static io.filebus.layout.Trait.NODES;
+import static io.filebus.layout.Trait.ONE_VALUE;
+import static io.filebus.layout.Trait.OWN_NUMBERS;
+import static io.filebus.layout.Trait.SHEETS;
+import static io.filebus.layout.Trait.WIDTHS;
+
 import io.filebus.bus.Word;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
 
-/** The kinds of file that Filebus reads and writes. */
+/** The kinds of file that Filebus reads and writes. Code outside a format's package asks for a {@link Trait}. */
 public enum FormatType implements Word {
-    CSV,
-    FIXED,
-    XLSX,
-    JSON,
-    JSONL,
-    XML,
-    TEXT,
-    BINARY;
+    CSV(ENCODING, GRID, LINES, DELIMITERS),
+    FIXED(ENCODING, GRID, LINES, WIDTHS),
+    XLSX(GRID, SHEETS, OWN_NUMBERS),
+    JSON(ENCODING, NODES, OWN_NUMBERS),
+    JSONL(ENCODING, NODES, LINES, OWN_NUMBERS),
+    XML(ENCODING, NODES, ELEMENTS),
+    TEXT(ENCODING, ONE_VALUE, LINES),
+    BINARY(ONE_VALUE);
 
-    /** Whether a file is a table of records, which may have titles, a header and a footer. */
-    public boolean isGrid() {
-        return this == CSV || this == FIXED || this == XLSX;
+    @SuppressWarnings("ImmutableEnumChecker") // It is filled once, and never given out.
+    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+
+    FormatType(Trait... traits) {
+        Collections.addAll(this.traits, traits);
     }
 
-    /** Whether a file is made of nodes, which a row path flattens. */
-    public boolean isTree() {
-        return this == XML || this == JSON || this == JSONL;
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
     }
 
-    /** Whether a file can be read a line at a time. */
-    public boolean hasLines() {
-        return this == CSV || this == FIXED || this == JSONL || this == TEXT;
+    /** The type that takes a file of this one as one value. */
+    public FormatType asOneValue() {
+        return has(ENCODING) ? TEXT : BINARY;
     }
 }

@@ -1,11 +1,10 @@
 package io.filebus.layout;
 
-import static io.filebus.layout.FormatType.CSV;
-import static io.filebus.layout.FormatType.FIXED;
-import static io.filebus.layout.FormatType.JSON;
-import static io.filebus.layout.FormatType.JSONL;
-import static io.filebus.layout.FormatType.XLSX;
-import static io.filebus.layout.FormatType.XML;
+import static io.filebus.layout.Trait.DELIMITERS;
+import static io.filebus.layout.Trait.GRID;
+import static io.filebus.layout.Trait.NODES;
+import static io.filebus.layout.Trait.SHEETS;
+import static io.filebus.layout.Trait.WIDTHS;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Pattern;
@@ -51,8 +50,8 @@ final class LayoutCheck {
                 format.lineEnd() == null || format.lineEnd().matches("\r?\n"),
                 "lineEnd",
                 "expected \"\\n\" or \"\\r\\n\"");
-        only("sheet", format.sheet(), XLSX);
-        only("rowPath", format.rowPath(), XML, JSON, JSONL);
+        only("sheet", format.sheet(), SHEETS);
+        only("rowPath", format.rowPath(), NODES);
         Set<String> names = new HashSet<>();
         List<Column> columns = Layouts.columns(layout);
         for (int i = 0; i < columns.size(); i++) {
@@ -83,9 +82,9 @@ final class LayoutCheck {
     }
 
     private void dialect() {
-        only("delimiter", format.delimiter(), CSV);
-        only("quote", format.quote(), CSV);
-        only("escape", format.escape(), CSV);
+        only("delimiter", format.delimiter(), DELIMITERS);
+        only("quote", format.quote(), DELIMITERS);
+        only("escape", format.escape(), DELIMITERS);
         String delimiter = requireNonNullElse(format.delimiter(), "");
         String quote = requireNonNullElse(format.quote(), "\"");
         String escape = requireNonNullElse(format.escape(), "");
@@ -101,12 +100,12 @@ final class LayoutCheck {
     }
 
     private void rows() {
-        only("headerRow", format.headerRow(), CSV, FIXED, XLSX);
-        only("skipRows", format.skipRows(), CSV, FIXED, XLSX);
-        only("footerRows", format.footerRows(), CSV, FIXED, XLSX);
-        only("headerRows", format.headerRows(), CSV, FIXED, XLSX);
-        only("skipPattern", format.skipPattern(), CSV, FIXED, XLSX);
-        only("allRows", format.allRows(), CSV, FIXED, XLSX);
+        only("headerRow", format.headerRow(), GRID);
+        only("skipRows", format.skipRows(), GRID);
+        only("footerRows", format.footerRows(), GRID);
+        only("headerRows", format.headerRows(), GRID);
+        only("skipPattern", format.skipPattern(), GRID);
+        only("allRows", format.allRows(), GRID);
         regex("skipPattern", format.skipPattern());
         check(!"".equals(format.skipPattern()), "skipPattern", "is empty, and would leave out every row");
         between("headerRows", format.headerRows(), 1, MOST_HEADER_ROWS);
@@ -120,12 +119,12 @@ final class LayoutCheck {
     }
 
     private void fixedWidth() {
-        only("widthUnit", format.widthUnit(), FIXED);
-        only("lineFeeds", format.lineFeeds(), FIXED);
-        only("lineWidth", format.lineWidth(), FIXED);
-        only("spaced", format.spaced(), FIXED);
-        only("bufferSize", format.bufferSize(), FIXED);
-        only("recordTypes", format.recordTypes(), FIXED);
+        only("widthUnit", format.widthUnit(), WIDTHS);
+        only("lineFeeds", format.lineFeeds(), WIDTHS);
+        only("lineWidth", format.lineWidth(), WIDTHS);
+        only("spaced", format.spaced(), WIDTHS);
+        only("bufferSize", format.bufferSize(), WIDTHS);
+        only("recordTypes", format.recordTypes(), WIDTHS);
         between("lineWidth", format.lineWidth(), 1, format.limitsInForce().maxRecordSize());
         between("bufferSize", format.bufferSize(), 16, 16 << 20);
         List<RecordType> types = requireNonNullElse(format.recordTypes(), List.of());
@@ -163,8 +162,8 @@ final class LayoutCheck {
         }
         int longest =
                 requireNonNullElse(format.lineWidth(), format.limitsInForce().maxRecordSize());
-        only("start", column.start(), FIXED);
-        only("width", column.width(), FIXED);
+        only("start", column.start(), WIDTHS);
+        only("width", column.width(), WIDTHS);
         between("start", column.start(), 1, longest);
         between("width", column.width(), 1, Math.max(1, longest - requireNonNullElse(column.start(), 1) + 1));
         check(column.start() == null || column.width() != null, "width", "is required with start");
@@ -281,9 +280,9 @@ final class LayoutCheck {
                 "expected one character other than the decimal separator, or \"\" for none");
     }
 
-    private void only(String key, @Nullable Object value, FormatType... types) {
+    private void only(String key, @Nullable Object value, Trait needed) {
         FormatType type = format.type();
-        if (value != null && type != null && !List.of(types).contains(type)) {
+        if (value != null && type != null && !type.has(needed)) {
             add(key, "does not apply to the format " + type.word());
         }
     }

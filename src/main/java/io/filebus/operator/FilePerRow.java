@@ -9,7 +9,7 @@ import io.filebus.bus.LongText;
 import io.filebus.bus.Values;
 import io.filebus.database.Mapping;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import io.filebus.project.OutputFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,7 +34,7 @@ final class FilePerRow implements FileShape {
     private final int name;
 
     FilePerRow(OutputFile output, Format format, List<BusColumn> bus) {
-        String usual = format.type() == FormatType.TEXT ? "textData" : "data";
+        String usual = format.has(Trait.ENCODING) ? "textData" : "data";
         String column = requireNonNullElse(output.column(), usual);
         Columns.require(Map.of("column", column), Columns.names(bus));
         this.charset = format.charset();

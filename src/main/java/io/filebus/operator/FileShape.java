@@ -6,6 +6,7 @@ import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import io.filebus.project.InvalidException;
 import io.filebus.project.OutputFile;
 import java.io.IOException;
@@ -32,7 +33,7 @@ sealed interface FileShape extends OutputCheck permits FileOfRows, FilePerRow {
     /** Throws an {@link InvalidException} if the settings do not go with the columns. */
     static FileShape of(OutputFile output, List<BusColumn> columns) {
         Format format = format(output);
-        return format.type() == FormatType.TEXT || format.type() == FormatType.BINARY
+        return format.has(Trait.ONE_VALUE)
                 ? new FilePerRow(output, format, columns)
                 : new FileOfRows(output, format, columns);
     }

@@ -11,6 +11,7 @@ import io.filebus.layout.Emission;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.project.InputFile;
 import io.filebus.project.InputFolder;
 import io.filebus.project.InputParameters;
@@ -67,9 +68,7 @@ public final class Inputs {
         List<Column> given = Layouts.rowColumns(file.layout());
         if (file.emissionInForce() == Emission.LINE) {
             given = Readings.envelope(given);
-        } else if (type == FormatType.TEXT
-                || type == FormatType.BINARY
-                || (file.emissionInForce() == Emission.FILE && type != null)) {
+        } else if (type != null && (type.has(Trait.ONE_VALUE) || file.emissionInForce() == Emission.FILE)) {
             given = given.stream().anyMatch(column -> column.origin() != null)
                     ? given
                     : WholeReader.complete(given, type);

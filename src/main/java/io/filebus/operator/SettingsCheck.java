@@ -3,9 +3,10 @@ package io.filebus.operator;
 import static java.util.Objects.requireNonNullElse;
 
 import io.filebus.database.Mapping;
-import io.filebus.layout.FormatType;
+import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.project.BadValue;
 import io.filebus.project.Check;
 import io.filebus.project.Computing;
@@ -166,8 +167,8 @@ final class SettingsCheck {
     }
 
     private void checkTransformer(Transformer step) {
-        FormatType type = Layouts.format(step.layout()).type();
-        boolean whole = type == FormatType.XLSX || type == FormatType.TEXT || type == FormatType.BINARY;
+        Format format = Layouts.format(step.layout());
+        boolean whole = format.has(Trait.SHEETS) || format.has(Trait.ONE_VALUE);
         expect(step, "format.type", !whole, "expected csv, fixed, json, jsonl or xml");
         filled(step, "columns", step.columns());
         findings.within(step, () -> requireValid(step.layout()));

@@ -5,9 +5,10 @@ import io.filebus.detect.Names;
 import io.filebus.format.Cells;
 import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
-import io.filebus.layout.FormatType;
+import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -48,14 +49,14 @@ final class Binding {
 
     /** The first data records show whether a trailing separator or an unnamed last column is this file's way. */
     static Binding of(Layout layout, @Nullable Cells header, List<Cells> first) {
-        FormatType type = Layouts.format(layout).type();
+        Format format = Layouts.format(layout);
         List<Column> columns = Layouts.fileColumns(layout);
-        if (type != FormatType.CSV && type != FormatType.XLSX) {
+        if (!format.has(Trait.GRID) || format.has(Trait.WIDTHS)) {
             return inOrder(columns);
         }
         List<String> names = header == null ? List.of() : header.texts();
         int[] positions = header == null ? Names.positions(columns) : Names.positions(columns, names);
-        if (type == FormatType.XLSX
+        if (format.has(Trait.SHEETS)
                 && header != null
                 && Arrays.stream(positions).anyMatch(at -> at < 0)) {
             // A sheet's header ends at its last value, and columns without a name may lie beyond it.
@@ -71,7 +72,7 @@ final class Binding {
         } else if (columns.stream().anyMatch(column -> column.source() != null)) {
             width = Math.max(width, usualSize);
         }
-        return new Binding(columns, names, positions, width, type == FormatType.CSV ? usualSize : ANY);
+        return new Binding(columns, names, positions, width, format.has(Trait.DELIMITERS) ? usualSize : ANY);
     }
 
     /** For records with a cell for each column. */

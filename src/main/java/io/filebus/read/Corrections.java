@@ -10,9 +10,9 @@ import io.filebus.format.Cells;
 import io.filebus.format.xlsx.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -101,7 +101,7 @@ public final class Corrections {
     /** A format's own dates and Booleans are in a reject in their plain spelling, whatever the column's is. */
     private static boolean isOwnValue(Format format, Column column) {
         boolean spelled = (column.pattern() != null && Layouts.type(column).isTime()) || column.trueWords() != null;
-        boolean allText = format.type() == FormatType.CSV || format.type() == FormatType.FIXED;
+        boolean allText = format.has(Trait.GRID) && !format.has(Trait.OWN_NUMBERS);
         return spelled && !allText;
     }
 }

@@ -12,6 +12,7 @@ import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,8 +40,7 @@ final class Drift {
 
     static boolean isPossible(Format format) {
         boolean placed = format.delimiter() != null || format.quote() != null || format.headerRow() != null;
-        return !Boolean.FALSE.equals(format.header())
-                && (placed || (format.type() == FormatType.FIXED && format.hasHeader()));
+        return !Boolean.FALSE.equals(format.header()) && (placed || (format.has(Trait.WIDTHS) && format.hasHeader()));
     }
 
     /** A sentence for each key that is not what was expected. */
@@ -64,7 +64,7 @@ final class Drift {
                         format.escape() == null || format.escape().equals(format.quote()) ? "doubled" : format.escape(),
                 differences);
         differ("headerRow", was, is, Format::headerRow, differences);
-        if (is.type() == FormatType.FIXED && !places(expected).equals(places(found))) {
+        if (is.has(Trait.WIDTHS) && !places(expected).equals(places(found))) {
             differences.add("The columns stand at other positions than in the layout, as the header shows.");
         }
         return differences;
@@ -73,7 +73,7 @@ final class Drift {
     /** The layout of another dialect that explains a refusal, or null. Other quoting alone would hide a cut-off file. */
     @Nullable
     Layout afterRefusal() throws IOException {
-        Layout other = format.type() == FormatType.FIXED ? null : detected();
+        Layout other = format.has(Trait.WIDTHS) ? null : detected();
         if (other == null || !hasColumns(other)) {
             return null;
         }
@@ -86,7 +86,7 @@ final class Drift {
     /** The layout of another dialect if the trial calls for one, or null. Refuses a file without the expected columns. */
     @Nullable
     Layout after(Trial trial) throws IOException {
-        if (format.type() == FormatType.FIXED) {
+        if (format.has(Trait.WIDTHS)) {
             return moved(trial);
         }
         boolean lacking = !trial.binding().missing().isEmpty();
@@ -147,7 +147,7 @@ final class Drift {
         try {
             Format found = Detector.detect(source, new Layout(open, given.columns()), hint)
                     .format();
-            if (found.type() != FormatType.CSV && found.type() != FormatType.XLSX) {
+            if (!found.has(Trait.GRID) || found.has(Trait.WIDTHS)) {
                 return null;
             }
             return new Layout(

@@ -6,6 +6,7 @@ import io.filebus.format.Source;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 
 /**
  * Keeps the records of a file that version 0.1.0 loaded, which took every line between header and footer for a row. Its
@@ -20,7 +21,7 @@ final class EarlierRows {
         Layout stated = settings.layout();
         boolean chosen = Boolean.FALSE.equals(complete.allRows())
                 || Boolean.TRUE.equals(Layouts.format(stated).allRows());
-        if (chosen || complete.type() == null || !complete.type().isGrid()) {
+        if (chosen || !complete.has(Trait.GRID)) {
             return settings;
         }
         Layout learned = requireNonNullElse(settings.learned(), Layout.UNKNOWN);

@@ -8,9 +8,9 @@ import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.memory.Hold;
 import io.filebus.memory.Memory;
 import java.io.IOException;
@@ -45,7 +45,7 @@ final class Entry implements Portions {
         this.inLines = settings.emission() == Emission.LINE;
         List<Column> columns = Layouts.fileColumns(layout);
 
-        this.grid = inLines && format.type() != FormatType.CSV
+        this.grid = inLines && !format.has(Trait.DELIMITERS)
                 ? Grid.ofLines(source, format)
                 : Grid.of(source, format, columns);
         try {
@@ -54,7 +54,7 @@ final class Entry implements Portions {
             if (!binding.missing().isEmpty()) {
                 throw binding.refusal("");
             }
-            this.records = inLines && format.type() == FormatType.CSV ? this::joined : grid;
+            this.records = inLines && format.has(Trait.DELIMITERS) ? this::joined : grid;
             this.rows = new RowMaker(settings.forValues(layout), binding, settings.used(), keys);
             rows.leaveUnchecked(settings.uncheckedLines());
             this.origins = Origins.of(

@@ -9,9 +9,9 @@ import io.filebus.format.Source;
 import io.filebus.format.xlsx.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.read.Fitting.Fit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -182,7 +182,7 @@ final class FileReading implements Reading {
         }
         note(next.notes());
         boolean streamed =
-                source instanceof Source.Plain && Layouts.format(next.layout()).type() != FormatType.XLSX;
+                source instanceof Source.Plain && !Layouts.format(next.layout()).has(Trait.SHEETS);
         var opened = new Entry(streamed ? metered(source) : source, next.layout(), settings);
 
         if (!settings.corrections().isEmpty()) {

@@ -9,9 +9,9 @@ import io.filebus.detect.Encodings;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -97,16 +97,19 @@ final class Fitting {
     }
 
     private Layout respelled(Layout layout, @Nullable Trial trial) throws IOException {
-        FormatType type = Layouts.format(layout).type();
-        if (type != FormatType.CSV && type != FormatType.FIXED) {
+        Format format = Layouts.format(layout);
+        if (!format.has(Trait.GRID) || format.has(Trait.OWN_NUMBERS)) {
             return layout;
         }
         Trial start = trial == null ? Trial.of(source, layout) : trial;
         if (!start.binding().missing().isEmpty()) {
             return layout;
         }
-        if (type == FormatType.CSV && start.header() == null && start.records().isEmpty() && start.malformed() > 0) {
-            new Drift(source, expected, type, hint).refuseOtherDelimiter();
+        if (format.has(Trait.DELIMITERS)
+                && start.header() == null
+                && start.records().isEmpty()
+                && start.malformed() > 0) {
+            new Drift(source, expected, format.type(), hint).refuseOtherDelimiter();
         }
         return new Conventions(layout, start, notes)
                 .respelled(
@@ -154,7 +157,7 @@ final class Fitting {
 
     /** UTF-8 is left to detection, as the bytes prove or disprove it. Any other encoding is checked against the text. */
     private Format withLikelyEncoding(Format format) throws IOException {
-        if (format.encoding() == null || format.type() == FormatType.XLSX || format.type() == FormatType.BINARY) {
+        if (format.encoding() == null || format.lacksEncoding()) {
             return format;
         }
         Charset charset = format.charset();
@@ -174,8 +177,10 @@ final class Fitting {
 
     private void requireEncoding() throws IOException {
         Format format = Layouts.format(expected);
-        boolean isText = format.type() != FormatType.XLSX && format.type() != FormatType.BINARY;
-        String proven = format.encoding() == null || !isText || format.charset().equals(StandardCharsets.UTF_8)
+
+        String proven = format.encoding() == null
+                        || format.lacksEncoding()
+                        || format.charset().equals(StandardCharsets.UTF_8)
                 ? null
                 : Encodings.provenUnicode(source);
         if (proven != null && !isSame(proven, format.charset())) {

@@ -15,8 +15,8 @@ import io.filebus.format.fixed.FixedRecords;
 import io.filebus.format.fixed.LinePieces;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Trait;
 import io.filebus.memory.Hold;
 import io.filebus.memory.Memory;
 import java.io.Closeable;
@@ -97,7 +97,7 @@ final class Grid implements RowMaker.Records, Closeable {
     }
 
     private static boolean isTable(Format format) {
-        return format.type() != null && format.type().isGrid();
+        return format.has(Trait.GRID);
     }
 
     private static Grid start(Grid grid) throws IOException {
@@ -221,7 +221,7 @@ final class Grid implements RowMaker.Records, Closeable {
         if (raw != null) {
             return raw;
         }
-        return format.type() == FormatType.CSV ? Dialect.of(format).text(cells) : String.join("\t", cells.texts());
+        return format.has(Trait.DELIMITERS) ? Dialect.of(format).text(cells) : String.join("\t", cells.texts());
     }
 
     private void readTop() throws IOException {
@@ -285,7 +285,7 @@ final class Grid implements RowMaker.Records, Closeable {
     }
 
     private boolean isBlank(Cells cells) {
-        if (format.type() != FormatType.CSV && format.type() != FormatType.XLSX) {
+        if (!format.has(Trait.GRID) || format.has(Trait.WIDTHS)) {
             return cells.size() == 0 && reader instanceof FixedRecords;
         }
         // Formulas in every column are a row. Fewer, with no value beside them, are totals or wait for a row to be

@@ -9,9 +9,9 @@ import io.filebus.format.fixed.FixedRecords;
 import io.filebus.format.fixed.Stretches;
 import io.filebus.format.fixed.Stretches.Stretch;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +46,7 @@ final class ParallelRead {
     static @Nullable ParallelRead of(Source.Plain source, Layout layout, Entry whole, DoubleConsumer progress)
             throws IOException {
         Format format = Layouts.format(layout);
-        boolean independent = format.type() == FormatType.FIXED
+        boolean independent = format.has(Trait.WIDTHS)
                 && requireNonNullElse(format.recordTypes(), List.of()).isEmpty()
                 && Layouts.columns(layout).stream().noneMatch(column -> Boolean.TRUE.equals(column.unique()));
         Stretches stretches = independent

@@ -12,6 +12,7 @@ import io.filebus.layout.FormatBuilder;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.read.Fitting.Fit;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class Plans {
         Detection sample =
                 Detector.detect(source, new Layout(expected.withEncoding(null), null), settings.encodingHint());
         FormatType type = Objects.requireNonNull(sample.format().type());
-        if (!type.hasLines()) {
+        if (!type.has(Trait.LINES)) {
             throw new RefusedException(
                     "The file is " + type.word() + ", which has no lines. Set emission to rows or file.");
         }
@@ -89,10 +90,10 @@ final class Plans {
     private static Fit whole(Source source, ReadSettings settings) throws IOException {
         Format stated = Layouts.format(Expectation.of(settings.layout(), settings.learned()));
         FormatType type = stated.type() != null ? stated.type() : detected(source, stated, settings);
-        boolean binary = type == FormatType.BINARY || type == FormatType.XLSX;
+
         Format format = FormatBuilder.builder()
-                .type(binary ? FormatType.BINARY : FormatType.TEXT)
-                .encoding(binary ? null : stated.encoding())
+                .type(type.asOneValue())
+                .encoding(type.has(Trait.ENCODING) ? stated.encoding() : null)
                 .limits(stated.limits())
                 .build();
         List<Column> columns = Layouts.fileColumns(settings.layout());

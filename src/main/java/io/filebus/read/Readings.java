@@ -9,9 +9,9 @@ import io.filebus.layout.Column;
 import io.filebus.layout.Column.Origin;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,7 +50,9 @@ public final class Readings {
 
     private static List<Source> sources(Source file, Layout layout) throws IOException {
         Format format = Layouts.format(layout);
-        return format.type() == FormatType.BINARY ? List.of(file) : Archives.entries(file, format.limitsInForce());
+        return format.has(Trait.ONE_VALUE) && format.lacksEncoding()
+                ? List.of(file)
+                : Archives.entries(file, format.limitsInForce());
     }
 
     /**

@@ -15,6 +15,7 @@ import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -57,7 +58,7 @@ public final class Splitter implements Closeable {
      */
     public Splitter(Layout layout, @Nullable String header) throws IOException {
         Format given = Layouts.format(layout);
-        boolean isFixed = given.type() == FormatType.FIXED;
+        boolean isFixed = given.has(Trait.WIDTHS);
         this.format = given.withType(given.type() == null ? FormatType.CSV : given.type())
                 .withEncoding(isFixed ? given.encoding() : StandardCharsets.UTF_8.name());
         this.fileColumns = Layouts.fileColumns(layout);
@@ -73,7 +74,7 @@ public final class Splitter implements Closeable {
 
     private RowMaker bound(@Nullable String header) throws IOException {
         boolean headed = header != null
-                && format.type() == FormatType.CSV
+                && format.has(Trait.DELIMITERS)
                 && CsvRecords.of(header, format).next(more);
         var binding = Binding.of(complete, headed ? more : null, List.of());
         if (!binding.missing().isEmpty()) {
@@ -120,7 +121,7 @@ public final class Splitter implements Closeable {
             fixed.feed(text);
             return only(fixed);
         }
-        try (RecordReader reader = format.type() == FormatType.CSV
+        try (RecordReader reader = format.has(Trait.DELIMITERS)
                 ? CsvRecords.of(text, format)
                 : Readers.open(Source.of(text.getBytes(StandardCharsets.UTF_8)), format, fileColumns)) {
             return only(reader);

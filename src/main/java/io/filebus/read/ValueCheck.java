@@ -9,8 +9,8 @@ import io.filebus.format.Cells;
 import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.regex.Pattern;
@@ -35,7 +35,7 @@ final class ValueCheck {
         this.name = Sentences.quote(column.name());
         this.type = Layouts.type(column);
         this.codes = column.hasOpenType() && type.isNumber() && column.scale() == null;
-        this.cutDigits = column.hasOpenType() && format.type() == FormatType.XLSX;
+        this.cutDigits = column.hasOpenType() && format.has(Trait.SHEETS);
         this.century = type.isTime()
                 && column.firstYear() == null
                 && column.pattern() != null

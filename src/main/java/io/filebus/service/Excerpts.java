@@ -8,8 +8,8 @@ import io.filebus.format.Source;
 import io.filebus.format.Text;
 import io.filebus.format.archive.Archives;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Trait;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.Load;
 import io.filebus.ledger.NotFoundException;
@@ -86,9 +86,7 @@ public class Excerpts {
             Optional<Source> source = entry(Archives.entries(path, stated.limitsInForce()), name);
             if (source.isPresent()) {
                 Format format = known.isPresent() ? known.get() : detect(source.get(), pickup.input());
-                if (format.type() != FormatType.XLSX
-                        && format.type() != FormatType.BINARY
-                        && !Boolean.FALSE.equals(format.lineFeeds())) {
+                if (!format.lacksEncoding() && !format.has(Trait.SHEETS) && !Boolean.FALSE.equals(format.lineFeeds())) {
                     read(source.get(), format, wanted, lines);
                 }
             }

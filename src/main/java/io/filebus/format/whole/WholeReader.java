@@ -12,6 +12,7 @@ import io.filebus.format.Text;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
@@ -72,7 +73,7 @@ public final class WholeReader implements RecordReader {
 
     /** The metadata, and {@code data} for a binary file or workbook or else {@code textData}. */
     public static List<Column> columns(FormatType type) {
-        Part other = type == FormatType.BINARY || type == FormatType.XLSX ? Part.TEXT_DATA : Part.DATA;
+        Part other = !type.has(Trait.ENCODING) ? Part.TEXT_DATA : Part.DATA;
         return Arrays.stream(Part.values())
                 .filter(part -> part != other)
                 .map(part -> Column.of(part.word(), part.type))

@@ -9,6 +9,7 @@ import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import io.filebus.project.Documents;
 import io.filebus.project.InputFile;
 import io.filebus.project.Problem;
@@ -148,9 +149,8 @@ public final class LayoutEditor implements Editor {
     public @Nullable Ruler ruler() {
         return inspection
                 .finding()
-                .filter(found -> found.detection().format().type() == FormatType.FIXED
-                        && readsRows()
-                        && !format().has("recordTypes"))
+                .filter(found ->
+                        found.detection().format().has(Trait.WIDTHS) && readsRows() && !format().has("recordTypes"))
                 .map(found -> Ruler.of(
                         found.lines(),
                         found.detection().format(),
@@ -284,8 +284,7 @@ public final class LayoutEditor implements Editor {
         } else if (owner.text("emission").equals("line")) {
             table.merge(Readings.envelope(null));
         } else {
-            table.merge(WholeReader.columns(
-                    type == FormatType.BINARY || type == FormatType.XLSX ? FormatType.BINARY : FormatType.TEXT));
+            table.merge(WholeReader.columns(type == null ? FormatType.TEXT : type.asOneValue()));
         }
     }
 
