@@ -63,6 +63,15 @@ final class Body {
                 .count();
     }
 
+    boolean has(Shape shape) {
+        return IntStream.range(0, size).anyMatch(column -> shape(column) == shape);
+    }
+
+    /** Whether the column has texts of several words, such as titles of books. */
+    boolean isWordy(int column) {
+        return rows.stream().anyMatch(row -> row.filled() > 1 && row.text(column).split(" ", 3).length > 2);
+    }
+
     /** Whether the row has cells enough to be the header or a data row. */
     boolean isWide(Row row) {
         return row.filled() * 2 > filled || (row.filled() > 3 && row.size() >= size);

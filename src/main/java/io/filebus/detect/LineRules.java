@@ -31,6 +31,9 @@ final class LineRules {
     /** Whether something has ended the rows since the last of them: a blank record, a rule or totals. */
     private boolean apart;
 
+    /** Whether a row has started with {@code #}. */
+    private boolean hashed;
+
     LineRules(FormatType type, UsualRow usual) {
         this.type = type;
         this.usual = usual;
@@ -71,6 +74,7 @@ final class LineRules {
         sums.add(cells);
         totals.added(cells);
         last.set(cells);
+        hashed |= cells.length() > 0 && cells.chars()[0] == '#';
         before = LineRole.DATA;
         apart = false;
     }
@@ -86,7 +90,6 @@ final class LineRules {
         LineRole role = role(line, lines, closing);
         if (role == LineRole.DATA) {
             data(line.cells(), line.apart());
-            usual.admit(line.cells());
         } else {
             sums.mark();
             apart |= role != LineRole.TEXT;
@@ -129,15 +132,15 @@ final class LineRules {
             return line.text().startsWith("#") ? LineRole.COMMENT : LineRole.TITLE;
         }
         if (isComment(line)) {
-            return body.typed() > 0 || !line.inPlace() || row.filled() < body.filled()
-                    ? LineRole.COMMENT
-                    : LineRole.DOUBT;
+            boolean mayBeRow = isSparse(line) || (body.typed() == 0 && line.inPlace() && !isShort(line));
+            return mayBeRow ? LineRole.DOUBT : LineRole.COMMENT;
         }
         long count = Remarks.count(line.text());
         if (closing && count >= sums.rows() && count <= sums.rows() + 2 && count > 0 && isTrailer(line, count)) {
             return LineRole.TRAILER;
         }
-        if ((isShort(line) || !line.padded()) && Remarks.isRemark(line.text())) {
+        boolean mayBeRemark = apart || !isSparse(line) || Remarks.isSureRemark(line.text());
+        if ((isShort(line) || !line.padded()) && mayBeRemark && Remarks.isRemark(line.text())) {
             boolean outside = apart || !line.inPlace() || body.labels(row) > 0;
             if (outside || Remarks.isSureRemark(line.text()) || (closing && isClosingRemark(line))) {
                 return LineRole.REMARK;
@@ -146,7 +149,7 @@ final class LineRules {
                 return LineRole.DOUBT;
             }
         }
-        if (closing && count >= 0 && Remarks.isRemark(row.text(0)) && line.inPlace()) {
+        if (closing && count >= 0 && Remarks.isRemark(row.text(0)) && line.inPlace() && !isRowNamedEnd(line)) {
             return LineRole.DOUBT;
         }
         if (startsTable(line)) {
@@ -164,10 +167,29 @@ final class LineRules {
         if (!text.startsWith("#") || fits(line) || (usual.size() == 1 && body.typed() == 0)) {
             return false;
         }
+        if (isSparse(line) && (hashed || text.startsWith("# of "))) {
+            return false;
+        }
         boolean known = top.stream().anyMatch(title -> title.text().startsWith("#"))
                 && text.chars().noneMatch(Character::isDigit);
         boolean worded = Remarks.startsComment(text) || (row.filled() == 1 && (known || text.contains(" ")));
         return worded && (!line.inPlace() || !hasValue(line) || body.labels(row) > 0);
+    }
+
+    /** Whether it has each cell that says which row it is, in its own column, and lacks only others. */
+    private boolean isSparse(ReportLine line) {
+        Row row = line.row();
+        return line.inPlace()
+                && line.padded()
+                && row.filled() > 1
+                && body.labels(row) == 0
+                && usual.missingKeys(line.cells()) == 0
+                && !row.words().getFirst().endsWith(":");
+    }
+
+    /** As the last step of a log is. A trailer has less to say. */
+    private boolean isRowNamedEnd(ReportLine line) {
+        return fits(line) && line.row().filled() > 2 && line.row().text(0).equalsIgnoreCase("end");
     }
 
     /** Such as "Source: a survey", "END", or the number of rows. */
@@ -182,7 +204,9 @@ final class LineRules {
         boolean misplaced = body.labels(row) > 0;
         if (!isShort(line)) {
             boolean words = body.labels(row) > 1 && new HashSet<>(row.words()).size() == row.filled();
-            return words && !row.has(Shape.MISSING) && line.inPlace() ? LineRole.TEXT : LineRole.DATA;
+            boolean codes = IntStream.range(0, row.size())
+                            .anyMatch(cell -> body.shape(cell).isValue() && Remarks.isCode(row.text(cell)));
+            return words && !codes && !row.has(Shape.MISSING) && line.inPlace() ? LineRole.TEXT : LineRole.DATA;
         }
         TotalLabel label = TotalLabel.of(line.text());
         if (label != null && label.isAlone() && label.kind() == TotalLabel.Kind.TOTAL && body.typed() > 0) {
@@ -191,11 +215,12 @@ final class LineRules {
         if (isPageTitle(line, lines)) {
             return LineRole.TITLE;
         }
-        if (closing && apart && !hasValue(line) && isClosingText(line, lines)) {
+        if (closing && apart && !hasValue(line) && (!isSparse(line) || before != LineRole.DATA) && isClosingText(line, lines)) {
             return LineRole.REMARK;
         }
         boolean words = line.text().contains(" ");
-        boolean unlikeRow = apart || (misplaced && (words || usual.size() > 1)) || Remarks.isSentence(line.text());
+        boolean sentence = Remarks.isSentence(line.text()) && !isSparse(line) && !body.isWordy(row.first(Shape.TEXT));
+        boolean unlikeRow = apart || (misplaced && (words || usual.size() > 1)) || sentence;
         return unlikeRow && line.inPlace() && row.has(Shape.TEXT) && usual.size() > 1 ? LineRole.TEXT : LineRole.DATA;
     }
 
@@ -220,10 +245,10 @@ final class LineRules {
 
     /** The count may include the header and the trailer, unless the line says "Total". */
     private boolean isTrailer(ReportLine line, long count) {
-        boolean named = Remarks.isRemark(line.row().text(0));
+        String word = line.row().text(0);
         return count == sums.rows()
-                ? named || !fits(line)
-                : named || (!fits(line) && TotalLabel.of(line.row().text(0)) == null);
+                ? !fits(line) || (Remarks.isRemark(word) && !isRowNamedEnd(line))
+                : !fits(line) && TotalLabel.of(word) == null;
     }
 
     private boolean isHeader(ReportLine line) {

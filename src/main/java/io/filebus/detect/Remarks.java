@@ -71,6 +71,11 @@ final class Remarks {
         return false;
     }
 
+    /** Such as a postcode. Headings have digits too, but also small letters. */
+    static boolean isCode(String text) {
+        return text.chars().anyMatch(Character::isDigit) && text.chars().noneMatch(Character::isLowerCase);
+    }
+
     /** Whether the words are too many for a name. */
     static boolean isSentence(String text) {
         return text.split("\\s+", 5).length > 4;

@@ -42,6 +42,10 @@ final class ReportPass implements Closeable {
     private final Cells cells = new Cells();
     private long position;
     private long judged;
+
+    /** The last line that was held against the usual row. */
+    private long taken;
+
     private long characters;
     private boolean afterBlank;
     private boolean ended;
@@ -126,6 +130,7 @@ final class ReportPass implements Closeable {
     }
 
     private void take(Held record) {
+        taken = record.cells().line();
         if (skipped != null && skipped.matcher(line(record).text()).find()) {
             judge(false);
             leftOut.add(line(record), LineRole.MATCHED, false);
@@ -163,6 +168,9 @@ final class ReportPass implements Closeable {
         for (int i = 0; i < lines.size(); i++) {
             doubtLeading();
             LineRole role = rules.next(lines.subList(i, lines.size()), closing);
+            if (role == LineRole.DATA) {
+                usual.admit(lines.get(i).cells(), taken);
+            }
             roles.add(settled || (allRows && !role.isFooter()) ? LineRole.DATA : role);
         }
         int footer = closing ? roles.lastIndexOf(LineRole.DATA) + 1 : lines.size();

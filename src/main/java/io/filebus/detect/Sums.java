@@ -33,7 +33,12 @@ final class Sums {
      * @param others its other numbers, but for zeros
      * @param digits of the longest sum, without the zeros at its end
      */
-    record Match(long rows, int sums, int others, int digits) {}
+    record Match(long rows, int sums, int others, int digits) {
+        /** Whether a small number agrees and another does not, as happens in any table. */
+        boolean isChance() {
+            return sums == 1 && others > 0 && digits < 3;
+        }
+    }
 
     /** A cell's number with the point and with the comma as the decimal mark, and half of its last place in each. */
     private final double[] value = new double[2];
@@ -43,6 +48,10 @@ final class Sums {
     private final int counter;
     private final Mark start;
     private final double[] sums;
+
+    /** For each of the sums, the least that a total can be: the largest figure, unless one is negative. */
+    private final double[] least;
+
     private long rows;
     private long digits;
 
@@ -50,6 +59,7 @@ final class Sums {
     Sums(int columns, int counter) {
         this.counter = counter;
         this.sums = new double[2 * columns];
+        this.least = new double[sums.length];
         this.start = here();
     }
 
@@ -57,10 +67,25 @@ final class Sums {
         rows++;
         for (int cell = 0; cell < Math.min(cells.size(), sums.length / 2); cell++) {
             if (read(cells, cell)) {
-                sums[2 * cell] += value[0];
-                sums[2 * cell + 1] += value[1];
+                add(2 * cell, value[0]);
+                add(2 * cell + 1, value[1]);
             }
         }
+    }
+
+    private void add(int at, double figure) {
+        sums[at] += figure;
+        least[at] = figure < 0 || least[at] < 0 ? Double.NEGATIVE_INFINITY : Math.max(least[at], figure);
+    }
+
+    /** Whether a number of the record is large enough to be a total of any kind, of the rows so far. */
+    boolean mayBeTotal(Cells cells) {
+        for (int cell = 0; cell < Math.min(cells.size(), sums.length / 2); cell++) {
+            if (cell != counter && read(cells, cell) && (value[0] >= least[2 * cell] || value[1] >= least[2 * cell + 1])) {
+                return rows > 0;
+            }
+        }
+        return false;
     }
 
     long rows() {

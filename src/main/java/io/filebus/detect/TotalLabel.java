@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,27 +19,45 @@ record TotalLabel(Kind kind, String rest) {
     enum Kind {
         TOTAL,
         BALANCE,
+        /** An opening or closing balance. A payment may be called a balance too, but not that. */
+        OPENING,
+        CLOSING,
         /** An average, a count or the like. */
         STATISTIC
     }
 
     private static final Set<String> TOTALS = words("total totals subtotal subtotals grandtotal totale totali subtotale"
             + " totaal subtotaal eindtotaal totalt totaux totais totales sum summe summen zwischensumme gesamtsumme"
-            + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
+            + " totalsumme gesamtbetrag totalsumma totalsum delsum totalbelopp totaalbedrag totalul részösszeg összeg välisumma"
+ + " yekun tổng รวม المجموع الإجمالي مجموع कुल підсумок подытог укупно вкупно"
+ + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
             + " ogółem łącznie podsuma celkem součet mezisoučet spolu összesen ukupno skupaj toplam yhteensä ialt kokku"
             + " kopā viso jumlah σύνολο итого итог всего разом всього усього общо 合計 合计 小計 小计 总计 總計 総計 합계 소계 총계");
     private static final Set<String> BALANCES =
-            words("balance saldo solde kontostand anfangssaldo endsaldo schlusssaldo"
-                    + " eröffnungssaldo anfangsbestand endbestand beginsaldo eindsaldo übertrag forward zůstatek egyenleg"
-                    + " остаток сальдо");
+            words("balance saldo solde kontostand übertrag forward zůstatek zostatok egyenleg bakiye остаток сальдо залишок");
+    private static final Set<String> OPENINGS = words(
+            "anfangssaldo eröffnungssaldo anfangsbestand beginsaldo startsaldo alkusaldo nyitóegyenleg 期初余额 期首残高");
+    private static final Set<String> CLOSINGS = words(
+            "endsaldo schlusssaldo endbestand eindsaldo slutsaldo sluttsaldo loppusaldo záróegyenleg 期末余额 期末残高");
+
+    /** Words that make a balance one of those. */
+    private static final Set<String> OPENS = words("opening starting beginning previous alter ancien inicial anterior"
+            + " iniziale początkowe počáteční ingående inngående nyitó входящий");
+
+    private static final Set<String> CLOSES = words("closing ending neuer nouveau créditeur débiteur końcowe konečný"
+            + " utgående záró исходящий");
     private static final Set<String> STATISTICS =
             words("average avg mean median count minimum maximum durchschnitt mittelwert moyenne średnia promedio");
 
     /** Words that go with those, and name nothing. */
-    private static final Set<String> MODIFIERS = words("grand sub sous overall page running net all report général"
-            + " general geral generale genel ara i iš opening closing starting ending beginning final initial previous"
-            + " available ledger account carried brought b c f as of at on the end start period month statement alter neuer am per nouveau ancien au inicial"
-            + " anterior iniziale finale początkowe końcowe całkowita końcowa počáteční konečný входящий исходящий");
+    private static final Set<String> MODIFIERS = Stream.of(
+                    OPENS,
+                    CLOSES,
+                    words("grand sub sous overall page running net all report général general geral generale genel ara"
+                            + " i iš final initial available ledger account carried brought b c f as of at on the end"
+                            + " start period month statement am per vom zum au al finale całkowita końcowa"))
+            .flatMap(Set::stream)
+            .collect(Collectors.toUnmodifiableSet());
 
     /** What is summed up. A row may be named so too. */
     private static final Set<String> MEASURES = words(
@@ -48,7 +67,7 @@ record TotalLabel(Kind kind, String rest) {
     /** After these, or a colon, the rest says what is summed up. */
     private static final Set<String> CONNECTIVES = words("for in für pour dla za por para voor по за");
 
-    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
     private static final int LONGEST = 80;
     private static final char FIRST_IDEOGRAPH = '\u2e80';
 
@@ -59,7 +78,7 @@ record TotalLabel(Kind kind, String rest) {
     private static final boolean[] ENDS = new boolean[WORDS.length];
 
     static {
-        Stream.of(TOTALS, BALANCES, STATISTICS, words("grand sub sous closing opening"))
+        Stream.of(TOTALS, BALANCES, OPENINGS, CLOSINGS, OPENS, CLOSES, STATISTICS, words("grand sub sous"))
                 .flatMap(Set::stream)
                 .filter(word -> word.length() > 2)
                 .map(String::toCharArray)
@@ -97,8 +116,13 @@ record TotalLabel(Kind kind, String rest) {
             return new TotalLabel(Kind.TOTAL, last.substring(0, last.length() - 2));
         }
         rest.removeIf(word -> Character.isDigit(word.charAt(0)));
-        if (!rest.isEmpty() && BALANCES.containsAll(rest)) {
-            return new TotalLabel(Kind.BALANCE, "");
+        boolean balance = !rest.isEmpty()
+                && BALANCES.containsAll(rest)
+                && !words.equals(List.of("forward"));
+        if (balance || (rest.size() == 1 && (OPENINGS.contains(rest.getFirst()) || CLOSINGS.contains(rest.getFirst())))) {
+            boolean opens = words.stream().anyMatch(word -> OPENS.contains(word) || OPENINGS.contains(word));
+            boolean closes = words.stream().anyMatch(word -> CLOSES.contains(word) || CLOSINGS.contains(word));
+            return new TotalLabel(opens ? Kind.OPENING : closes ? Kind.CLOSING : Kind.BALANCE, "");
         }
         return rest.size() == 1 && STATISTICS.contains(rest.getFirst()) ? new TotalLabel(Kind.STATISTIC, "") : null;
     }

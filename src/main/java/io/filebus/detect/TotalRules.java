@@ -17,6 +17,7 @@ final class TotalRules {
     private final UsualRow usual;
     private final Sums sums;
     private boolean hadTotals;
+    private boolean hadBalanceRow;
     private int mostMissing;
 
     /** The last row that says "Total" and was taken for data, and where it stands. */
@@ -47,18 +48,19 @@ final class TotalRules {
         Match match = sums.best(line.cells(), line.inPlace());
         LineRole role;
         if (label == null) {
-            role = unlabelled(line, match, last, before);
+            role = unlabelled(line, match, last, before, closing);
         } else {
             boolean unlike = !line.inPlace() || usual.missingKeys(line.cells()) > 0 || isMisplaced(line, cell);
             var labelled =
                     new Labelled(line, label, match, unlike, isMisplaced(line, cell), hasOwnWords(row, cell, last));
             role = switch (label.kind()) {
                 case TOTAL -> label.isAlone() ? total(labelled, before, closing) : namedTotal(labelled, last, before);
-                case BALANCE -> balance(labelled, last, closing);
+                case BALANCE, OPENING, CLOSING -> balance(labelled, last, closing);
                 case STATISTIC -> statistic(labelled, before, closing);
             };
         }
         hadTotals |= role == LineRole.TOTAL;
+        hadBalanceRow |= role == LineRole.DATA && label != null && label.kind() == TotalLabel.Kind.BALANCE;
         return role;
     }
 
@@ -104,7 +106,10 @@ final class TotalRules {
                 || (before == LineRole.TOTAL && closing)) {
             return LineRole.TOTAL;
         }
-        if (it.unlike() || hadTotals || (closing && !it.ownWords())) {
+        boolean suspect = it.unlike()
+                ? closing || !it.ownWords()
+                : closing && !it.ownWords() && namesake == null && sums.mayBeTotal(it.line().cells());
+        if (suspect || hadTotals) {
             return LineRole.DOUBT;
         }
         namesake = it.line();
@@ -115,12 +120,17 @@ final class TotalRules {
     private LineRole namedTotal(Labelled it, Cells last, LineRole before) {
         boolean group = last.texts().stream().anyMatch(it.label()::names);
         boolean emptier = !it.line().inPlace() || usual.missingKeys(it.line().cells()) > mostMissing;
+        if (it.match().isChance() && !group && !it.unlike() && !hadTotals) {
+            return LineRole.DATA;
+        }
         if (it.match().sums() > 0 && (group || it.match().rows() > 1 || it.misplaced())) {
-            boolean sure = !it.ownWords() && (group || emptier || it.label().namesMeasure() || before == LineRole.RULE);
+            // "Colgate Total" may follow "Colgate", and have the same quantity.
+            boolean ofGroup = group && (it.match().rows() > 1 || it.unlike() || hadTotals);
+            boolean sure = !it.ownWords() && (ofGroup || emptier || it.label().namesMeasure() || before == LineRole.RULE);
             return sure || it.misplaced() ? LineRole.TOTAL : LineRole.DOUBT;
         }
         if (it.misplaced() && !it.ownWords()) {
-            return LineRole.TOTAL;
+            return it.line().row().filled() < usual.body.filled() || !it.line().inPlace() ? LineRole.TOTAL : LineRole.DOUBT;
         }
         boolean suspect = group || it.match().sums() > 0 || before == LineRole.TOTAL || before == LineRole.RULE;
         return emptier && !it.ownWords() && suspect ? LineRole.DOUBT : LineRole.DATA;
@@ -130,9 +140,21 @@ final class TotalRules {
         Row row = it.line().row();
         boolean emptier = row.filled() < usual.body.filled();
         boolean edge = closing || sums.rows() == 0;
-        if (it.misplaced()
+        if (it.misplaced()) {
+            return LineRole.BALANCE;
+        }
+        boolean bare = it.label().kind() == TotalLabel.Kind.BALANCE;
+        boolean dated = usual.body.has(Shape.MOMENT);
+        if (usual.allLabelled || (!it.unlike() && !emptier && !dated && (it.match().sums() == 0 || it.ownWords()))) {
+            return LineRole.DATA;
+        }
+        if (bare && !it.unlike() && (hadBalanceRow || (it.ownWords() && !dated))) {
+            return LineRole.DATA;
+        }
+        boolean closes = it.label().kind() == TotalLabel.Kind.CLOSING && closing && dated && sums.rows() > 0;
+        if (closes
                 || (emptier && (edge || isCarried(row, last)))
-                || (it.match().sums() > 0 && it.match().rows() > 1)) {
+                || (it.match().sums() > 0 && it.match().rows() > 1 && !it.match().isChance())) {
             return LineRole.BALANCE;
         }
         return edge || it.unlike() || emptier ? LineRole.DOUBT : LineRole.DATA;
@@ -146,12 +168,12 @@ final class TotalRules {
     }
 
     /** Without a label, only a line that has nothing but sums can be proved, and only by several signs. */
-    private LineRole unlabelled(ReportLine line, Match match, Cells last, LineRole before) {
+    private LineRole unlabelled(ReportLine line, Match match, Cells last, LineRole before, boolean closing) {
         if (!line.inPlace() || !usual.lacksKeys(line.cells())) {
             return LineRole.DATA;
         }
         boolean marked = before == LineRole.RULE || before == LineRole.TOTAL;
-        if (match.sums() == 0 || (match.rows() < 2 && !marked && !hadTotals)) {
+        if (match.sums() == 0 || ((match.rows() < 2 || (match.isChance() && !closing)) && !marked && !hadTotals)) {
             boolean nameless = usual.lacksAllKeys(line.cells());
             if (marked || (nameless && line.row().filled() == 1 && isCarried(line.row(), last))) {
                 return LineRole.DOUBT;

@@ -24,6 +24,10 @@ final class UsualRow {
     private static final int TITLE_START = 6;
 
     final Body body;
+
+    /** Whether each of the first records looks like totals or a comment, which is then no sign of anything. */
+    final boolean allLabelled;
+
     private final FormatType type;
     private final int size;
     private final int counter;
@@ -57,6 +61,7 @@ final class UsualRow {
         }
         this.body = Body.of(plain.isEmpty() ? all : plain);
         this.type = type;
+        this.allLabelled = plain.isEmpty();
         this.size = Math.max(body.size(), header == null ? 0 : header.filled());
         this.firstHeading = header == null || header.filled() < 2 ? "" : header.text(0);
         plain.removeIf(row -> !body.isWide(row) && !body.hasValue(row));
@@ -95,7 +100,7 @@ final class UsualRow {
                 return true;
             }
         }
-        return row.isRule() || Remarks.startsComment(row.text(0));
+        return row.isRule() || (Remarks.startsComment(row.text(0)) && row.count(Shape.NUMBER) == 0);
     }
 
     /** As a date does that starts with the name of its month. */
@@ -196,10 +201,10 @@ final class UsualRow {
         return keys.length > 1 && missingKeys(cells) == keys.length;
     }
 
-    /** Takes a record for a row, so that later ones may lack as many keys. */
-    void admit(Cells cells) {
+    /** Takes a record for a row, so that those after a line, which none has looked at yet, may lack as many keys. */
+    void admit(Cells cells, long line) {
         for (int missing = missingKeys(cells); missing > 0 && !isMisshapen(cells); missing--) {
-            sparseAfter.compareAndSet(missing, 0, cells.line());
+            sparseAfter.compareAndSet(missing, 0, line);
         }
     }
 

@@ -63,6 +63,7 @@ class ReportReadingTest {
         id,qty/1,10.25/2,20.50/3,4.00/,34.75                                           => 1|10.25 2|20.50 3|4.00 => 5
         day,text,sum,rest/2026-03-02,Rent,-5,45/2026-03-31,Closing balance,,45         => 2026-03-02|Rent|-5|45 => 3
         day;text;sum/02.03.2026;Miete;-5/03.03.2026;Lohn;7/;Endsaldo;97                => 2026-03-02|Miete|-5 2026-03-03|Lohn|7 => 4
+        day,t,due/2026-03-02,a,5/2026-03-03,b,6/2026-03-31,Closing balance,97          => 2026-03-02|a|5 2026-03-03|b|6 => 4
         Stock,,Page 1/id,t,qty/1,a,5/2,b,6/Stock,,Page 2/id,t,qty/3,c,7                => 1|a|5 2|b|6 3|c|7 => 1 5 6
         `# a/# b, c/# d e f/#/# g/sku,qty/#4711,1/# by hand, twice/B,2/# end`          => `#4711|1 B|2` => 1 8 10
         sku,qty/A,1/-----,---/B,2//2 rows selected.                                    => A|1 B|2 => 3 6
@@ -88,6 +89,22 @@ class ReportReadingTest {
         town,qty,open,map,day/Ely,1,maybe,,/Rye,2,yes,no,no/Wye,3,no,no,yes/Hay,4,no,yes,no => Ely|1|maybe||
         sku,net,tax/Bolt,TBD,TBD/A,1,2/B,3,4            => Bolt|TBD|TBD
         `# sku,qty/A,1/B,2`                             => A|1
+        item,qty,price/Soap,4,1.20/Comb,2,3.10/Rinse Total,6,4.00 => Rinse Total|6|4.00
+        bill,kind,due/A1,Deposit,100/A1,Balance,400/A2,Deposit,50/A2,Balance,250 => A2|Balance|250
+        name,place,club,goals/Ann,Keeper,Ely,3/Bo,Keeper,Rye,0/Di,Forward,,5 => Di|Forward||5
+        town,land,people/Izmir,TR,4300/Konya,TR,2200/Soma,TR,110 => Soma|TR|110
+        brand,stations/Shell,310/Esso,190/Total,150     => Total|150
+        name,amount/Total,5                             => Total|5
+        no,kind,due/4711,Closing balance,5/4712,Closing balance,7 => 4712|Closing balance|7
+        id,loss,due/1,Partial,5/2,Total,6/3,Partial,9/4,Total,12 => 4|Total|12
+        day,t,ref,due/2026-03-01,Rent,R1,-5/2026-03-03,TOTAL,,-12/2026-03-04,Lidl,R4,-6 => 2026-03-03|TOTAL||-12
+        title,by,year/Emma,Austen,1815/Dune,Herbert,1965/End of Watch,King, => End of Watch|King|
+        title,by,year/Emma,Austen,1815/A Room of Her Own,,/The Big Sleep,Chandler,1939 => A Room of Her Own||
+        task,by,hours/Plan,Ann,3/Test,Cy,2/Note: call them,Di, => Note: call them|Di|
+        `ref,t,qty/# 12,a,5/# 13,b,6/# 14,c,/# 15,d,8`  => `# 14|c|`
+        event,step,qty/START,1,10/RUN,2,15/END,3,19     => END|3|19
+        sku,qty,price/A,1,2.0/B,2,3.0/,3,9.5/D,4,1.0    => |3|9.5
+        name,zip,house/Ann,4150,12/Bo,7020,3/Cy,K1A,B2/Di,5003,8 => Cy|K1A|B2
         """)
     void anOddFirstOrLastRowIsData(String lines, String row) throws IOException {
         assertThat(read(lines, "{}").cleanRows())
@@ -111,7 +128,9 @@ class ReportReadingTest {
         firm,land,qty/a,NL,1/b,GB,2/Total,FR,3                  => 4 => footerRows => 1    => 2
         t,qty/a,1/b,2/c,4/,7                                    => 5 => footerRows => 0    => 4
         id,t,qty/1,a,1/2,b,2/3,Total,3                          => 4 => footerRows => 0    => 3
-        day,t,sum/2026-03-02,a,5/2026-03-03,b,6/2026-03-31,Closing balance,97 => 4 => footerRows => 1 => 2
+        day,t,sum/2026-03-02,a,5/2026-03-03,b,6/2026-03-31,Balance,97 => 4 => footerRows => 1 => 2
+        item,qty/Paste,5/Paste Total,5/Soap,2                   => 3 => allRows    => true => 3
+        vehicle,axles/TRUCK,3/CAR,2/TRAILER,4                   => 4 => footerRows => 0    => 3
         zone,shop,qty/N,a,1/N,b,2/N,,3/S,c,4                    => 4 => allRows    => true => 4
         zone,shop,qty/N,a,1/N,b,2/Gjithsej,,3/S,c,4             => 4 => skipPattern => `^Gjith` => 3
         zone,qty/Total,6/a,1/b,2/c,3                            => 2 => skipPattern => `^Total` => 3
@@ -134,6 +153,13 @@ class ReportReadingTest {
                 + top.formatted(2) + "A3    Pin          11/A4    Nut          21/Grand total        62";
         assertThat(read(report, "{}").cleanRows())
                 .containsExactly("A1|Hex bolt|10", "A2|Nut|20", "A3|Pin|11", "A4|Nut|21");
+    }
+
+    @Test
+    void totalsRightUnderTheFirstSparseRowAreLeftOutAsTheNoteSays() throws IOException {
+        Read read = read("sku,qty,due/A,1,10.25/B,2,20.50/C,5,1.00/,4,3.00/,12,34.75", "{}");
+        assertThat(read.cleanRows()).containsExactly("A|1|10.25", "B|2|20.50", "C|5|1.00", "|4|3.00");
+        assertThat(read.notes()).contains("Line 6");
     }
 
     @Test
