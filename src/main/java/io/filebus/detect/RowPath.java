@@ -1,6 +1,6 @@
 package io.filebus.detect;
 
-import io.filebus.format.tree.NodePath;
+import io.filebus.layout.NodePath;
 import io.filebus.layout.FormatType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,15 +9,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import io.filebus.layout.Trait;
 
 /**
  * Finds the node that makes a row: the list that holds most of the file's values, and within it a list that holds most
  * of its own. XML does not mark lists, so an element that occurs once counts as one if its name says so.
  */
 final class RowPath {
-    /** Words that end the names of rows, whatever the document is about. ISO 20022 shortens "entry". */
-    private static final Set<String> ROW_WORDS = Set.of("line", "item", "entry", "ntry", "row", "record", "position");
-
     /** Names of the lists in which services return their rows. */
     private static final Set<String> LIST_WORDS = Set.of("data", "result", "value");
 
@@ -25,16 +24,24 @@ final class RowPath {
 
     private final boolean isXml;
 
-    private RowPath(FormatType type) {
-        this.isXml = type == FormatType.XML;
+    /** The names of the steps that the given columns choose among by predicates. */
+    private final Set<String> chosen;
+
+    private RowPath(FormatType type, List<NodePath> sources) {
+        this.isXml = type.has(Trait.ELEMENTS);
+        this.chosen = sources.stream()
+                .flatMap(path -> path.steps().stream())
+                .filter(step -> !step.conditions().isEmpty())
+                .map(NodePath.Step::name)
+                .collect(Collectors.toSet());
     }
 
     /** Where columns are given, their sources say which list is wanted. */
     static Structure choose(Structure top, FormatType type, List<NodePath> sources, Notes notes) {
-        var search = new RowPath(type);
-        Structure row = ledTo(top, sources).orElseGet(() -> type == FormatType.JSONL ? top : search.from(top));
+        var search = new RowPath(type, sources);
+        Structure row = search.ledTo(top, sources).orElseGet(() -> type.has(Trait.LINES) ? top : search.from(top));
         String others = top.all()
-                .filter(node -> node != row && node.repeats() && node.count() > 1 && !isAbove(node, row))
+                .filter(node -> node != row && node.repeats() && node.count() > 1 && !isAbove(node, row) && node.key() == null)
                 .max(Comparator.comparingLong(Structure::values))
                 .map(node ->
                         " Set rowPath to " + node.path() + " for a row for each of its " + node.count() + " items.")
@@ -44,17 +51,33 @@ final class RowPath {
         return row;
     }
 
-    private static Optional<Structure> ledTo(Structure top, List<NodePath> sources) {
+    private Optional<Structure> ledTo(Structure top, List<NodePath> sources) {
         List<Structure> taken =
                 sources.stream().map(top::find).filter(node -> node != null).toList();
         return top.all()
-                .filter(Structure::repeats)
+                .filter(list -> list.repeats() && !isChosen(list))
                 .filter(list -> taken.stream().anyMatch(node -> isAbove(list, node)))
                 .max(Comparator.comparingLong(Structure::count)
                         .thenComparingInt(node -> node.path().names().size()))
                 .or(() -> taken.stream()
-                        .filter(node -> node.repeats() && node.elements().isEmpty())
+                        .filter(node -> node.repeats() && node.elements().isEmpty() && !isChosen(node))
                         .max(Comparator.comparingLong(Structure::count)));
+    }
+
+    private boolean isChosen(Structure node) {
+        Structure parent = node.parent();
+        return parent != null && (chosen.contains(node.name()) || isChosen(parent));
+    }
+
+    /** Whether a list's items are columns of its parent. */
+    private boolean holdsFields(Structure list) {
+        return list.key() != null || chosen.contains(list.name());
+    }
+
+    /** Named values are rows in a document that has no other list, unless they are plainly the fields of something. */
+    private boolean isTableOfValues(Structure list, Structure top) {
+        boolean alone = list.values() == top.values() && list.path().names().size() <= (isXml ? 2 : 1);
+        return list.key() != null && !isChosen(list) && (alone || !NamedValues.isOfFields(list));
     }
 
     private static boolean isAbove(Structure outer, Structure node) {
@@ -63,7 +86,11 @@ final class RowPath {
     }
 
     private Structure from(Structure top) {
-        Structure row = top.repeats() ? top : best(top, this::leadsDocument).orElseGet(() -> unwrap(top));
+        Structure row = top.repeats()
+                ? top
+                : best(top, (list, outer) -> !holdsFields(list) && leadsDocument(list, outer))
+                        .or(() -> best(top, (list, outer) -> isTableOfValues(list, outer) && leadsDocument(list, outer)))
+                        .orElseGet(() -> unwrap(top));
         for (Optional<Structure> inner = best(row, this::leadsRow);
                 inner.isPresent();
                 inner = best(row, this::leadsRow)) {
@@ -76,6 +103,7 @@ final class RowPath {
     private Structure unwrap(Structure node) {
         List<Structure> inside = node.elements();
         boolean wraps = inside.size() == 1
+                && !holdsFields(inside.getFirst())
                 && (inside.getFirst().repeats()
                         || (isXml && !inside.getFirst().elements().isEmpty()));
         return wraps ? unwrap(inside.getFirst()) : node;
@@ -90,13 +118,13 @@ final class RowPath {
     }
 
     private boolean leadsRow(Structure list, Structure row) {
-        if (!isRecord(list) || list.isTuple()) {
+        if (!isRecord(list) || list.isTuple() || holdsFields(list)) {
             return false;
         }
-        if (isRowWord(row)) {
-            return isRowWord(list) && list.repeats() && !word(list).equals(word(row));
+        if (row.isRowWord()) {
+            return list.isRowWord() && list.repeats() && !list.word().equals(row.word());
         }
-        return isRowWord(list) ? share(list, row) >= 0.2 : list.count() > row.count() && share(list, row) >= 0.5;
+        return list.isRowWord() ? share(list, row) >= 0.2 : list.count() > row.count() && share(list, row) >= 0.5;
     }
 
     private Optional<Structure> best(Structure outer, BiPredicate<Structure, Structure> leads) {
@@ -121,17 +149,17 @@ final class RowPath {
     }
 
     /** An element that is named as a row or as the singular of its parent, and is not just the wrapper of a list. */
-    private static boolean isListOfOne(Structure node, Structure parent) {
+    private boolean isListOfOne(Structure node, Structure parent) {
         List<Structure> inside = node.elements();
         String name = node.name().toLowerCase(Locale.ROOT);
         String around = parent.name().toLowerCase(Locale.ROOT);
         boolean singular = around.matches("(arrayof|listof).*|.*(s|list)")
                 && around.contains(name.substring(0, name.length() - 1));
         boolean wrapper = parent.parent() == null
-                || (inside.size() == 1 && inside.getFirst().repeats());
+                || (inside.size() == 1 && inside.getFirst().repeats() && !holdsFields(inside.getFirst()));
         return isRecord(node)
                 && !wrapper
-                && (ROW_WORDS.contains(lastWord(node))
+                && ((node.isRowWord() && node.word().equals(node.lastWord()))
                         || (singular
                                 && parent.elements().size() == 1
                                 && parent.path().names().size() == 1));
@@ -150,20 +178,7 @@ final class RowPath {
     }
 
     private boolean isNamed(Structure list) {
-        return isRowWord(list) || (!isXml && LIST_WORDS.contains(word(list)));
+        return list.isRowWord() || (!isXml && LIST_WORDS.contains(list.word()));
     }
 
-    private static boolean isRowWord(Structure node) {
-        return ROW_WORDS.contains(word(node));
-    }
-
-    /** The last word of the node's name, in the singular. */
-    private static String word(Structure node) {
-        return lastWord(node).replaceFirst("ies$", "y").replaceFirst("s$", "");
-    }
-
-    private static String lastWord(Structure node) {
-        String[] words = node.name().split("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})", -1);
-        return words[words.length - 1].toLowerCase(Locale.ROOT);
-    }
 }

@@ -3,11 +3,12 @@ package io.filebus.detect;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Survey.Reach;
 import io.filebus.format.Source;
-import io.filebus.format.tree.NodePath;
+import io.filebus.layout.NodePath;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.commons.collections4.ListUtils;
 
 /** Completes the layout of XML or JSON with its row path, and with its columns' names and sources. */
 final class Trees {
@@ -35,13 +37,13 @@ final class Trees {
         if (format.rowPath() == null && isEmpty(top, type)) {
             notes.add("The document is empty, so it shows no row path.");
             List<String> deepest = sources(given, top, type).stream()
-                    .map(NodePath::names)
+                    .map(Trees::namesUpToPredicate)
                     .max(Comparator.comparingInt(List::size))
                     .orElse(List.of());
             return new Layout(
                     deepest.size() < 2
                             ? format
-                            : format.withRowPath(new NodePath(deepest.subList(0, deepest.size() - 1)).toString()),
+                            : format.withRowPath(NodePath.of(deepest.subList(0, deepest.size() - 1)).toString()),
                     given);
         }
         NodePath rowPath = format.rowPath() == null
@@ -58,16 +60,22 @@ final class Trees {
         if (haveSources(given)) {
             return new Layout(complete, given);
         }
-        List<Column> found = TreeColumns.of(top, rowPath, format, note -> {});
+        List<Column> whole = TreeColumns.withWholeLists(top, rowPath, format);
+        List<Column> found = ListUtils.union(whole, TreeColumns.of(top, rowPath, format, note -> {}));
         return new Layout(
                 complete,
-                given.stream().map(column -> withSource(column, found, rowPath)).toList());
+                given.stream().map(column -> withSource(column, found, whole, asPath(column, top, rowPath, type))).toList());
+    }
+
+    private static List<String> namesUpToPredicate(NodePath path) {
+        long plain = path.steps().stream().takeWhile(step -> step.conditions().isEmpty()).count();
+        return path.names().stream().limit(plain).toList();
     }
 
     /** A row path chosen for {@code <orders/>} would be wrong for the next file, which has orders. */
     private static boolean isEmpty(Structure top, FormatType type) {
         return top.all().noneMatch(node -> node.example() != null || node.repeats())
-                && (type == FormatType.XML
+                && (type.has(Trait.ELEMENTS)
                         || (top.count() == 1 && top.children().isEmpty() && top.values() == 0));
     }
 
@@ -82,7 +90,7 @@ final class Trees {
             if (column.source() == null) {
                 List<Structure> named =
                         top.all().filter(node -> isNamed(node.name(), column)).toList();
-                if (named.size() == 1) {
+                if (named.size() == 1 && !isNamedValue(top, column)) {
                     sources.add(named.getFirst().path());
                 }
             } else if (!column.source().endsWith(NodePath.LIST_MARK)) {
@@ -92,27 +100,43 @@ final class Trees {
         return sources;
     }
 
+    private static boolean isNamedValue(Structure top, Column column) {
+        return top.all().flatMap(node -> node.kinds().stream()).anyMatch(kind -> isNamed(kind.kindName(), column));
+    }
+
+    /** A name such as {@code @no} or {@code price/net} is a path, unless only a key that is spelled just so occurs. */
+    private static Named asPath(Column column, Structure top, NodePath rowPath, FormatType type) {
+        NodePath path = rowPath.resolve(column.name(), type);
+        NodePath key = rowPath.child(column.name());
+        boolean occurs = top.find(key) == null && !path.equals(rowPath) && top.find(path) != null;
+        return new Named((occurs || path.hasPredicate()) && top.find(key) == null ? path : key, occurs);
+    }
+
+    /** Where a column's own name leads, and whether that is a path which the file has. */
+    private record Named(NodePath path, boolean occurs) {}
+
     private static boolean isNamed(String name, Column column) {
         return Names.key(name.replace("@", "")).equals(Names.key(column.name().replace("@", "")));
     }
 
     /** A column without a source is the detected column of its name, or else the only one whose node has that name. */
-    private static Column withSource(Column column, List<Column> found, NodePath rowPath) {
+    private static Column withSource(Column column, List<Column> found, List<Column> whole, Named own) {
         if (column.source() != null) {
             return column;
         }
-        List<Column> byNode = found.stream()
+        List<Column> byNode = whole.stream()
                 .filter(other -> isNamed(String.valueOf(other.source()).replaceFirst(".*/", ""), column))
                 .toList();
         return column.withSource(found.stream()
                 .filter(other -> other.name().equals(column.name()))
                 .findFirst()
+                .or(() -> own.occurs() ? Optional.of(column.withSource(own.path().toString())) : Optional.empty())
                 .or(() -> found.stream()
                         .filter(other -> isNamed(other.name(), column))
                         .findFirst())
                 .or(() -> byNode.size() == 1 ? byNode.stream().findFirst() : Optional.empty())
                 .map(Column::source)
-                .orElse(rowPath.child(column.name()).toString()));
+                .orElse(own.path().toString()));
     }
 
     /** A row path may end under a node that is empty. Anywhere else, one that matches nothing is a mistake. */

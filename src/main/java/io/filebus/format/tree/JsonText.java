@@ -26,6 +26,7 @@ final class JsonText {
 
     /** Uses up the node that the cursor stands on, and fills its slot and those under it. */
     static void take(Cursor cursor, Node node, Limits limits) throws IOException {
+        node.tookAll = true;
         new JsonText(cursor, limits, node.level.entryLine()).appendAndTake(new StringBuilder(), node);
     }
 

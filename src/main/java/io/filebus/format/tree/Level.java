@@ -94,6 +94,16 @@ final class Level implements Closeable {
             put(Scalar.JSON, json.toCharArray(), 0, json.length());
         }
 
+        /** Makes the slot {@link #isFilled filled}, with no value. */
+        void raise() {
+            put(Scalar.NULL, tail, 0, 0);
+        }
+
+        /** Whether the entry of the current row has this slot. */
+        boolean isFilled() {
+            return entry == entriesRead;
+        }
+
         @SuppressWarnings("EnumOrdinal") // The number never outlives this queue.
         private void put(Scalar scalar, char[] chars, int offset, int length) {
             int at = tailEnd;

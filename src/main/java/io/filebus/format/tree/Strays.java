@@ -2,7 +2,12 @@ package io.filebus.format.tree;
 
 import io.filebus.bus.RefusedException;
 import io.filebus.format.tree.Plan.Node;
+import io.filebus.layout.NodePath;
+import io.filebus.layout.NodePath.Condition;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +21,30 @@ final class Strays {
 
     private final Plan plan;
 
+    /** In a layout with predicates, the paths of the columns and of what decides. */
+    private final List<NodePath> choosing;
+
     /** By parent and name, whether the node is a list or occurred again. */
     private final Map<Node, Map<String, Boolean>> found = new LinkedHashMap<>();
 
+    /** For the nodes that no predicate took, those that would have. */
+    private final Map<Node, Set<List<Condition>>> unchosen = new LinkedHashMap<>();
+
     Strays(Plan plan) {
         this.plan = plan;
+        List<NodePath> all = new ArrayList<>(plan.paths);
+        for (NodePath path : plan.paths) {
+            for (int at = 0; at < path.steps().size(); at++) {
+                for (Condition condition : path.steps().get(at).conditions()) {
+                    NodePath decider = new NodePath(path.steps().subList(0, at + 1));
+                    for (String name : condition.names()) {
+                        decider = decider.child(name);
+                    }
+                    all.add(decider);
+                }
+            }
+        }
+        this.choosing = all.size() == plan.paths.size() ? List.of() : all;
     }
 
     void add(Node parent, String name, Cursor cursor) {
@@ -31,23 +55,59 @@ final class Strays {
         parent.lastStray = name;
     }
 
+    void addUnchosen(Node node, List<Condition> has) {
+        Set<List<Condition>> kinds = unchosen.computeIfAbsent(node, key -> new LinkedHashSet<>());
+        if (kinds.size() < REMEMBERED) {
+            kinds.add(has);
+        }
+    }
+
     List<String> paths() {
-        return found.keySet().stream().flatMap(node -> under(node).stream()).toList();
+        List<String> paths = new ArrayList<>();
+        found.keySet().forEach(node -> paths.addAll(under(node)));
+        unchosen.forEach((node, kinds) -> kinds.stream()
+                .map(node.path::where)
+                .filter(path -> !isInColumn(path))
+                .forEach(path -> paths.add(path.toString())));
+        return paths.stream().distinct().toList();
+    }
+
+    /** Whether a node is in a column's JSON text. */
+    private boolean isInColumn(NodePath path) {
+        return plan.sources.stream().anyMatch(node -> node.tookAll && node.path.mayLeadTo(path) && !narrows(node.path, path));
+    }
+
+    private static boolean narrows(NodePath outer, NodePath path) {
+        return IntStream.range(0, outer.steps().size())
+                .anyMatch(at -> !path.steps().get(at).conditions().containsAll(outer.steps().get(at).conditions()));
+    }
+
+    /** A node may be walked for several paths, and is left out only if none of them takes it. */
+    private boolean isTakenOtherwise(NodePath path) {
+        return choosing.stream().anyMatch(path::mayLeadTo) || (!choosing.isEmpty() && isInColumn(path));
     }
 
     /** At the end of the file, gives the notes on it, or refuses it as another document than the layout's. */
     List<String> judge() {
         List<String> strays = paths();
         List<String> notes = new ArrayList<>();
-        if (!plan.row().seen) {
-            judgeWithoutRows();
+        Node filtered = plan.rowPath.stream()
+                .filter(node -> node.choice != null && !node.matched && unchosen.containsKey(node))
+                .findFirst()
+                .orElse(null);
+        if (filtered != null || !plan.row().seen) {
+            if (filtered == null) {
+                judgeWithoutRows();
+            } else {
+                judgeFilter(filtered);
+            }
             notes.add("The row path " + plan.row().path + " matches nothing in this file.");
         }
         List<Integer> missing = IntStream.range(0, plan.slots.length)
                 .filter(column -> !plan.sources.get(column).seen)
                 .boxed()
                 .toList();
-        missing.forEach(this::refuseOtherCase);
+        missing.forEach(column -> refuseOtherCase(column, strays));
         List<Integer> absent = missing.stream()
                 .filter(column -> plan.sources.get(column).level.wasFilled())
                 .toList();
@@ -65,6 +125,21 @@ final class Strays {
             notes.add("In this file, but taken by no column: " + list(strays) + ".");
         }
         return notes;
+    }
+
+    /** A file may have no rows of the kind that is wanted, but its nodes must say what kind they are. */
+    private void judgeFilter(Node node) {
+        for (List<Condition> kind : unchosen.getOrDefault(node, Set.of())) {
+            String path = node.path.where(kind).toString();
+            if (path.equalsIgnoreCase(node.path.toString())) {
+                throw new RefusedException("The row path " + plan.row().path + " matches nothing in this file, which has "
+                        + path + ". Letter case counts in XML and JSON: change rowPath, or the file.");
+            }
+        }
+        if (Set.of(List.<Condition>of()).equals(unchosen.get(node))) {
+            throw new RefusedException("The row path " + plan.row().path + " matches nothing in this file, as no "
+                    + node.path.where(List.of()) + " has what the predicate asks about. Change rowPath.");
+        }
     }
 
     /** A file with an empty list has nothing that could be the rows under another name. */
@@ -87,26 +162,31 @@ final class Strays {
         }
     }
 
-    private void refuseOtherCase(int column) {
+    private void refuseOtherCase(int column, List<String> strays) {
         String expected = plan.sources.get(column).path + "/";
-        for (Node parent : found.keySet()) {
-            for (String stray : under(parent)) {
+        for (String stray : strays) {
                 if (expected.regionMatches(true, 0, stray + "/", 0, stray.length() + 1)
-                        && !parent.children.values().stream()
-                                .anyMatch(node ->
-                                        node.seen && node.path.toString().equalsIgnoreCase(stray))) {
+                        && !expected.startsWith(stray + "/")
+                        && !wasSeen(plan.rowPath.getFirst(), stray)) {
                     throw new RefusedException(
                             "Column " + plan.columns.get(column).name() + " is read from "
                                     + plan.sources.get(column).path + ", but this file has " + stray
                                     + ". Letter case counts in XML and JSON: change the column's source, or the file.");
                 }
-            }
         }
+    }
+
+    private static boolean wasSeen(Node node, String path) {
+        return (node.seen && node.path.toString().equalsIgnoreCase(path))
+                || Stream.concat(node.children.values().stream(), node.chosen.stream())
+                        .anyMatch(child -> wasSeen(child, path));
     }
 
     private List<String> under(Node parent) {
         return found.getOrDefault(parent, Map.of()).keySet().stream()
-                .map(name -> (name.equals(Cursor.TEXT) ? parent.path : parent.path.child(name)).toString())
+                .map(name -> name.equals(Cursor.TEXT) ? parent.path : parent.path.child(name))
+                .filter(path -> path.equals(parent.path) ? choosing.isEmpty() || !isInColumn(path) : !isTakenOtherwise(path))
+                .map(NodePath::toString)
                 .toList();
     }
 

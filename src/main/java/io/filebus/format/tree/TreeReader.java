@@ -9,7 +9,9 @@ import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Limits;
+import io.filebus.layout.Trait;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
@@ -19,11 +21,14 @@ import org.apache.commons.io.IOUtils;
  *
  * <p>A value may come after the rows that it goes on. So rows wait until the end of the outermost node of the row path
  * that has columns, called a group here. The steps above it are only walked through.
+ *
+ * <p>A node that predicates choose among is copied to a {@link Tape}, and read from there once they are decided.
  */
 public final class TreeReader implements RecordReader {
     private static final int START_NODES = 400_000;
 
-    private final Cursor cursor;
+    private final Cursor source;
+    private final Tape tape = new Tape();
     private final Limits limits;
     private final Plan plan;
     private final Strays strays;
@@ -40,6 +45,9 @@ public final class TreeReader implements RecordReader {
     /** By the number of levels that a row shares with the one before, the columns that it shares. */
     private final boolean[][] repeated;
 
+    /** The source, or the tape within a node that is on it. */
+    private Cursor cursor;
+
     private int step;
     private long waiting;
     private boolean ended;
@@ -51,15 +59,16 @@ public final class TreeReader implements RecordReader {
     /** Takes over the cursor, and closes it. Without columns, as in an empty document, there are no rows. */
     public TreeReader(Cursor cursor, Format format, List<Column> columns) {
         FormatType type = Objects.requireNonNull(format.type());
+        this.source = cursor;
         this.cursor = cursor;
         this.limits = format.limitsInForce();
         this.plan = new Plan(type, Objects.requireNonNullElse(format.rowPath(), "/"), columns, limits);
         this.strays = new Strays(plan);
         this.ended = columns.isEmpty();
-        this.isXml = type == FormatType.XML;
-        this.byLine = type == FormatType.JSONL;
+        this.isXml = type.has(Trait.ELEMENTS);
+        this.byLine = type.has(Trait.LINES);
         this.group = plan.rowPath.stream()
-                .filter(node -> byLine || node.level.hasSlots())
+                .filter(node -> byLine || node.level.hasSlots() || node.choice != null)
                 .findFirst()
                 .orElse(plan.row());
         this.levels =
@@ -110,10 +119,28 @@ public final class TreeReader implements RecordReader {
         }
         cells.begin(line);
         cells.repeat(repeated[staying]);
+        if (plan.guards != null) {
+            addGuarded(plan.guards, cells);
+            return true;
+        }
         for (Level.Slot slot : plan.slots) {
             slot.addTo(cells);
         }
         return true;
+    }
+
+    private void addGuarded(Level.Slot[][] guards, Cells cells) {
+        for (int column = 0; column < guards.length; column++) {
+            boolean holds = true;
+            for (Level.Slot flag : guards[column]) {
+                holds &= flag.isFilled();
+            }
+            if (holds) {
+                plan.slots[column].addTo(cells);
+            } else {
+                cells.addAbsent();
+            }
+        }
     }
 
     @Override
@@ -171,7 +198,7 @@ public final class TreeReader implements RecordReader {
                 String name = cursor.nextChild();
                 if (name == null) {
                     step--;
-                } else if (parent.children.containsKey(name)) {
+                } else if (parent.child(name) != null) {
                     return true;
                 } else {
                     skip(parent, name);
@@ -201,6 +228,99 @@ public final class TreeReader implements RecordReader {
     }
 
     private long readOccurrence(Node node, Shape shape, long line) throws IOException {
+        return node.choice == null ? readEntry(node, shape, line, List.of()) : readChosenStep(node, node.choice, line);
+    }
+
+    /** Reads a node of the row path's name, which a predicate may leave out or give to other columns. */
+    private long readChosenStep(Node node, Choice choice, long line) throws IOException {
+        boolean outermost = cursor == source;
+        boolean whole = !outermost || record(node != plan.row());
+        long place = tape.place();
+        List<Choice.Case> holding = choice.judge(node.name, tape);
+        boolean taken = readCases(holding, place);
+        long rows = 0;
+        if (choice.filter == null || choice.filter.holds()) {
+            List<Level.Slot> flags = new ArrayList<>(0);
+            for (Choice.Case each : holding) {
+                if (each.flag != null) {
+                    flags.add(each.flag);
+                }
+            }
+            node.matched = true;
+            tape.moveTo(place);
+            rows = readEntry(node, tape.shape(), line, flags);
+        } else if (!taken) {
+            strays.addUnchosen(node, choice.found());
+        }
+        cursor = outermost ? source : tape;
+        cut |= !whole || groupNodes > mostNodes;
+        return rows;
+    }
+
+    /** Reads a node off the row path, or a list of them, for each path that takes it. */
+    private void readChosen(Node node, Choice choice) throws IOException {
+        if (!node.wanted && choice.wholes.isEmpty() && cursor.isList() && !choice.isKey(node.name)) {
+            while (!cut && cursor.nextItem()) {
+                readChosen(node, choice);
+            }
+            return;
+        }
+        boolean outermost = cursor == source;
+        boolean whole = !outermost || record(false);
+        long place = tape.place();
+        if (!choice.isKey(node.name)) {
+            if (node.wanted) {
+                readAt(place, node);
+            }
+            for (Node taker : choice.wholes) {
+                readAt(place, taker);
+            }
+            tape.moveTo(place);
+        }
+        readItems(node, choice);
+        cursor = outermost ? source : tape;
+        cut |= !whole || groupNodes > mostNodes;
+    }
+
+    private void readItems(Node node, Choice choice) throws IOException {
+        if (tape.isList() && !choice.isKey(node.name)) {
+            while (tape.nextItem()) {
+                readItems(node, choice);
+            }
+            return;
+        }
+        long place = tape.place();
+        boolean isNull = tape.shape() == Shape.VALUE && tape.scalar() == Scalar.NULL;
+        if (!readCases(choice.judge(node.name, tape), place) && !isNull) {
+            strays.addUnchosen(node, choice.found());
+        }
+    }
+
+    /** Says whether any case took the node. */
+    private boolean readCases(List<Choice.Case> holding, long place) throws IOException {
+        boolean taken = false;
+        for (Choice.Case each : holding) {
+            if (each.node != null) {
+                readAt(place, each.node);
+                taken = true;
+            }
+        }
+        return taken;
+    }
+
+    private void readAt(long place, Node node) throws IOException {
+        node.seen = true;
+        tape.moveTo(place);
+        readContent(node, tape.shape());
+    }
+
+    private boolean record(boolean withLines) throws IOException {
+        boolean whole = tape.record(source, withLines, mostNodes);
+        cursor = tape;
+        return whole;
+    }
+
+    private long readEntry(Node node, Shape shape, long line, List<Level.Slot> flags) throws IOException {
         if (shape == Shape.VALUE && cursor.scalar() == Scalar.NULL && node.slot == null) {
             return 0;
         }
@@ -214,9 +334,12 @@ public final class TreeReader implements RecordReader {
             }
         }
         if (rows > 0) {
+            for (int flag = 0; flag < flags.size(); flag++) {
+                flags.get(flag).raise();
+            }
             node.level.end(rows);
         }
-        cut |= ++groupNodes > mostNodes;
+        cut |= ++groupNodes > mostNodes && cursor == source;
         return rows;
     }
 
@@ -239,7 +362,7 @@ public final class TreeReader implements RecordReader {
     private void readValue(Node node) throws IOException {
         if (node.slot != null) {
             node.slot.put(cursor);
-        } else if (cursor.scalar() != Scalar.NULL) {
+        } else if (cursor.scalar() != Scalar.NULL && !node.decides) {
             strays.add(node, Cursor.TEXT, cursor);
         }
     }
@@ -257,6 +380,8 @@ public final class TreeReader implements RecordReader {
                 }
             } else if (child.step >= 0) {
                 rows += readStep(child);
+            } else if (child.choice != null) {
+                readChosen(child, child.choice);
             } else {
                 child.seen = true;
                 Shape shape = cursor.shape();
@@ -277,7 +402,8 @@ public final class TreeReader implements RecordReader {
 
     @Override
     public void close() throws IOException {
-        try (cursor) {
+        try (source;
+                tape) {
             IOUtils.close(levels);
         }
     }

@@ -1,13 +1,14 @@
 package io.filebus.web.designer;
 
 import io.filebus.detect.Structure;
-import io.filebus.format.tree.NodePath;
+import io.filebus.layout.NodePath;
 import io.filebus.layout.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,7 @@ public record Branch(
     }
 
     static String pathOf(Column column) {
-        return column.heading().replace(NodePath.LIST_MARK, "");
+        return Strings.CS.removeEnd(column.heading(), NodePath.LIST_MARK);
     }
 
     /** Whether rows could be made of it. */
@@ -48,11 +49,12 @@ public record Branch(
         if (branches.size() == MOST) {
             return;
         }
+        NodePath.Step step = node.path().steps().getLast();
         String path = node.path().toString();
         boolean picked = sources.contains(path);
         branches.add(new Branch(
                 depth,
-                depth == 0 ? "/" : node.name(),
+                depth == 0 ? "/" : step.conditions().isEmpty() ? node.name() : step.toString(),
                 path,
                 Objects.toString(node.example(), ""),
                 node.repeats(),
@@ -60,5 +62,6 @@ public record Branch(
                 picked,
                 path.equals(rowPath)));
         node.children().forEach(child -> add(child, depth + 1, rowPath, sources, branches));
+        node.kinds().forEach(kind -> add(kind, depth, rowPath, sources, branches));
     }
 }
