@@ -11,6 +11,8 @@ public final class Codes {
     /** How a spreadsheet shows, and then saves, a number of 12 to 20 digits. */
     private static final Pattern ROUNDED = Pattern.compile("\\s*[1-9](?:[.,]\\d{1,5})?E\\+1[1-9]\\s*");
 
+    private static final Pattern OR_MORE = Pattern.compile("\\s*\\d+\\+\\s*");
+
     /** What a whole number may really be. */
     public enum Form {
         NUMBER,
@@ -18,7 +20,9 @@ public final class Codes {
         /** Such as {@code 12E3}. */
         WITH_E,
         /** Such as {@code 5.90123E+12}. */
-        ROUNDED
+        ROUNDED,
+        /** Such as {@code 65+}. */
+        OR_MORE
     }
 
     private Codes() {}
@@ -41,10 +45,17 @@ public final class Codes {
         return false;
     }
 
+    /** Whether the text has a form that may be something else than the number that it reads as under the type. */
+    static boolean mayBeCode(ColumnType type, char[] text, int from, int to) {
+        return type == ColumnType.INTEGER
+                ? form(text, from, to) != Form.NUMBER
+                : to - from > 4 && text[to - 4] == 'E' && form(text, from, to) == Form.ROUNDED;
+    }
+
     public static Form form(char[] text, int from, int to) {
         for (int at = from; at < to; at++) {
             char c = text[at];
-            if (c == '+' || c == 'E' || c == 'e') {
+            if (c == '+' || ((c == 'E' || c == 'e') && at > from && Numbers.isDigit(text[at - 1]))) {
                 return form(CharBuffer.wrap(text, from, to - from));
             }
         }
@@ -57,6 +68,9 @@ public final class Codes {
         }
         if (WITH_E.matcher(text).matches()) {
             return Form.WITH_E;
+        }
+        if (OR_MORE.matcher(text).matches()) {
+            return Form.OR_MORE;
         }
         return ROUNDED.matcher(text).matches() ? Form.ROUNDED : Form.NUMBER;
     }

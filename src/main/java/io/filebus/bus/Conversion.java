@@ -52,11 +52,22 @@ public final class Conversion {
         }
         return switch (type) {
             case STRING -> string(text, from, to, vector, row);
-            case INTEGER, DECIMAL, DOUBLE -> numbers.read(text, from, to, vector, row);
-            case DATE, TIME, DATE_TIME, INSTANT -> times.read(text, from, to, vector, row);
-            case BOOLEAN -> flag(text, from, to, vector, row);
+            case INTEGER, DECIMAL, DOUBLE ->
+                numbers.read(text, from, to, vector, row) || respelled(text, from, to, vector, row);
+            case DATE, TIME, DATE_TIME, INSTANT ->
+                times.read(text, from, to, vector, row) || respelled(text, from, to, vector, row);
+            case BOOLEAN -> flag(text, from, to, vector, row) || respelled(text, from, to, vector, row);
             case BLOB -> blob(new String(text, from, to - from), vector, row);
         };
+    }
+
+    /** The rare spellings, which are only tried once the text is no value as it stands. */
+    private boolean respelled(char[] text, int from, int to, Vector vector, int row) {
+        String plain = spelling.excelText() ? ExcelText.inside(text, from, to) : null;
+        plain = plain == null ? WideDigits.narrowed(text, from, to) : plain;
+        return plain == null
+                ? type.isTime() && times.readSerial(text, from, to, vector, row)
+                : read(plain, vector, row);
     }
 
     /** As {@link #read}, but a String keeps the space around it. */
@@ -89,13 +100,28 @@ public final class Conversion {
         };
     }
 
+    /** For a text that is no value: the setting that would read it, to follow a reason; or else empty. */
+    public String advice(String text) {
+        return type.isTime() && spelling.excelDates() == 0 && ExcelDates.isLikely(text)
+                ? "; this looks like an Excel date or time, which the column reads with excelDates set to 1900,"
+                        + " or to 1904 for that date system"
+                : "";
+    }
+
     /** Whether trimming drops this character. */
     public static boolean isSpace(char c) {
         return c <= ' ' ? (c == ' ' || (c >= '\t' && c <= '\r')) : c == '\u00A0';
     }
 
-    private static boolean string(char[] text, int from, int to, Vector vector, int row) {
-        vector.setString(row, new String(text, from, to - from));
+    private boolean string(char[] text, int from, int to, Vector vector, int row) {
+        String inside = text[from] == '=' && spelling.excelText() ? ExcelText.inside(text, from, to) : null;
+        if (inside == null) {
+            vector.setString(row, new String(text, from, to - from));
+        } else if (inside.isEmpty() || nullWords.has(inside.toCharArray(), 0, inside.length())) {
+            vector.setNull(row);
+        } else {
+            vector.setString(row, inside);
+        }
         return true;
     }
 

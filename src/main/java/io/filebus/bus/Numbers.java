@@ -2,9 +2,6 @@ package io.filebus.bus;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Text to Integer, Decimal and Double. */
 final class Numbers {
@@ -15,17 +12,16 @@ final class Numbers {
     private static final int NO_MARK = -1;
     private static final long EXACT_IN_DOUBLE = 1L << 53;
     private static final long[] TENS = tens();
-    private static final Pattern AFFIXES = Pattern.compile("([^#0]*)[#0](?:[#0,. ]*[#0])?(?:E0+)?([^#0;]*)(?:;.*)?");
-    private static final Words NOT_FINITE = new Words(List.of("nan", "infinity", "inf", "-infinity", "-inf"));
 
     private final ColumnType type;
     private final int decimalMark;
     private final String thousandsMarks;
     private final int impliedScale;
-    private final String prefix;
-    private final String suffix;
+    private final Affixes affixes;
     private final int percentScale;
+    private final boolean refusesZeros;
     private final boolean refusesCodes;
+    private final boolean roundsDoubles;
 
     Numbers(ColumnType type, Spelling spelling) {
         this.type = type;
@@ -34,29 +30,21 @@ final class Numbers {
                 : spelling.decimalMark().charAt(0);
         this.thousandsMarks = spelling.thousandsMarks().replace(spelling.decimalMark(), "");
         this.impliedScale = spelling.scale();
+        this.refusesZeros = spelling.refusesZeros();
         this.refusesCodes = spelling.refusesCodes();
-        String pattern = spelling.pattern();
-        if (pattern == null) {
-            this.prefix = "";
-            this.suffix = "";
-        } else {
-            Matcher parts = AFFIXES.matcher(pattern.replace("'", ""));
-            if (!parts.matches()) {
-                throw new IllegalArgumentException("expected a number pattern such as $#,##0.00");
-            }
-            this.prefix = parts.group(1).strip();
-            this.suffix = parts.group(2).strip();
-        }
-        this.percentScale = suffix.equals("%") ? 2 : 0;
+        this.roundsDoubles = spelling.roundsDoubles();
+        this.affixes = new Affixes(spelling.pattern());
+        this.percentScale = affixes.isPercent() ? 2 : 0;
     }
 
     String expected() {
-        String around = prefix.isEmpty() && suffix.isEmpty() ? "" : " such as " + prefix + "12" + suffix;
+        String around = affixes.example();
         if (type == ColumnType.INTEGER) {
             return "an Integer" + around + " (a whole number of at most 64 bits)";
         }
         String mark = decimalMark == NO_MARK ? "" : " with the decimal mark '" + (char) decimalMark + "'";
-        return "a " + type.word() + around + mark;
+        return "a " + type.word() + around + mark
+                + (type == ColumnType.DOUBLE ? " (it keeps about 16 digits; for more, use the type Decimal)" : "");
     }
 
     /** Takes digits with a minus and a decimal mark itself, and leaves every other form to {@link #dressed}. */
@@ -65,7 +53,7 @@ final class Numbers {
         if (to - first > LONG_DIGITS || first == to || percentScale != 0) {
             return dressed(text, from, to, vector, row);
         }
-        if (refusesCodes && text[first] == '0' && Codes.hasLeadingZero(text, first, to)) {
+        if (refusesZeros && text[first] == '0' && Codes.hasLeadingZero(text, first, to)) {
             return false;
         }
         long digits = 0;
@@ -85,50 +73,29 @@ final class Numbers {
 
     /** Takes off the sign, in any of its styles, and the pattern's text. */
     private boolean dressed(char[] text, int start, int end, Vector vector, int row) {
-        if (refusesCodes
-                && (Codes.hasLeadingZero(text, start, end)
-                        || (type == ColumnType.INTEGER && Codes.form(text, start, end) != Codes.Form.NUMBER))) {
+        if ((refusesZeros && Codes.hasLeadingZero(text, start, end))
+                || (refusesCodes && Codes.mayBeCode(type, text, start, end))) {
             return false;
         }
-        if (type == ColumnType.DOUBLE && NOT_FINITE.has(text, start, end)) {
+        if (affixes.isBare(text, start, end)) {
+            return unsigned(text, start, end, 1, vector, row);
+        }
+        if (type == ColumnType.DOUBLE && Doubles.isNotFinite(text, start, end)) {
             double infinity = text[start] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
             vector.set(row, Character.toLowerCase(text[start]) == 'n' ? Double.NaN : infinity);
             return true;
         }
-        int from = start;
-        int to = end;
-        int sign = 0;
-        if (text[from] == '(' && text[to - 1] == ')') {
-            sign = -1;
-            from++;
-            to--;
-        } else if (sign(text[from]) != 0) {
-            sign = sign(text[from++]);
-        } else if (sign(text[to - 1]) != 0) {
-            sign = sign(text[--to]);
-        }
-        if (standsAt(prefix, text, from, to)) {
-            from += prefix.length();
-            while (from < to && Conversion.isSpace(text[from])) {
-                from++;
-            }
-            if (sign == 0 && from < to && sign(text[from]) != 0) {
-                sign = sign(text[from++]);
-            }
-        }
-        if (to - from >= suffix.length() && standsAt(suffix, text, to - suffix.length(), to)) {
-            to -= suffix.length();
-            while (from < to && Conversion.isSpace(text[to - 1])) {
-                to--;
-            }
-        } else if (percentScale != 0) {
+        Affixes.Digits digits = affixes.strip(text, start, end, decimalMark);
+        if (digits == null) {
             return false;
         }
-        return to - from <= MOST_DIGITS && unsigned(text, from, to, sign < 0 ? -1 : 1, vector, row);
+        return digits.from == digits.to
+                ? store(0, 0, vector, row)
+                : unsigned(text, digits.from, digits.to, digits.negative ? -1 : 1, vector, row);
     }
 
     private boolean unsigned(char[] text, int from, int to, int sign, Vector vector, int row) {
-        int at = wholePartEnd(text, from, to);
+        int at = to - from > MOST_DIGITS ? -1 : wholePartEnd(text, from, to);
         if (at < 0) {
             return false;
         }
@@ -146,7 +113,7 @@ final class Numbers {
         }
         int digitsEnd = at;
         if (at + 1 < to && (text[at] == 'e' || text[at] == 'E')) {
-            int exponentSign = sign(text[++at]);
+            int exponentSign = Affixes.sign(text[++at]);
             at += Math.abs(exponentSign);
             if (at == to || to - at > 3 || digitsEnd(text, at, to) != to) {
                 return false;
@@ -223,6 +190,10 @@ final class Numbers {
             if (Double.isInfinite(near) || (near == 0 && number.signum() != 0)) {
                 return false;
             }
+            // A whole number may be an id, which is never rounded.
+            if ((!roundsDoubles || number.scale() == 0) && !Doubles.holds(near, number)) {
+                return false;
+            }
             vector.set(row, near);
         } else {
             BigInteger whole = number.toBigInteger();
@@ -232,19 +203,6 @@ final class Numbers {
             vector.setPacked(row, whole.longValue());
         }
         return true;
-    }
-
-    private static boolean standsAt(String affix, char[] text, int from, int to) {
-        for (int i = 0; i < affix.length(); i++) {
-            if (from + i >= to || text[from + i] != affix.charAt(i)) {
-                return false;
-            }
-        }
-        return !affix.isEmpty();
-    }
-
-    private static int sign(char c) {
-        return c == '-' || c == '\u2212' ? -1 : c == '+' ? 1 : 0;
     }
 
     static boolean isDigit(char c) {

@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param locale the language of month names, besides English
  * @param zone the zone of an instant that is written without an offset
  * @param firstYear the first of the hundred years that a year of two digits stands for
+ * @param excelDates 1900 or 1904 if a date or time may be a spreadsheet's count of days since then, else 0
+ * @param excelText whether {@code ="007"} stands for the text in its quotes
+ * @param roundsDoubles whether a Double takes a fraction with more digits than it holds
+ * @param refusesZeros whether a text with a leading zero is no number
  * @param refusesCodes whether a text that has the form of one of the {@link Codes} is no number
  */
 @RecordBuilder
@@ -34,6 +38,10 @@ public record Spelling(
         Locale locale,
         @Nullable ZoneId zone,
         int firstYear,
+        int excelDates,
+        boolean excelText,
+        boolean roundsDoubles,
+        boolean refusesZeros,
         boolean refusesCodes)
         implements SpellingBuilder.With {
 
@@ -55,5 +63,9 @@ public record Spelling(
             Locale.ENGLISH,
             null,
             ShortYears.USUAL_FIRST,
+            0,
+            false,
+            true,
+            false,
             false);
 }

@@ -42,7 +42,7 @@ final class TimePattern {
             int end = at + 1;
             if (c == '\'') {
                 quoted = !quoted;
-            } else if (quoted || !(Character.isLetter(c) || "[]{}#".indexOf(c) >= 0)) {
+            } else if (quoted || !((c < 0x80 && Character.isLetter(c)) || "[]{}#".indexOf(c) >= 0)) {
                 steps.add(new Step(Part.LITERAL, c, 0, 0));
             } else {
                 while (end < pattern.length() && pattern.charAt(end) == c) {
@@ -77,6 +77,10 @@ final class TimePattern {
                     names.add(month.getDisplayName(style, locale).replace(".", ""));
                 }
             }
+        }
+        if (locale.getLanguage().equals("de")) {
+            // As Windows and Excel shorten them.
+            names.addAll(List.of("Jän Feb Mrz Apr Mai Jun Jul Aug Sep Okt Nov Dez".split(" ")));
         }
         return new Words(names);
     }

@@ -29,13 +29,15 @@ final class Times {
     private static final int DAY_SECONDS = 86_400;
     private static final int DATE_LENGTH = 10;
 
-    private static final Words HALF_DAYS = new Words(List.of("am", "pm", "a.m.", "p.m."));
+    private static final Words HALF_DAYS =
+            new Words(List.of("am", "pm", "a.m.", "p.m.", "a. m.", "p. m.", "午前", "午後", "上午", "下午", "오전", "오후"));
     private static final Words UTC = new Words(List.of("z", "utc", "gmt"));
 
     private final ColumnType type;
     private final @Nullable String pattern;
     private final @Nullable ZoneId zone;
     private final int firstYear;
+    private final int excelDates;
     private final boolean namesZone;
     private final Step[] steps;
     private final Words monthNames;
@@ -46,6 +48,7 @@ final class Times {
         this.pattern = spelling.pattern();
         this.zone = pattern != null && pattern.endsWith("'Z'") ? ZoneOffset.UTC : spelling.zone();
         this.firstYear = spelling.firstYear();
+        this.excelDates = spelling.excelDates();
         this.namesZone = pattern != null && ZoneNames.areIn(pattern);
         List<Step> common = pattern == null ? List.of() : TimePattern.steps(pattern);
         this.steps = common == null ? new Step[0] : common.toArray(new Step[0]);
@@ -78,6 +81,18 @@ final class Times {
                 : formatted(rare, new String(text, from, to - from), vector, row);
     }
 
+    /** Reads a spreadsheet's count of days, if the column allows that. */
+    boolean readSerial(char[] text, int from, int to, Vector vector, int row) {
+        ExcelDates.Moment moment = excelDates == 0
+                ? null
+                : ExcelDates.moment(new String(text, from, to - from), excelDates == ExcelDates.FROM_1904);
+        if (moment == null) {
+            return false;
+        }
+        LocalDate date = moment.date();
+        return store(date == null ? NONE : date.toEpochDay(), moment.time().toNanoOfDay(), NONE, vector, row);
+    }
+
     /** ISO 8601, where a space may stand for the T, and the seconds or the whole time may be left out. */
     private boolean iso(char[] text, int from, int to, Vector vector, int row) {
         int at = from;
@@ -93,7 +108,7 @@ final class Times {
             if (at == to) {
                 return store(day, NONE, NONE, vector, row);
             }
-            if (type == ColumnType.DATE || (text[at] != 'T' && text[at] != ' ')) {
+            if (text[at] != 'T' && text[at] != ' ') {
                 return false;
             }
             at++;
@@ -143,9 +158,13 @@ final class Times {
             }
             switch (step.part()) {
                 case LITERAL -> {
-                    if (at == to || text[at++] != step.literal()) {
+                    if (at < to && text[at] == step.literal()) {
+                        at++;
+                    } else if (step.literal() != ' ' || at == from || text[at - 1] != ' ') {
                         return false;
                     }
+                    // Some programs pad a day or an hour with a second space, which a pattern may have or lack.
+                    at += step.literal() == ' ' && at + 1 < to && text[at] == ' ' && isDigit(text[at + 1]) ? 1 : 0;
                 }
                 case YEAR -> year = number;
                 case SHORT_YEAR -> year = firstYear + Math.floorMod(number - firstYear, 100);
@@ -163,7 +182,7 @@ final class Times {
                     }
                     month = name % 12 + 1;
                     at += monthNames.length(name);
-                    at += at + 1 < to && text[at] == '.' && text[at + 1] == ' ' ? 1 : 0;
+                    at += at + 1 < to && text[at] == '.' && " -/".indexOf(text[at + 1]) >= 0 ? 1 : 0;
                 }
                 case HALF_DAY -> {
                     int half = HALF_DAYS.longest(text, at, to);

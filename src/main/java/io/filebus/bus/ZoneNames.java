@@ -49,6 +49,11 @@ public final class ZoneNames {
 
     private ZoneNames() {}
 
+    /** Whether a name has one meaning. */
+    public static boolean isFixed(String name) {
+        return OFFSETS.containsKey(name);
+    }
+
     public static boolean areIn(String pattern) {
         return pattern.replaceAll("'[^']*'", "").contains("z");
     }

@@ -44,13 +44,13 @@ public final class TargetTable {
         return transaction.find(name).flatMap(Table::loadColumn).isPresent();
     }
 
-    /** How the table takes each column of a bus. A table that is still to be created takes them with their types. */
-    public Function<String, Taking> taking() throws SQLException {
+    /** How the table takes each column of a bus, if at all. A table that is still to be created takes them with their types. */
+    public Function<String, Optional<Taking>> taking() throws SQLException {
         Optional<Table> table = transaction.find(name);
         List<String> chosen = output.columns();
         return source -> chosen != null && !chosen.contains(source)
-                ? Taking.NOT
-                : table.map(found -> Taking.of(source, found)).orElse(Taking.TYPED);
+                ? Optional.empty()
+                : table.map(found -> Taking.of(source, found)).orElse(Optional.of(Taking.AS_IT_IS));
     }
 
     /** Finds or creates the table, and matches its columns with a bus's. */

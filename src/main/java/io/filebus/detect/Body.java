@@ -69,7 +69,8 @@ final class Body {
 
     /** Whether the column has texts of several words, such as titles of books. */
     boolean isWordy(int column) {
-        return rows.stream().anyMatch(row -> row.filled() > 1 && row.text(column).split(" ", 3).length > 2);
+        return rows.stream()
+                .anyMatch(row -> row.filled() > 1 && row.text(column).split(" ", 3).length > 2);
     }
 
     /** Whether the row has cells enough to be the header or a data row. */

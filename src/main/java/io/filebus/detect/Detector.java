@@ -282,6 +282,6 @@ public final class Detector {
 
     /** Whether detection takes the word for null among numbers or dates. */
     public static boolean isUsualNullWord(String word) {
-        return Shapes.of(word) == Shapes.Shape.MISSING;
+        return Profile.isNullWord(word);
     }
 }

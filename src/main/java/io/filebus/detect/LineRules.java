@@ -205,7 +205,7 @@ final class LineRules {
         if (!isShort(line)) {
             boolean words = body.labels(row) > 1 && new HashSet<>(row.words()).size() == row.filled();
             boolean codes = IntStream.range(0, row.size())
-                            .anyMatch(cell -> body.shape(cell).isValue() && Remarks.isCode(row.text(cell)));
+                    .anyMatch(cell -> body.shape(cell).isValue() && Remarks.isCode(row.text(cell)));
             return words && !codes && !row.has(Shape.MISSING) && line.inPlace() ? LineRole.TEXT : LineRole.DATA;
         }
         TotalLabel label = TotalLabel.of(line.text());
@@ -215,7 +215,11 @@ final class LineRules {
         if (isPageTitle(line, lines)) {
             return LineRole.TITLE;
         }
-        if (closing && apart && !hasValue(line) && (!isSparse(line) || before != LineRole.DATA) && isClosingText(line, lines)) {
+        if (closing
+                && apart
+                && !hasValue(line)
+                && (!isSparse(line) || before != LineRole.DATA)
+                && isClosingText(line, lines)) {
             return LineRole.REMARK;
         }
         boolean words = line.text().contains(" ");

@@ -17,9 +17,10 @@ final class NamedValues {
     private static final int FEW_NAMES = 50;
 
     /** Words that end the name of such a list, in the singular. */
-    private static final Set<String> FIELD_WORDS = words("field fld fl property prop attribute attr parameter param column col"
-            + " cell tag meta metadata option setting header characteristic spec specification variable dimension"
-            + " feld eigenschaft merkmal champ attribut campo atributo attributo pole atrybut parametr cecha veld");
+    private static final Set<String> FIELD_WORDS = words(
+            "field fld fl property prop attribute attr parameter param column col"
+                    + " cell tag meta metadata option setting header characteristic spec specification variable dimension"
+                    + " feld eigenschaft merkmal champ attribut campo atributo attributo pole atrybut parametr cecha veld");
 
     private static final Set<String> NAME_WORDS = words("key name k n nazwa klucz nom nombre nome naam clave");
 

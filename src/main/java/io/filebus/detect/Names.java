@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.bus.ExcelText;
 import io.filebus.layout.Column;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -76,6 +77,6 @@ public final class Names {
     }
 
     private static String tidy(String text) {
-        return text.replace('\u00a0', ' ').strip();
+        return ExcelText.unwrapped(text.replace('\u00a0', ' ').strip()).strip();
     }
 }

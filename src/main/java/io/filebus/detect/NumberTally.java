@@ -2,7 +2,9 @@ package io.filebus.detect;
 
 import io.filebus.bus.Codes;
 import io.filebus.bus.ColumnType;
+import io.filebus.bus.Doubles;
 import io.filebus.bus.Vector;
+import io.filebus.bus.WideDigits;
 import io.filebus.format.Cells;
 import io.filebus.format.Typing;
 import io.filebus.layout.Column;
@@ -10,16 +12,16 @@ import io.filebus.layout.Format;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the cells of one column come to as numbers, with the point and with the comma as the decimal mark. */
 final class NumberTally {
-    private static final Pattern MONEY = Pattern.compile(
-            "[-−(]?(?:((?:[A-Z]{1,2})?\\p{Sc}) ?[-−]?[\\d.,' \u00a0]+|[\\d.,' \u00a0\u202f]+(\\p{Sc}|zł|Kč|kr))[-)]?");
+    private static final String OCTET = "(25[0-5]|2[0-4]\\d|1?\\d?\\d)";
+    private static final Pattern IP_ADDRESS = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
     private static final int LONG_DIGITS = 18;
     private static final int PHONE_LENGTH = 11;
+    private static final long SURE_IN_DOUBLE = 1_000_000_000_000_000L;
 
     /** A number with more places than this came from floating point. */
     private static final int MOST_PLACES = 40;
@@ -34,7 +36,6 @@ final class NumberTally {
         long proofs;
 
         boolean fractional;
-        double sum;
 
         private Marked(String mark) {
             this.mark = mark;
@@ -51,13 +52,23 @@ final class NumberTally {
     /** Whether a cell has a leading zero, or is too long for a number. */
     private boolean code;
 
-    boolean floating;
     long count;
+    final AmountPattern amounts;
+
+    private boolean floating;
+
+    /** Whether a number has more digits than a Double holds. */
+    private boolean tooFine;
 
     private final Format format;
-    private Column column;
-    private double wholeSum;
+    private final Column given;
+    private long zeros;
     private long phones;
+    private int phoneLength;
+    private long addresses;
+    private long bracketed;
+    private boolean orMore;
+    private boolean minusLast;
     private boolean plain;
     private boolean withE;
 
@@ -66,7 +77,8 @@ final class NumberTally {
 
     NumberTally(Format format, Column column) {
         this.format = format;
-        this.column = column;
+        this.given = column;
+        this.amounts = new AmountPattern(column.type() != null);
     }
 
     /** Counts a cell whose text lies from {@code from} to {@code to}; false if it is no number under either mark. */
@@ -79,40 +91,70 @@ final class NumberTally {
         for (; at < to && text[at] >= '0' && text[at] <= '9'; at++) {
             digits = digits * 10 + (text[at] - '0');
         }
-        code |= !own && at - first > 1 && text[first] == '0';
-        if (at == to && at > first && at - first <= LONG_DIGITS) {
+        boolean zeroFirst = !own && at - first > 1 && text[first] == '0';
+        if (at == to && at > first && at - first <= LONG_DIGITS && amounts.isEmpty()) {
+            tooFine |= (long) (double) digits != digits;
+            code |= zeroFirst;
             plain = true;
-            wholeSum += first > from ? -digits : digits;
+            zeros += digits == 0 ? 1 : 0;
             count++;
             return true;
         }
+        plain |= at == to;
         code |= !own
                 && at == to
-                && at > first
+                && at - first > LONG_DIGITS
                 && new BigInteger(new String(text, from, Math.min(to - from, 30))).bitLength() >= Long.SIZE;
         boolean sure = own || Codes.isSurelyNumber(text, from, to);
         form = sure ? Codes.Form.NUMBER : Codes.form(text, from, to);
 
-        if (!marked(cells, cell) && !(learnsCurrency(new String(text, from, to - from)) && marked(cells, cell))) {
+        if (!marked(cells, cell) && !(learnsPattern(text, from, to) && marked(cells, cell))) {
             return false;
         }
+        code |= zeroFirst;
         code |= !sure && ((form == Codes.Form.PHONE && !hasFractions()) || Codes.hasLeadingZero(text, from, to));
         withE |= form == Codes.Form.WITH_E;
-        if (to - from == PHONE_LENGTH && !own && !hasFractions() && text[from + 3] == ' ') {
-            phones += new String(text, from, PHONE_LENGTH).endsWith("000") ? 0 : 1;
+        orMore |= form == Codes.Form.OR_MORE;
+        minusLast |= text[to - 1] == '-';
+        bracketed += text[from] == '(' ? 1 : 0;
+        if (phones == count && to - from >= PHONE_LENGTH && !own && !hasFractions() && text[to - 4] == ' ') {
+            phoneLength = count == 0 ? to - from : phoneLength;
+            phones += to - from != phoneLength || new String(text, to - 3, 3).equals("000") ? 0 : 1;
+        }
+        if (addresses == count && IP_ADDRESS.matcher(cells.text(cell).strip()).matches()) {
+            addresses++;
         }
         count++;
         return true;
     }
 
-    /** The column, with the pattern of the currency sign that its cells have. */
+    /** The column, with the pattern of what stands around its digits if that is proved. */
     Column column() {
-        return column;
+        return amounts.isEmpty() || !amounts.isProved(count) ? given : given.withPattern(amounts.pattern());
     }
 
-    /** Whether the cells are codes: one is, or all are grouped like telephone numbers, or no fraction explains an E. */
+    /** Whether the cells are codes: one is, or all have the form of some, or nothing explains an E or a last plus. */
     boolean areCodes() {
-        return code || (phones == count && count > 0) || (withE && !hasFractions());
+        boolean whole = !hasFractions() && amounts.isEmpty();
+        return code
+                || (!whole && amounts.isEmpty() && comma.proofs == 0 && CodeHeadings.isForVersions(given))
+                || (count > 0 && (phones == count || addresses == count || (whole && bracketed == count)))
+                || (withE && !hasFractions())
+                || (whole && orMore && !minusLast);
+    }
+
+    /** Whether a plus follows a whole number, which a detected Integer takes for a code such as 65+. */
+    boolean hasPlusLast() {
+        return orMore;
+    }
+
+    /** Whether some number is better as a Double, and none would be rounded. */
+    boolean areFloating() {
+        return floating && fitDouble();
+    }
+
+    boolean fitDouble() {
+        return !tooFine;
     }
 
     /** Whether a decimal mark is hard to believe of this column: who writes 2 beside it would write 1,2 for 1,200. */
@@ -121,16 +163,6 @@ final class NumberTally {
                 && ambiguous != null
                 && ambiguous.text().contains(mark)
                 && ambiguous.text().endsWith("0");
-    }
-
-    double sum(Marked marked) {
-        return wholeSum + marked.sum;
-    }
-
-    /** The cell as a number, or null. */
-    @Nullable
-    BigDecimal value(Marked marked, Cells cells, int cell) {
-        return read(marked, cells, cell) ? (BigDecimal) marked.vector.get(0) : null;
     }
 
     private boolean marked(Cells cells, int cell) {
@@ -149,6 +181,15 @@ final class NumberTally {
         } else if (byPoint || byComma) {
             (byPoint ? point : comma).proofs++;
         }
+        if (byPoint || byComma) {
+            Vector read = (byPoint ? point : comma).vector;
+            boolean zero = read.isPacked(0) && read.bits(0) == 0;
+            zeros += zero ? 1 : 0;
+            if (!amounts.isEmpty()) {
+                int places = read.isPacked(0) && !(byPoint && byComma) ? read.extra(0) : 0;
+                amounts.count(cells.chars(), cells.start(cell), cells.end(cell), zero, places);
+            }
+        }
         if (byPoint) {
             count(point);
         }
@@ -159,9 +200,10 @@ final class NumberTally {
     }
 
     private static boolean hasExponent(Cells cells, int cell) {
-        for (int at = cells.start(cell); at < cells.end(cell); at++) {
-            if ((cells.chars()[at] | ' ') == 'e') {
-                return cells.kind(cell) != Cells.Kind.NUMBER && cells.chars()[Math.max(0, at - 1)] <= '9';
+        char[] text = cells.chars();
+        for (int at = cells.start(cell) + 1; at + 1 < cells.end(cell); at++) {
+            if ((text[at] | ' ') == 'e' && Character.isDigit(text[at - 1]) && text[at + 1] <= '9') {
+                return cells.kind(cell) != Cells.Kind.NUMBER;
             }
         }
         return false;
@@ -172,20 +214,29 @@ final class NumberTally {
         if (vector.isPacked(0)) {
             marked.fractional |= vector.extra(0) > 0;
             floating |= vector.extra(0) > MOST_PLACES;
-            marked.sum += vector.bits(0) / Math.pow(10, vector.extra(0));
+            if (Math.abs(vector.bits(0)) >= SURE_IN_DOUBLE || vector.extra(0) > MOST_PLACES) {
+                tryDouble(marked);
+            }
         } else if (!vector.isNull(0)) {
             BigDecimal wide = value(marked);
             boolean tooLong = wide.scale() == 0 && wide.toBigInteger().bitLength() >= Long.SIZE;
-            // A rounded id stays a whole number, as which reading reports it.
-            marked.fractional |= wide.scale() > 0 || (tooLong && form != Codes.Form.ROUNDED);
+            // A rounded id stays a whole number, as which reading reports it, and 31E45 explains no other E.
+            marked.fractional |= wide.scale() > 0 || (tooLong && form == Codes.Form.NUMBER);
             floating |= wide.scale() > MOST_PLACES
                     || (wide.precision() > MOST_PLACES
                             && wide.stripTrailingZeros().precision() <= LONG_DIGITS);
-            marked.sum += wide.doubleValue();
+            tryDouble(marked);
         }
     }
 
-    private boolean hasFractions() {
+    private void tryDouble(Marked marked) {
+        if (!tooFine && given.type() == null) {
+            BigDecimal number = value(marked);
+            tooFine = !Doubles.holds(number.doubleValue(), number);
+        }
+    }
+
+    boolean hasFractions() {
         return point.fractional || comma.fractional;
     }
 
@@ -196,22 +247,18 @@ final class NumberTally {
     private boolean read(Marked marked, Cells cells, int cell) {
         Typing typing = marked.typing;
         if (typing == null) {
+            Column column = amounts.isEmpty() ? given : given.withPattern(amounts.pattern());
             typing = new Typing(format, column.withType(ColumnType.DECIMAL).withDecimalSeparator(marked.mark));
             marked.typing = typing;
         }
         return typing.read(cells, cell, marked.vector, 0);
     }
 
-    private boolean learnsCurrency(String text) {
-        if (column.pattern() != null || column.type() != null || text.length() > 40) {
+    private boolean learnsPattern(char[] text, int from, int to) {
+        if (given.pattern() != null
+                || !amounts.learns(WideDigits.narrowed(new String(text, from, to - from)), count, count - zeros)) {
             return false;
         }
-        Matcher money = MONEY.matcher(text);
-        if (!money.matches()) {
-            return false;
-        }
-        column =
-                column.withPattern(money.group(1) != null ? money.group(1) + "#,##0.00" : "#,##0.00 " + money.group(2));
         point.typing = null;
         comma.typing = null;
         return true;

@@ -2,6 +2,9 @@ package io.filebus.detect;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
+import io.filebus.bus.Doubles;
+import io.filebus.bus.ExcelText;
+import io.filebus.bus.WideDigits;
 import io.filebus.detect.NumberTally.Marked;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
@@ -19,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** What the cells of one column have shown so far, and the type and spelling that follow. Its size is bounded. */
 final class Profile {
     private static final int MOST_NULL_WORDS = 8;
+    private static final String NAN = "NaN";
 
     /** The index of the column's cell in a record, or -1 if the file lacks it. */
     final int cell;
 
-    final NumberTally numbers;
-
+    private final NumberTally numbers;
     private final Format format;
     private final Column given;
     private final TimeTally times;
@@ -34,10 +37,19 @@ final class Profile {
     /** The types of the cells that the file itself types, and of those that say true or false. */
     private final Set<ColumnType> ownTypes = EnumSet.noneOf(ColumnType.class);
 
-    private @Nullable Example firstText;
+    private final OddCells odd = new OddCells();
+    private final boolean unwraps;
+
+    /** Holds the one cell that stands for another, which is spelled in a rare way. */
+    private @Nullable Cells respelled;
+
+    /** Whether a number was written as {@code ="7"}, and so is meant as text. */
+    private boolean wrapped;
+
+    private boolean notFinite;
+    private long ownValues;
     private boolean closed;
     private long filled;
-    private long empty;
 
     Profile(Format format, Column given, int cell) {
         ColumnType type = given.type();
@@ -47,13 +59,18 @@ final class Profile {
         this.numbers = new NumberTally(format, given);
         this.times = new TimeTally(format, given);
         this.statedNulls = Layouts.spelling(format, given).nullWords();
+        this.unwraps = Layouts.spelling(format, given).excelText();
         this.closed = cell < 0 || (type != null && !type.isNumber() && !(type.isTime() && given.pattern() == null));
     }
 
     void add(Cells cells) {
+        add(cells, cell);
+    }
+
+    private void add(Cells cells, int cell) {
         Cells.Kind kind = cell < 0 ? Cells.Kind.ABSENT : cells.kind(cell);
         if (kind == Cells.Kind.VALUE) {
-            addValue(cells);
+            addValue(cells, cell);
             return;
         }
         char[] text = cells.chars();
@@ -66,34 +83,43 @@ final class Profile {
             to--;
         }
         if (from == to) {
-            empty++;
+            return;
+        }
+        boolean rare = !closed && (text[from] == '=' || (text[from] | text[to - 1]) >= 0x80);
+        if (rare && addRespelled(cells, from, to)) {
             return;
         }
         filled++;
-        if (!closed && kind != Cells.Kind.ERROR && !addTyped(cells, from, to) && given.type() == null) {
-            addWord(cells);
+        if (!closed && kind != Cells.Kind.ERROR && !addTyped(cells, cell, from, to) && given.type() == null) {
+            addWord(cells, cell);
         }
-        // One word makes the column text. It is followed a little further only to tell whether that deserves a note.
-        closed |= firstText != null && numbers.count + times.count > 1;
+    }
+
+    private boolean addRespelled(Cells cells, int from, int to) {
+        String inside = unwraps ? ExcelText.inside(cells.chars(), from, to) : null;
+        String text = inside == null ? WideDigits.narrowed(cells.chars(), from, to) : inside;
+        if (text != null) {
+            long before = numbers.count;
+            addText(text, cells.line());
+            wrapped |= inside != null && numbers.count > before;
+        }
+        return text != null;
+    }
+
+    private void addText(String text, long line) {
+        Cells one = respelled == null ? new Cells() : respelled;
+        respelled = one;
+        one.begin(line);
+        one.add(Cells.Kind.QUOTED, text);
+        add(one, 0);
     }
 
     boolean isEmpty() {
         return filled == 0;
     }
 
-    boolean isAlwaysFilled() {
-        return empty == 0 && filled > 0;
-    }
-
-    boolean isNumeric() {
-        return !closed && firstText == null && numbers.count > 0 && times.count == 0;
-    }
-
-    /** Whether the column has held only numbers, dates or the like. */
-    boolean isTyped() {
-        return given.type() == null
-                ? !closed && numbers.count + times.count + ownTypes.size() > 0
-                : given.type() != ColumnType.STRING;
+    private boolean isNumeric() {
+        return !closed && numbers.count > 0 && times.count == 0 && !isText();
     }
 
     boolean isTypeGiven() {
@@ -104,7 +130,7 @@ final class Profile {
     boolean isOpen() {
         ColumnType type = given.type();
         if (closed || type == null) {
-            return !closed && firstText == null;
+            return !closed;
         }
         if (type.isTime()) {
             return !times.isProved() && ownTypes.isEmpty();
@@ -131,12 +157,21 @@ final class Profile {
         ColumnType type = given.type();
         if (type != null) {
             Column timed = !closed && type.isTime() ? times.column(notes) : null;
-            return timed != null ? timed : isNumeric() ? marked(given, fileMark, notes) : given;
+            return timed != null ? timed : isNumeric() ? marked(numbers.column(), fileMark, notes) : given;
         }
-        Column column = firstText != null || closed ? null : detected(fileMark, notes);
+        Column column = closed || isText() ? null : detected(fileMark, notes);
         if (column == null) {
             explainText(notes);
             return given.withType(ColumnType.STRING);
+        }
+        Example first = odd.first();
+        if (first != null) {
+            notes.add("The column " + Sentences.quote(given.name()) + " is "
+                    + Layouts.type(column).word() + ", as nearly all its values are. " + first.shown()
+                    + " is a bad row.");
+        }
+        if (column.type() == ColumnType.DOUBLE) {
+            nullWords.removeIf(NAN::equalsIgnoreCase);
         }
         if (nullWords.isEmpty()) {
             return column;
@@ -148,17 +183,30 @@ final class Profile {
         return column.withNullWords(all);
     }
 
+    private long values() {
+        return numbers.count + times.count + ownValues;
+    }
+
+    /** Whether the odd cells are too many, or too much like codes, to be bad rows. */
+    private boolean isText() {
+        return !OddCells.areFew(odd.count(), values()) || (numbers.count > 0 && odd.areCodes(numbers.hasFractions()));
+    }
+
     private @Nullable Column detected(@Nullable String fileMark, Notes notes) {
         Set<ColumnType> types = EnumSet.noneOf(ColumnType.class);
         types.addAll(ownTypes);
-        if (numbers.count > 0) {
-            boolean bothMarks = numbers.point.proofs > 0 && numbers.comma.proofs > 0 && statedMark() == null;
-            return !types.isEmpty() || times.count > 0 || isCode() || bothMarks
+        if (numbers.count > 0 || (notFinite && hasOwnNumbers())) {
+            long fewer = statedMark() == null ? Math.min(numbers.point.proofs, numbers.comma.proofs) : 0;
+            long more = Math.max(numbers.point.proofs, numbers.comma.proofs);
+            boolean sound = (fewer == 0 || OddCells.areFew(fewer + odd.count(), more))
+                    && numbers.amounts.isProved(numbers.count)
+                    && (!notFinite || numbers.fitDouble());
+            return !types.isEmpty() || times.count > 0 || isCode() || !sound
                     ? null
                     : marked(numbers.column(), fileMark, notes);
         }
         Column column = times.count > 0 ? times.column(notes) : given;
-        if (column == null) {
+        if (column == null || notFinite) {
             return null;
         }
         if (column.type() != null) {
@@ -171,12 +219,19 @@ final class Profile {
     }
 
     private Column marked(Column column, @Nullable String fileMark, Notes notes) {
+        String meaning = given.pattern() == null && column.pattern() != null ? numbers.amounts.meaning() : null;
+        if (meaning != null) {
+            notes.warn("In the column " + Sentences.quote(given.name()) + ", " + meaning);
+        }
         String mark = statedMark();
         Column marked = column;
         if (mark == null) {
             boolean doubted = fileMark != null && isAmbiguous() && numbers.speaksAgainst(fileMark);
             mark = provedMark() != null ? provedMark() : doubted ? null : fileMark;
             Example example = numbers.ambiguous;
+            if (mark == null && example != null && example.text().contains(",") && numbers.amounts.suggestsPoint()) {
+                mark = ".";
+            }
             if (mark == null && example != null && isAmbiguous()) {
                 notes.doubt("Line " + example.line() + ": " + Sentences.quote(example.text()) + " in the column "
                         + Sentences.quote(given.name())
@@ -190,14 +245,17 @@ final class Profile {
             return marked;
         }
         Marked read = ",".equals(mark) ? numbers.comma : numbers.point;
-        boolean decimal = read.fractional || column.pattern() != null || column.scale() != null;
+        boolean decimal =
+                read.fractional || numbers.hasPlusLast() || column.pattern() != null || column.scale() != null;
         return marked.withType(
-                numbers.floating ? ColumnType.DOUBLE : decimal ? ColumnType.DECIMAL : ColumnType.INTEGER);
+                notFinite || numbers.areFloating()
+                        ? ColumnType.DOUBLE
+                        : decimal ? ColumnType.DECIMAL : ColumnType.INTEGER);
     }
 
     private boolean isAmbiguous() {
         Example example = numbers.ambiguous;
-        return example != null && (example.text().contains(",") || !pointIsUsual());
+        return example != null && (example.text().contains(",") || !pointIsUsual() || numbers.amounts.doubtsPoint());
     }
 
     /** Where commas part the fields, and in XML and JSON, nobody groups thousands with a point unless a value says so. */
@@ -216,21 +274,16 @@ final class Profile {
     }
 
     private boolean isCode() {
-        return given.type() == null && given.scale() == null && numbers.areCodes();
+        return given.type() == null && given.scale() == null && (wrapped || numbers.areCodes());
     }
 
-    private void addValue(Cells cells) {
+    private void addValue(Cells cells, int cell) {
         Object value = cells.value(cell);
         if (value instanceof String text) {
-            var plain = new Cells();
-            plain.begin(cells.line());
-            for (int i = 0; i < cell; i++) {
-                plain.addAbsent();
-            }
-            plain.add(Cells.Kind.QUOTED, text);
-            add(plain);
+            addText(text, cells.line());
             return;
         }
+        ownValues++;
         filled++;
         for (ColumnType type : ColumnType.values()) {
             if (type.valueClass().isInstance(value)) {
@@ -239,7 +292,7 @@ final class Profile {
         }
     }
 
-    private boolean addTyped(Cells cells, int from, int to) {
+    private boolean addTyped(Cells cells, int cell, int from, int to) {
         ColumnType type = given.type();
         if (!statedNulls.isEmpty()
                 && statedNulls.stream().anyMatch(cells.text(cell).strip()::equalsIgnoreCase)) {
@@ -249,35 +302,64 @@ final class Profile {
             return type.isNumber() ? numbers.add(cells, cell, from, to) : times.add(cells, cell);
         }
         // JSON has numbers of its own, so digits in a string are meant as text.
-        boolean json = format.has(Trait.NODES) && format.has(Trait.OWN_NUMBERS);
-        boolean mayBeNumber = times.count == 0 && (!json || cells.kind(cell) == Cells.Kind.NUMBER);
+        boolean mayBeNumber = times.count == 0 && (!hasOwnNumbers() || cells.kind(cell) == Cells.Kind.NUMBER);
         return (mayBeNumber && ownTypes.isEmpty() && numbers.add(cells, cell, from, to))
                 || (numbers.count == 0 && !ownTypes.contains(ColumnType.BOOLEAN) && times.add(cells, cell));
     }
 
-    private void addWord(Cells cells) {
+    private void addWord(Cells cells, int cell) {
         String word = cells.text(cell).strip();
         if (word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false")) {
             ownTypes.add(ColumnType.BOOLEAN);
-        } else if (Shapes.of(word) == Shape.MISSING && nullWords.size() < MOST_NULL_WORDS) {
+            ownValues++;
+        } else if (isNotFinite(word, cells.kind(cell))) {
+            notFinite = true;
+        } else if (isNullWord(word) && nullWords.size() < MOST_NULL_WORDS) {
             if (!nullWords.contains(word)) {
                 nullWords.add(word);
             }
         } else {
-            closed = firstText != null;
-            firstText = firstText == null ? Example.of(cells, cell) : firstText;
+            odd.add(cells, cell);
+            closed = odd.areMany(values());
         }
+    }
+
+    /** In a table, NaN is how programs write a missing value, and INF may be a code. */
+    private boolean isNotFinite(String word, Cells.Kind kind) {
+        boolean sure = hasOwnNumbers()
+                ? kind == Cells.Kind.TEXT || numbers.count > 0
+                : !word.equalsIgnoreCase(NAN) && !word.equals("INF");
+        return sure && Doubles.isNotFinite(word.toCharArray(), 0, word.length());
+    }
+
+    private boolean hasOwnNumbers() {
+        return format.has(Trait.NODES) && format.has(Trait.OWN_NUMBERS);
+    }
+
+    static boolean isNullWord(String word) {
+        return Shapes.of(word) == Shape.MISSING || TimePatterns.isZeroDate(word);
     }
 
     /** Says why a column that has numbers or dates is text all the same. */
     private void explainText(Notes notes) {
         String start = "The column " + Sentences.quote(given.name()) + " is text: ";
-        if (firstText != null && numbers.count + times.count > 1) {
+        Example firstText = odd.first();
+        if (numbers.amounts.mayHaveSeveralCurrencies(numbers.count)) {
+            notes.warn(start + "its amounts do not all have the same currency.");
+        } else if (firstText == null && numbers.amounts.isSideInDoubt()) {
+            notes.warn(start + numbers.amounts.advice());
+        } else if (firstText == null && notFinite && !numbers.fitDouble()) {
+            notes.warn(start + "only a Double holds its NaN or Infinity, and that would round its other numbers.");
+        } else if (firstText != null && values() > odd.count()) {
             notes.warn(start + firstText.shown() + " is unlike its " + (numbers.count > 0 ? "numbers" : "dates") + ".");
         } else if (firstText == null && isCode()) {
-            notes.add(start
-                    + "its digits are codes, with a leading zero, a plus sign or an E, or too long for a number.");
-        } else if (firstText == null && numbers.count + times.count > 0) {
+            notes.add(
+                    start
+                            + "its digits are codes, such as 007, +4712345678, 12E3, a version or an IP address, or too long for a number.");
+        } else if (firstText == null
+                && numbers.count + times.count > 0
+                && numbers.amounts.isEmpty()
+                && times.areDates()) {
             notes.warn(start + "its numbers or dates are not all valid in one spelling.");
         }
     }

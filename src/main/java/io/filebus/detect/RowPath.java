@@ -1,7 +1,8 @@
 package io.filebus.detect;
 
-import io.filebus.layout.NodePath;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.NodePath;
+import io.filebus.layout.Trait;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
-import io.filebus.layout.Trait;
 
 /**
  * Finds the node that makes a row: the list that holds most of the file's values, and within it a list that holds most
@@ -41,7 +41,8 @@ final class RowPath {
         var search = new RowPath(type, sources);
         Structure row = search.ledTo(top, sources).orElseGet(() -> type.has(Trait.LINES) ? top : search.from(top));
         String others = top.all()
-                .filter(node -> node != row && node.repeats() && node.count() > 1 && !isAbove(node, row) && node.key() == null)
+                .filter(node ->
+                        node != row && node.repeats() && node.count() > 1 && !isAbove(node, row) && node.key() == null)
                 .max(Comparator.comparingLong(Structure::values))
                 .map(node ->
                         " Set rowPath to " + node.path() + " for a row for each of its " + node.count() + " items.")
@@ -89,7 +90,8 @@ final class RowPath {
         Structure row = top.repeats()
                 ? top
                 : best(top, (list, outer) -> !holdsFields(list) && leadsDocument(list, outer))
-                        .or(() -> best(top, (list, outer) -> isTableOfValues(list, outer) && leadsDocument(list, outer)))
+                        .or(() ->
+                                best(top, (list, outer) -> isTableOfValues(list, outer) && leadsDocument(list, outer)))
                         .orElseGet(() -> unwrap(top));
         for (Optional<Structure> inner = best(row, this::leadsRow);
                 inner.isPresent();
@@ -180,5 +182,4 @@ final class RowPath {
     private boolean isNamed(Structure list) {
         return list.isRowWord() || (!isXml && LIST_WORDS.contains(list.word()));
     }
-
 }

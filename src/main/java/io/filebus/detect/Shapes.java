@@ -31,8 +31,10 @@ final class Shapes {
     private static final Pattern NUMBER =
             Pattern.compile("[-+−(]?\\p{Sc}? ?[-−]?[.,]?\\d[\\d.,'’ \u00a0\u202f]*([eE][-+]?\\d+)? ?[%\\p{Sc}]?[-)]?");
     private static final Pattern DRAWN = Pattern.compile("[^ |]{3}");
-    private static final Set<String> MISSING =
-            Set.of("na", "n/a", "#n/a", "n.a.", "null", "nil", "none", "nan", "-", "--", "–", "—", "?", ".", "\\n");
+    private static final Set<String> MISSING = Set.of(
+            "na", "n/a", "#n/a", "n.a.", "null", "nil", "none", "nan", "-", "--", "–", "—", "?", ".", "\\n", "(null)",
+            "<null>", "[null]", "<na>", "nat", "n.a", "n/d", "n.d.", "n.v.", "k.a.", "#nv", "#n/d", "#н/д", "---",
+            "..");
     private static final Set<String> FLAGS = Set.of("true", "false", "yes", "no");
 
     private Shapes() {}
@@ -53,7 +55,7 @@ final class Shapes {
             return Shape.NUMBER;
         }
         if (digits == 0) {
-            String word = text.length() > 5 ? "" : text.toLowerCase(Locale.ROOT);
+            String word = text.length() > 6 ? "" : text.toLowerCase(Locale.ROOT);
             return MISSING.contains(word) ? Shape.MISSING : FLAGS.contains(word) ? Shape.FLAG : Shape.TEXT;
         }
         if (digits == text.length() - 1 && text.indexOf('.') > 0) {

@@ -81,7 +81,9 @@ final class Sums {
     /** Whether a number of the record is large enough to be a total of any kind, of the rows so far. */
     boolean mayBeTotal(Cells cells) {
         for (int cell = 0; cell < Math.min(cells.size(), sums.length / 2); cell++) {
-            if (cell != counter && read(cells, cell) && (value[0] >= least[2 * cell] || value[1] >= least[2 * cell + 1])) {
+            if (cell != counter
+                    && read(cells, cell)
+                    && (value[0] >= least[2 * cell] || value[1] >= least[2 * cell + 1])) {
                 return rows > 0;
             }
         }

@@ -8,6 +8,7 @@ import io.filebus.format.Sentences;
 import io.filebus.format.Typing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,9 +23,17 @@ final class TimeTally {
     private static final String DOTTED_CODE = "MM.dd.yy";
     private static final Pattern THREE_PAIRS = Pattern.compile("dd([-/.])MM\\1yy(?!y).*");
 
+    private static final long FIRST_LIKELY_DAY = LocalDate.of(1500, 1, 1).toEpochDay();
+    private static final long LAST_LIKELY_DAY = LocalDate.of(2200, 1, 1).toEpochDay();
+    private static final int DAY_SECONDS = 86_400;
+
+    /** Days that stand for "always" and "never". */
+    private static final Pattern OPEN_END = Pattern.compile(".*(9999|0001|2999|3000|4712).*");
+
     /** Languages whose month names are tried when English fails. */
-    private static final List<String> LANGUAGES =
-            List.of("de", "fr", "es", "it", "pt", "nl", "pl", "cs", "sv", "da", "fi", "tr", "ru");
+    private static final List<String> LANGUAGES = List.of(
+            "de", "fr", "es", "it", "pt", "nl", "pl", "cs", "sv", "da", "fi", "tr", "ru", "nb", "hu", "ro", "el", "uk",
+            "id");
 
     /** The column with one pattern. */
     private final class Candidate {
@@ -57,6 +66,9 @@ final class TimeTally {
     private @Nullable String firstMask;
     private boolean mixed;
 
+    /** Whether a date is in a year that records have. Others are codes, or of another calendar such as the Thai one. */
+    private boolean likely;
+
     TimeTally(Format format, Column given) {
         this.format = format;
         this.given = given;
@@ -67,7 +79,7 @@ final class TimeTally {
         if (!tries(cells, cell, 0)) {
             String text = cells.text(cell).strip();
             List<Guess> guesses = text.length() > LONGEST ? List.of() : guesses(text);
-            if (guesses.isEmpty()) {
+            if (guesses.isEmpty() || TimePatterns.isZeroDate(text)) {
                 return false;
             }
             int known = candidates.size();
@@ -80,6 +92,11 @@ final class TimeTally {
         pairs.add(cells, cell);
         count++;
         return true;
+    }
+
+    /** False if the cells are only like dates. */
+    boolean areDates() {
+        return count == 0 || likely;
     }
 
     /** Whether no later cell is needed to choose the pattern. */
@@ -98,7 +115,10 @@ final class TimeTally {
         String pattern = Objects.requireNonNullElse(best.guess.pattern(), "");
         boolean certain = best.guess.type() != ColumnType.TIME && (pattern.isEmpty() || pattern.contains("yyyy"));
         // A few impossible days among real ones are bad rows. Anything less clear is text, which loses nothing.
-        if (given.type() == null && best.hits < count && (mixed || !certain || best.hits * 2 < count)) {
+        boolean badRows =
+                certain && ((!mixed && best.hits * 2 >= count) || OddCells.areFew(count - best.hits, best.hits));
+        boolean code = !likely || (THREE_PAIRS.matcher(pattern).matches() && CodeHeadings.isForCodes(given));
+        if (given.type() == null && (code || (best.hits < count && !badRows))) {
             return null;
         }
         if (mayBeYearFirst(best)) {
@@ -141,6 +161,9 @@ final class TimeTally {
             Candidate candidate = candidates.get(i);
             if (candidate.reads(cells, cell)) {
                 candidate.hits++;
+                likely = likely
+                        || isLikely(candidate.vector)
+                        || OPEN_END.matcher(cells.text(cell)).matches();
                 if (first == null) {
                     first = candidate;
                 } else if (ambiguous == null
@@ -151,6 +174,11 @@ final class TimeTally {
             }
         }
         return first != null;
+    }
+
+    private static boolean isLikely(Vector read) {
+        long day = read.type() == ColumnType.DATE ? read.bits(0) : read.bits(0) / DAY_SECONDS;
+        return read.type() == ColumnType.TIME || (day >= FIRST_LIKELY_DAY && day < LAST_LIKELY_DAY);
     }
 
     private void propose(Guess guess, Cells cells, int cell) {

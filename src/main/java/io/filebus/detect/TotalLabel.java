@@ -29,23 +29,23 @@ record TotalLabel(Kind kind, String rest) {
     private static final Set<String> TOTALS = words("total totals subtotal subtotals grandtotal totale totali subtotale"
             + " totaal subtotaal eindtotaal totalt totaux totais totales sum summe summen zwischensumme gesamtsumme"
             + " totalsumme gesamtbetrag totalsumma totalsum delsum totalbelopp totaalbedrag totalul részösszeg összeg välisumma"
- + " yekun tổng รวม المجموع الإجمالي مجموع कुल підсумок подытог укупно вкупно"
- + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
+            + " yekun tổng รวม المجموع الإجمالي مجموع कुल підсумок подытог укупно вкупно"
+            + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
             + " ogółem łącznie podsuma celkem součet mezisoučet spolu összesen ukupno skupaj toplam yhteensä ialt kokku"
             + " kopā viso jumlah σύνολο итого итог всего разом всього усього общо 合計 合计 小計 小计 总计 總計 総計 합계 소계 총계");
-    private static final Set<String> BALANCES =
-            words("balance saldo solde kontostand übertrag forward zůstatek zostatok egyenleg bakiye остаток сальдо залишок");
+    private static final Set<String> BALANCES = words(
+            "balance saldo solde kontostand übertrag forward zůstatek zostatok egyenleg bakiye остаток сальдо залишок");
     private static final Set<String> OPENINGS = words(
             "anfangssaldo eröffnungssaldo anfangsbestand beginsaldo startsaldo alkusaldo nyitóegyenleg 期初余额 期首残高");
-    private static final Set<String> CLOSINGS = words(
-            "endsaldo schlusssaldo endbestand eindsaldo slutsaldo sluttsaldo loppusaldo záróegyenleg 期末余额 期末残高");
+    private static final Set<String> CLOSINGS =
+            words("endsaldo schlusssaldo endbestand eindsaldo slutsaldo sluttsaldo loppusaldo záróegyenleg 期末余额 期末残高");
 
     /** Words that make a balance one of those. */
     private static final Set<String> OPENS = words("opening starting beginning previous alter ancien inicial anterior"
             + " iniziale początkowe počáteční ingående inngående nyitó входящий");
 
-    private static final Set<String> CLOSES = words("closing ending neuer nouveau créditeur débiteur końcowe konečný"
-            + " utgående záró исходящий");
+    private static final Set<String> CLOSES =
+            words("closing ending neuer nouveau créditeur débiteur końcowe konečný" + " utgående záró исходящий");
     private static final Set<String> STATISTICS =
             words("average avg mean median count minimum maximum durchschnitt mittelwert moyenne średnia promedio");
 
@@ -116,10 +116,9 @@ record TotalLabel(Kind kind, String rest) {
             return new TotalLabel(Kind.TOTAL, last.substring(0, last.length() - 2));
         }
         rest.removeIf(word -> Character.isDigit(word.charAt(0)));
-        boolean balance = !rest.isEmpty()
-                && BALANCES.containsAll(rest)
-                && !words.equals(List.of("forward"));
-        if (balance || (rest.size() == 1 && (OPENINGS.contains(rest.getFirst()) || CLOSINGS.contains(rest.getFirst())))) {
+        boolean balance = !rest.isEmpty() && BALANCES.containsAll(rest) && !words.equals(List.of("forward"));
+        if (balance
+                || (rest.size() == 1 && (OPENINGS.contains(rest.getFirst()) || CLOSINGS.contains(rest.getFirst())))) {
             boolean opens = words.stream().anyMatch(word -> OPENS.contains(word) || OPENINGS.contains(word));
             boolean closes = words.stream().anyMatch(word -> CLOSES.contains(word) || CLOSINGS.contains(word));
             return new TotalLabel(opens ? Kind.OPENING : closes ? Kind.CLOSING : Kind.BALANCE, "");

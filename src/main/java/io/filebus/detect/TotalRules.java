@@ -108,7 +108,10 @@ final class TotalRules {
         }
         boolean suspect = it.unlike()
                 ? closing || !it.ownWords()
-                : closing && !it.ownWords() && namesake == null && sums.mayBeTotal(it.line().cells());
+                : closing
+                        && !it.ownWords()
+                        && namesake == null
+                        && sums.mayBeTotal(it.line().cells());
         if (suspect || hadTotals) {
             return LineRole.DOUBT;
         }
@@ -126,11 +129,14 @@ final class TotalRules {
         if (it.match().sums() > 0 && (group || it.match().rows() > 1 || it.misplaced())) {
             // "Colgate Total" may follow "Colgate", and have the same quantity.
             boolean ofGroup = group && (it.match().rows() > 1 || it.unlike() || hadTotals);
-            boolean sure = !it.ownWords() && (ofGroup || emptier || it.label().namesMeasure() || before == LineRole.RULE);
+            boolean sure =
+                    !it.ownWords() && (ofGroup || emptier || it.label().namesMeasure() || before == LineRole.RULE);
             return sure || it.misplaced() ? LineRole.TOTAL : LineRole.DOUBT;
         }
         if (it.misplaced() && !it.ownWords()) {
-            return it.line().row().filled() < usual.body.filled() || !it.line().inPlace() ? LineRole.TOTAL : LineRole.DOUBT;
+            return it.line().row().filled() < usual.body.filled() || !it.line().inPlace()
+                    ? LineRole.TOTAL
+                    : LineRole.DOUBT;
         }
         boolean suspect = group || it.match().sums() > 0 || before == LineRole.TOTAL || before == LineRole.RULE;
         return emptier && !it.ownWords() && suspect ? LineRole.DOUBT : LineRole.DATA;
@@ -145,7 +151,8 @@ final class TotalRules {
         }
         boolean bare = it.label().kind() == TotalLabel.Kind.BALANCE;
         boolean dated = usual.body.has(Shape.MOMENT);
-        if (usual.allLabelled || (!it.unlike() && !emptier && !dated && (it.match().sums() == 0 || it.ownWords()))) {
+        if (usual.allLabelled
+                || (!it.unlike() && !emptier && !dated && (it.match().sums() == 0 || it.ownWords()))) {
             return LineRole.DATA;
         }
         if (bare && !it.unlike() && (hadBalanceRow || (it.ownWords() && !dated))) {
@@ -154,7 +161,9 @@ final class TotalRules {
         boolean closes = it.label().kind() == TotalLabel.Kind.CLOSING && closing && dated && sums.rows() > 0;
         if (closes
                 || (emptier && (edge || isCarried(row, last)))
-                || (it.match().sums() > 0 && it.match().rows() > 1 && !it.match().isChance())) {
+                || (it.match().sums() > 0
+                        && it.match().rows() > 1
+                        && !it.match().isChance())) {
             return LineRole.BALANCE;
         }
         return edge || it.unlike() || emptier ? LineRole.DOUBT : LineRole.DATA;

@@ -2,13 +2,11 @@ package io.filebus.detect;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.format.Limit;
-import io.filebus.layout.NodePath;
 import io.filebus.layout.Column;
 import io.filebus.layout.ColumnBuilder;
 import io.filebus.layout.Format;
+import io.filebus.layout.NodePath;
 import io.filebus.layout.Trait;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The columns of XML or JSON for a row path: one for each value, and one of JSON text for each list outside the path
@@ -106,7 +106,9 @@ public final class TreeColumns {
                 notes.accept("The list " + node.path()
                         + " is left out, as it is too long to go on every row. To read it, set rowPath to it.");
             } else {
-                String mark = (isXml || node.path().hasPredicate()) && node.repeats() && !isJsonList(node) ? NodePath.LIST_MARK : "";
+                String mark = (isXml || node.path().hasPredicate()) && node.repeats() && !isJsonList(node)
+                        ? NodePath.LIST_MARK
+                        : "";
                 add(
                         node,
                         level,
@@ -121,7 +123,8 @@ public final class TreeColumns {
     }
 
     private boolean isJsonList(Structure node) {
-        return !format.has(Trait.ELEMENTS) && node.path().steps().getLast().conditions().isEmpty();
+        return !format.has(Trait.ELEMENTS)
+                && node.path().steps().getLast().conditions().isEmpty();
     }
 
     /** Adds the columns of the items that have one name, and puts that name into theirs. */
@@ -136,10 +139,12 @@ public final class TreeColumns {
         } else {
             offRowPath(kind, level, owner);
         }
-        List<String> decider = kind.path().steps().getLast().conditions().getFirst().names();
+        List<String> decider =
+                kind.path().steps().getLast().conditions().getFirst().names();
         int depth = list.path().names().size();
         List<Found> added = found.subList(first, found.size());
-        added.removeIf(column -> column.words().subList(depth, column.words().size()).equals(decider));
+        added.removeIf(
+                column -> column.words().subList(depth, column.words().size()).equals(decider));
         if (added.isEmpty()) {
             Structure value = list.children().stream()
                     .filter(child -> list.example() == null && !child.name().equals(key) && NamedValues.isValue(child))
@@ -175,7 +180,8 @@ public final class TreeColumns {
     private void add(Structure node, int level, ColumnBuilder column) {
         Limit.COLUMNS.check(found.size() + 1L, format.limitsInForce(), 0);
         List<String> words = node.path().names();
-        found.add(new Found(node, level, column.name("").build(), words, Math.max(0, Math.min(level, words.size() - 1))));
+        found.add(new Found(
+                node, level, column.name("").build(), words, Math.max(0, Math.min(level, words.size() - 1))));
     }
 
     /** The row's own values have first choice of names; an outer one with the same name gets its parent's before it. */
@@ -184,8 +190,7 @@ public final class TreeColumns {
         Map<Structure, String> names = new HashMap<>();
         Comparator<Found> order = Comparator.comparingInt(Found::level).reversed();
         for (Found column : found.stream()
-                .sorted(order.thenComparingInt(
-                        each -> each.words().size()))
+                .sorted(order.thenComparingInt(each -> each.words().size()))
                 .toList()) {
             List<String> path = column.words();
             int from = column.from();
@@ -225,7 +230,10 @@ public final class TreeColumns {
 
     /** .NET and SQL Server write a space in a column's name as {@code _x0020_}. */
     private String decoded(String name) {
-        return !byName ? name : ENCODED.matcher(name)
-                .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+        return !byName
+                ? name
+                : ENCODED.matcher(name)
+                        .replaceAll(code ->
+                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
     }
 }

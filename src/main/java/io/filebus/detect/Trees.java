@@ -3,11 +3,11 @@ package io.filebus.detect;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Survey.Reach;
 import io.filebus.format.Source;
-import io.filebus.layout.NodePath;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Layout;
+import io.filebus.layout.NodePath;
 import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,7 +43,8 @@ final class Trees {
             return new Layout(
                     deepest.size() < 2
                             ? format
-                            : format.withRowPath(NodePath.of(deepest.subList(0, deepest.size() - 1)).toString()),
+                            : format.withRowPath(NodePath.of(deepest.subList(0, deepest.size() - 1))
+                                    .toString()),
                     given);
         }
         NodePath rowPath = format.rowPath() == null
@@ -64,11 +65,15 @@ final class Trees {
         List<Column> found = ListUtils.union(whole, TreeColumns.of(top, rowPath, format, note -> {}));
         return new Layout(
                 complete,
-                given.stream().map(column -> withSource(column, found, whole, asPath(column, top, rowPath, type))).toList());
+                given.stream()
+                        .map(column -> withSource(column, found, whole, asPath(column, top, rowPath, type)))
+                        .toList());
     }
 
     private static List<String> namesUpToPredicate(NodePath path) {
-        long plain = path.steps().stream().takeWhile(step -> step.conditions().isEmpty()).count();
+        long plain = path.steps().stream()
+                .takeWhile(step -> step.conditions().isEmpty())
+                .count();
         return path.names().stream().limit(plain).toList();
     }
 
@@ -130,7 +135,8 @@ final class Trees {
         return column.withSource(found.stream()
                 .filter(other -> other.name().equals(column.name()))
                 .findFirst()
-                .or(() -> own.occurs() ? Optional.of(column.withSource(own.path().toString())) : Optional.empty())
+                .or(() ->
+                        own.occurs() ? Optional.of(column.withSource(own.path().toString())) : Optional.empty())
                 .or(() -> found.stream()
                         .filter(other -> isNamed(other.name(), column))
                         .findFirst())

@@ -49,6 +49,7 @@ record FileSource(
                 parameters.value(input.pathParameter()) instanceof String path ? Path.of(path) : null,
                 Map.of(),
                 column -> false,
+                column -> null,
                 0);
     }
 

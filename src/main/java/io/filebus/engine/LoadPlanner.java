@@ -21,7 +21,7 @@ import io.filebus.output.NewerFiles;
 import io.filebus.output.Output.Ability;
 import io.filebus.output.Placement;
 import io.filebus.output.Placement.Purpose;
-import io.filebus.output.TextColumns;
+import io.filebus.output.TargetColumns;
 import io.filebus.pickup.FeedOrder;
 import io.filebus.pickup.Pickup;
 import io.filebus.pickup.Pickups;
@@ -233,12 +233,16 @@ final class LoadPlanner {
                 Path path = pickup.folder().resolve(Objects.requireNonNull(file.location()));
                 ReadSettings settings = content != null
                         ? content.settings
-                        : FileSource.settings(
+                        : TargetColumns.applyTo(
+                                FileSource.settings(
                                         input,
                                         feed.layout.orElse(null),
                                         ports.endpoints().encodingHint(pickup.connection()),
-                                        parameters)
-                                .withAsText(TextColumns.of(input, flow, parameters, targets));
+                                        parameters),
+                                input,
+                                flow,
+                                parameters,
+                                targets);
                 source = FileSource.of(
                         input,
                         path,

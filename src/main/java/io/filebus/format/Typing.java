@@ -34,12 +34,15 @@ public final class Typing {
                         .decimalMark(".")
                         .thousandsMarks("")
                         .scale(0)
+                        .refusesZeros(false)
                         .refusesCodes(false)));
     }
 
-    /** The same, for which a text such as 007 is no number. */
-    public Typing refusingCodes() {
-        return new Typing(type, spelling.withRefusesCodes(true));
+    /** The same, for which a Double is never rounded and, if asked, 007 or another code is no number. */
+    public Typing wary(boolean ofZeros, boolean ofCodes) {
+        return new Typing(
+                type,
+                spelling.withRefusesZeros(ofZeros).withRefusesCodes(ofCodes).withRoundsDoubles(false));
     }
 
     /** Sets the row to the cell's value; false if the cell holds no value of the column's type. */
@@ -75,6 +78,11 @@ public final class Typing {
     /** What a cell must hold, to follow the word "expected". */
     public String expected() {
         return written.expected();
+    }
+
+    /** What may follow the reason why a cell's text is no value. */
+    public String advice(String text) {
+        return written.advice(text);
     }
 
     private boolean value(Object value, Vector vector, int row) {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Where a column is in a file, how its text becomes a value, and the rules that the value must keep. All but the name
  * may be left out. {@code min}, {@code max} and {@code allowed} hold JSON numbers or text, by the column's type.
  *
- * @param detected whether the type was only found in a file, and not chosen by a person
+ * @param detected whether the type was only found in a file, and not chosen by a person. A reading gives false
+ *     for one that gave way to a target column's, and leaves it out for one that was stated.
  */
 @RecordBuilder
 public record Column(
@@ -37,6 +38,8 @@ public record Column(
         @Nullable String locale,
         @Nullable String zone,
         @Nullable Integer firstYear,
+        @Nullable Integer excelDates,
+        @Nullable Boolean excelText,
         @Nullable Object min,
         @Nullable Object max,
         @Nullable String regex,
@@ -51,6 +54,21 @@ public record Column(
     /** Whether nobody has chosen its type. */
     public boolean hasOpenType() {
         return origin == null && (type == null || Boolean.TRUE.equals(detected));
+    }
+
+    /** In a layout that a file was read with: whether a person chose its type, but only for a target's column. */
+    public boolean hasTargetType() {
+        return Boolean.FALSE.equals(detected);
+    }
+
+    /** In such a layout: whether a person chose its type for the layout itself. */
+    public boolean hasStatedType() {
+        return !hasOpenType() && !hasTargetType();
+    }
+
+    /** Whether it has keys that would mean something else under another type. */
+    public boolean needsItsType() {
+        return scale != null || min != null || max != null || allowed != null || excelDates != null;
     }
 
     /** What a file calls the column: its source, or else its name. */

@@ -11,6 +11,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
+import io.filebus.bus.ExcelDates;
 import io.filebus.bus.Spelling;
 import io.filebus.layout.Layouts.Problem;
 import java.nio.charset.Charset;
@@ -190,6 +191,13 @@ final class LayoutCheck {
                 column.firstYear() == null || type == null || (type.isTime() && type != ColumnType.TIME),
                 "firstYear",
                 "is for dates");
+        Integer excelDates = column.excelDates();
+        check(
+                excelDates == null || excelDates == ExcelDates.FROM_1900 || excelDates == ExcelDates.FROM_1904,
+                "excelDates",
+                "expected 1900 or 1904, found " + excelDates);
+        check(excelDates == null || (type != null && type.isTime()), "excelDates", "needs a type of date or time");
+        check(column.excelText() == null || type != ColumnType.BLOB, "excelText", "does not apply to a Blob");
         check(
                 column.locale() == null
                         || !Locale.forLanguageTag(column.locale()).getLanguage().isEmpty(),

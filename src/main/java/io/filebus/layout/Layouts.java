@@ -93,6 +93,10 @@ public final class Layouts {
                 column.locale() == null ? Locale.ENGLISH : Locale.forLanguageTag(column.locale()),
                 column.zone() == null ? null : ZoneId.of(column.zone()),
                 requireNonNullElse(column.firstYear(), ShortYears.USUAL_FIRST),
+                requireNonNullElse(column.excelDates(), 0),
+                requireNonNullElse(column.excelText(), format.has(Trait.GRID)),
+                column.hasStatedType(),
+                false,
                 false);
     }
 

@@ -36,7 +36,10 @@ public record NodePath(List<Step> steps) {
      *
      * @param key in JSON, the text of a step with a predicate, since a key may be spelled just so
      */
-    public record Step(String name, List<Condition> conditions, @Nullable String key) {
+    public record Step(
+            String name,
+            List<Condition> conditions,
+            @Nullable String key) {
         public static Step of(String name) {
             return new Step(name, List.of(), null);
         }

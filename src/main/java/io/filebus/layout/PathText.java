@@ -147,9 +147,7 @@ final class PathText {
     }
 
     private String name(String written) {
-        return ofElements
-                ? XmlNames.legal(unescaped(written.replaceFirst("[^@:]*:", "")))
-                : unescaped(written);
+        return ofElements ? XmlNames.legal(unescaped(written.replaceFirst("[^@:]*:", ""))) : unescaped(written);
     }
 
     private static String unescaped(String name) {

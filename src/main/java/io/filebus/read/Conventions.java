@@ -103,7 +103,7 @@ final class Conventions {
             columns.add(
                     chosen.contains(columns.size())
                             ? bare(column)
-                            : bare(column).withType(ColumnType.STRING));
+                            : unmarked(column).withPattern(null).withType(ColumnType.STRING));
         }
         return new Layout(unmarked(format), columns);
     }
@@ -192,7 +192,10 @@ final class Conventions {
     }
 
     private static Column bare(Column column) {
-        return unmarked(column).withPattern(null);
+        // Another currency or sign word is no other spelling of the same amount.
+        return Layouts.type(column).isNumber()
+                ? unmarked(column)
+                : unmarked(column).withPattern(null);
     }
 
     private static Column unmarked(Column column) {

@@ -137,6 +137,7 @@ final class Entry implements Portions {
         List<String> notes = new ArrayList<>(binding.notes());
         notes.addAll(grid.notes());
         notes.addAll(margins);
+        notes.addAll(rows.notes());
         return notes;
     }
 

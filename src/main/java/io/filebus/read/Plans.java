@@ -34,12 +34,12 @@ final class Plans {
     }
 
     private static Fit rows(Source source, Layout expected, ReadSettings settings) throws IOException {
-        Fit fit = new Fitting(source, expected, settings).fit();
+        Fit fit = new GivingWay(settings).fit(source, expected);
         List<Column> stated = Layouts.columns(settings.layout());
         List<Column> columns = new ArrayList<>();
         Iterator<Column> read = Layouts.columns(fit.layout()).iterator();
         if (Layouts.fileColumns(settings.layout()).isEmpty()) {
-            read.forEachRemaining(found -> columns.add(found.withDetected(true)));
+            read.forEachRemaining(columns::add);
         }
         for (Column column : stated) {
             if (column.origin() != null
@@ -47,10 +47,7 @@ final class Plans {
                 throw new RefusedException("The file has a column " + Sentences.quote(column.name())
                         + ", which is also the name of an origin column. Rename that one.");
             }
-            columns.add(
-                    column.origin() == null
-                            ? read.next().withDetected(column.hasOpenType() ? true : null)
-                            : column.withType(Layouts.type(column)));
+            columns.add(column.origin() == null ? read.next() : column.withType(Layouts.type(column)));
         }
         return new Fit(new Layout(fit.layout().format(), columns), fit.lasting(), fit.notes());
     }

@@ -9,10 +9,12 @@ import io.filebus.layout.Layouts;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param arrivedAs the path that rows give as their origin, if the file is no longer there
  * @param corrections by the place of their record in the file, from 0
  * @param asText the columns that are to keep their text as written, unless their type was chosen
+ * @param targetTypes for each column the other type that its detected one gives way to, if any
  * @param uncheckedLines up to this line, the outputs have the values already, so none that is in doubt refuses the file
  */
 @RecordBuilder
@@ -42,17 +45,36 @@ public record ReadSettings(
         @Nullable Path arrivedAs,
         Map<Long, Correction> corrections,
         Predicate<Column> asText,
+        Function<Column, @Nullable TargetType> targetTypes,
         long uncheckedLines)
         implements ReadSettingsBuilder.With {
 
     public static ReadSettings of(Layout layout, Instant loadTime) {
         return new ReadSettings(
-                layout, null, Emission.ROWS, false, null, null, loadTime, null, Map.of(), column -> false, 0);
+                layout,
+                null,
+                Emission.ROWS,
+                false,
+                null,
+                null,
+                loadTime,
+                null,
+                Map.of(),
+                column -> false,
+                column -> null,
+                0);
     }
 
     /** With the names, types and patterns of a {@link Reading#layout() layout} that a file was read with. */
     public ReadSettings asReadWith(Layout complete) {
-        return EarlierRows.of(emission == Emission.ROWS ? withLearned(Expectation.lasting(complete)) : this, complete);
+        if (emission != Emission.ROWS) {
+            return EarlierRows.of(this, complete);
+        }
+        Map<String, @Nullable TargetType> types = new HashMap<>();
+        Layouts.fileColumns(complete).forEach(column -> types.put(column.name(), TargetType.of(column)));
+        return EarlierRows.of(
+                withLearned(Expectation.lasting(complete)).withTargetTypes(column -> types.get(column.name())),
+                complete);
     }
 
     /** The layout that cells are converted by. The complete one keeps its types, which tell titles and totals from rows. */
@@ -61,16 +83,15 @@ public record ReadSettings(
                 complete.format(),
                 Layouts.columns(complete).stream()
                         .map(column -> keepsAsText(column) ? text(column) : column)
+                        .map(column -> emission == Emission.ROWS ? column : column.withExcelText(false))
                         .toList());
     }
 
     boolean keepsAsText(Column column) {
-        boolean needsType =
-                column.scale() != null || column.min() != null || column.max() != null || column.allowed() != null;
         return emission == Emission.ROWS
                 && column.hasOpenType()
                 && Layouts.type(column) != ColumnType.STRING
-                && !needsType
+                && !column.needsItsType()
                 && asText.test(column);
     }
 

@@ -76,15 +76,8 @@ final class RowMaker {
         for (Column column : Layouts.rowColumns(layout)) {
             int cell = column.origin() == null ? binding.position(column) : -1;
             var typing = new Typing(format, column);
-            var check = new ValueCheck(format, column);
-            slots.add(new Slot(
-                    column,
-                    slots.size(),
-                    cell,
-                    typing,
-                    check.isForCodes() ? typing.refusingCodes() : typing,
-                    new Rules(column),
-                    check));
+            var check = new ValueCheck(format, column, typing);
+            slots.add(new Slot(column, slots.size(), cell, typing, check.wary(), new Rules(column), check));
         }
         Predicate<Slot> needed = slot -> used == null
                 || used.contains(slot.column().name())
@@ -112,6 +105,11 @@ final class RowMaker {
 
     List<BusColumn> columns() {
         return columns;
+    }
+
+    /** To be asked after the last portion. */
+    List<String> notes() {
+        return slots.stream().flatMap(slot -> slot.check().note().stream()).toList();
     }
 
     /** The most records in a portion. */
@@ -202,7 +200,8 @@ final class RowMaker {
                 vector.copy(row, vector, row - 1);
             } else if (!slot.wary().read(cells, slot.cell(), vector, row)) {
                 if (!slot.typing().read(cells, slot.cell(), vector, row)) {
-                    return reject(cells, origins, slot, slot.typing().expected());
+                    String advice = slot.typing().advice(cells.text(slot.cell()).strip());
+                    return reject(cells, origins, slot, slot.typing().expected(), advice);
                 }
                 doubted = converted;
             }
@@ -214,7 +213,7 @@ final class RowMaker {
         for (Slot slot : ruled) {
             String expected = slot.rules().expected(vectors[slot.index()], row);
             if (expected != null) {
-                return reject(cells, origins, slot, expected);
+                return reject(cells, origins, slot, expected, "");
             }
         }
         if (verifies && doubted.length > 0 && cells.line() > uncheckedLines) {
@@ -234,7 +233,7 @@ final class RowMaker {
                 claimed.add(slot.index() + " " + Rules.key(value));
                 Long earlier = keys.line(claimed.getLast());
                 if (earlier != null) {
-                    return reject(cells, origins, slot, "a unique value, not that of line " + earlier);
+                    return reject(cells, origins, slot, "a unique value, not that of line " + earlier, "");
                 }
             }
         }
@@ -244,11 +243,11 @@ final class RowMaker {
         return null;
     }
 
-    private Reject reject(Cells cells, Origins origins, Slot slot, String expected) {
+    private Reject reject(Cells cells, Origins origins, Slot slot, String expected, String advice) {
         String raw = slot.cell() < 0 ? "" : cells.text(slot.cell());
         String reason =
                 "expected " + expected + ", found " + (raw.isBlank() ? "nothing" : Sentences.quote(raw.strip()));
-        return new Reject(origins.file(), cells.line(), slot.column().name(), raw, reason, texts(cells));
+        return new Reject(origins.file(), cells.line(), slot.column().name(), raw, reason + advice, texts(cells));
     }
 
     private Map<String, String> texts(Cells cells) {

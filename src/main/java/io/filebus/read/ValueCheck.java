@@ -2,21 +2,26 @@ package io.filebus.read;
 
 import io.filebus.bus.Codes;
 import io.filebus.bus.ColumnType;
+import io.filebus.bus.ExcelText;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.ShortYears;
 import io.filebus.bus.Vector;
+import io.filebus.bus.WideDigits;
 import io.filebus.format.Cells;
 import io.filebus.format.Sentences;
+import io.filebus.format.Typing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layouts;
 import io.filebus.layout.Trait;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a file over a value that reads well, but may be wrong under a type or a century that nobody chose. Immutable. */
+/** Refuses a file over a value that reads well, but may be wrong under a type or a century that nobody chose. Threads may share one. */
 final class ValueCheck {
     /** A spreadsheet keeps 15 digits and makes zeros of the rest. A round number has zeros from earlier on. */
     private static final Pattern CUT_DIGITS = Pattern.compile("(?=\\d{10,}[1-9])\\d{15,23}0");
@@ -25,17 +30,29 @@ final class ValueCheck {
 
     private final String name;
     private final ColumnType type;
+    private final Typing wary;
+    private final boolean zeros;
     private final boolean codes;
+
+    /** Whether the type is a target column's, so that the numbers may be ids though it is a Decimal. */
+    private final boolean targeted;
+
     private final boolean cutDigits;
     private final boolean century;
 
     private final long firstInDoubt;
+    private final AtomicLong firstRounded = new AtomicLong(Long.MAX_VALUE);
 
-    ValueCheck(Format format, Column column) {
+    ValueCheck(Format format, Column column, Typing typing) {
         this.name = Sentences.quote(column.name());
         this.type = Layouts.type(column);
-        this.codes = column.hasOpenType() && type.isNumber() && column.scale() == null;
-        this.cutDigits = column.hasOpenType() && format.has(Trait.SHEETS);
+        this.targeted = column.hasTargetType();
+        this.codes = !column.hasStatedType() && type.isNumber() && column.scale() == null;
+        this.zeros = codes && !targeted;
+        this.wary = codes || type == ColumnType.DOUBLE
+                ? typing.wary(zeros, codes && (targeted || type == ColumnType.INTEGER))
+                : typing;
+        this.cutDigits = !column.hasStatedType() && format.has(Trait.SHEETS);
         this.century = type.isTime()
                 && column.firstYear() == null
                 && column.pattern() != null
@@ -45,9 +62,16 @@ final class ValueCheck {
         this.firstInDoubt = type == ColumnType.DATE ? day : Duration.ofDays(day).toSeconds();
     }
 
-    /** Whether it is needed for a text that the conversion takes for a code. */
-    boolean isForCodes() {
-        return codes;
+    /** Reads what the column's typing does, but for the texts that {@link #verify} must see. */
+    Typing wary() {
+        return wary;
+    }
+
+    Optional<String> note() {
+        return firstRounded.get() == Long.MAX_VALUE
+                ? Optional.empty()
+                : Optional.of("The column " + name + " has numbers with more digits than a Double keeps, first on line "
+                        + firstRounded.get() + ". They are rounded. The type Decimal keeps every digit.");
     }
 
     boolean isForEveryValue() {
@@ -59,9 +83,14 @@ final class ValueCheck {
         if (vector.isNull(row)) {
             return;
         }
+        if (type == ColumnType.DOUBLE
+                && cells.line() < firstRounded.get()
+                && !codes
+                && !wary.read(cells, cell, new Vector(type, 1), 0)) {
+            firstRounded.accumulateAndGet(cells.line(), Math::min);
+        }
         String doubt = switch (cells.kind(cell)) {
-            case TEXT, QUOTED ->
-                codes ? asCode(cells.chars(), cells.start(cell), cells.end(cell)) : inCentury(vector, row);
+            case TEXT, QUOTED -> codes ? asCode(cells.text(cell)) : inCentury(vector, row);
             case NUMBER -> century ? inCentury(vector, row) : asSheetNumber(cells, cell);
             default -> null;
         };
@@ -71,13 +100,17 @@ final class ValueCheck {
         }
     }
 
-    private @Nullable String asCode(char[] text, int from, int to) {
-        if (Codes.hasLeadingZero(text, from, to)) {
+    private @Nullable String asCode(String written) {
+        char[] text = WideDigits.narrowed(ExcelText.unwrapped(written.strip())).toCharArray();
+        if (zeros && Codes.hasLeadingZero(text, 0, text.length)) {
             return lost("would lose its leading zeros");
         }
-        return switch (type == ColumnType.INTEGER ? Codes.form(text, from, to) : Codes.Form.NUMBER) {
+        Codes.Form form = Codes.form(text, 0, text.length);
+        boolean counts =
+                type == ColumnType.INTEGER || (targeted && type == ColumnType.DECIMAL && form == Codes.Form.ROUNDED);
+        return switch (counts ? form : Codes.Form.NUMBER) {
             case NUMBER -> null;
-            case PHONE -> lost("would lose its plus sign");
+            case PHONE, OR_MORE -> lost("would lose its plus sign");
             case WITH_E -> lost("looks like a code, and would be read as a number with an exponent");
             case ROUNDED -> damaged("looks like a long number that a spreadsheet has rounded");
         };

@@ -3,6 +3,7 @@ package io.filebus.bus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
@@ -116,6 +117,24 @@ class ConversionTest {
             INSTANT   | yyyyMMddHHmm'Z'     | 202604031000Z                  | 2026-04-03T10:00:00Z
             DECIMAL   | $#,##0.00           | -$12.50                        | -12.50
             DECIMAL   | 0.00 zł             | 12.50 zł                       | 12.50
+            DECIMAL   | $#,##0.00           | $ (12.50)                      | -12.50
+            DECIMAL   | $#,##0.00           | $ -                            | 0
+            DECIMAL   | $#,##0.00           | $                              | bad
+            DECIMAL   | $#,##0.00           | $12$                           | bad
+            DECIMAL   | $#,##0.00           | €12                            | bad
+            DECIMAL   | $#,##0.00           | ($12                           | bad
+            DECIMAL   | $0.00;($0.00)       | ($12.50)                       | -12.50
+            DECIMAL   | 0.00 m2             | 12.5 m2                        | 12.5
+            INTEGER   | ID-0                | ID-12                          | 12
+            DECIMAL   | 0.00 CR;0.00 DR     | dr 12.50                       | -12.50
+            DECIMAL   | 0.00 CR;0.00 DR     | 12.50Cr.                       | 12.50
+            DECIMAL   | 0.00 CR;0.00 DR     | -12.50 DR                      | bad
+            DECIMAL   | 0.00 CR;0.00 DR     | CR 12.50 DR                    | bad
+            DECIMAL   | 0.00 DR;0.00 CR     | 12.50 CR                       | -12.50
+            DECIMAL   | 0.00;0.00CR         | 12.50 DR                       | bad
+            DECIMAL   | 0;▲0                | ▲１２                          | -12
+            DECIMAL   |                     | 12.-                           | 12
+            DATE      |                     | 2026-01-02 00:00:00.000        | 2026-01-02
             DECIMAL   | 0.0%                | 12.5%                          | 0.125
             DECIMAL   | 0.0%                | 12.5                           | bad
             BOOLEAN   |                     | TRUE                           | true
@@ -168,7 +187,21 @@ class ConversionTest {
     @Property(seed = "2", tries = 2000)
     void everyDoubleIsTheNearest(@ForAll long digits, @ForAll @LongRange(min = 0, max = 62) long shift) {
         String text = BigDecimal.valueOf(digits >> shift, (int) shift % 21).toPlainString();
-        assertThat(read(ColumnType.DOUBLE, Spelling.PLAIN, text)).isEqualTo(String.valueOf(Double.parseDouble(text)));
+        double near = Double.parseDouble(text);
+        boolean changedId = !text.contains(".") && !Doubles.holds(near, new BigDecimal(text));
+        assertThat(read(ColumnType.DOUBLE, Spelling.PLAIN, text)).isEqualTo(changedId ? BAD : String.valueOf(near));
+    }
+
+    @Property(seed = "4", tries = 5000)
+    void aDoubleHoldsWhatItGivesBack(@ForAll long digits, @ForAll @LongRange(min = 0, max = 20) long scale) {
+        BigDecimal number = BigDecimal.valueOf(digits >> scale % 13, (int) scale);
+        double near = number.doubleValue();
+        boolean back = BigDecimal.valueOf(near).compareTo(number) == 0
+                || new BigDecimal(near)
+                                .setScale(number.scale(), RoundingMode.HALF_EVEN)
+                                .compareTo(number)
+                        == 0;
+        assertThat(Doubles.holds(near, number)).isEqualTo(back);
     }
 
     @Property(seed = "3", tries = 5000)

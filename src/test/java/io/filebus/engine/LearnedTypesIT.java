@@ -93,6 +93,30 @@ class LearnedTypesIT extends StockFeed {
     }
 
     @Test
+    void aLearnedIntegerGivesWayToANumericColumnAlsoInAReplayAndNewRows() {
+        erp.execute("create table stock (id integer primary key, qty numeric(9, 2))");
+        feed.manual("'maxRejects':1," + IN_PLACE, Feed.table(connection, "stock", UPSERT));
+        load("a.csv", "12,1\n", MONDAY);
+        load("b.csv", "01,10.50\n02,x\n", TUESDAY);
+
+        succeeds(replay(3, "'qty':'2.25'"));
+        feed.append("b.csv", "03,0.75\n");
+        feed.runWell();
+
+        assertThat(stock()).containsExactlyInAnyOrder("12|1.00", "1|10.50", "2|2.25", "3|0.75");
+    }
+
+    @Test
+    void aColumnThatWasEmptyAtFirstGivesWayToADateColumn() {
+        erp.execute("create table stock (id text, qty date)");
+        feed.manual("", Feed.table(connection, "stock", ""));
+        load("a.csv", "A,\n", MONDAY);
+        load("b.csv", "B,31.03.2026\n", TUESDAY);
+
+        assertThat(stock()).contains("B|2026-03-31").hasSize(2);
+    }
+
+    @Test
     void aTableThatWasCreatedForNumbersLosesNoZeros() {
         feed.manual("", Feed.table(connection, "stock", UPSERT));
         load("a.csv", "902,1\n", MONDAY);

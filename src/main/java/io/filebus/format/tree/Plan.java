@@ -159,7 +159,8 @@ final class Plan {
     }
 
     private void addRowStep(Step step, Limits limits) {
-        NodePath path = rowPath.isEmpty() ? new NodePath(List.of(step)) : row().path.child(step);
+        NodePath path =
+                rowPath.isEmpty() ? new NodePath(List.of(step)) : row().path.child(step);
         var node = new Node(path, new Level(limits), rowPath.size());
         if (!rowPath.isEmpty()) {
             row().children.put(step.name(), node);

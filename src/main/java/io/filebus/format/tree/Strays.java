@@ -5,14 +5,14 @@ import io.filebus.format.tree.Plan.Node;
 import io.filebus.layout.NodePath;
 import io.filebus.layout.NodePath.Condition;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.stream.Stream;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The nodes of a file that no column takes, and from them the verdict on whether the file fits its layout. */
 final class Strays {
@@ -74,12 +74,16 @@ final class Strays {
 
     /** Whether a node is in a column's JSON text. */
     private boolean isInColumn(NodePath path) {
-        return plan.sources.stream().anyMatch(node -> node.tookAll && node.path.mayLeadTo(path) && !narrows(node.path, path));
+        return plan.sources.stream()
+                .anyMatch(node -> node.tookAll && node.path.mayLeadTo(path) && !narrows(node.path, path));
     }
 
     private static boolean narrows(NodePath outer, NodePath path) {
         return IntStream.range(0, outer.steps().size())
-                .anyMatch(at -> !path.steps().get(at).conditions().containsAll(outer.steps().get(at).conditions()));
+                .anyMatch(at -> !path.steps()
+                        .get(at)
+                        .conditions()
+                        .containsAll(outer.steps().get(at).conditions()));
     }
 
     /** A node may be walked for several paths, and is left out only if none of them takes it. */
@@ -132,8 +136,9 @@ final class Strays {
         for (List<Condition> kind : unchosen.getOrDefault(node, Set.of())) {
             String path = node.path.where(kind).toString();
             if (path.equalsIgnoreCase(node.path.toString())) {
-                throw new RefusedException("The row path " + plan.row().path + " matches nothing in this file, which has "
-                        + path + ". Letter case counts in XML and JSON: change rowPath, or the file.");
+                throw new RefusedException(
+                        "The row path " + plan.row().path + " matches nothing in this file, which has " + path
+                                + ". Letter case counts in XML and JSON: change rowPath, or the file.");
             }
         }
         if (Set.of(List.<Condition>of()).equals(unchosen.get(node))) {
@@ -165,14 +170,13 @@ final class Strays {
     private void refuseOtherCase(int column, List<String> strays) {
         String expected = plan.sources.get(column).path + "/";
         for (String stray : strays) {
-                if (expected.regionMatches(true, 0, stray + "/", 0, stray.length() + 1)
-                        && !expected.startsWith(stray + "/")
-                        && !wasSeen(plan.rowPath.getFirst(), stray)) {
-                    throw new RefusedException(
-                            "Column " + plan.columns.get(column).name() + " is read from "
-                                    + plan.sources.get(column).path + ", but this file has " + stray
-                                    + ". Letter case counts in XML and JSON: change the column's source, or the file.");
-                }
+            if (expected.regionMatches(true, 0, stray + "/", 0, stray.length() + 1)
+                    && !expected.startsWith(stray + "/")
+                    && !wasSeen(plan.rowPath.getFirst(), stray)) {
+                throw new RefusedException("Column " + plan.columns.get(column).name() + " is read from "
+                        + plan.sources.get(column).path + ", but this file has " + stray
+                        + ". Letter case counts in XML and JSON: change the column's source, or the file.");
+            }
         }
     }
 
@@ -185,7 +189,8 @@ final class Strays {
     private List<String> under(Node parent) {
         return found.getOrDefault(parent, Map.of()).keySet().stream()
                 .map(name -> name.equals(Cursor.TEXT) ? parent.path : parent.path.child(name))
-                .filter(path -> path.equals(parent.path) ? choosing.isEmpty() || !isInColumn(path) : !isTakenOtherwise(path))
+                .filter(path ->
+                        path.equals(parent.path) ? choosing.isEmpty() || !isInColumn(path) : !isTakenOtherwise(path))
                 .map(NodePath::toString)
                 .toList();
     }

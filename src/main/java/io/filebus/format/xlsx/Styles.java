@@ -1,5 +1,6 @@
 package io.filebus.format.xlsx;
 
+import io.filebus.bus.ExcelDates;
 import io.filebus.bus.Values;
 import io.filebus.format.xml.XmlEvents;
 import java.io.IOException;
@@ -26,13 +27,6 @@ final class Styles {
         ELAPSED
     }
 
-    /** The day before serial 1, for serials from March 1900 on. */
-    static final long DAY_ZERO = LocalDate.of(1899, 12, 30).toEpochDay();
-
-    /** The serial of 29 February 1900, a day that only spreadsheets have. */
-    static final int FALSE_LEAP_DAY = 60;
-
-    private static final int DAYS_TO_1904 = 1462;
     private static final int MOST_STYLES = 1 << 20;
     private static final int LONGEST_CODE = 1024;
     private static final Pattern LITERALS =
@@ -121,14 +115,16 @@ final class Styles {
                     + (24 * day + time.getHour())
                     + Values.text(time).substring(2);
         }
-        if (serial < 0 || (day == FALSE_LEAP_DAY && !from1904)) {
+        if (serial < 0) {
             return null;
         }
         if (day == 0 && !(from1904 && (shown == Shown.DATE || shown == Shown.DATE_TIME))) {
             return time;
         }
-        LocalDate date =
-                LocalDate.ofEpochDay(DAY_ZERO + day + (from1904 ? DAYS_TO_1904 : day < FALSE_LEAP_DAY ? 1 : 0));
+        LocalDate date = ExcelDates.date(day, from1904);
+        if (date == null) {
+            return null;
+        }
         return shown == Shown.DATE && time.equals(LocalTime.MIDNIGHT) ? date : date.atTime(time);
     }
 }

@@ -2,6 +2,7 @@ package io.filebus.format.xlsx;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.ExcelDates;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Values;
 import io.filebus.format.BlockWriter;
@@ -118,13 +119,13 @@ public final class XlsxWriter implements BlockWriter {
             when Double.isFinite(number) && isExact(BigDecimal.valueOf(number).stripTrailingZeros()) ->
                 writeNumber(0, number);
             case LocalDate date
-            when isShown(date) -> writeNumber(Skeleton.DATE_STYLE, date.toEpochDay() - Styles.DAY_ZERO);
+            when isShown(date) -> writeNumber(Skeleton.DATE_STYLE, date.toEpochDay() - ExcelDates.DAY_ZERO);
             case LocalTime time when isShown(time) -> writeNumber(Skeleton.TIME_STYLE, fraction(time));
             case LocalDateTime time
             when isShown(time.toLocalDate()) && isShown(time.toLocalTime()) ->
                 writeNumber(
                         Skeleton.DATE_TIME_STYLE,
-                        time.toLocalDate().toEpochDay() - Styles.DAY_ZERO + fraction(time.toLocalTime()));
+                        time.toLocalDate().toEpochDay() - ExcelDates.DAY_ZERO + fraction(time.toLocalTime()));
             default -> writeText(Values.text(value), column);
         }
     }
@@ -134,8 +135,8 @@ public final class XlsxWriter implements BlockWriter {
     }
 
     private static boolean isShown(LocalDate date) {
-        long serial = date.toEpochDay() - Styles.DAY_ZERO;
-        return serial > Styles.FALSE_LEAP_DAY && serial <= DateUtil.MAX_EXCEL_DATE_SERIAL;
+        long serial = date.toEpochDay() - ExcelDates.DAY_ZERO;
+        return serial > ExcelDates.FALSE_LEAP_DAY && serial <= DateUtil.MAX_EXCEL_DATE_SERIAL;
     }
 
     private static boolean isShown(LocalTime time) {

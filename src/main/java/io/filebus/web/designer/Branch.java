@@ -1,8 +1,8 @@
 package io.filebus.web.designer;
 
 import io.filebus.detect.Structure;
-import io.filebus.layout.NodePath;
 import io.filebus.layout.Column;
+import io.filebus.layout.NodePath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -28,6 +28,7 @@ final class ColumnEdits {
             "locale",
             "zone",
             "firstYear",
+            "excelDates",
             "trueWords",
             "falseWords");
 

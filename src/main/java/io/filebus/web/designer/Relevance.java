@@ -88,6 +88,8 @@ final class Relevance {
             case "trueWords", "falseWords" -> type.equals("Boolean") || !reads;
             case "locale" -> time || !reads;
             case "firstYear" -> time && reads && !type.equals("Time");
+            case "excelDates" -> time && reads;
+            case "excelText" -> reads && !type.equals("Blob");
             case "detected" -> number && reads;
             case "zone" -> type.equals("Instant") || !reads;
             case "required", "origin", "nullWords", "trim", "min", "max", "regex", "allowed", "unique" -> reads;
