@@ -39,6 +39,7 @@
     <dependency><groupId>de.siegmar</groupId><artifactId>fastcsv</artifactId><version>4.4.0</version></dependency>
     <dependency><groupId>org.apache.poi</groupId><artifactId>poi-ooxml</artifactId><version>6.0.1</version></dependency>
     <dependency><groupId>com.fasterxml</groupId><artifactId>aalto-xml</artifactId><version>1.4.0</version></dependency>
+    <dependency><groupId>org.jsoup</groupId><artifactId>jsoup</artifactId><version>1.24.1</version></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>
     <dependency><groupId>tools.jackson.core</groupId><artifactId>jackson-core</artifactId><version>3.3.1</version></dependency>
     <dependency><groupId>com.ibm.icu</groupId><artifactId>icu4j</artifactId><version>79.1</version></dependency>

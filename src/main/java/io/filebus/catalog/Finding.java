@@ -5,7 +5,7 @@ import io.filebus.detect.Detector;
 import io.filebus.detect.Sheets;
 import io.filebus.detect.Structure;
 import io.filebus.format.Source;
-import io.filebus.format.xlsx.Workbook;
+import io.filebus.format.workbook.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatBuilder;

@@ -9,7 +9,7 @@ import io.filebus.format.RecordReader;
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.whole.WholeReader;
-import io.filebus.format.xlsx.Workbook;
+import io.filebus.format.workbook.Workbook;
 import io.filebus.format.xml.Declaration;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
@@ -39,8 +39,10 @@ public final class Detector {
     private final Sample sample;
     private List<Column> given;
     private final Reach reach;
+    private final boolean typeIsDetected;
     private final Notes notes = new Notes();
     private Format format;
+    private @Nullable FileKind kind;
     private boolean asciiOnly;
     private boolean encodingInDoubt;
 
@@ -50,6 +52,7 @@ public final class Detector {
         this.given = requireNonNullElse(layout.columns(), List.of());
         this.reach = reach;
         this.format = requireNonNullElse(layout.format(), Format.UNKNOWN);
+        this.typeIsDetected = format.type() == null;
     }
 
     /**
@@ -76,26 +79,21 @@ public final class Detector {
         return detection;
     }
 
+    /** The format with the file's type and encoding. */
+    static Format typeAndEncoding(Source source, Format given, @Nullable String hint) throws IOException {
+        var detector = new Detector(source, new Layout(given, null), Reach.SAMPLE);
+        detector.findFormat(hint);
+        return detector.format;
+    }
+
     private Detection run(@Nullable String hint) throws IOException {
-        FormatType type = Kinds.implied(format, given);
-        if (type == null) {
-            type = Kinds.ofBytes(sample, format, notes);
-        }
-        boolean text = type == null || type.has(Trait.ENCODING);
-        if (given.isEmpty() && (text || format.type() == null) && FileEnd.hasGap(sample, text)) {
-            notes.doubt("The file ends in zeros, as one does that is still being copied, so its columns are not known."
-                    + " If it is complete, state its format and columns.");
-        }
-        format = format.withType(type);
-        if (text) {
-            text(hint);
-        }
+        findFormat(hint);
         Layout layout = switch (requireNonNull(format.type())) {
             case CSV -> grid(List.of(), UnaryOperator.identity());
-            case XLSX -> sheet();
+            case XLSX, HTML, SPREADSHEETML -> sheet();
             case FIXED -> fixed();
             case JSON, JSONL, XML -> tree();
-            case TEXT, BINARY -> new Layout(format, WholeReader.complete(given, requireNonNull(format.type())));
+            case TEXT, BINARY -> whole();
         };
         return new Detection(
                 requireNonNull(layout.format()),
@@ -107,10 +105,45 @@ public final class Detector {
                 encodingInDoubt);
     }
 
+    private void findFormat(@Nullable String hint) throws IOException {
+        FormatType type = Kinds.implied(format, given);
+        kind = type == null || type.has(Trait.SHEETS) ? FileKind.of(sample) : null;
+        if (kind != null && type == null) {
+            type = Kinds.of(kind, sample, !given.isEmpty(), notes);
+        } else if (kind != null && kind.type().reads(type)) {
+            type = kind.type();
+        } else if (type == null && Kinds.isBinary(sample, format)) {
+            notes.add("The file is binary: it has null bytes or control bytes.");
+            type = FormatType.BINARY;
+        }
+        boolean text = type == null || type.has(Trait.ENCODING);
+        if (given.isEmpty() && (text || format.type() == null) && FileEnd.hasGap(sample, text)) {
+            notes.doubt("The file ends in zeros, as one does that is still being copied, so its columns are not known."
+                    + " If it is complete, state its format and columns.");
+        }
+        format = format.withType(type);
+        if (text) {
+            String named = kind != null && kind.type() == FormatType.HTML ? Kinds.metaCharset(sample) : null;
+            text(named == null ? hint : named);
+        }
+    }
+
+    private Layout whole() {
+        try {
+            return new Layout(format, WholeReader.complete(given, requireNonNull(format.type())));
+        } catch (RefusedException e) {
+            throw kind == null
+                    ? e
+                    : new RefusedException(
+                            kind.fileIs() + ", and has none of the layout's columns. " + e.getMessage(), e);
+        }
+    }
+
     /** Finds the encoding of a file of text, and then what else is left out. */
     private void text(@Nullable String hint) throws IOException {
-        Charset declared =
-                format.type() == null || format.type() == FormatType.XML ? Declaration.legacyCharset(source) : null;
+        Charset declared = format.type() == null || format.has(Trait.ELEMENTS) || format.has(Trait.SHEETS)
+                ? Declaration.legacyCharset(source)
+                : null;
         if (declared != null && Encodings.provenUnicode(source) == null) {
             notes.add("The encoding is " + declared.name() + ": the XML declares it.");
             format = format.withEncoding(declared.name());
@@ -226,6 +259,10 @@ public final class Detector {
             return grid(given, UnaryOperator.identity());
         }
         FixedLines lines = FixedLines.of(source, format, reach, notes);
+        if (lines.areOneField() && typeIsDetected) {
+            notes.doubt("The file has fixed widths, and its fields touch. Give each column its start and width. If each"
+                    + " line is one value, set format.type to csv.");
+        }
         format = lines.format().withSpaced(requireNonNullElse(format.spaced(), true));
         return lines.aligned(grid(lines.columns(), lines::view));
     }

@@ -127,7 +127,7 @@ public final class Encodings {
         Ranked best = ranked.getFirst();
         if (best.score() - own < (chosen ? CLOSE : AGAINST_LEARNED)
                 || Declaration.legacyCharset(source) != null
-                || Kinds.ofBytes(sample, Format.UNKNOWN, new Notes()) != null) {
+                || Kinds.isBinary(sample, Format.UNKNOWN)) {
             return null;
         }
         if (!stated && best.score() - own >= CLOSE && closeRunnerUp(ranked).isEmpty()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.filebus.format.Source;
+import io.filebus.format.html.HtmlPage;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Trait;
 import java.io.ByteArrayInputStream;
@@ -106,6 +107,10 @@ final class FileEnd {
         if (startsWith("%PDF-")) {
             return StringUtils.right(end, 1024).contains("%%EOF") ? Ending.COMPLETE : Ending.NO_PDF_END;
         }
+        FileKind kind = stated == null || stated.has(Trait.SHEETS) ? FileKind.of(start) : null;
+        if (kind != null && kind.isText()) {
+            return ofText(kind.type());
+        }
         boolean binary = stated == null ? Encodings.isBinary(start) : !stated.has(Trait.ENCODING);
         return binary ? Ending.COMPLETE : ofText(stated);
     }
@@ -151,7 +156,10 @@ final class FileEnd {
         if (type == FormatType.JSON) {
             return closesBracket(first, last) ? Ending.COMPLETE : Ending.NO_BRACKET;
         }
-        if (type == FormatType.XML) {
+        if (type == FormatType.HTML) {
+            return HtmlPage.isClosedBy(last) ? Ending.COMPLETE : Ending.NO_TAG;
+        }
+        if (type == FormatType.XML || type == FormatType.SPREADSHEETML) {
             return closesTag(first, last) ? Ending.COMPLETE : Ending.NO_TAG;
         }
         return endsLine(last) ? Ending.LINE_END : Ending.NO_LINE_END;

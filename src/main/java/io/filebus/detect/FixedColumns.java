@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Finds the columns of fixed-width lines from the positions that are blank in all of them. */
@@ -15,6 +16,18 @@ final class FixedColumns {
     private static final int MARGIN = 5;
 
     static final Pattern NO_BREAK_PADDING = Pattern.compile("(?<!\\d)\u00a0|\u00a0(?!\\d)");
+
+    /** Lengths of a line: the shorter, the more it takes to be a record and not one value. */
+    private static final int SHORT_RECORD = 10;
+
+    private static final int UNPADDED_RECORD = 20;
+    private static final int LONG_RECORD = 40;
+
+    /** A checksum, a UUID, an IBAN or a web address. */
+    private static final Pattern ONE_CODE = Pattern.compile(
+            "(?=.*[a-fA-F])\\p{XDigit}{24,}|\\p{XDigit}{8}-[\\p{XDigit}-]{27}|[A-Z]{2}\\d\\d[A-Z\\d]{11,30}|\\w+://\\S+");
+
+    private static final Pattern TOUCHING = Pattern.compile("\\d{3}\\p{L}{2}|\\p{L}{2}\\d{3}|\\d{24}");
 
     /** Positions from 0, the end exclusive. */
     private record Span(int start, int end) {}
@@ -135,17 +148,27 @@ final class FixedColumns {
         return spans.size() > 1 && lines.size() > 1 && (padded * 3 >= lines.size() || (lines.size() > 4 && isRagged()));
     }
 
-    /** Whether the lines are long, and all as long or else padded and full of digits, as records whose fields touch are. */
+    /** Whether the lines are all as long, or else padded and full of digits, as records whose fields touch are. */
     boolean areEven() {
-        long full = lines.stream().filter(line -> line.length() == length).count();
-        long padded = lines.stream().filter(line -> line.contains("    ")).count();
-        long coded = lines.stream()
-                .filter(line -> line.chars().filter(Character::isDigit).count() * 4
-                        > line.replace(" ", "").length())
-                .count();
-        return lines.size() > 2
-                && length >= 40
-                && (full == lines.size() || (Math.max(full, padded) * 2 > lines.size() && coded * 2 > lines.size()));
+        long full = count(line -> line.length() == length);
+        long coded = count(line -> line.chars().filter(Character::isDigit).count() * 4
+                > line.replace(" ", "").length());
+        if (lines.size() < 2 || count(ONE_CODE.asMatchPredicate()) == lines.size()) {
+            return false;
+        }
+        if (length < LONG_RECORD) {
+            return length >= SHORT_RECORD
+                    && coded * 2 > lines.size()
+                    && count(TOUCHING.asPredicate()) == lines.size()
+                    && (count(line -> line.contains("  ")) > 0 || (full == lines.size() && length >= UNPADDED_RECORD));
+        }
+        long padded = count(line -> line.contains("    "));
+        return (full == lines.size() && (lines.size() > 2 || count(TOUCHING.asPredicate()) == 2))
+                || (lines.size() > 2 && Math.max(full, padded) * 2 > lines.size() && coded * 2 > lines.size());
+    }
+
+    private long count(Predicate<String> test) {
+        return lines.stream().filter(test).count();
     }
 
     /** A code, and a text of any number of words: no single delimiter explains that. */
@@ -236,6 +259,9 @@ final class FixedColumns {
 
     /** A line without padding that runs through a gap. */
     private boolean isProse(String line) {
+        if (line.length() == length && line.indexOf(' ') < 0) {
+            return false;
+        }
         for (int i = 1; i < spans.size(); i++) {
             int from = spans.get(i - 1).end();
             int to = spans.get(i).start();

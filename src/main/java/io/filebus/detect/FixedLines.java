@@ -54,6 +54,11 @@ final class FixedLines {
         return chosen;
     }
 
+    /** Whether no position is blank on every line, so that only a person can say where the fields are. */
+    boolean areOneField() {
+        return found.count() == 1;
+    }
+
     Format format() {
         return format;
     }

@@ -5,19 +5,26 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
+import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Scanner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the type of a file from its content. */
 final class Kinds {
-    private static final String OLE2 = "\u00d0\u00cf\u0011\u00e0";
-    private static final List<String> SIGNATURES =
-            List.of("%PDF-", "\u0089PNG", "GIF8", "\u00ff\u00d8\u00ff", "\u001f\u008b", "PK\3\4", "PK\5\6");
     private static final Pattern XML =
             Pattern.compile("\\s*+<(\\?xml|!--|!DOCTYPE|\\?\\w|[\\p{L}_][\\p{L}\\d_.:-]*+(\\s|/?>))");
-    private static final Pattern HTML = Pattern.compile("(?i)\\s*+<(!DOCTYPE html|html[\\s>])");
+    private static final Pattern CELL = Pattern.compile("(?i)<t[dh][\\s>]");
+    private static final Pattern META_CHARSET =
+            Pattern.compile("(?i)<meta\\s[^>]*?charset\\s*=\\s*[\"']?([a-z][\\w-]*)");
+
+    /** How far into a web page its first table is looked for. */
+    private static final int TABLE_SEARCH = 4 << 20;
+
     private static final Pattern JSON_START = Pattern.compile(
             "\\s*+(\\{\\s*+[\"}]|\\[\\s*+([\\[{\"\\]]|(-?\\d[\\d.eE+-]*+|true|false|null)\\s*+[,\\]]))");
 
@@ -41,28 +48,41 @@ final class Kinds {
         return fixed ? FormatType.FIXED : null;
     }
 
-    /** The type of a file that is not text, or null if it is text. The workbook reader names the workbooks it cannot read. */
-    static @Nullable FormatType ofBytes(Sample sample, Format given, Notes notes) {
-        String start = new String(sample.bytes(), 0, Math.min(sample.bytes().length, 8), ISO_8859_1);
-        if (start.startsWith(OLE2)
-                || (start.startsWith("PK\3\4") && isWorkbook(new String(sample.bytes(), ISO_8859_1)))) {
-            notes.add("The file is a workbook: it is packaged as one.");
-            return FormatType.XLSX;
+    /** The type of a file of a known kind, with a note that names it. */
+    static FormatType of(FileKind kind, Sample sample, boolean hasColumns, Notes notes) throws IOException {
+        FormatType type = kind == FileKind.WEB_PAGE && !hasCells(sample) ? FormatType.TEXT : kind.type();
+        if (!type.has(Trait.ONE_VALUE)) {
+            notes.add(kind.fileIs() + ".");
+        } else if (kind.hidesRecords() && !hasColumns) {
+            notes.doubt(kind.fileIs() + ", whose records Filebus does not read. Ask the sender for another format, or"
+                    + " set format.type to " + type.word() + " to take the file whole.");
+        } else {
+            notes.warn(kind.fileIs() + ", and is taken whole.");
         }
-        if (SIGNATURES.stream().anyMatch(start::startsWith)
-                || (given.encoding() == null && Encodings.isBinary(sample) && !isTable(sample, given))) {
-            notes.add("The file is binary: it has a binary format's signature, null bytes or control bytes.");
-            return FormatType.BINARY;
-        }
-        return null;
+        return type;
     }
 
-    /** XML, JSON or JSON Lines, or text for a web page; null for anything else. */
-    static @Nullable FormatType ofMarkup(String text, Notes notes) {
-        if (HTML.matcher(text).lookingAt()) {
-            notes.add("The file is text: it is a web page.");
-            return FormatType.TEXT;
+    private static boolean hasCells(Sample sample) throws IOException {
+        Encodings.Found wide = Encodings.markedOrWide(sample);
+        try (var page = new Scanner(sample.source().open(), wide == null ? ISO_8859_1 : wide.charset())) {
+            return page.findWithinHorizon(CELL, TABLE_SEARCH) != null;
         }
+    }
+
+    /** The legacy charset that a web page names. Programs often name a wrong one, so it is only a hint. */
+    static @Nullable String metaCharset(Sample sample) {
+        Matcher meta = META_CHARSET.matcher(sample.text(ISO_8859_1));
+        String name = meta.find() ? meta.group(1) : "UTF-8";
+        return name.matches("(?i)UTF.*|UNICODE|(US-)?ASCII") || !Charset.isSupported(name) ? null : name;
+    }
+
+    /** Whether a file of no known kind has null bytes or control bytes, outside a table. */
+    static boolean isBinary(Sample sample, Format given) {
+        return given.encoding() == null && Encodings.isBinary(sample) && !isTable(sample, given);
+    }
+
+    /** XML, JSON or JSON Lines; null for anything else. */
+    static @Nullable FormatType ofMarkup(String text, Notes notes) {
         if (XML.matcher(text).lookingAt() && (text.contains("</") || text.contains("/>") || text.contains("<?xml"))) {
             notes.add("The file is XML: it starts with a declaration or an element.");
             return FormatType.XML;
@@ -112,12 +132,6 @@ final class Kinds {
         }
         Delimiters delimiters = Delimiters.of(text, given);
         return delimiters.score() > 0.8 && delimiters.trial().agreeing() > 2;
-    }
-
-    private static boolean isWorkbook(String bytes) {
-        return bytes.contains("xl/")
-                || (bytes.contains("[Content_Types].xml") && !bytes.contains("word/") && !bytes.contains("ppt/"))
-                || bytes.contains("opendocument.spreadsheet");
     }
 
     /** Where the brackets that open the text close, or its end. */

@@ -4,10 +4,14 @@ import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.format.csv.CsvRecords;
 import io.filebus.format.fixed.FixedRecords;
+import io.filebus.format.html.HtmlPage;
 import io.filebus.format.json.JsonCursor;
 import io.filebus.format.tree.TreeReader;
 import io.filebus.format.whole.WholeReader;
+import io.filebus.format.workbook.Workbook;
 import io.filebus.format.xlsx.XlsxReader;
+import io.filebus.format.xlsx.XlsxWorkbook;
+import io.filebus.format.xlsx.XmlSpreadsheet;
 import io.filebus.format.xml.XmlCursor;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
@@ -24,7 +28,7 @@ public final class Readers {
 
     private Readers() {}
 
-    /** The format must have its type. CSV and XLSX give every cell, whatever the columns are. */
+    /** The format must have its type. CSV and workbooks give every cell, whatever the columns are. */
     public static RecordReader open(Source source, Format format, List<Column> columns) throws IOException {
         FormatType type = Objects.requireNonNull(format.type());
         Memory.neverMoreThan(MOST_BYTES_OF_CHARACTER * format.limitsInForce().maxRecordSize());
@@ -32,9 +36,20 @@ public final class Readers {
             case CSV -> CsvRecords.open(source, format);
             case FIXED -> FixedRecords.open(source, format, columns);
             case XLSX -> XlsxReader.open(source, format);
+            case HTML -> HtmlPage.open(source, format);
+            case SPREADSHEETML -> XmlSpreadsheet.open(source, format);
             case JSON, JSONL -> tree(source, new TreeReader(JsonCursor.open(source, format), format, columns));
             case XML -> tree(source, new TreeReader(XmlCursor.open(source, format), format, columns));
             case TEXT, BINARY -> new WholeReader(source, format, columns);
+        };
+    }
+
+    /** The format must have a type with sheets, and an encoding if that is text. */
+    static Workbook workbook(Source source, Format format) throws IOException {
+        return switch (Objects.requireNonNull(format.type())) {
+            case HTML -> new HtmlPage(source, format);
+            case SPREADSHEETML -> new XmlSpreadsheet(source, format);
+            default -> XlsxWorkbook.open(source, format.limitsInForce());
         };
     }
 

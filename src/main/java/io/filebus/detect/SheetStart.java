@@ -3,13 +3,11 @@ package io.filebus.detect;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
 import io.filebus.format.RecordReader;
-import io.filebus.format.xlsx.Workbook;
-import io.filebus.format.xlsx.Workbook.Sheet;
-import io.filebus.format.xlsx.XlsxReader;
+import io.filebus.format.workbook.Workbook;
+import io.filebus.format.workbook.Workbook.Sheet;
 import io.filebus.layout.Column;
 import io.filebus.layout.ColumnBuilder;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,9 +35,8 @@ record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, boolean
         List<Row> rows = firstRows(workbook, sheet, format);
         Body body = Body.of(rows);
         // Each sheet shows by itself whether it has a header, and where.
-        Format open = Format.UNKNOWN
-                .withType(FormatType.XLSX)
-                .withHeader(Boolean.FALSE.equals(format.header()) ? false : null);
+        Format open =
+                Format.UNKNOWN.withType(format.type()).withHeader(Boolean.FALSE.equals(format.header()) ? false : null);
         List<Column> columns = expected.stream()
                 .map(name -> ColumnBuilder.builder().name(name).build())
                 .toList();
@@ -93,7 +90,7 @@ record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, boolean
     private static List<Row> firstRows(Workbook workbook, Sheet sheet, Format format) throws IOException {
         List<Row> rows = new ArrayList<>();
         long most = ROWS + (long) Objects.requireNonNullElse(format.headerRow(), 0);
-        try (RecordReader reader = XlsxReader.open(workbook, sheet, format.limitsInForce())) {
+        try (RecordReader reader = workbook.rows(sheet)) {
             var cells = new Cells();
             for (long room = CHARACTERS; rows.size() < most && (room > 0 || rows.size() < 3) && reader.next(cells); ) {
                 if (cells.filled() > 0) {

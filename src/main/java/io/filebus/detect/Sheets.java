@@ -2,12 +2,13 @@ package io.filebus.detect;
 
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
-import io.filebus.format.xlsx.Workbook;
-import io.filebus.format.xlsx.Workbook.Sheet;
+import io.filebus.format.workbook.Workbook;
+import io.filebus.format.workbook.Workbook.Sheet;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Which sheets of a workbook hold the table. None that does is left unread without a setting that says so. */
 public final class Sheets {
@@ -30,15 +32,20 @@ public final class Sheets {
 
     /** The worksheets, in their order. */
     public static List<Sheet> of(Source source, Format format) throws IOException {
-        try (Workbook workbook = Workbook.open(source, format.limitsInForce())) {
+        try (Workbook workbook = Readers.workbook(source, format)) {
             return workbook.sheets();
         }
     }
 
     /** The sheets that match the layout's glob and hold its table; at least one. The others that match get a note. */
-    public static List<Source> matching(Source source, Layout expected, Consumer<String> notes) throws IOException {
-        Format format = Layouts.format(expected);
-        try (Workbook workbook = Workbook.open(source, format.limitsInForce())) {
+    public static List<Source> matching(Source source, Layout expected, @Nullable String hint, Consumer<String> notes)
+            throws IOException {
+        Format format =
+                Detector.typeAndEncoding(source, Layouts.format(expected).withEncoding(null), hint);
+        if (!format.has(Trait.SHEETS)) {
+            return List.of(source);
+        }
+        try (Workbook workbook = Readers.workbook(source, format)) {
             List<Sheet> matching = candidates(workbook, format);
             List<Sheet> read = withTable(workbook, matching, format, Layouts.fileColumns(expected));
             if (read.size() < matching.size()) {
@@ -53,7 +60,7 @@ public final class Sheets {
 
     /** The stated sheet, or else the first with the table. Without a glob, a second one with the table is a doubt. */
     static Choice choose(Source source, Format format, List<Column> given, Notes notes) throws IOException {
-        try (Workbook workbook = Workbook.open(source, format.limitsInForce())) {
+        try (Workbook workbook = Readers.workbook(source, format)) {
             List<Sheet> sheets = candidates(workbook, format);
             List<Sheet> tables = withTable(workbook, sheets, format, given);
             Sheet chosen = tables.getFirst();
@@ -69,7 +76,7 @@ public final class Sheets {
         }
     }
 
-    private static List<Sheet> candidates(Workbook workbook, Format format) {
+    private static List<Sheet> candidates(Workbook workbook, Format format) throws IOException {
         String wanted = format.sheet();
         if (wanted != null && Workbook.isGlob(wanted)) {
             return workbook.matching(wanted);

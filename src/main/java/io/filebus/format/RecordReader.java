@@ -8,7 +8,7 @@ import java.util.List;
  * Cuts one source into records of raw cells, as a complete format says, and detects nothing. A fault in the bytes is a
  * {@link io.filebus.bus.RefusedException} that gives the line.
  *
- * <p>CSV and XLSX give every record by position, title, header and empty ones too. Fixed width gives every line cut by
+ * <p>CSV and workbooks give every record by position, title, header and empty ones too. Fixed width gives every line cut by
  * the columns asked for. XML, JSON, text and binary give data rows only, with a cell for each column asked for.
  */
 public interface RecordReader extends Closeable {

@@ -15,12 +15,15 @@ import io.filebus.bus.Word;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of file that Filebus reads and writes. Code outside a format's package asks for a {@link Trait}. */
 public enum FormatType implements Word {
     CSV(ENCODING, GRID, LINES, DELIMITERS),
     FIXED(ENCODING, GRID, LINES, WIDTHS),
     XLSX(GRID, SHEETS, OWN_NUMBERS),
+    HTML(ENCODING, GRID, SHEETS),
+    SPREADSHEETML(ENCODING, GRID, SHEETS, OWN_NUMBERS),
     JSON(ENCODING, NODES, OWN_NUMBERS),
     JSONL(ENCODING, NODES, LINES, OWN_NUMBERS),
     XML(ENCODING, NODES, ELEMENTS),
@@ -36,6 +39,11 @@ public enum FormatType implements Word {
 
     public boolean has(Trait trait) {
         return traits.contains(trait);
+    }
+
+    /** Whether a layout of this type holds for a file of the other. */
+    public boolean reads(@Nullable FormatType other) {
+        return this == other || (other != null && has(SHEETS) && other.has(SHEETS));
     }
 
     /** The type that takes a file of this one as one value. */

@@ -7,7 +7,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
 import io.filebus.bus.Spelling;
 import io.filebus.format.Cells;
-import io.filebus.format.xlsx.Workbook;
+import io.filebus.format.workbook.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;

@@ -83,6 +83,13 @@ final class Drift {
         return recoded || !differences(given, requoted).isEmpty() ? other : null;
     }
 
+    /** The layout for a table of another type than expected, or null if it lacks the columns. */
+    @Nullable
+    Layout ofOtherType() throws IOException {
+        Layout other = detected();
+        return other != null && hasColumns(other) ? other : null;
+    }
+
     /** The layout of another dialect if the trial calls for one, or null. Refuses a file without the expected columns. */
     @Nullable
     Layout after(Trial trial) throws IOException {

@@ -21,7 +21,7 @@ final class Expectation {
         List<Column> columns = Layouts.fileColumns(stated);
         if (learned == null
                 || (format.type() != null
-                        && format.type() != Layouts.format(learned).type())) {
+                        && !format.type().reads(Layouts.format(learned).type()))) {
             return new Layout(format, columns.isEmpty() ? null : columns);
         }
         Map<String, Column> known = new HashMap<>();

@@ -6,7 +6,7 @@ import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Sheets;
 import io.filebus.format.Source;
-import io.filebus.format.xlsx.Workbook;
+import io.filebus.format.workbook.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
@@ -160,7 +160,7 @@ final class FileReading implements Reading {
         List<Source> sheets = new ArrayList<>();
         for (Source entry : entries) {
             try {
-                sheets.addAll(Sheets.matching(entry, expected, notes::add));
+                sheets.addAll(Sheets.matching(entry, expected, settings.encodingHint(), notes::add));
             } catch (RefusedException e) {
                 throw named(entry, entries, e);
             }

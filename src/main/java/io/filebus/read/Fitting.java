@@ -6,8 +6,10 @@ import io.filebus.bus.RefusedException;
 import io.filebus.detect.Detection;
 import io.filebus.detect.Detector;
 import io.filebus.detect.Encodings;
+import io.filebus.detect.ExpectedType;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
+import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
@@ -32,17 +34,27 @@ final class Fitting {
     private final Source source;
     private final ReadSettings settings;
     private final Layout expected;
+    private final @Nullable String misfit;
     private final List<String> notes = new ArrayList<>();
     private @Nullable String hint;
 
-    Fitting(Source source, Layout expected, ReadSettings settings) {
+    Fitting(Source source, Layout expected, ReadSettings settings) throws IOException {
         this.source = source;
         this.settings = settings;
-        this.expected = EarlierRows.placed(expected, source, settings);
+        // Any text has lines, whatever kind of file it is.
+        ExpectedType type = settings.emission() == Emission.ROWS
+                ? ExpectedType.check(source, expected, Layouts.format(settings.layout()))
+                : new ExpectedType(Layouts.format(expected).type(), null);
+        this.misfit = type.misfit();
+        this.expected = EarlierRows.placed(
+                new Layout(Layouts.format(expected).withType(type.type()), expected.columns()), source, settings);
         this.hint = settings.encodingHint();
     }
 
     Fit fit() throws IOException {
+        if (misfit != null) {
+            return ofOtherType(misfit);
+        }
         if (settings.strict()) {
             requireEncoding();
             Detection found = settle(expected);
@@ -69,6 +81,23 @@ final class Fitting {
         }
         Layout other = drift.after(trial);
         return other == null ? fit(found, respelled(found.layout(), trial)) : drifted(other);
+    }
+
+    /** A type that was only learned gives way, if the file has the expected headings. */
+    private Fit ofOtherType(String refusal) throws IOException {
+        boolean mayDrift = !settings.strict()
+                && Layouts.format(settings.layout()).type() == null
+                && expected.columns() != null
+                && Layouts.format(expected).hasHeader();
+        Layout given = new Layout(
+                Layouts.format(expected)
+                        .withEncoding(Layouts.format(settings.layout()).encoding()),
+                expected.columns());
+        Layout other = mayDrift ? new Drift(source, given, null, hint).ofOtherType() : null;
+        if (other == null) {
+            throw new RefusedException(refusal);
+        }
+        return drifted(other);
     }
 
     private Fit drifted(Layout other) throws IOException {

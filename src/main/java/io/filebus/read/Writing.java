@@ -50,6 +50,8 @@ public final class Writing {
             case CSV -> new CsvStyle(format, columns);
             case FIXED -> new FixedStyle(format, columns);
             case XLSX, JSON, JSONL, XML -> null;
+            case HTML, SPREADSHEETML ->
+                throw new RefusedException("Filebus does not write " + type.word() + ". Use xlsx.");
             case TEXT, BINARY -> throw new RefusedException("A " + type.word() + " file holds one value, not rows.");
         };
         this.encoder = format.charset().newEncoder();
@@ -83,7 +85,7 @@ public final class Writing {
 
     public BlockWriter open(OutputStream out) throws IOException {
         return switch (type) {
-            case CSV, FIXED, TEXT, BINARY -> new LineWriter(out, format, requireNonNull(style));
+            case CSV, FIXED, HTML, SPREADSHEETML, TEXT, BINARY -> new LineWriter(out, format, requireNonNull(style));
             case XLSX -> new XlsxWriter(out, columns);
             case JSON -> JsonWriter.array(out, columns);
             case JSONL -> JsonWriter.lines(out, columns);

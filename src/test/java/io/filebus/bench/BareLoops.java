@@ -27,6 +27,9 @@ import org.apache.poi.util.XMLHelper;
 import org.apache.poi.xssf.eventusermodel.ReadOnlySharedStringsTable;
 import org.apache.poi.xssf.eventusermodel.XSSFReader;
 import org.apache.poi.xssf.eventusermodel.XSSFSheetXMLHandler;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.StreamParser;
 import org.openjdk.jmh.infra.Blackhole;
 import org.xml.sax.InputSource;
 import tools.jackson.core.JsonParser;
@@ -102,6 +105,33 @@ final class BareLoops {
                 Integer place = xml.next() == START_ELEMENT ? places.get(xml.getLocalName()) : null;
                 if (place != null) {
                     take(place, xml.getElementText());
+                }
+            }
+        }
+        return rows;
+    }
+
+    int jsoup(Path file) throws IOException {
+        try (var page = new StreamParser(Parser.htmlParser()).parse(Files.newBufferedReader(file), "")) {
+            for (Element row = page.selectNext("tr"); row != null; row = page.selectNext("tr")) {
+                for (int place = 0; place <= LAST; place++) {
+                    take(place, row.child(place).text());
+                }
+                if (row.previousSibling() != null) {
+                    row.previousSibling().remove();
+                }
+                row.remove();
+            }
+        }
+        return rows;
+    }
+
+    int aaltoOnXmlSpreadsheet(Path file) throws Exception {
+        try (InputStream in = Files.newInputStream(file)) {
+            int cells = 0;
+            for (XMLStreamReader xml = new InputFactoryImpl().createXMLStreamReader(in); xml.hasNext(); ) {
+                if (xml.next() == START_ELEMENT && xml.getLocalName().equals("Data")) {
+                    take(cells++ % texts.length, xml.getElementText());
                 }
             }
         }

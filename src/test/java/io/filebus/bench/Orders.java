@@ -12,9 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.poi.ss.usermodel.Cell;
@@ -38,6 +40,9 @@ final class Orders {
     private static final int ITEMS = 5;
     private static final List<String> WORDS =
             List.of("Łucja Wrona", "Tom Reed", "Málaga", "Ghent", "back door", "keep dry");
+
+    private static final String XML_SPREADSHEET = "<Workbook xmlns='urn:schemas-microsoft-com:office:spreadsheet'>"
+            + "<Worksheet Name='Orders'><Table>%s</Table></Worksheet></Workbook>";
 
     private Orders() {}
 
@@ -63,6 +68,14 @@ final class Orders {
                         out.write(lines);
                     }
                 }
+                case HTML ->
+                    tabulate(
+                            rows,
+                            out,
+                            "<table>%s</table>",
+                            "<tr>%s</tr>",
+                            value -> "<td>" + Values.text(value) + "</td>");
+                case SPREADSHEETML -> tabulate(rows, out, XML_SPREADSHEET, "<Row>%s</Row>", Orders::typedCell);
                 case JSONL -> {
                     for (int number = 0; number < ROWS * COPIES; number++) {
                         out.write("{" + fields(type, rows.get(number % ROWS), 0, NAMES.size()) + "}\n");
@@ -126,6 +139,24 @@ final class Orders {
 
     private static String word(Random random) {
         return WORDS.get(random.nextInt(WORDS.size()));
+    }
+
+    private static void tabulate(
+            List<List<Object>> rows, Writer out, String all, String row, Function<Object, String> cell)
+            throws IOException {
+        Function<List<?>, String> line =
+                values -> row.formatted(values.stream().map(cell).collect(Collectors.joining())) + "\n";
+        String lines = rows.stream().map(line).collect(Collectors.joining());
+        out.write(all.substring(0, all.indexOf("%s")) + line.apply(NAMES));
+        for (int copy = 0; copy < COPIES; copy++) {
+            out.write(lines);
+        }
+        out.write(all.substring(all.indexOf("%s") + 2));
+    }
+
+    private static String typedCell(Object value) {
+        String type = value instanceof Number ? "Number" : value instanceof Temporal ? "DateTime" : "String";
+        return "<Cell><Data Type='" + type + "'>" + Values.text(value) + "</Data></Cell>";
     }
 
     private static void nest(

@@ -12,7 +12,7 @@ final class ParseRaces {
     private ParseRaces() {}
 
     static void all() throws RunnerException {
-        for (String type : List.of("CSV", "FIXED", "XLSX", "XML", "JSON", "JSONL")) {
+        for (String type : List.of("CSV", "FIXED", "XLSX", "HTML", "SPREADSHEETML", "XML", "JSON", "JSONL")) {
             String benchmark = type.equals("CSV") || type.equals("FIXED") ? "FlatBenchmark" : "StructuredBenchmark";
             double filebus = seconds(benchmark + ".filebus", type);
             Race.report(

@@ -24,14 +24,14 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Rows a second from XLSX, XML, JSON and JSON Lines to typed values: Filebus with a layout, and a bare library loop. */
+/** Rows a second from workbooks, XML, JSON and JSON Lines to typed values: Filebus with a layout, and a bare library loop. */
 @State(Scope.Benchmark)
 @Fork(value = 1, jvmArgsAppend = "-Xmx256m")
 @Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 3, time = 1)
 @OperationsPerInvocation(Orders.ROWS * Orders.COPIES)
 public class StructuredBenchmark {
-    @Param({"XLSX", "XML", "JSON", "JSONL"})
+    @Param({"XLSX", "HTML", "SPREADSHEETML", "XML", "JSON", "JSONL"})
     public FormatType type;
 
     private Path file;
@@ -67,6 +67,8 @@ public class StructuredBenchmark {
         Orders.check(
                 switch (type) {
                     case XLSX -> loops.aaltoOnSheet(file);
+                    case HTML -> loops.jsoup(file);
+                    case SPREADSHEETML -> loops.aaltoOnXmlSpreadsheet(file);
                     case XML -> loops.aalto(file);
                     default -> loops.jackson(file);
                 });

@@ -239,4 +239,34 @@ class FixedReadingTest {
             }
         }
     }
+
+    @Test
+    void aLineThatWasPaddedInTheOtherUnitIsABadRow() throws IOException {
+        String layout = "{`format`: {`header`: false, `widthUnit`: `%s`}, `columns`: [{`name`: `town`, `width`: 6},"
+                + " {`name`: `code`, `type`: `String`, `width`: 4}]}";
+        Read inBytes = Read.of("Graz  8010\nKöln 5066\nLinz  4020\n", layout.formatted("characters"));
+        assertThat(inBytes.rows()).containsExactly("Graz|8010", "Linz|4020");
+        assertThat(inBytes.rejects().getFirst().reason()).contains("format.widthUnit to bytes");
+
+        Read inCharacters = Read.of("Graz  801 \nZürich800 \n", layout.formatted("bytes"));
+        assertThat(inCharacters.rows()).containsExactly("Graz|801");
+        assertThat(inCharacters.rejects().getFirst().reason()).contains("format.widthUnit to characters");
+
+        assertThat(Read.of("Graz  8010\nKöln  506\nLinz  40\n", layout.formatted("characters"))
+                        .cleanRows())
+                .containsExactly("Graz|8010", "Köln|506", "Linz|40");
+    }
+
+    @Test
+    void fieldsThatTouchWaitForTheirBoundaries() throws IOException {
+        for (String file : List.of(
+                "0001Kowalczyk0125\n0002Berg     0980\n0003Lind     0007\n",
+                "20260412EUR000012500DE4711\n20260413USD000000990FR0815\n",
+                "000120260412000012500000000001000000000000EUR\n000220260413000000990000000002000000000000USD\n")) {
+            assertThatThrownBy(() -> Read.of(file), file).hasMessageContaining("fields touch");
+        }
+        assertThat(Read.of("GB29ABCD60161331926819\nGB82EFGH12345698765432\n", "{`format`: {`header`: false}}")
+                        .cleanRows())
+                .hasSize(2);
+    }
 }

@@ -23,7 +23,7 @@ public final class Archives {
     private static final int SMALL = 64 << 10;
 
     /** How gzip, 7z, RAR, bzip2, xz, Zstandard and tar start, and a zip whose first entry is no part of an office document. */
-    private static final Pattern PACKED = Pattern.compile(
+    public static final Pattern PACKED = Pattern.compile(
             "(?s)\\x1f\\x8b\\x08|7z\\xbc\\xaf|Rar!\\x1a|BZh.1AY&SY|\\xfd7zXZ|\\x28\\xb5\\x2f\\xfd|.{257}ustar(\\x00|  \\x00)"
                     + "|PK\\x03\\x04.{26}(?!\\[Content_Types]|\\[trash]|mimetype|(_rels|docProps|docMetadata|customXml|xl|word|ppt)[/\\\\])");
 

@@ -16,6 +16,7 @@ import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,13 +34,10 @@ public final class FixedRecords implements RecordReader {
     private final Cutter cutter;
     private final @Nullable MixedRecords mixed;
     private Lines lines;
-    private @Nullable Opener opener;
+    private @Nullable IOSupplier<Lines> opener;
+    private @Nullable WidthUnitCheck widthUnit;
     private @Nullable Boolean longerAsARule;
     private long firstOverlong;
-
-    private interface Opener {
-        Lines open() throws IOException;
-    }
 
     private FixedRecords(Format format, List<Column> columns) {
         List<Field> placed = Field.of(columns);
@@ -64,12 +62,13 @@ public final class FixedRecords implements RecordReader {
         int size = requireNonNullElse(format.bufferSize(), Text.BUFFER_SIZE);
         Charset charset = records.cutter.countsBytes() ? StandardCharsets.ISO_8859_1 : format.charset();
         int width = Boolean.FALSE.equals(format.lineFeeds()) ? requireNonNullElse(format.lineWidth(), records.end) : 0;
-        Opener opener = () -> {
+        IOSupplier<Lines> opener = () -> {
             Reader text = new Text(source, charset, firstLine, size);
             return new Lines(records.cutter.countsBytes() ? unmarked(text) : text, format, size, width, firstLine);
         };
         records.opener = opener;
-        records.lines = opener.open();
+        records.widthUnit = columns.isEmpty() ? null : new WidthUnitCheck(format, columns, records.cutter, opener);
+        records.lines = opener.get();
         return records;
     }
 
@@ -114,6 +113,9 @@ public final class FixedRecords implements RecordReader {
             }
         }
         checkLength(cells);
+        if (widthUnit != null && cells.size() > 0 && mixed == null) {
+            widthUnit.check(lines, cells);
+        }
         if (cells.fault() != null) {
             cells.raw(cutter.text(lines));
         }
@@ -186,7 +188,7 @@ public final class FixedRecords implements RecordReader {
     private boolean isLongerAsARule() throws IOException {
         if (longerAsARule == null && opener != null) {
             int balance = 0;
-            try (Lines first = opener.open()) {
+            try (Lines first = opener.get()) {
                 for (int i = 0; i < FIRST_LINES && first.next(); i++) {
                     balance += first.isBlankFrom(0) ? 0 : first.isBlankFrom(end) ? -1 : 1;
                 }

@@ -2,6 +2,7 @@ package io.filebus.format.xlsx;
 
 import io.filebus.bus.ExcelDates;
 import io.filebus.bus.Values;
+import io.filebus.format.workbook.SheetReader;
 import io.filebus.format.xml.XmlEvents;
 import java.io.IOException;
 import java.time.LocalDate;
@@ -52,14 +53,18 @@ final class Styles {
                 } else if (list.equals("cellXfs")) {
                     formatOfStyle.add(id == null ? "0" : id);
                 }
-                if (byFormat.size() + formatOfStyle.size() > MOST_STYLES) {
-                    throw Workbook.damaged("it has over a million styles");
-                }
+                checkCount(byFormat.size() + formatOfStyle.size());
                 xml.skip();
             }
         }
         xml.nextElement();
         formatOfStyle.forEach(id -> byStyle.add(byFormat.computeIfAbsent(id, Styles::shownByBuiltIn)));
+    }
+
+    static void checkCount(int styles) {
+        if (styles > MOST_STYLES) {
+            throw SheetReader.damaged("it has over a million styles");
+        }
     }
 
     private static Shown shownByBuiltIn(String id) {
@@ -76,7 +81,7 @@ final class Styles {
     }
 
     /** POI's own test takes a date format with quoted or escaped letters for a number. */
-    private static Shown shownBy(@Nullable String code) {
+    static Shown shownBy(@Nullable String code) {
         if (code == null || code.length() > LONGEST_CODE) {
             return Shown.NUMBER;
         }

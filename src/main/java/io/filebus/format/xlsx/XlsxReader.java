@@ -5,47 +5,30 @@ import io.filebus.format.Cells.Kind;
 import io.filebus.format.Limit;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
-import io.filebus.format.xlsx.Workbook.Sheet;
+import io.filebus.format.workbook.SheetReader;
+import io.filebus.format.workbook.Workbook;
+import io.filebus.format.workbook.Workbook.Sheet;
 import io.filebus.format.xml.XmlEvents;
 import io.filebus.layout.Format;
 import io.filebus.layout.Limits;
 import java.io.IOException;
-import java.util.List;
-import org.apache.poi.ss.util.CellReference;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows of one worksheet from A1, each up to its last value, with the row's number as its line. Formulas give the
- * result that was saved with them. An empty row has no cells; those after the last value or formula are not given.
- */
-public final class XlsxReader implements RecordReader {
-    /** Well above any spreadsheet's own limit, and few enough to count through at once. */
-    private static final int LAST_ROW = 1 << 24;
-
+/** The rows of a worksheet in an XLSX package. */
+public final class XlsxReader extends SheetReader {
     /** Null if the workbook stays open for its other sheets. */
-    private final @Nullable Workbook owned;
+    private final @Nullable XlsxWorkbook owned;
 
-    private final Limits limits;
     private final Styles styles;
     private final SharedStrings strings;
     private final XmlEvents xml;
     private boolean inRows;
 
-    /** The numbers of the last row given and of the last row found. */
-    private int given;
-
-    private int found;
-
-    /** The row found, where empty rows must be given before it. */
-    private final Cells afterGap = new Cells();
-
     private final CellTag tag = new CellTag();
-    private long uncalculated;
-    private String firstUncalculated = "";
 
-    private XlsxReader(Workbook workbook, Sheet sheet, Limits limits, @Nullable Workbook owned) throws IOException {
+    XlsxReader(XlsxWorkbook workbook, Sheet sheet, Limits limits, @Nullable XlsxWorkbook owned) throws IOException {
+        super(limits);
         this.owned = owned;
-        this.limits = limits;
         this.styles = workbook.styles();
         this.strings = workbook.strings();
         this.xml = workbook.cellsOf(sheet);
@@ -60,9 +43,9 @@ public final class XlsxReader implements RecordReader {
 
     public static RecordReader open(Source source, Format format) throws IOException {
         Limits limits = format.limitsInForce();
-        Workbook workbook = Workbook.open(source, limits);
+        XlsxWorkbook workbook = XlsxWorkbook.open(source, limits);
         try {
-            Sheet sheet = workbook.sheet(source instanceof Source.Worksheet one ? one.sheet() : format.sheet());
+            Sheet sheet = workbook.sheet(Workbook.wanted(source, format));
             return new XlsxReader(workbook, sheet, limits, workbook);
         } catch (IOException | RuntimeException e) {
             workbook.close();
@@ -70,34 +53,8 @@ public final class XlsxReader implements RecordReader {
         }
     }
 
-    /** For a look at one of several sheets. Closing the reader leaves the workbook open. */
-    public static RecordReader open(Workbook workbook, Sheet sheet, Limits limits) throws IOException {
-        return new XlsxReader(workbook, sheet, limits, null);
-    }
-
     @Override
-    public boolean next(Cells cells) throws IOException {
-        if (given < found) {
-            if (++given < found) {
-                cells.begin(given);
-            } else {
-                cells.set(afterGap);
-            }
-            return true;
-        }
-        if (!findRow(cells)) {
-            given = found;
-            return false;
-        }
-        if (++given < found) {
-            afterGap.set(cells);
-            cells.begin(given);
-        }
-        return true;
-    }
-
-    /** Reads on to the next row that has a value. */
-    private boolean findRow(Cells cells) throws IOException {
+    protected boolean readRow(Cells cells) throws IOException {
         while (inRows) {
             inRows = xml.nextElement();
             if (!inRows) {
@@ -107,21 +64,17 @@ public final class XlsxReader implements RecordReader {
                 }
             } else if (!xml.name().equals("row")) {
                 xml.skip();
-            } else if (readRow(cells)) {
+            } else {
+                readCells(cells);
                 return true;
             }
         }
         return false;
     }
 
-    private boolean readRow(Cells cells) throws IOException {
+    private void readCells(Cells cells) throws IOException {
         String stated = xml.attribute("r");
-        int number = stated == null ? found + 1 : StoredNumbers.whole(stated.toCharArray(), 0, stated.length());
-        if (number <= found || number > LAST_ROW) {
-            throw Workbook.damaged("after row " + found + " comes row " + stated);
-        }
-        found = number;
-        cells.begin(number);
+        begin(cells, stated == null ? row() + 1 : StoredNumbers.whole(stated.toCharArray(), 0, stated.length()));
         tag.column = -1;
         while (xml.nextElement()) {
             if (xml.name().equals("c")) {
@@ -130,14 +83,13 @@ public final class XlsxReader implements RecordReader {
                 xml.skip();
             }
         }
-        return cells.size() > 0 || cells.uncalculated() > 0;
     }
 
     private void readCell(Cells cells) throws IOException {
         int before = tag.column;
         tag.read(xml.element());
         if (tag.column <= before) {
-            throw Workbook.damaged("the cells of row " + found + " are out of order");
+            throw damaged("the cells of row " + row() + " are out of order");
         }
         boolean formula = false;
         boolean inline = false;
@@ -164,11 +116,9 @@ public final class XlsxReader implements RecordReader {
             } else {
                 addValue(cells, xml.text(), length);
             }
-            Limit.RECORD_SIZE.check(cells.length(), limits, found);
+            Limit.RECORD_SIZE.check(cells.length(), limits, row());
         } else if (formula && !(tag.stored == CellTag.Stored.TEXT && (saved || inline))) {
-            Limit.COLUMNS.check(tag.column + 1, limits, found);
-            cells.markUncalculated(tag.column);
-            firstUncalculated = uncalculated++ == 0 ? place() : firstUncalculated;
+            markUncalculated(cells, tag.column);
         }
     }
 
@@ -185,7 +135,7 @@ public final class XlsxReader implements RecordReader {
 
     private void addShared(Cells cells, int number) throws IOException {
         if (!strings.has(number)) {
-            throw Workbook.damaged("cell " + place() + " refers to a text that the workbook does not have");
+            throw damaged("cell " + place(tag.column) + " refers to a text that the workbook does not have");
         }
         strings.find(number);
         if (strings.length() > 0) {
@@ -193,26 +143,8 @@ public final class XlsxReader implements RecordReader {
         }
     }
 
-    /** Fills the gap before the current column. */
     private Cells reach(Cells cells) {
-        Limit.COLUMNS.check(tag.column + 1, limits, found);
-        while (cells.size() < tag.column) {
-            cells.addAbsent();
-        }
-        return cells;
-    }
-
-    private String place() {
-        return CellReference.convertNumToColString(tag.column) + found;
-    }
-
-    @Override
-    public List<String> notes() {
-        return uncalculated == 0
-                ? List.of()
-                : List.of("Formulas that were saved without a result: " + uncalculated
-                        + ", the first in " + firstUncalculated
-                        + ". Open the workbook in a spreadsheet and save it to have them calculated.");
+        return reach(cells, tag.column);
     }
 
     @Override

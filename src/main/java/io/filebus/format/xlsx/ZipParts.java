@@ -1,6 +1,7 @@
 package io.filebus.format.xlsx;
 
 import io.filebus.format.archive.Zip;
+import io.filebus.format.workbook.SheetReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collections;
@@ -54,7 +55,7 @@ final class ZipParts implements ZipEntrySource {
     public InputStream getInputStream(ZipArchiveEntry entry) throws IOException {
         if (entry.getSize() > INDEX_SIZE
                 && (name(entry).endsWith(".rels") || name(entry).startsWith("["))) {
-            throw Workbook.damaged("its index " + entry.getName() + " is over 8 MB");
+            throw SheetReader.damaged("its index " + entry.getName() + " is over 8 MB");
         }
         return zip.source(entry).open();
     }

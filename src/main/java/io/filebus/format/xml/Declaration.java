@@ -45,7 +45,7 @@ public final class Declaration {
     }
 
     /** The document as UTF-8, with spaces in place of a declaration that may say otherwise. */
-    static InputStream blanked(Source source, Charset charset) throws IOException {
+    public static InputStream blanked(Source source, Charset charset) throws IOException {
         InputStream in = Utf8.open(source, charset);
         try {
             byte[] head = in.readNBytes(HEAD);

@@ -2,8 +2,11 @@ package io.filebus.web.designer;
 
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import io.filebus.project.OutputFile;
 import io.filebus.project.Transformer;
+import java.util.Arrays;
 import java.util.List;
 
 /** Which keys mean something, given the others. A key that has a value is always shown, so that it can be cleared. */
@@ -58,20 +61,20 @@ final class Relevance {
         boolean writes = owner == OutputFile.class;
         boolean readsFiles = !writes && owner != Transformer.class;
         boolean csv = type.equals("csv") || (type.isEmpty() && !readsFiles);
-        boolean grid = csv || is(type, "fixed", "xlsx");
+        boolean grid = csv || type.equals("fixed") || has(type, Trait.SHEETS);
         return switch (key) {
-            case "encoding" -> owner != Transformer.class && !is(type, "xlsx", "binary");
+            case "encoding" -> owner != Transformer.class && (type.isEmpty() || has(type, Trait.ENCODING));
             case "delimiter", "quote", "escape" -> csv;
             case "header" -> grid;
             case "headerRow", "headerRows", "skipRows", "footerRows", "skipPattern", "allRows" -> grid && readsFiles;
-            case "decimalSeparator", "thousandsSeparator" -> !is(type, "text", "binary");
-            case "nullWords", "trim" -> !writes && !is(type, "text", "binary");
-            case "sheet" -> type.equals("xlsx");
+            case "decimalSeparator", "thousandsSeparator" -> !has(type, Trait.ONE_VALUE);
+            case "nullWords", "trim" -> !writes && !has(type, Trait.ONE_VALUE);
+            case "sheet" -> has(type, Trait.SHEETS);
             case "spaced", "widthUnit", "lineFeeds", "lineWidth" -> type.equals("fixed");
             case "bufferSize", "recordTypes" -> type.equals("fixed") && !writes;
             case "lineEnd" -> writes && (csv || type.equals("fixed"));
             case "guardFormulas" -> writes && csv;
-            case "rowPath" -> is(type, "xml", "json", "jsonl");
+            case "rowPath" -> has(type, Trait.NODES);
             case "limits" -> !writes;
             default -> true;
         };
@@ -95,6 +98,10 @@ final class Relevance {
             case "required", "origin", "nullWords", "trim", "min", "max", "regex", "allowed", "unique" -> reads;
             default -> true;
         };
+    }
+
+    private static boolean has(String type, Trait trait) {
+        return Arrays.stream(FormatType.values()).anyMatch(known -> known.word().equals(type) && known.has(trait));
     }
 
     private static boolean is(String value, String... any) {

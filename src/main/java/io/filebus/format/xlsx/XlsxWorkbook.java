@@ -1,8 +1,12 @@
 package io.filebus.format.xlsx;
 
+import static io.filebus.format.workbook.SheetReader.damaged;
+
 import io.filebus.bus.RefusedException;
+import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.format.archive.Zip;
+import io.filebus.format.workbook.Workbook;
 import io.filebus.format.xml.XmlEvents;
 import io.filebus.layout.Limits;
 import java.io.Closeable;
@@ -20,9 +24,6 @@ import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.apache.commons.io.FilenameUtils;
-import org.apache.commons.io.IOCase;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.poi.ooxml.POIXMLException;
@@ -37,10 +38,7 @@ import org.apache.poi.openxml4j.opc.TargetMode;
 import org.jspecify.annotations.Nullable;
 
 /** An open XLSX package, transitional or strict: its worksheets, and the parts that their cells refer to. */
-public final class Workbook implements Closeable {
-    /** A worksheet. Chart sheets have no cells and are not listed. */
-    public record Sheet(String name, boolean hidden, String partId) {}
-
+public final class XlsxWorkbook implements Workbook {
     /** POI logs a stack trace for each fault that becomes a refusal here. The field keeps the setting from being collected. */
     private static final Logger POI_LOG = Logger.getLogger("org.apache.poi");
 
@@ -61,12 +59,12 @@ public final class Workbook implements Closeable {
     private @Nullable Styles styles;
     private @Nullable SharedStrings strings;
 
-    private Workbook(Limits limits) {
+    private XlsxWorkbook(Limits limits) {
         this.limits = limits;
     }
 
-    public static Workbook open(Source source, Limits limits) throws IOException {
-        var workbook = new Workbook(limits);
+    public static XlsxWorkbook open(Source source, Limits limits) throws IOException {
+        var workbook = new XlsxWorkbook(limits);
         try {
             workbook.load(source instanceof Source.Worksheet one ? one.workbook() : source);
             return workbook;
@@ -164,57 +162,20 @@ public final class Workbook implements Closeable {
         }
     }
 
+    /** Chart sheets have no cells and are not listed. */
+    @Override
     public List<Sheet> sheets() {
         return List.copyOf(sheets);
     }
 
-    /** No sheet's name can have these two characters. */
-    public static boolean isGlob(@Nullable String wanted) {
-        return wanted != null && (wanted.contains("*") || wanted.contains("?"));
-    }
-
-    /** The sheets whose names match in any letter case; at least one. */
-    public List<Sheet> matching(String glob) {
-        List<Sheet> found = sheets.stream()
-                .filter(sheet -> FilenameUtils.wildcardMatch(sheet.name().strip(), glob.strip(), IOCase.INSENSITIVE))
-                .toList();
-        if (found.isEmpty()) {
-            throw noSheet(glob);
-        }
-        return found;
-    }
-
-    /** The sheet of that name, in any letter case, or else at that position from 1. Null asks for the first, and a glob for its first match. */
-    public Sheet sheet(@Nullable String wanted) {
-        if (sheets.isEmpty()) {
-            throw new RefusedException("The workbook has no worksheet.");
-        }
-        if (wanted != null && isGlob(wanted)) {
-            return matching(wanted).getFirst();
-        }
-        String name = wanted == null ? sheets.getFirst().name() : wanted;
-        int position = name.matches("[0-9]{1,6}") ? Integer.parseInt(name) : 0;
-        return sheets.stream()
-                .filter(sheet -> sheet.name().equals(name))
-                .findFirst()
-                .or(() -> sheets.stream()
-                        .filter(sheet -> sheet.name().strip().equalsIgnoreCase(name.strip()))
-                        .findFirst())
-                .or(() -> position == 0
-                        ? Optional.empty()
-                        : sheets.stream().skip(position - 1L).findFirst())
-                .orElseThrow(() -> noSheet(name));
-    }
-
-    private RefusedException noSheet(String name) {
-        return new RefusedException("The workbook has no sheet \"" + name + "\". Its sheets are "
-                + sheets.stream().map(sheet -> '"' + sheet.name() + '"').collect(Collectors.joining(", "))
-                + ". Set sheet to one of them.");
+    @Override
+    public RecordReader rows(Sheet sheet) throws IOException {
+        return new XlsxReader(this, sheet, limits, null);
     }
 
     /** The sheet's XML, which is closed with the workbook at the latest. */
     XmlEvents cellsOf(Sheet sheet) throws IOException {
-        PackagePart part = byId.get(sheet.partId());
+        PackagePart part = byId.get(sheet.id());
         if (part == null) {
             throw damaged("the cells of its sheet \"" + sheet.name() + "\" are missing");
         }
@@ -258,11 +219,6 @@ public final class Workbook implements Closeable {
                 part.getInputStream(),
                 limits,
                 "the workbook's part " + part.getPartName().getName());
-    }
-
-    static RefusedException damaged(String detail) {
-        return new RefusedException(
-                "The workbook is damaged: " + detail + ". Open it in a spreadsheet and save it again.");
     }
 
     @Override
