@@ -170,19 +170,21 @@ final class AmountPattern {
 
     /** Whether so many numbers bear the pattern out. */
     boolean isProved(long count) {
-        if (typeGiven) {
-            return !isSideInDoubt() && (unit == null || withUnit * 2 > count);
-        }
         boolean money = unit == null
                 || cents
                 || !unit.matches("[A-Za-z]+")
                 || (unitApart && (PLAIN_CODES.contains(unit) || SHORT_NAMES.contains(unit)));
-        // 7.50 H may be hours, and 12 DR a code.
+        boolean oneCurrency = typeGiven ? unit == null || withUnit * 2 > count : !mayHaveSeveralCurrencies(count);
+        return money && oneCurrency && (sides == null || areSidesProved(sides));
+    }
+
+    /** 7.50 H may be hours, and 12 DR a code. */
+    private boolean areSidesProved(Sides words) {
         boolean both = credits > 0 && debits > 0;
-        boolean sided = sides == null
-                || (sides.credit.length() == 1 ? both && cents : cents || unit != null)
-                || (both && sides.credit.length() > 2);
-        return money && sided && !isSideInDoubt() && !mayHaveSeveralCurrencies(count);
+        if (words.credit.length() == 1) {
+            return cents && unmarked == 0 && (both || typeGiven);
+        }
+        return !isSideInDoubt() && (cents || unit != null || both);
     }
 
     /** Where only credits are marked, as on a card's statement, they may be the negative ones. */

@@ -21,6 +21,11 @@ final class NumberTally {
     private static final Pattern IP_ADDRESS = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
     private static final int LONG_DIGITS = 18;
     private static final int PHONE_LENGTH = 11;
+    private static final int GROUP = 3;
+
+    /** The 17 digits that programs print of a Double, and the mark. */
+    private static final int PRINTED_LENGTH = 18;
+
     private static final long SURE_IN_DOUBLE = 1_000_000_000_000_000L;
 
     /** A number with more places than this came from floating point. */
@@ -100,6 +105,10 @@ final class NumberTally {
             count++;
             return true;
         }
+        if (at > first && at < to && !own && addFraction(text, first, at, to, digits == 0)) {
+            code |= zeroFirst;
+            return true;
+        }
         plain |= at == to;
         code |= !own
                 && at == to
@@ -124,6 +133,29 @@ final class NumberTally {
         if (addresses == count && IP_ADDRESS.matcher(cells.text(cell).strip()).matches()) {
             addresses++;
         }
+        count++;
+        return true;
+    }
+
+    /** Counts digits with a mark at {@code at} that cannot group thousands, as most fractions are; false for any other text. */
+    private boolean addFraction(char[] text, int from, int at, int to, boolean belowOne) {
+        int places = to - at - 1;
+        boolean marked = (text[at] == '.' || text[at] == ',') && places > 0 && places != GROUP;
+        int most = belowOne ? PRINTED_LENGTH + GROUP : PRINTED_LENGTH;
+        if (!marked || to - from > most || !amounts.isEmpty() || given.pattern() != null) {
+            return false;
+        }
+        boolean zero = belowOne;
+        for (int i = at + 1; i < to; i++) {
+            if (text[i] < '0' || text[i] > '9') {
+                return false;
+            }
+            zero &= text[i] == '0';
+        }
+        Marked read = text[at] == '.' ? point : comma;
+        read.proofs++;
+        read.fractional = true;
+        zeros += zero ? 1 : 0;
         count++;
         return true;
     }

@@ -21,10 +21,18 @@ final class OddCells {
     /** Such as A7, 12b, XL or X, which are at home among whole numbers. */
     private static final Pattern LIKE_WHOLE = Pattern.compile("(?!TB[ACD]$|ERR$)\\p{Lu}{1,4}|\\p{L}|.*\\d.*");
 
+    /** Such as #DIV/0! or #WERT!, or the row of number signs that a narrow column shows. */
+    private static final Pattern SHEET_ERROR = Pattern.compile("#[¡¿]?[\\p{Lu}/0]{3,12}[!?]|#{4,}");
+
     private @Nullable Example first;
     private long count;
     private boolean likeFraction;
     private boolean likeWhole;
+
+    /** A spreadsheet's error says nothing of its column's type. */
+    static boolean isSheetError(String text) {
+        return text.startsWith("#") && SHEET_ERROR.matcher(text).matches();
+    }
 
     void add(Cells cells, int cell) {
         Example example = Example.of(cells, cell);

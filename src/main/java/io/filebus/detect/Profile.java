@@ -283,8 +283,13 @@ final class Profile {
             addText(text, cells.line());
             return;
         }
-        ownValues++;
         filled++;
+        if (numbers.count > 0 && given.type() == null) {
+            // A spreadsheet makes a date of a number that is typed with the wrong mark.
+            addOdd(cells, cell);
+            return;
+        }
+        ownValues++;
         for (ColumnType type : ColumnType.values()) {
             if (type.valueClass().isInstance(value)) {
                 ownTypes.add(type);
@@ -318,7 +323,13 @@ final class Profile {
             if (!nullWords.contains(word)) {
                 nullWords.add(word);
             }
-        } else {
+        } else if (!OddCells.isSheetError(word)) {
+            addOdd(cells, cell);
+        }
+    }
+
+    private void addOdd(Cells cells, int cell) {
+        if (!closed) {
             odd.add(cells, cell);
             closed = odd.areMany(values());
         }
@@ -337,7 +348,7 @@ final class Profile {
     }
 
     static boolean isNullWord(String word) {
-        return Shapes.of(word) == Shape.MISSING || TimePatterns.isZeroDate(word);
+        return Shapes.of(word) == Shape.MISSING || word.equalsIgnoreCase("missing") || TimePatterns.isZeroDate(word);
     }
 
     /** Says why a column that has numbers or dates is text all the same. */

@@ -24,6 +24,10 @@ final class TimePatterns {
     private static final Pattern YEAR_FIRST = Pattern.compile("\\d{4}([-/ ])\\p{L}{3,12}\\1\\d{1,2}");
     private static final Pattern EAST_ASIAN = Pattern.compile("\\d{4}([年년] ?)\\d{1,2}([月월] ?)\\d{1,2}([日일])");
     private static final Pattern WEEKDAY = Pattern.compile("(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)([a-z]*)(,? )(.+)");
+
+    /** From one time to another, which only looks like a time with an offset. */
+    private static final Pattern SPAN = Pattern.compile("\\d+[:.]\\d\\d ?-\\d\\d:\\d\\d");
+
     private static final Pattern UNIX = Pattern.compile("\\w{3} \\w{3} \\d\\d [\\d:]{8} ([A-Z]{3,4}) \\d{4}");
     private static final Pattern ZERO_DATE =
             Pattern.compile("(0000[-/.]00[-/.]00|00[-/.]00[-/.]0000|00000000)([ T]00:00(:00(\\.0+)?)?)?");
@@ -59,6 +63,9 @@ final class TimePatterns {
         }
         ColumnType type = time.group("offset") == null && zone == null ? ColumnType.DATE_TIME : ColumnType.INSTANT;
         String gap = time.group("gap");
+        if (!gap.equals("T") && SPAN.matcher(time.group("clock")).matches()) {
+            return guesses;
+        }
         for (String date : dates(time.group("date"))) {
             boolean standard = iso && date.equals(ISO_DATE) && (gap.equals("T") || gap.equals(" "));
             // With the day of the week, a pattern takes only the one form of an offset that it names.

@@ -34,6 +34,7 @@ public final class Flow {
     private final Set<String> awaited;
     private final @Nullable Set<String> usedColumns;
     private final @Nullable Set<String> typedColumns;
+    private final Set<String> computedColumns;
 
     Flow(Project project, Operator input, List<Operator.Step> steps, List<Flow> preliminaries, Set<String> awaited) {
         this.project = project;
@@ -50,6 +51,10 @@ public final class Flow {
                         steps.stream()
                                 .filter(step -> !(step instanceof OutputTable || step instanceof Distinct))
                                 .toList());
+        this.computedColumns = Stream.concat(
+                        steps.stream().flatMap(step -> Uses.of(step, project).bareNames()),
+                        of(OutputParameters.class).flatMap(output -> Uses.of(output, project).columns().values().stream()))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     public Project project() {
@@ -108,6 +113,11 @@ public final class Flow {
     /** Whether an expression, a total, a parameter, a written file or a message may depend on an input column's type. */
     public boolean needsTypeOf(String column) {
         return typedColumns == null || typedColumns.contains(column);
+    }
+
+    /** Whether an expression or a parameter may depend on an input column's very type, and not just on its being a number. */
+    public boolean computesWith(String column) {
+        return computedColumns.contains(column);
     }
 
     /** Passes over the same input that only set parameters, to be run in order before this one. */

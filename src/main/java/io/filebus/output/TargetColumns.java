@@ -61,22 +61,28 @@ public final class TargetColumns {
             return false;
         }
         Taking taking = agreed(column.name());
-        return taking != null && taking.type() == ColumnType.STRING;
+        return taking != null && taking.type() == ColumnType.STRING && !flow.needsTypeOf(column.name());
     }
 
     private @Nullable TargetType typed(Column column) {
         Taking taking = agreed(column.name());
         ColumnType type = taking == null ? null : taking.type();
-        return taking == null || type == null || type == ColumnType.STRING || type == ColumnType.BLOB
-                ? null
-                : new TargetType(type, taking.chosen());
+        if (taking == null || type == null || type == ColumnType.STRING || type == ColumnType.BLOB) {
+            return null;
+        }
+        if (!flow.needsTypeOf(column.name())) {
+            return new TargetType(type, taking.chosen());
+        }
+        // A total, a file or a message has a whole number alike as a Decimal, and would lose its leading zeros.
+        boolean widens = column.type() == ColumnType.INTEGER && type != ColumnType.INTEGER && type.isNumber();
+        return widens && !flow.computesWith(column.name()) ? new TargetType(ColumnType.DECIMAL, false) : null;
     }
 
     /** Null unless all tables that take the column take it as one type. */
     private @Nullable Taking agreed(String name) {
         List<Taking> takings =
                 tables.stream().flatMap(table -> table.apply(name).stream()).toList();
-        if (takings.isEmpty() || flow.needsTypeOf(name)) {
+        if (takings.isEmpty()) {
             return null;
         }
         ColumnType type = takings.getFirst().type();

@@ -107,6 +107,18 @@ class LearnedTypesIT extends StockFeed {
     }
 
     @Test
+    void aLearnedIntegerThatIsAlsoWrittenToAFileTakesFractionsButKeepsItsCheck() {
+        erp.execute("create table stock (id text, qty numeric(9, 2))");
+        feed.manual("", Feed.table(connection, "stock", ""), "{'name':'out','type':'outputFile','from':'in','connection':'" + feed.name() + "','folder':'out','fileName':'${fileName}.csv'}");
+        load("a.csv", "A,1\n", MONDAY);
+        load("b.csv", "B,10.50\n", TUESDAY);
+        load("c.csv", "C,007\n", TUESDAY);
+
+        assertThat(stock()).containsExactly("A|1.00", "B|10.50");
+        assertThat(reason("c.csv")).contains("leading zeros");
+    }
+
+    @Test
     void aColumnThatWasEmptyAtFirstGivesWayToADateColumn() {
         erp.execute("create table stock (id text, qty date)");
         feed.manual("", Feed.table(connection, "stock", ""));

@@ -2,6 +2,7 @@ package io.filebus.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.format.xlsx.Books;
 import io.filebus.bus.ColumnType;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
@@ -59,6 +60,7 @@ class SpelledValuesTest {
             ٣٤٥|١٢٫٥                                          => 345|12.5
             ２０２６／０５／１７                              => 2026-05-17
             1.5|inf|NaN                                       => 1.5|Infinity|NaN
+            18|missing                                        => 18|
             17.05.2026|00.00.0000                             => 2026-05-17|
             17-MAY-26 01.30.00.250000 PM                      => 2026-05-17T13:30:00.25
             2026-05-17-13.30.00.000000                        => 2026-05-17T13:30:00
@@ -102,7 +104,7 @@ class SpelledValuesTest {
                 "(1)|(2)",
                 "51 824 753 556|53 004 085 616",
                 "1234-01-02|4711-10-12",
-                "17/05/2569",
+                "17/05/2569", "17.05.2026 09:00-11:00",
                 "2026-05-17 13:30:00 IST",
                 "1|INF",
                 "inf|0.12345678901234567891"
@@ -143,6 +145,26 @@ class SpelledValuesTest {
             assertThat(read.faults())
                     .isEqualTo(type == ColumnType.STRING ? List.of() : List.of((place + 2) + " v " + odd));
         }
+    }
+
+    @Test
+    void aSpreadsheetsErrorIsABadRowAmongAnyNumberOfValues() throws IOException {
+        assertThat(Read.of("v;n\n1,5;1\n#WERT!;2\n#DIV/0!;3\n").faults()).containsExactly("3 v #WERT!", "4 v #DIV/0!");
+    }
+
+    @Test
+    void aStatedTypeTakesNoLetterForASignOrCurrency() throws IOException {
+        assertThat(stating("`type`: `Integer`", "4|5D").faults()).containsExactly("3 v 5D");
+        assertThat(stating("`type`: `Decimal`", "4.50|1.25 S").faults()).containsExactly("3 v 1.25 S");
+        assertThat(stating("`type`: `Integer`", "TOP10|TOP20").faults()).hasSize(2);
+    }
+
+    @Test
+    void aDateAmongASheetsAmountsIsABadRow() throws IOException {
+        String amounts = Books.row("a", "1.25").repeat(20);
+        String date = Books.row("b").replace("</row>", "<c t='d'><v>2026-05-01</v></c></row>");
+        Read read = Read.of(Books.book(Books.row("name", "v") + amounts + date + amounts), Read.settings("{}"));
+        assertThat(read.faults()).containsExactly("22 v 2026-05-01");
     }
 
     @Test
