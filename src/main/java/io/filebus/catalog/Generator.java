@@ -144,6 +144,7 @@ final class Generator {
                 .footerRows(null)
                 .skipPattern(null)
                 .allRows(null)
+                .table(null)
                 .build();
         return new Transformer(
                 plan.names().transformer(), plan.names().input(), envelope().content(), record, columns, kept);

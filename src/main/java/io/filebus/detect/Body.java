@@ -24,7 +24,7 @@ final class Body {
         this.filled = median(rows, Row::filled);
     }
 
-    /** Judges by the later of the rows, which are not blank, leaving out short ones and the top of later pages. */
+    /** Judges by the later of the rows, which are not blank, leaving out short ones and the top of later pages and tables. */
     static Body of(List<Row> rows) {
         int fullest = rows.stream().mapToInt(Row::filled).max().orElse(0);
         Set<String> wordings = new HashSet<>();
@@ -32,7 +32,9 @@ final class Body {
                 !rows.isEmpty() && rows.reversed().stream().limit(LAST_ROWS).anyMatch(Row::hasValue);
         List<Row> tabular = rows.stream()
                 .filter(row -> row.filled() >= Math.min(2, fullest) && !row.isRule())
-                .filter(row -> !valued || row.hasValue() || wordings.add(row.wording()))
+                .filter(row -> !valued
+                        || row.hasValue()
+                        || wordings.add(row.text(0).isEmpty() ? row.wording() : Remarks.wording(row.text(0))))
                 .toList();
         if (tabular.size() * 4 < rows.size() && rows.size() > 12) {
             tabular = rows;

@@ -24,6 +24,9 @@ record Delimiters(DialectTrial trial, double score, String evidence) {
     private static final Pattern COMMA_NUMBER =
             Pattern.compile("[-+−(]?(\\d{1,3}(,\\d{3}){1,9}(\\.\\d+)?|\\d[\\d. \u00a0]*(,\\d+)?)[-)]?");
 
+    /** A tab-separated field that starts with words in quotes and goes on. Few programs quote such fields. */
+    private static final Pattern QUOTED_WORDS = Pattern.compile("(?m)(^|\t)\"[^\"\t\r\n]++\" *+[^\"\\s]");
+
     /** What a file must score to be several columns rather than one. */
     private static final double ONE_COLUMN = 0.42;
 
@@ -73,7 +76,7 @@ record Delimiters(DialectTrial trial, double score, String evidence) {
             notes.add("There is no quote: fields start with a double quote that does not enclose them.");
         }
         if (given.escape() == null && trial.escape.equals("\\")) {
-            notes.add("The escape is a backslash: it stands before quotes or delimiters inside fields.");
+            notes.add("The escape is a backslash: it stands before quotes, delimiters or line breaks inside fields.");
         }
         return given.withDelimiter(trial.delimiter).withQuote(trial.quote).withEscape(trial.escape);
     }
@@ -158,7 +161,12 @@ record Delimiters(DialectTrial trial, double score, String evidence) {
             }
         }
         // One open quote is a file cut off or a bad row, which reading reports. Several, and none closed, are data.
-        return best.quoted == 0 && best.misquoted > 1 ? escaping(text, delimiter, "", given.escape()) : best;
+        boolean data = best.quoted == 0
+                && (best.misquoted > 1
+                        || (best.misquoted == 1
+                                && delimiter.equals("\t")
+                                && QUOTED_WORDS.matcher(text).find()));
+        return data ? escaping(text, delimiter, "", given.escape()) : best;
     }
 
     private static DialectTrial escaping(String text, String delimiter, String quote, @Nullable String escape) {
@@ -168,9 +176,30 @@ record Delimiters(DialectTrial trial, double score, String evidence) {
         }
         var backslash = new DialectTrial(text, delimiter, quote, "\\");
         boolean mendsWidths = backslash.agreeing() == backslash.widths.size()
+                && backslash.width >= doubled.width
                 && doubled.agreeing() < doubled.widths.size()
                 && backslash.misquoted <= doubled.misquoted;
-        return backslash.misquoted < doubled.misquoted || mendsWidths ? backslash : doubled;
+        boolean dump = backslash.misquoted == doubled.misquoted
+                && backslash.agreeing() * doubled.widths.size() >= doubled.agreeing() * backslash.widths.size()
+                && isDump(text, delimiter, quote);
+        return backslash.misquoted < doubled.misquoted || mendsWidths || dump ? backslash : doubled;
+    }
+
+    /** Whether the text has {@code \N} for null, as a database's dump does, and each other backslash escapes something. */
+    private static boolean isDump(String text, String delimiter, String quote) {
+        boolean nulls = false;
+        boolean escapes = false;
+        for (int at = text.indexOf('\\'); at >= 0 && at + 1 < text.length(); at = text.indexOf('\\', at + 2)) {
+            char next = text.charAt(at + 1);
+            if (next == 'N' && !delimiter.isEmpty() && text.startsWith(delimiter, at - delimiter.length())) {
+                nulls = true;
+            } else if (("\\\r\n" + delimiter + quote).indexOf(next) >= 0) {
+                escapes = true;
+            } else if (next != 'N') {
+                return false;
+            }
+        }
+        return nulls && escapes;
     }
 
     /** Takes in what always comes with the delimiter, as in {@code ||} and {@code ~|~}, or a space before quotes. */

@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.format.csv.Dialect;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -120,16 +121,20 @@ final class DialectTrial {
             int end = pastSpaces(pastClosingQuote(opening + quote.length()));
             if (end <= text.length() && (isLineEnd(end) || isDelimiter(end))) {
                 quoted++;
-                spacedQuotes += opening > start ? 1 : 0;
+                spacedQuotes += opening > start && text.charAt(start) == ' ' ? 1 : 0;
                 at = end;
                 return 1;
             }
             misquoted++;
         }
         while (!isLineEnd(at) && !isDelimiter(at)) {
-            at += isEscape(at) && !isLineEnd(at + 1) ? 2 : 1;
+            at += !isEscape(at) || at + 1 == text.length() ? 1 : text.startsWith("\r\n", at + 1) ? 3 : 2;
         }
-        return opens ? 0.2 : tidiness(opening, at);
+        int end = at;
+        while (end > opening && Dialect.isBlank(text.charAt(end - 1)) && isDelimiter(at)) {
+            end--;
+        }
+        return opens ? 0.2 : tidiness(opening, end);
     }
 
     /** Past the end of the text if the quote is never closed. */
@@ -176,7 +181,7 @@ final class DialectTrial {
 
     private int pastSpaces(int from) {
         int i = from;
-        while (i < text.length() && text.charAt(i) == ' ' && !isDelimiter(i)) {
+        while (i < text.length() && Dialect.isBlank(text.charAt(i)) && !isDelimiter(i)) {
             i++;
         }
         return i;

@@ -6,6 +6,7 @@ import java.util.Currency;
 import java.util.HashSet;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Signs in a row's own words that it heads a table. */
 public final class Headings {
@@ -76,6 +77,15 @@ public final class Headings {
 
     private static String stem(String text) {
         return text.replaceAll("\\d", "");
+    }
+
+    /** Whether a row is drawn under headings, with as many dashes as each has letters, or as Markdown does it. */
+    static boolean underlines(Row row, Row header) {
+        return row.filled() == header.filled()
+                && IntStream.range(0, row.size()).allMatch(cell -> {
+                    String text = row.text(cell);
+                    return text.equals("-".repeat(header.text(cell).length())) || text.matches(":?-{3,}:?");
+                });
     }
 
     /** Headings such as 2024, 2025, 2026. */

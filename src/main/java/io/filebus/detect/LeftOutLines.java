@@ -38,8 +38,7 @@ final class LeftOutLines {
             footer.clear();
         } else if (closing) {
             footer.add(line.row().texts());
-            closingNotes.add(line.shown() + " is " + role.description
-                    + ", and is not read as data; set format.footerRows to 0 if it is data.");
+            closingNotes.add(line.shown() + " is " + role.description + ", and is not read as data.");
         } else if (!tallies.containsKey(role)) {
             tallies.put(role, new Tally(line.shown()));
         } else if (tallies.get(role).more++ < MOST_LISTED) {
@@ -55,8 +54,12 @@ final class LeftOutLines {
     /** The line says nothing of the columns, as the file is refused. */
     void doubt(ReportLine line, String sentence) {
         omit(line);
-        doubt = doubt == null ? sentence : doubt;
+        doubt(sentence);
         footer.clear();
+    }
+
+    void doubt(String sentence) {
+        doubt = doubt == null ? sentence : doubt;
     }
 
     boolean isLeftOut(long line) {
@@ -82,8 +85,7 @@ final class LeftOutLines {
         List<String> notes = new ArrayList<>();
         tallies.forEach((role, tally) -> {
             String lines = tally.next.stream().map(String::valueOf).collect(Collectors.joining(", "));
-            notes.add(tally.first + " is " + role.description + ", and is not read as data"
-                    + (role == LineRole.MATCHED ? "." : "; set format.allRows to true if it is data.")
+            notes.add(tally.first + " is " + role.description + ", and is not read as data."
                     + (tally.more == 0
                             ? ""
                             : " The same goes for " + Notes.count(tally.more, "more line") + ": " + lines

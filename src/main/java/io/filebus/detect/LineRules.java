@@ -31,6 +31,9 @@ final class LineRules {
     /** Whether something has ended the rows since the last of them: a blank record, a rule or totals. */
     private boolean apart;
 
+    /** Where the first row has a text and nothing else, as long as no other row lacks a cell; else -1. */
+    private int headingCell = -1;
+
     /** Whether a row has started with {@code #}. */
     private boolean hashed;
 
@@ -62,6 +65,11 @@ final class LineRules {
         }
     }
 
+    /** The last row. */
+    ReportLine last() {
+        return ReportLine.of(0, last, null, true, false);
+    }
+
     boolean hasRows() {
         return sums.rows() > 0;
     }
@@ -70,6 +78,11 @@ final class LineRules {
     void data(Cells cells, boolean afterBlank) {
         if (afterBlank) {
             sums.mark();
+        }
+        if (sums.rows() == 0) {
+            headingCell = usual.size() > 2 && cells.filled() > 0 ? loneText(new Row(0, cells)) : -1;
+        } else if (headingCell >= 0 && new Row(0, cells).filled() < body.filled()) {
+            headingCell = -1;
         }
         sums.add(cells);
         totals.added(cells);
@@ -96,6 +109,15 @@ final class LineRules {
             before = before == LineRole.TOTAL && role == LineRole.RULE ? before : role;
         }
         return role;
+    }
+
+    /** Whether a line has one text, as only the first under the header had, with full rows between them. */
+    boolean isGroupHeading(ReportLine line) {
+        return headingCell >= 0 && sums.rows() > 2 && loneText(line.row()) == headingCell;
+    }
+
+    private static int loneText(Row row) {
+        return row.filled() == 1 ? row.first(Shape.TEXT) : -1;
     }
 
     /** Whether a line has headings of its own, where the table has values or its own headings. */
@@ -139,8 +161,16 @@ final class LineRules {
         if (closing && count >= sums.rows() && count <= sums.rows() + 2 && count > 0 && isTrailer(line, count)) {
             return LineRole.TRAILER;
         }
+        if (closing && isCountOfRows(line)) {
+            return LineRole.TRAILER;
+        }
+        boolean underRemark = closing && (before == LineRole.REMARK || before == LineRole.TRAILER);
+        if (underRemark && !line.inPlace() && (Remarks.isSentence(line.text()) || loneText(row) >= 0)) {
+            return LineRole.REMARK;
+        }
         boolean mayBeRemark = apart || !isSparse(line) || Remarks.isSureRemark(line.text());
-        if ((isShort(line) || !line.padded()) && mayBeRemark && Remarks.isRemark(line.text())) {
+        boolean brief = isShort(line) || !line.padded() || (usual.size() > 1 && row.size() == 1);
+        if (brief && mayBeRemark && Remarks.isRemark(line.text())) {
             boolean outside = apart || !line.inPlace() || body.labels(row) > 0;
             if (outside || Remarks.isSureRemark(line.text()) || (closing && isClosingRemark(line))) {
                 return LineRole.REMARK;
@@ -187,6 +217,14 @@ final class LineRules {
                 && !row.words().getFirst().endsWith(":");
     }
 
+    /** Words in any language with the number of rows, set off as no row is: "(12 filas)", "Anzahl: 12". */
+    private boolean isCountOfRows(ReportLine line) {
+        String text = line.text();
+        boolean setOff = (text.startsWith("(") && text.endsWith(")")) || (usual.size() > 1 && text.contains(":"));
+        boolean lone = type.has(Trait.WIDTHS) ? !line.padded() : loneText(line.row()) >= 0;
+        return lone && (setOff || (apart && !line.inPlace())) && Remarks.onlyNumber(text) == sums.rows();
+    }
+
     /** As the last step of a log is. A trailer has less to say. */
     private boolean isRowNamedEnd(ReportLine line) {
         return fits(line) && line.row().filled() > 2 && line.row().text(0).equalsIgnoreCase("end");
@@ -224,7 +262,14 @@ final class LineRules {
         }
         boolean words = line.text().contains(" ");
         boolean sentence = Remarks.isSentence(line.text()) && !isSparse(line) && !body.isWordy(row.first(Shape.TEXT));
-        boolean unlikeRow = apart || (misplaced && (words || usual.size() > 1)) || sentence;
+        int lone = loneText(row);
+        boolean heading = lone >= 0
+                && body.filled() > 1
+                && (body.shape(lone) == Shape.EMPTY || (Remarks.isCaption(line.text()) && !body.isWordy(lone)));
+        boolean unlikeRow = apart || (misplaced && (words || usual.size() > 1)) || sentence || heading;
+        if (!unlikeRow && !closing && lines.size() == 1 && line.inPlace() && isGroupHeading(line)) {
+            return LineRole.DOUBT;
+        }
         return unlikeRow && line.inPlace() && row.has(Shape.TEXT) && usual.size() > 1 ? LineRole.TEXT : LineRole.DATA;
     }
 

@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.bus.RefusedException;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.format.csv.CsvRecords;
@@ -16,6 +17,7 @@ import io.filebus.format.xml.XmlCursor;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import io.filebus.memory.Memory;
 import java.io.IOException;
 import java.util.List;
@@ -30,6 +32,23 @@ public final class Readers {
 
     /** The format must have its type. CSV and workbooks give every cell, whatever the columns are. */
     public static RecordReader open(Source source, Format format, List<Column> columns) throws IOException {
+        String table = format.table();
+        if (table == null) {
+            return ofAll(source, format, columns);
+        }
+        if (!format.has(Trait.GRID) || format.has(Trait.WIDTHS)) {
+            throw new RefusedException("The file's type is "
+                    + Objects.requireNonNull(format.type()).word()
+                    + ", but format.table only chooses among the tables of a CSV file or a sheet.");
+        }
+        Tables.Span span;
+        try (RecordReader all = ofAll(source, format, columns)) {
+            span = Tables.find(all, table);
+        }
+        return new OneTable(ofAll(source, format, columns), span);
+    }
+
+    private static RecordReader ofAll(Source source, Format format, List<Column> columns) throws IOException {
         FormatType type = Objects.requireNonNull(format.type());
         Memory.neverMoreThan(MOST_BYTES_OF_CHARACTER * format.limitsInForce().maxRecordSize());
         return switch (type) {

@@ -20,6 +20,9 @@ final class Remarks {
                     + "|end of (the )?(report|file|data|list|export|statement|table)\\W*$|©|copyright (©|\\(c\\)|\\d{4})"
                     + "|(report |file )?(generated|exported|printed|created|extracted)"
                     + "( (on|at):? .{0,20}\\d| by:| ?:|.{0,30}\\d[-/.:]\\d)"
+                    + "|(erstellt|gedruckt|exportiert|wygenerowano|généré|imprimé|generado|generato|gerado|gegenereerd)"
+                    + "\\b.{0,12}\\d[-/.:]\\d|completion time: \\d|SQL> |(?<=\\()\\d+ rows?\\)$"
+                    + "|no (data|results|records|rows) (found|available|returned|to display)\\W*$"
                     + "|total (rows|records|lines|count|number)\\b|total ?: ?\\d).*)",
             FLAGS);
 
@@ -27,19 +30,22 @@ final class Remarks {
     private static final Pattern LIKELY = Pattern.compile(
             "\\W{0,8}((end|eof|trailer|trl|footer|" + COUNT + ")\\W{0,8}"
                     + "|((report |file )?(generated|exported|printed|created|extracted) (by|from|with) |end of "
-                    + "|(sources?|notes?|quelle|źródło|fuente|count|rows|records|row count|record count|elapsed) ?:).*)",
+                    + "|(sources?|(foot)?notes?|quelle|źródło|fuente|count|rows|records|row count|record count|elapsed) ?:).*)",
             FLAGS);
 
     private static final Pattern TITLE = Pattern.compile(
             ".*(\\b(report|export|extract|statement|list|listing|bericht|raport|rapport|informe)\\b|\\d[-/.]\\d\\d?[-/.]\\d|: ).*",
             FLAGS);
-    private static final Pattern TRAILER =
-            Pattern.compile("(t|trl|trailer|footer|end|eof|count|records|rows|totals?)\\W*0*(\\d{1,18})\\b.*", FLAGS);
+    private static final Pattern TRAILER = Pattern.compile(
+            "(t|trl|trailer|footer|end|eof|count|(number of |anzahl )?(records|rows|datensätze)|totals?)\\W*0*(?<count>\\d{1,18})\\b.*",
+            FLAGS);
 
     private static final char[][] STARTS = Stream.of("Generated", "Exported", "Extracted", "Printed", "Created")
             .map(String::toCharArray)
             .toArray(char[][]::new);
     private static final Pattern NUMBERS = Pattern.compile("[\\d\\s]+");
+
+    private static final Pattern ONE_NUMBER = Pattern.compile("\\D*+(\\d{1,18})\\D*+");
 
     private Remarks() {}
 
@@ -89,7 +95,23 @@ final class Remarks {
     /** The number that a record such as "TRAILER 120" gives, or -1. */
     static long count(String text) {
         Matcher trailer = TRAILER.matcher(text);
-        return trailer.matches() ? Long.parseLong(trailer.group(2)) : -1;
+        return trailer.matches() ? Long.parseLong(trailer.group("count")) : -1;
+    }
+
+    /** The number in a text that has one, or -1. */
+    static long onlyNumber(String text) {
+        Matcher number = ONE_NUMBER.matcher(text);
+        return number.matches() ? Long.parseLong(number.group(1)) : -1;
+    }
+
+    /** Such as "Store: North" or "* provisional", which is no name. */
+    static boolean isCaption(String text) {
+        return text.contains(": ") || text.endsWith(":") || text.startsWith("* ");
+    }
+
+    /** Whether a first cell marks the record that opens a file, as TRAILER marks the last. */
+    static boolean isOpeningRecord(String cell) {
+        return cell.equals("H") || cell.equals("HDR") || cell.equals("HEADER");
     }
 
     /** Whether a line starts as a comment does. A code such as {@code #4711} does not. */

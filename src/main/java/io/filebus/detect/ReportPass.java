@@ -50,6 +50,11 @@ final class ReportPass implements Closeable {
     private boolean afterBlank;
     private boolean ended;
 
+    /** A line in doubt above the first row. It is no row either way, so the answer can wait for the end. */
+    private @Nullable ReportLine opening;
+
+    private long firstPosition;
+
     ReportPass(RecordReader reader, Format format, UsualRow usual, @Nullable Cells header, LeftOutLines leftOut) {
         this.reader = reader;
         this.format = format;
@@ -69,7 +74,7 @@ final class ReportPass implements Closeable {
 
     /** Reads to the end if that may still show that a row was none. */
     void finish() throws IOException {
-        if (rules.totals().isWatching() && !Boolean.TRUE.equals(format.allRows())) {
+        if ((opening != null || rules.totals().isWatching()) && !Boolean.TRUE.equals(format.allRows())) {
             reach(Long.MAX_VALUE);
         }
     }
@@ -84,6 +89,7 @@ final class ReportPass implements Closeable {
             ended = true;
             judge(true);
             doubtLeading();
+            judgeEdges();
             return;
         }
         cells.shorten();
@@ -131,6 +137,7 @@ final class ReportPass implements Closeable {
 
     private void take(Held record) {
         taken = record.cells().line();
+        firstPosition = firstPosition == 0 ? record.position() : firstPosition;
         if (skipped != null && skipped.matcher(line(record).text()).find()) {
             judge(false);
             leftOut.add(line(record), LineRole.MATCHED, false);
@@ -180,6 +187,9 @@ final class ReportPass implements Closeable {
             judged = line.cells().line();
             if (isHeader(line.cells())) {
                 leftOut.omit(line);
+            } else if (role == LineRole.DOUBT && !closing && line.row().position() == firstPosition) {
+                leftOut.omit(line);
+                opening = line;
             } else if (role == LineRole.DOUBT) {
                 leftOut.doubt(line, doubt(line, i < footer ? 0 : lines.size() - i));
             } else if (role != LineRole.DATA && (i >= footer || !allRows)) {
@@ -197,12 +207,43 @@ final class ReportPass implements Closeable {
         }
     }
 
+    /** What only all rows together show of the first and the last. */
+    private void judgeEdges() {
+        ReportLine first = opening;
+        if (first != null) {
+            LineRole role = rules.totals().ofOpening(first);
+            if (role == LineRole.DOUBT) {
+                leftOut.doubt(first, doubt(first, 0));
+            } else {
+                leftOut.add(first, role, false);
+            }
+        }
+        ReportLine last = rules.last();
+        ReportLine sum =
+                Boolean.TRUE.equals(format.allRows()) ? null : rules.totals().sumOfOthers(last);
+        if (sum != null && sum.cells().line() != last.cells().line()) {
+            leftOut.doubt(sum, doubt(sum, 0));
+        } else if (sum != null && format.footerRows() == null) {
+            leftOut.doubt(sum, doubt(sum, leftOut.footer().size() + 1));
+        }
+    }
+
     private String doubt(ReportLine line, int footerRows) {
+        if (footerRows == 0 && line.row().position() == firstPosition) {
+            long above = format.hasHeader()
+                    ? requireNonNullElse(format.headerRow(), 1) + requireNonNullElse(format.headerRows(), 1) - 1L
+                    : 0;
+            return line.shown() + " may be a row, or totals or a remark. Set format.skipRows to "
+                    + (firstPosition - above) + " to leave it out, or to 0 if it is data.";
+        }
+        if (rules.isGroupHeading(line)) {
+            return line.shown() + " may be a row with empty cells, or the heading of a group, like the first line under"
+                    + " the header. Set format.skipPattern to leave such lines out, or format.allRows to true if they"
+                    + " are data.";
+        }
         if (rules.startsTable(line)) {
-            return line.shown() + " starts another table. Set format.headerRow to "
-                    + line.row().position()
-                    + " to read that one, or format.footerRows to the number of its rows and header to read the one"
-                    + " above. If it is a row, set format.allRows to true.";
+            return line.shown() + " starts another table. " + Tables.advice(format, line.row())
+                    + " If it is a row, set format.allRows to true.";
         }
         return line.shown() + " may be a row, or totals or a remark. "
                 + (footerRows > 0

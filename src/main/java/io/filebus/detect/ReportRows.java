@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.filebus.format.Cells;
 import io.filebus.format.Source;
+import io.filebus.format.csv.Dialect;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import io.filebus.layout.Trait;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -34,6 +36,7 @@ public final class ReportRows implements Closeable {
     private final @Nullable Cells header;
     private final UsualRow usual;
     private final boolean asksAlways;
+    private final boolean doubtsQuotes;
     private final LeftOutLines leftOut = new LeftOutLines();
     private @Nullable ReportPass pass;
 
@@ -55,6 +58,8 @@ public final class ReportRows implements Closeable {
         this.cut = cut;
         this.header = header == null ? null : header.copy();
         this.usual = new UsualRow(requireNonNull(format.type()), titles, header, first.subList(0, wanted(first)));
+        this.doubtsQuotes =
+                format.has(Trait.DELIMITERS) && !Boolean.TRUE.equals(format.allRows()) && !StrayQuotes.areMeant(first);
         this.asksAlways = format.skipPattern() != null;
     }
 
@@ -88,18 +93,39 @@ public final class ReportRows implements Closeable {
     }
 
     private synchronized boolean isRowByItsLine(Cells cells) throws IOException {
-        if (pass == null) {
-            pass = new ReportPass(Readers.open(source, format, cut), format, usual, header, leftOut);
-        }
-        pass.reach(cells.line());
+        pass().reach(cells.line());
         if (leftOut.isText(cells.line()) && cells.fault() == null) {
             cells.fault(TEXT);
         }
         return !leftOut.isLeftOut(cells.line());
     }
 
-    /** To be called after the last record. */
-    public synchronized void finish() throws IOException {
+    private ReportPass pass() throws IOException {
+        if (pass == null) {
+            pass = new ReportPass(Readers.open(source, format, cut), format, usual, header, leftOut);
+        }
+        return pass;
+    }
+
+    /** To be called for each record that the next does not follow on the line after it. */
+    public synchronized void mayHaveLines(Cells record) {
+        if (doubtsQuotes) {
+            String doubt = StrayQuotes.doubt(record, Dialect.of(format), usual.body);
+            if (doubt != null) {
+                leftOut.doubt(doubt);
+            }
+        }
+    }
+
+    /** To be called after the last record, with that record, which may be large enough to be the sum of the others. */
+    public synchronized void finish(Cells last) throws IOException {
+        if (format.footerRows() == null && usual.mayBeSums(last)) {
+            pass().reach(Long.MAX_VALUE);
+        }
+        finish();
+    }
+
+    synchronized void finish() throws IOException {
         if (pass != null) {
             pass.finish();
         }

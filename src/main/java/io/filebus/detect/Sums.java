@@ -38,6 +38,11 @@ final class Sums {
         boolean isChance() {
             return sums == 1 && others > 0 && digits < 3;
         }
+
+        /** Whether so many digits agree that it takes no label to doubt a row. */
+        boolean isStriking() {
+            return rows > 2 && (others == 0 || sums > 2) && digits >= (sums > 1 ? 4 : 5);
+        }
     }
 
     /** A cell's number with the point and with the comma as the decimal mark, and half of its last place in each. */
@@ -88,6 +93,28 @@ final class Sums {
             }
         }
         return false;
+    }
+
+    /** Whether a number of the record is at least so many times the sum of its column. */
+    boolean isReachedBy(Cells cells, double times) {
+        for (int at = 0; at < Math.min(2 * cells.size(), sums.length); at++) {
+            if (at / 2 != counter && sums[at] != 0 && read(cells, at / 2) && value[at % 2] / sums[at] >= times) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** How one of the rows agrees with all the others. */
+    Match ofOne(Cells row) {
+        var alone = new Sums(sums.length / 2, counter);
+        alone.add(row);
+        return since(alone.here(), row, true);
+    }
+
+    /** With all rows. */
+    Match ofAll(Cells cells) {
+        return since(start, cells, true);
     }
 
     long rows() {

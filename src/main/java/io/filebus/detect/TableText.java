@@ -22,10 +22,10 @@ final class TableText {
     static String of(String text) {
         List<String> lines = text.lines().toList();
         List<String> kept = of(lines);
-        return kept.size() == lines.size()
-                        || kept.stream().filter(line -> !line.isBlank()).count() < 2
-                ? text
-                : String.join("\n", kept) + "\n";
+        long left = kept.stream().filter(line -> !line.isBlank()).count();
+        boolean headerAlone = left == 1
+                && Remarks.isSureRemark(text.strip().lines().toList().getLast().strip());
+        return kept.size() == lines.size() || (left < 2 && !headerAlone) ? text : String.join("\n", kept) + "\n";
     }
 
     static List<String> of(List<String> lines) {
@@ -61,6 +61,7 @@ final class TableText {
             return false;
         }
         return Shapes.isRule(text)
+                || text.startsWith("SQL> ")
                 || (Remarks.startsComment(text) && !text.startsWith("#  ") && !text.startsWith("#\t"))
                 || (!titles.isEmpty() && titles.contains(Remarks.wording(text)))
                 || (text.indexOf(' ') > 0 && !GAP.matcher(text).find() && Remarks.isRemark(text));
@@ -90,14 +91,21 @@ final class TableText {
             if (headings && !hasDigit(names) && hasDigit(top.get(header + 1))) {
                 int most = parts[header];
                 boolean unlike = IntStream.range(0, header)
-                        .allMatch(
-                                at -> parts[at] < most || (at == 0 && top.get(0).length() != names.length()));
+                        .allMatch(at -> parts[at] < most
+                                || (at == 0 && top.get(0).length() != names.length() && !isHeaderItself(lines, top)));
                 return unlike
                         ? top.subList(0, header).stream().map(Remarks::wording).collect(Collectors.toSet())
                         : Set.of();
             }
         }
         return Set.of();
+    }
+
+    /** Words alone, right above a row that has no numbers, are no title of that row. */
+    private static boolean isHeaderItself(List<String> lines, List<String> top) {
+        return !hasDigit(top.getFirst())
+                && lines.size() > 1
+                && lines.get(1).strip().equals(top.get(1));
     }
 
     private static boolean hasDigit(String line) {

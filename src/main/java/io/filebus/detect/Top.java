@@ -62,8 +62,9 @@ final class Top {
                     : new Found(null, position, Objects.requireNonNullElse(given.skipRows(), 0));
         }
         int index = named();
+        boolean isNamed = index >= 0;
         String evidence = "it has the names of the layout's columns";
-        if (index < 0) {
+        if (!isNamed) {
             index = likeliest();
             evidence = given.header() != null ? "it is the first row as wide as the data" : headerEvidence(index);
         }
@@ -71,7 +72,7 @@ final class Top {
             notes.add("There is no header: line " + rows.get(index).line() + " is like the lines below it.");
             return withoutHeader();
         }
-        doubtRowsAbove(index);
+        doubtRowsAbove(index, isNamed);
         titles(index);
         if (given.header() == null || index > 0) {
             notes.add("The header is line " + rows.get(index).line() + ": " + evidence + ".");
@@ -138,7 +139,9 @@ final class Top {
         }
         // A header may leave its first column unnamed, and the row under it is then data with a word for a number.
         int unnamedIndex = above.text(0).isEmpty() && body.labels(row) < 2 ? 1 : 0;
-        return (followsBlank(index) && row.filled() >= above.filled() && body.labels(row) >= body.labels(above))
+        boolean particulars = above.hasValue() && !Headings.isSeries(above) && !row.hasValue();
+        return (followsBlank(index)
+                        && (particulars || (row.filled() >= above.filled() && body.labels(row) >= body.labels(above))))
                 || new HashSet<>(row.words()).size() > new HashSet<>(above.words()).size() + unnamedIndex;
     }
 
@@ -178,9 +181,18 @@ final class Top {
                     && row.text(0).contains(" ");
         }
         return row.isRule()
+                || isOpeningRecord(row)
                 || (row.filled() == 1 && (row.size() < body.size() || row.reach() < body.filled()))
                 || (!body.isWide(row) && (row.size() < body.size() || body.filled() > 4))
                 || (row.size() < body.size() && index + 1 < rows.size() && followsBlank(index + 1));
+    }
+
+    /** Such as "HDR,20260314", if it is the only one and has fewer fields than a row. */
+    private boolean isOpeningRecord(Row row) {
+        return row.position() == 1
+                && row.size() < body.size()
+                && Remarks.isOpeningRecord(row.text(0))
+                && rows.stream().skip(1).noneMatch(other -> other.text(0).equals(row.text(0)));
     }
 
     private boolean followsBlank(int index) {
@@ -233,7 +245,11 @@ final class Top {
     }
 
     /** A line above the header is no title if it has all that a row has, as where files were joined or sorted. */
-    private void doubtRowsAbove(int index) {
+    private void doubtRowsAbove(int index, boolean isNamed) {
+        if (!isNamed && IntStream.range(0, index - 2).anyMatch(this::startsTable)) {
+            notes.doubt(rows.get(index).shown() + " starts another table. " + Tables.advice(given, rows.get(index)));
+            return;
+        }
         boolean apart = false;
         for (int i = index - 1; i >= 0; i--) {
             Row row = rows.get(i);
@@ -245,6 +261,21 @@ final class Top {
                 return;
             }
         }
+    }
+
+    /** Whether a line has headings, and two rows under them. Pairs such as "Account;4711" are no table. */
+    private boolean startsTable(int index) {
+        Row names = rows.get(index);
+        return names.filled() > 1
+                && names.filled() == names.reach()
+                && !names.hasValue()
+                && IntStream.of(index + 1, index + 2).allMatch(below -> {
+                    Row row = rows.get(below);
+                    return !followsBlank(below)
+                            && row.filled() == names.filled()
+                            && row.hasValue()
+                            && (row.filled() > 2 || row.shape(0).isValue());
+                });
     }
 
     private Found withHeader(int index) {
@@ -263,8 +294,7 @@ final class Top {
             if (kind == null) {
                 break;
             }
-            notes.warn(
-                    rows.get(i).shown() + " is " + kind + ", and is skipped; set format.skipRows to 0 if it is data.");
+            notes.warn(rows.get(i).shown() + " is " + kind + ", and is skipped.");
             last = rows.get(i).position();
         }
         return new Found(header, (int) upper.position(), height, stated != null ? stated : (int) (last - end));
@@ -285,14 +315,14 @@ final class Top {
                 && IntStream.of(Names.positions(expected, joined(upper, lower).texts()))
                         .allMatch(cell -> cell >= 0);
         if (found) {
-            notes.warn(lower.shown() + " is the lower half of the header; set format.headerRows to 1 if it is not.");
+            notes.warn(lower.shown() + " is the lower half of the header.");
         }
         return found;
     }
 
     private @Nullable String underHeader(int index, long headerEnd) {
         Row row = rows.get(index);
-        if (row.isRule()) {
+        if (row.isRule() || Headings.underlines(row, rows.get(index - 1))) {
             return "a rule";
         }
         if (index + 1 == rows.size() || body.hasValue(row)) {
@@ -342,12 +372,15 @@ final class Top {
 
     private boolean cannotBeData(Row row) {
         boolean sentence = row.words().getFirst().contains(" ");
-        return row.isRule() || (!body.hasValue(row) && sentence && (row.size() < body.size() || body.labels(row) > 0));
+        return row.isRule()
+                || isOpeningRecord(row)
+                || (!body.hasValue(row) && sentence && (row.size() < body.size() || body.labels(row) > 0));
     }
 
     private boolean isSurelyTitle(int index, int firstData) {
         Row row = rows.get(index);
         return row.isRule()
+                || isOpeningRecord(row)
                 || body.labels(row) > 0
                 || Remarks.isTitle(String.join(" ", row.words()))
                 || IntStream.rangeClosed(index + 1, firstData)

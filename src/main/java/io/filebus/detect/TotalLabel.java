@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,9 @@ record TotalLabel(Kind kind, String rest) {
         OPENING,
         CLOSING,
         /** An average, a count or the like. */
-        STATISTIC
+        STATISTIC,
+        /** Asterisks alone, with which SAP marks each level of totals. */
+        STARS
     }
 
     private static final Set<String> TOTALS = words("total totals subtotal subtotals grandtotal totale totali subtotale"
@@ -46,16 +49,17 @@ record TotalLabel(Kind kind, String rest) {
 
     private static final Set<String> CLOSES =
             words("closing ending neuer nouveau créditeur débiteur końcowe konečný" + " utgående záró исходящий");
-    private static final Set<String> STATISTICS =
-            words("average avg mean median count minimum maximum durchschnitt mittelwert moyenne średnia promedio");
+    private static final Set<String> STATISTICS = words(
+            "average avg mean median count minimum maximum durchschnitt mittelwert moyenne średnia promedio records rows datensätze");
 
     /** Words that go with those, and name nothing. */
     private static final Set<String> MODIFIERS = Stream.of(
                     OPENS,
                     CLOSES,
-                    words("grand sub sous overall page running net all report général general geral generale genel ara"
-                            + " i iš final initial available ledger account carried brought b c f as of at on the end"
-                            + " start period month statement am per vom zum au al finale całkowita końcowa"))
+                    words(
+                            "grand sub sous overall page running net all report général general geral generale genel ara"
+                                    + " i iš final initial available ledger account carried brought b c f as of at on the end"
+                                    + " start period month statement am per number record row anzahl vom zum au al finale całkowita końcowa"))
             .flatMap(Set::stream)
             .collect(Collectors.toUnmodifiableSet());
 
@@ -94,6 +98,9 @@ record TotalLabel(Kind kind, String rest) {
         if (text.length() > LONGEST) {
             return null;
         }
+        if (text.startsWith("*") && StringUtils.containsOnly(text, "* ")) {
+            return new TotalLabel(Kind.STARS, "");
+        }
         String lower = text.toLowerCase(Locale.ROOT).replace("i alt", "ialt");
         List<String> words = split(lower);
         List<String> rest = new ArrayList<>(words);
@@ -128,6 +135,9 @@ record TotalLabel(Kind kind, String rest) {
 
     /** Whether the characters are a label. For nearly all that are not, this takes a look at six of them. */
     static boolean isIn(char[] text, int start, int end) {
+        if (end > start && text[start] == '*') {
+            return of(new String(text, start, end - start)) != null;
+        }
         if (end - start < 3) {
             return end - start == 2 && text[start] >= FIRST_IDEOGRAPH && search(text, start, end);
         }

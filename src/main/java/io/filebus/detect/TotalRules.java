@@ -18,12 +18,16 @@ final class TotalRules {
     private final Sums sums;
     private boolean hadTotals;
     private boolean hadBalanceRow;
+    private boolean hadClosing;
     private int mostMissing;
 
     /** The last row that says "Total" and was taken for data, and where it stands. */
     private @Nullable ReportLine namesake;
 
     private Mark afterNamesake;
+
+    /** The first row, if it lacks its name. */
+    private @Nullable ReportLine nameless;
 
     TotalRules(UsualRow usual, Sums sums) {
         this.usual = usual;
@@ -40,10 +44,7 @@ final class TotalRules {
      */
     LineRole of(ReportLine line, Cells last, LineRole before, boolean closing) {
         Row row = line.row();
-        int cell = IntStream.range(0, row.size())
-                .filter(at -> row.shape(at) == Shape.TEXT && TotalLabel.of(row.text(at)) != null)
-                .findFirst()
-                .orElse(-1);
+        int cell = labelCell(row);
         TotalLabel label = TotalLabel.of(row.text(cell));
         Match match = sums.best(line.cells(), line.inPlace());
         LineRole role;
@@ -56,9 +57,14 @@ final class TotalRules {
             role = switch (label.kind()) {
                 case TOTAL -> label.isAlone() ? total(labelled, before, closing) : namedTotal(labelled, last, before);
                 case BALANCE, OPENING, CLOSING -> balance(labelled, last, closing);
+                case STARS -> starred(labelled);
                 case STATISTIC -> statistic(labelled, before, closing);
             };
         }
+        if (sums.rows() == 0 && role == LineRole.DATA && label == null && usual.missingKeys(line.cells()) > 0) {
+            nameless = line;
+        }
+        hadClosing |= role == LineRole.BALANCE && closing;
         hadTotals |= role == LineRole.TOTAL;
         hadBalanceRow |= role == LineRole.DATA && label != null && label.kind() == TotalLabel.Kind.BALANCE;
         return role;
@@ -72,9 +78,40 @@ final class TotalRules {
         return match != null && match.sums() > 0 && match.rows() > 1 ? line : null;
     }
 
-    /** Whether {@link #leading} may still find one. */
+    /** Whether {@link #leading} or {@link #sumOfOthers} may still find one at the top. */
     boolean isWatching() {
-        return namesake != null;
+        return namesake != null || nameless != null;
+    }
+
+    /** After the last row: it, or the first, if it has no label that is known but holds the sums of all others; or null. */
+    @Nullable
+    ReportLine sumOfOthers(ReportLine last) {
+        if (nameless != null) {
+            Match match = sums.ofOne(nameless.cells());
+            if (match.rows() > 1 && (match.sums() > 1 || match.digits() >= MANY_DIGITS)) {
+                return nameless;
+            }
+        }
+        Row row = last.row();
+        boolean bare = row.count(Shape.TEXT) == 1 && !row.has(Shape.MOMENT);
+        return bare && sums.ofOne(last.cells()).isStriking() ? last : null;
+    }
+
+    /** After the last row: the role of a line above the first that was in doubt, as only the rows under it can prove it. */
+    LineRole ofOpening(ReportLine line) {
+        TotalLabel label = TotalLabel.of(line.row().text(labelCell(line.row())));
+        if (label != null && label.kind() == TotalLabel.Kind.OPENING && hadClosing) {
+            return LineRole.BALANCE;
+        }
+        boolean total = label != null && label.kind() == TotalLabel.Kind.TOTAL && label.isAlone();
+        return total && sums.ofAll(line.cells()).sums() > 0 ? LineRole.TOTAL : LineRole.DOUBT;
+    }
+
+    private static int labelCell(Row row) {
+        return IntStream.range(0, row.size())
+                .filter(at -> row.shape(at) == Shape.TEXT && TotalLabel.of(row.text(at)) != null)
+                .findFirst()
+                .orElse(-1);
     }
 
     /** To be called when a row has been added to the sums. */
@@ -101,7 +138,9 @@ final class TotalRules {
             return proved ? LineRole.TOTAL : LineRole.DOUBT;
         }
         boolean counts = it.line().row().texts().contains(Long.toString(sums.rows()));
+        boolean ofNoRows = closing && sums.rows() == 0 && match.others() == 0 && !it.ownWords();
         if (it.misplaced()
+                || ofNoRows
                 || (it.unlike() && (counts || match.others() == 0))
                 || (before == LineRole.TOTAL && closing)) {
             return LineRole.TOTAL;
@@ -169,6 +208,20 @@ final class TotalRules {
         return edge || it.unlike() || emptier ? LineRole.DOUBT : LineRole.DATA;
     }
 
+    /** An asterisk is also a wildcard, or stands for a figure that is not given. */
+    private LineRole starred(Labelled it) {
+        boolean emptier = it.line().row().filled() < usual.body.filled();
+        if (it.match().sums() == 0
+                || it.ownWords()
+                || !it.line().row().words().getFirst().startsWith("*")) {
+            return LineRole.DATA;
+        }
+        if (emptier && (hadTotals || !it.match().isChance())) {
+            return LineRole.TOTAL;
+        }
+        return it.match().rows() > 1 && !it.match().isChance() ? LineRole.DOUBT : LineRole.DATA;
+    }
+
     private static LineRole statistic(Labelled it, LineRole before, boolean closing) {
         if (it.misplaced() || (before == LineRole.TOTAL && !it.ownWords() && (closing || it.unlike()))) {
             return LineRole.TOTAL;
@@ -183,11 +236,11 @@ final class TotalRules {
         }
         boolean marked = before == LineRole.RULE || before == LineRole.TOTAL;
         if (match.sums() == 0 || ((match.rows() < 2 || (match.isChance() && !closing)) && !marked && !hadTotals)) {
-            boolean nameless = usual.lacksAllKeys(line.cells());
-            if (marked || (nameless && line.row().filled() == 1 && isCarried(line.row(), last))) {
+            boolean keyless = usual.lacksAllKeys(line.cells());
+            if (marked || (keyless && line.row().filled() == 1 && isCarried(line.row(), last))) {
                 return LineRole.DOUBT;
             }
-            return nameless && usual.body.labels(line.row()) > 0 ? LineRole.TEXT : LineRole.DATA;
+            return keyless && usual.body.labels(line.row()) > 0 ? LineRole.TEXT : LineRole.DATA;
         }
         Row row = line.row();
         boolean bare = !row.has(Shape.MOMENT)

@@ -32,6 +32,7 @@ final class UsualRow {
     private final int size;
     private final int counter;
     private final String firstHeading;
+    private final Sums firstSums;
 
     /** The columns of numbers and dates that start with no letter. */
     private final int[] valued;
@@ -82,6 +83,8 @@ final class UsualRow {
         this.keys = first(names, MOST_KEYS);
         this.labelled = first(words, MOST_LABEL_COLUMNS);
         this.counter = ascends(plain, firstUsed) ? firstUsed : -1;
+        this.firstSums = new Sums(size, counter);
+        first.forEach(firstSums::add);
         this.keyIsValued = new boolean[keys.length];
         for (int i = 0; i < keys.length; i++) {
             keyIsValued[i] = values.get(keys[i]);
@@ -181,6 +184,11 @@ final class UsualRow {
         return Remarks.mayStart(text, cells.length());
     }
 
+    /** Whether a number of the last record is about as large as the sum of so many rows. Only one thread may ask. */
+    boolean mayBeSums(Cells last) {
+        return firstSums.isReachedBy(last, Math.max(0.49, last.line() / (4.0 * firstSums.rows())));
+    }
+
     /** Whether reading rejects the record, whatever its values are. */
     boolean isMisshapen(Cells cells) {
         return cells.fault() != null || (type.has(Trait.DELIMITERS) && cells.size() < Math.min(size, body.size()));
@@ -233,7 +241,7 @@ final class UsualRow {
         }
         int end = cells.end(0);
         return valued.length == 0
-                && (size < 2 || cells.filled() > 1)
+                && (size < 2 ? end == 0 || cells.chars()[0] != '(' : cells.filled() > 1)
                 && !(end > 2 && cells.chars()[0] < 'A' && Shapes.isRule(cells.text(0)))
                 && !(end > 0 && end == firstHeading.length() && firstHeading.equalsIgnoreCase(cells.text(0)));
     }

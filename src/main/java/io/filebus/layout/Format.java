@@ -30,6 +30,7 @@ public record Format(
         @Nullable List<String> nullWords,
         @Nullable Boolean trim,
         @Nullable String sheet,
+        @Nullable String table,
         @Nullable WidthUnit widthUnit,
         @Nullable Boolean lineFeeds,
         @Nullable Integer lineWidth,

@@ -108,6 +108,13 @@ final class LayoutCheck {
         only("skipPattern", format.skipPattern(), GRID);
         only("allRows", format.allRows(), GRID);
         regex("skipPattern", format.skipPattern());
+        String table = format.table();
+        only("table", table, GRID);
+        if (table != null) {
+            check(!format.has(WIDTHS), "table", "does not apply to fixed widths");
+            check(!table.matches("\\s*|0+"), "table", "expected a heading, a title, or a position from \"1\"");
+            check(!Boolean.FALSE.equals(format.header()), "table", "needs a header");
+        }
         check(!"".equals(format.skipPattern()), "skipPattern", "is empty, and would leave out every row");
         between("headerRows", format.headerRows(), 1, MOST_HEADER_ROWS);
         check(format.headerRows() == null || !Boolean.FALSE.equals(format.header()), "headerRows", "needs a header");

@@ -132,21 +132,37 @@ final class Grid implements RowMaker.Records, Closeable {
     /** The next record, which is valid until the next call, or null after the last. */
     @Override
     public @Nullable Cells next() throws IOException {
-        Cells cells = nextAboveFooter();
-        for (; cells != null && !isRow(cells); cells = nextAboveFooter()) {
+        ReportRows rows = report;
+        if (rows == null) {
+            return nextAboveFooter();
+        }
+        for (Cells cells = nextAboveFooter(); cells != null; cells = nextAboveFooter()) {
+            if (cells.line() > spare.line() + 1) {
+                rows.mayHaveLines(spare);
+                refuseDoubt();
+            }
+            if (isRow(cells)) {
+                return cells;
+            }
             refuseDoubt();
         }
-        if (cells == null && report != null) {
-            report.finish();
-            refuseDoubt();
-        }
-        return cells;
+        rows.mayHaveLines(current);
+        rows.finish(pieces == null || current.size() == 0 ? current : pieces.of(current));
+        refuseDoubt();
+        return null;
     }
 
+    /** With a report, the record before stays in {@code spare}, and after the end the last stays {@code current}. */
     private @Nullable Cells nextAboveFooter() throws IOException {
         if (footerRows == 0 && ahead.isEmpty()) {
-            ended = ended || !read(current);
-            return ended ? null : current;
+            Cells next = report == null ? current : spare;
+            ended = ended || !read(next);
+            if (ended) {
+                return null;
+            }
+            spare = report == null ? spare : current;
+            current = next;
+            return next;
         }
         if (!ended && ahead.size() <= footerRows) {
             ended = !read(spare);

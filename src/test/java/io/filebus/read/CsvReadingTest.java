@@ -168,7 +168,7 @@ class CsvReadingTest {
     void theFooterOfAFileBeyondTheSampleIsFoundToo(String footer) throws IOException {
         Read read = Read.of("sku,qty\n" + "A,1\n".repeat(70_000) + footer, SKU_QTY);
         assertThat(read.cleanRows()).hasSize(70_000).containsOnly("A|1");
-        assertThat(read.notes()).contains("Line 70002", "footerRows");
+        assertThat(read.notes()).contains("Line 70002", "not read as data");
         assertThat(read.reading().footer().getFirst()).endsWith("70000");
     }
 

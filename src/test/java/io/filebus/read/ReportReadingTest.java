@@ -64,6 +64,18 @@ class ReportReadingTest {
         day,text,sum,rest/2026-03-02,Rent,-5,45/2026-03-31,Closing balance,,45         => 2026-03-02|Rent|-5|45 => 3
         day;text;sum/02.03.2026;Miete;-5/03.03.2026;Lohn;7/;Endsaldo;97                => 2026-03-02|Miete|-5 2026-03-03|Lohn|7 => 4
         day,t,due/2026-03-02,a,5/2026-03-03,b,6/2026-03-31,Closing balance,97          => 2026-03-02|a|5 2026-03-03|b|6 => 4
+        day,t,due/2026-03-01,Opening balance,86/2026-03-02,a,5/2026-03-31,Closing balance,91 => 2026-03-02|a|5 => 2 4
+        clip,title,views/Total,,155/a,One,120/b,Two,35                                 => a|One|120 b|Two|35 => 2
+        part;site;t;qty/A;10;x;15/B;10;y;206/*;10;;221/C;20;z;4/*;20;;4/**;;;225       => A|10|x|15 B|10|y|206 C|20|z|4 => 4 6 7
+        id;qty/--;---/1;5/2;6/(2 filas)                                                => 1|5 2|6 => 2 5
+        name/------/Ann/Bo/(2 rows)                                                    => Ann Bo => 2 5
+        id,qty/:---,---:/1,5/2,6                                                       => 1|5 2|6 => 2
+        SQL> select a, b from t;//A,B/1,x/2,y//SQL> spool off                          => 1|x 2|y => 1 7
+        HDR;20260314/D;a;1/D;b;2/D;c;4/TRL;3                                           => D|a|1 D|b|2 D|c|4 => 1 5
+        t,qty,due/a,1,5/b,2,7/Anzahl Sätze: 2,,                                        => a|1|5 b|2|7 => 4
+        t,qty,due/a,1,5/b,4,7/Number of records,2,                                     => a|1|5 b|4|7 => 4
+        t,qty,due/a,1,5/b,2,7/Erstellt am 14.03.2026,,                                 => a|1|5 b|2|7 => 4
+        K-17;Anna;01.03.2026;2;15 EUR//day;t;due/14.03.2026;a;5/15.03.2026;b;7         => 2026-03-14|a|5 2026-03-15|b|7 => 1
         Stock,,Page 1/id,t,qty/1,a,5/2,b,6/Stock,,Page 2/id,t,qty/3,c,7                => 1|a|5 2|b|6 3|c|7 => 1 5 6
         `# a/# b, c/# d e f/#/# g/sku,qty/#4711,1/# by hand, twice/B,2/# end`          => `#4711|1 B|2` => 1 8 10
         sku,qty/A,1/-----,---/B,2//2 rows selected.                                    => A|1 B|2 => 3 6
@@ -117,6 +129,8 @@ class ReportReadingTest {
         name,city,qty/Ann,Oslo,1/Bo,Rome,2//Cy Young     => 5
         id,t,qty/1,a,1/2,b,2/Prices are net,,            => 4
         id,t,qty/1,a,1/Northern shops,,/2,b,2/3,c,4      => 3
+        sku,t,qty/A,a,1/Store: North,,/B,b,2/C,c,4       => 3
+        zone,t,qty/North,,/,a,1/,b,2/,c,4                => 2
         """)
     void textThatIsNotProvedToBeARemarkIsABadRow(String lines, long line) throws IOException {
         assertThat(read(lines, "{}").rejects()).singleElement().returns(line, reject -> reject.line());
@@ -133,8 +147,11 @@ class ReportReadingTest {
         vehicle,axles/TRUCK,3/CAR,2/TRAILER,4                   => 4 => footerRows => 0    => 3
         zone,shop,qty/N,a,1/N,b,2/N,,3/S,c,4                    => 4 => allRows    => true => 4
         zone,shop,qty/N,a,1/N,b,2/Gjithsej,,3/S,c,4             => 4 => skipPattern => `^Gjith` => 3
-        zone,qty/Total,6/a,1/b,2/c,3                            => 2 => skipPattern => `^Total` => 3
+        zone,qty/Total,6/a,1/b,2/c,3                            => 2 => skipRows => 1 => 3
         day,in/2026-03-01,1/2026-03-02,2/day,out/2026-03-01,3   => 4 => headerRow  => 4    => 1
+        zone,qty,due/N,3,12.50/S,4,30.25/W,8,41.10/Gjithsej,15,83.85 => 5 => footerRows => 1 => 3
+        ad,reach,cost/,190,57.25/a,120,45.20/b,80,12.05          => 2 => skipRows   => 1    => 2
+        t,qty,due/Fruit,,/a,3,1/b,4,2/Nuts,,/c,1,9/d,2,3        => 5 => skipPattern => `^[A-Z]` => 4
         Cy Young/A,1/B,2                                        => 1 => skipRows   => 1    => 2
         """)
     void whatTheFileDoesNotSettleIsRefusedUntilTheSettingDoes(
@@ -160,6 +177,24 @@ class ReportReadingTest {
         Read read = read("sku,qty,due/A,1,10.25/B,2,20.50/C,5,1.00/,4,3.00/,12,34.75", "{}");
         assertThat(read.cleanRows()).containsExactly("A|1|10.25", "B|2|20.50", "C|5|1.00", "|4|3.00");
         assertThat(read.notes()).contains("Line 6");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+        id | name | due/---+------+----/(0 rows)     => id name due
+        Orders report//id,name,due/No data found     => id name due
+        id,name,due/Total,,0                         => id name due
+        """)
+    void aReportWithoutRowsHasNone(String lines, String names) throws IOException {
+        Read read = read(lines, "{}");
+        assertThat(read.names()).containsExactly(names.split(" "));
+        assertThat(read.cleanRows()).isEmpty();
+    }
+
+    @Test
+    void theSumsOfALongFileUnderAnUnknownWordAreFound() {
+        assertThatThrownBy(() -> read("t,due/" + "a,10.37/".repeat(4999) + "Gjithsej,51839.63", "{}"))
+                .hasMessageContainingAll("Line 5001", "format.footerRows");
     }
 
     @Test

@@ -184,20 +184,21 @@ public final class CsvRecords implements RecordReader {
         private final int longestField = limits.maxFieldSize();
         private final int mostFields = limits.maxColumns();
         private int room;
+        private long maskedLines;
 
         /** For each field with text after its closing quote, where that text starts. */
         private final Map<Integer, Integer> strays = new HashMap<>();
 
         @Override
         protected void beginRecord(long line) {
-            cells.begin(line);
+            cells.begin(line + maskedLines);
             room = limits.maxRecordSize();
         }
 
         @Override
         protected void addField(char[] text, int offset, int written, boolean quoted) {
             int length = masked ? unmask(text, offset, written, quoted) : written;
-            if (length > 1 && text[offset] == ' ' && !quoted && !masked) {
+            if (length > 1 && Dialect.isBlank(text[offset]) && !quoted && !masked) {
                 irregular |= opensQuote(text, offset, offset + length);
             }
             room -= length;
@@ -214,12 +215,13 @@ public final class CsvRecords implements RecordReader {
                 cells.fault("field " + (cells.size() + 1) + " has text after its closing quote; a quote within"
                         + " quotes must be escaped, or format.escape set to \"\"");
             }
+            maskedLines += dialect.escapes() ? Masking.lineBreaks(text, offset, length) : 0;
             return Masking.unmask(text, offset, length, dialect);
         }
 
         private boolean opensQuote(char[] text, int from, int to) {
             int at = from;
-            while (at < to - 1 && text[at] == ' ') {
+            while (at < to - 1 && Dialect.isBlank(text[at])) {
                 at++;
             }
             return dialect.spaced() && text[at] == dialect.quoteChar();

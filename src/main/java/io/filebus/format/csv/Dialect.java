@@ -11,7 +11,7 @@ import java.util.Map;
  *
  * @param quote one character, or "" for none
  * @param escape what makes a quote data: the quote itself, another character, or "" for nothing
- * @param spaced whether spaces may stand around a quoted field
+ * @param spaced whether spaces and tabs may stand around a quoted field
  */
 public record Dialect(String delimiter, String quote, String escape, boolean spaced) {
     /** Stands for a character that the dialect lacks: half of a surrogate pair, which starts no decoded text. */
@@ -25,6 +25,11 @@ public record Dialect(String delimiter, String quote, String escape, boolean spa
                 quote,
                 requireNonNullElse(format.escape(), quote),
                 !Boolean.FALSE.equals(format.trim()));
+    }
+
+    /** Whether a character may pad a quoted field, unless it is the delimiter. */
+    public static boolean isBlank(int c) {
+        return c == ' ' || c == '\t';
     }
 
     char quoteChar() {
@@ -76,12 +81,14 @@ public record Dialect(String delimiter, String quote, String escape, boolean spa
         }
         var text = new StringBuilder();
         for (int i = 0; i < field.length(); i++) {
-            text.append(isEscapable(field.charAt(i)) ? escape : "").append(field.charAt(i));
+            char c = field.charAt(i);
+            boolean breaks = c == '\r' || (c == '\n' && (i == 0 || field.charAt(i - 1) != '\r'));
+            text.append(breaks || isEscapable(c) ? escape : "").append(c);
         }
         return text.toString();
     }
 
-    /** Before any other character the escape is data, as in {@code C:\new}. */
+    /** Before any other character but a line break the escape is data, as in {@code C:\new}. */
     boolean isEscapable(int c) {
         return c == escape.charAt(0)
                 || (!quote.isEmpty() && c == quote.charAt(0))

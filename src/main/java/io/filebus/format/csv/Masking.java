@@ -5,13 +5,15 @@ import java.io.Reader;
 
 /**
  * Rewrites quoting that FastCSV does not know into quoting that it does: an escape character, no escape, spaces around
- * quotes, and text after a closing quote. A delimiter or quote that is data becomes a mask, which {@link #unmask} turns
- * back. Masks are lone low surrogates, which decoded text never holds. Lines stay as they are.
+ * quotes, and text after a closing quote. A delimiter, quote or escaped line break that is data becomes a mask, which
+ * {@link #unmask} turns back. Masks are lone low surrogates, which decoded text never holds.
  */
 final class Masking extends Reader {
     private static final char QUOTE = '\uDC01';
     private static final char DELIMITER = '\uDC02';
     private static final char STRAY_QUOTE = '\uDC03';
+    private static final char LINE_FEED = '\uDC05';
+    private static final char RETURN = '\uDC06';
     private static final int MOST_SPACES = 1024;
 
     private enum Place {
@@ -52,13 +54,26 @@ final class Masking extends Reader {
         return -1;
     }
 
+    /** The line breaks in a field that the parser has not counted, as they are masked. */
+    static int lineBreaks(char[] field, int offset, int length) {
+        int breaks = 0;
+        for (int at = offset; at < offset + length; at++) {
+            boolean ends = field[at] == LINE_FEED
+                    || (field[at] == RETURN && (at + 1 == offset + length || field[at + 1] != LINE_FEED));
+            breaks += ends && (at == offset || !Character.isHighSurrogate(field[at - 1])) ? 1 : 0;
+        }
+        return breaks;
+    }
+
     /** Turns the masks in a field back, in place, and gives its new length: less if it had a stray quote. */
     static int unmask(char[] field, int offset, int length, Dialect dialect) {
         int to = offset;
         for (int at = offset; at < offset + length; at++) {
             char c = field[at];
-            if (c < QUOTE || c > STRAY_QUOTE || (to > offset && Character.isHighSurrogate(field[to - 1]))) {
+            if (c < QUOTE || c > RETURN || (to > offset && Character.isHighSurrogate(field[to - 1]))) {
                 field[to++] = c;
+            } else if (c >= LINE_FEED) {
+                field[to++] = c == RETURN ? '\r' : '\n';
             } else if (c != STRAY_QUOTE) {
                 field[to++] =
                         c == QUOTE ? dialect.quoteChar() : dialect.delimiter().charAt(0);
@@ -93,6 +108,8 @@ final class Masking extends Reader {
             int escaped = peek(1);
             put(escaped == quote ? QUOTE : escaped == delimiter ? DELIMITER : (char) escaped, 2);
             place = place == Place.FIELD_START ? Place.BARE : place;
+        } else if (c == escape && (peek(1) == '\n' || peek(1) == '\r')) {
+            escapedLineBreak();
         } else if (place == Place.QUOTED) {
             if (c == quote) {
                 quoteWithinQuotes();
@@ -108,6 +125,15 @@ final class Masking extends Reader {
             put(c == quote ? QUOTE : (char) c, 1);
             place = place == Place.FIELD_START ? Place.BARE : place;
         }
+    }
+
+    private void escapedLineBreak() throws IOException {
+        boolean hasReturn = peek(1) == '\r';
+        put(hasReturn ? RETURN : LINE_FEED, 2);
+        if (hasReturn && peek(0) == '\n') {
+            put(LINE_FEED, 1);
+        }
+        place = place == Place.FIELD_START ? Place.BARE : place;
     }
 
     private void quoteWithinQuotes() throws IOException {
@@ -153,7 +179,10 @@ final class Masking extends Reader {
 
     private int spaces(int offset) throws IOException {
         int count = 0;
-        while (dialect.spaced() && count < MOST_SPACES && peek(offset + count) == ' ' && !endsField(offset + count)) {
+        while (dialect.spaced()
+                && count < MOST_SPACES
+                && Dialect.isBlank(peek(offset + count))
+                && !endsField(offset + count)) {
             count++;
         }
         return count;

@@ -67,6 +67,7 @@ final class Relevance {
             case "delimiter", "quote", "escape" -> csv;
             case "header" -> grid;
             case "headerRow", "headerRows", "skipRows", "footerRows", "skipPattern", "allRows" -> grid && readsFiles;
+            case "table" -> grid && readsFiles && !type.equals("fixed");
             case "decimalSeparator", "thousandsSeparator" -> !has(type, Trait.ONE_VALUE);
             case "nullWords", "trim" -> !writes && !has(type, Trait.ONE_VALUE);
             case "sheet" -> has(type, Trait.SHEETS);
