@@ -10,6 +10,9 @@ alter table ledger_file add column if not exists row_digest varchar(64);
 -- The columns that a file's load kept as text. Null where 0.1.0 loaded it, which did not check values against detected types.
 alter table ledger_file add column if not exists kept_as_text varchar;
 
+-- The columns that were read for a number column of a table, each with its type.
+alter table ledger_file add column if not exists target_types varchar;
+
 -- What a run stands still for.
 alter table run add column if not exists waits_for varchar;
 alter table run add column if not exists waiting_since bigint;

@@ -14,8 +14,8 @@ final class TimePatterns {
             + "(?<clock>\\d{1,2}(?<colon>[:.])\\d\\d(?<seconds>\\k<colon>\\d\\d(?<fraction>[.,]\\d{1,9}|:\\d{3})?)?"
             + "(?<half> ?[AaPp](?:\\. ?)?[Mm]\\.?)?(?<offset> ?(?:Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?))?"
             + "(?<zone> [A-Z]{3,4}| [A-Z][A-Za-z]+/[A-Za-z_/]+)?(?<word> Uhr)?)";
-    private static final Pattern TIME =
-            Pattern.compile("(?:(?<date>.{6,40}?)(?<gap>T|,? {1,2}| - | at |(?<=\\d{4}):|(?<=-\\d\\d)-))?" + CLOCK);
+    private static final Pattern TIME = Pattern.compile(
+            "(?:(?<date>.{6,40}?)(?<gap>T|,? {1,2}| - | at |(?<=\\d{4}):|(?<=-\\d\\d)-(?=\\d\\d\\.)))?" + CLOCK);
     private static final Pattern NUMBERS =
             Pattern.compile("(\\d{1,4})([-/.] ?)(\\d{1,2})\\2(\\d{1,4})(\\.?| ?[гr]\\.)");
     private static final Pattern DAY_FIRST = Pattern.compile(

@@ -1,6 +1,7 @@
 package io.filebus.engine;
 
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
 import io.filebus.database.Targets;
 import io.filebus.folder.Fingerprint;
@@ -27,6 +28,7 @@ import io.filebus.project.Parameters;
 import io.filebus.project.Project;
 import io.filebus.read.Correction;
 import io.filebus.read.ReadSettings;
+import io.filebus.read.TargetType;
 import jakarta.json.JsonValue;
 import java.io.Closeable;
 import java.io.IOException;
@@ -278,6 +280,8 @@ final class LoadedFile implements StandingFile {
     /** How it is read, without its corrections. */
     ReadSettings settings(Parameters parameters) {
         InputFile input = Flows.input(flow());
+        Map<String, ColumnType> targetTypes = new HashMap<>();
+        records.forEach(record -> targetTypes.putAll(record.targetTypes()));
         ReadSettings settings = FileSource.settings(
                         input,
                         history.memory
@@ -286,6 +290,7 @@ final class LoadedFile implements StandingFile {
                         ports.endpoints().encodingHint(parameters.fill(input.connection())),
                         parameters)
                 .withAsText(this::keptAsText)
+                .withTargetTypes(TargetType.kept(targetTypes))
                 .withUncheckedLines(records.stream()
                         .mapToLong(LedgerFile::uncheckedLines)
                         .max()

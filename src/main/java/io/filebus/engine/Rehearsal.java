@@ -1,6 +1,7 @@
 package io.filebus.engine;
 
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
@@ -14,6 +15,7 @@ import io.filebus.operator.Processed;
 import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
+import io.filebus.read.TargetType;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,10 +44,13 @@ public final class Rehearsal implements AutoCloseable {
             Stamp stamp,
             @Nullable Layout learned,
             List<String> keptAsText,
+            Map<String, ColumnType> targetTypes,
             @Nullable String encodingHint,
             Parameters given) {
         InputFile input = Flows.input(flow);
         this.bad = new BadRows(input.rejectsAllowed());
+        Map<String, ColumnType> givingWay = new HashMap<>(targetTypes);
+        givingWay.keySet().removeIf(flow::needsTypeOf);
         try {
             Marker marker = input.marker() == null ? null : new Marker(given.fill(input.marker(), Marker.VARIABLES));
             var source = FileSource.of(
@@ -54,7 +59,8 @@ public final class Rehearsal implements AutoCloseable {
                     stamp,
                     FileSource.settings(input, learned, encodingHint, given)
                             .withAsText(
-                                    column -> keptAsText.contains(column.name()) && !flow.needsTypeOf(column.name())),
+                                    column -> keptAsText.contains(column.name()) && !flow.needsTypeOf(column.name()))
+                            .withTargetTypes(TargetType.kept(givingWay)),
                     marker);
             set.putAll(FlowPass.prepare(flow, source, given, () -> {}));
             RowSource.Opened opened = source.open(flow, given);

@@ -26,6 +26,7 @@ import io.filebus.output.Placement;
 import io.filebus.output.Placement.Purpose;
 import io.filebus.project.Parameters;
 import io.filebus.read.Reading;
+import io.filebus.read.TargetType;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -254,7 +255,8 @@ final class StagedLoad {
                         List.of(),
                         Math.max(0, -accepted),
                         read == null || rows == null ? null : rows.toKeep(read),
-                        read == null ? null : read.keptAsText()));
+                        read == null ? null : read.keptAsText(),
+                        read == null ? null : TargetType.toKeep(read.layout())));
     }
 
     /** The sender's totals may count a bad value as it stands in the file, or as it should have been. */

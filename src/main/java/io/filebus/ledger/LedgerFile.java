@@ -1,5 +1,6 @@
 package io.filebus.ledger;
 
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.Word;
 import io.filebus.detect.Ending;
 import io.filebus.fault.Backoff;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -89,6 +91,10 @@ public class LedgerFile extends Numbered {
     /** Likewise, as a JSON array or an empty text. Null if its values were not checked against their detected types. */
     @Column(name = "kept_as_text")
     private @Nullable String keptAsText;
+
+    /** A {@link TargetTypes} as JSON, or null for none. */
+    @Column(name = "target_types")
+    private @Nullable String targetTypes;
 
     /** Null until somebody has looked at its end. */
     @Enumerated(EnumType.STRING)
@@ -273,6 +279,8 @@ public class LedgerFile extends Numbered {
                 rowDigest = loaded.details().rowDigest();
                 List<String> names = loaded.details().keptAsText();
                 keptAsText = names == null ? null : names.isEmpty() ? "" : Documents.writePlain(names);
+                Map<String, ColumnType> types = loaded.details().targetTypes();
+                targetTypes = types == null ? null : Documents.writePlain(new TargetTypes(types));
                 lastLine = loaded.load().lastLine();
             }
             case FileEvent.Amended amended -> {
@@ -445,6 +453,16 @@ public class LedgerFile extends Numbered {
         return keptAsText == null || keptAsText.isEmpty()
                 ? List.of()
                 : List.of(Documents.readPlain(keptAsText, String[].class));
+    }
+
+    /** The stored form of {@link #targetTypes}. */
+    public record TargetTypes(Map<String, ColumnType> columns) {}
+
+    /** It gives the same rows again only with these columns read for a table's number columns. */
+    public Map<String, ColumnType> targetTypes() {
+        return targetTypes == null
+                ? Map.of()
+                : Documents.readPlain(targetTypes, TargetTypes.class).columns();
     }
 
     /** The lines that were loaded without a check against their detected types. */

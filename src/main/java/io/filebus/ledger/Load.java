@@ -1,6 +1,7 @@
 package io.filebus.ledger;
 
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.Word;
 import io.filebus.database.LoadId;
 import io.filebus.layout.Layout;
@@ -77,7 +78,9 @@ public class Load extends Numbered {
             @Nullable Details details)
             implements LoadOutcomeBuilder.With {
         public Details detailsInForce() {
-            return details == null ? new Details(Map.of(), List.of(), List.of(), List.of(), 0, null, null) : details;
+            return details == null
+                    ? new Details(Map.of(), List.of(), List.of(), List.of(), 0, null, null, null)
+                    : details;
         }
     }
 
@@ -91,6 +94,7 @@ public class Load extends Numbered {
      * @param lostRows how many rows of the earlier load are no longer accepted
      * @param rowDigest what tells the file if it is saved again with more rows, where its bytes would not
      * @param keptAsText the columns whose detected type gave way to a table's text column
+     * @param targetTypes the columns that were read for a number column which a person had made, each with its type
      */
     @RecordBuilder
     public record Details(
@@ -100,7 +104,8 @@ public class Load extends Numbered {
             List<String> dropped,
             long lostRows,
             @Nullable String rowDigest,
-            @Nullable List<String> keptAsText)
+            @Nullable List<String> keptAsText,
+            @Nullable Map<String, ColumnType> targetTypes)
             implements LoadDetailsBuilder.With {}
 
     /** What is read: {@code binding} is a digest of all that decides the rows. */

@@ -53,7 +53,8 @@ public final class Flow {
                                 .toList());
         this.computedColumns = Stream.concat(
                         steps.stream().flatMap(step -> Uses.of(step, project).bareNames()),
-                        of(OutputParameters.class).flatMap(output -> Uses.of(output, project).columns().values().stream()))
+                        of(OutputParameters.class)
+                                .flatMap(output -> Uses.of(output, project).columns().values().stream()))
                 .collect(Collectors.toUnmodifiableSet());
     }
 

@@ -2,7 +2,11 @@ package io.filebus.read;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.layout.Column;
+import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,22 @@ public record TargetType(ColumnType type, boolean chosen) {
         return complete.hasStatedType() || complete.type() == ColumnType.STRING
                 ? null
                 : new TargetType(Layouts.type(complete), complete.hasTargetType());
+    }
+
+    /** The types in a complete layout that what a project learns does not give again, or null if it has none. */
+    public static @Nullable Map<String, ColumnType> toKeep(Layout complete) {
+        Map<String, ColumnType> types = Layouts.fileColumns(complete).stream()
+                .filter(column -> column.hasTargetType() && Layouts.type(column).isNumber())
+                .collect(Collectors.toMap(Column::name, Layouts::type));
+        return types.isEmpty() ? null : types;
+    }
+
+    /** For {@link ReadSettings#targetTypes}, from the types that were {@link #toKeep kept}. */
+    public static Function<Column, @Nullable TargetType> kept(Map<String, ColumnType> types) {
+        return column -> {
+            ColumnType type = types.get(column.name());
+            return type == null ? null : new TargetType(type, true);
+        };
     }
 
     /** Whether the column's leading zeros may go. A table is never created with a number column for text. */

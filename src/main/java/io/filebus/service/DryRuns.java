@@ -123,6 +123,7 @@ public class DryRuns {
                                 input.withName(subject.file().operator()))
                         .orElse(null),
                 subject.file().keptAsText(),
+                subject.file().targetTypes(),
                 site.encodingHint(parameters.fill(input.connection())),
                 parameters);
     }

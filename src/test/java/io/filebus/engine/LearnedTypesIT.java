@@ -107,9 +107,30 @@ class LearnedTypesIT extends StockFeed {
     }
 
     @Test
+    void newRowsAndADryRunTakeTheZerosThatTheLoadTook() {
+        erp.execute("create table stock (id integer, qty bigint)");
+        feed.manual(IN_PLACE, Feed.table(connection, "stock", ""));
+        load("a.csv", "12,1\n", MONDAY);
+        load("b.csv", "01,2\n", TUESDAY);
+        feed.append("b.csv", "02,3\n");
+        feed.runWell();
+
+        assertThat(stock()).containsExactlyInAnyOrder("12|1", "1|2", "2|3");
+        assertThat(rest.post(feed.path("/dry-run"), rest.get(feed.path("")).body())
+                        .ok()
+                        .body())
+                .contains("b.csv")
+                .doesNotContain("leading zeros");
+    }
+
+    @Test
     void aLearnedIntegerThatIsAlsoWrittenToAFileTakesFractionsButKeepsItsCheck() {
         erp.execute("create table stock (id text, qty numeric(9, 2))");
-        feed.manual("", Feed.table(connection, "stock", ""), "{'name':'out','type':'outputFile','from':'in','connection':'" + feed.name() + "','folder':'out','fileName':'${fileName}.csv'}");
+        feed.manual(
+                "",
+                Feed.table(connection, "stock", ""),
+                "{'name':'out','type':'outputFile','from':'in','connection':'" + feed.name()
+                        + "','folder':'out','fileName':'${fileName}.csv'}");
         load("a.csv", "A,1\n", MONDAY);
         load("b.csv", "B,10.50\n", TUESDAY);
         load("c.csv", "C,007\n", TUESDAY);

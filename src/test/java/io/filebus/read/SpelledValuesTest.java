@@ -2,8 +2,8 @@ package io.filebus.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.filebus.format.xlsx.Books;
 import io.filebus.bus.ColumnType;
+import io.filebus.format.xlsx.Books;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
@@ -104,7 +104,9 @@ class SpelledValuesTest {
                 "(1)|(2)",
                 "51 824 753 556|53 004 085 616",
                 "1234-01-02|4711-10-12",
-                "17/05/2569", "17.05.2026 09:00-11:00",
+                "17/05/2569",
+                "2026-05-17-05:00",
+                "17.05.2026 09:00-11:00",
                 "2026-05-17 13:30:00 IST",
                 "1|INF",
                 "inf|0.12345678901234567891"
