@@ -85,7 +85,7 @@ final class LineRules {
             headingCell = -1;
         }
         sums.add(cells);
-        totals.added(cells);
+        totals.added(cells, afterBlank);
         last.set(cells);
         hashed |= cells.length() > 0 && cells.chars()[0] == '#';
         before = LineRole.DATA;
@@ -265,7 +265,8 @@ final class LineRules {
         int lone = loneText(row);
         boolean heading = lone >= 0
                 && body.filled() > 1
-                && (body.shape(lone) == Shape.EMPTY || (Remarks.isCaption(line.text()) && !body.isWordy(lone)));
+                && ((lone == 0 && body.shape(0) == Shape.EMPTY)
+                        || (Remarks.isCaption(line.text()) && !body.isWordy(lone)));
         boolean unlikeRow = apart || (misplaced && (words || usual.size() > 1)) || sentence || heading;
         if (!unlikeRow && !closing && lines.size() == 1 && line.inPlace() && isGroupHeading(line)) {
             return LineRole.DOUBT;

@@ -36,7 +36,7 @@ public final class ReportRows implements Closeable {
     private final @Nullable Cells header;
     private final UsualRow usual;
     private final boolean asksAlways;
-    private final boolean doubtsQuotes;
+    private final boolean quotesAreMeant;
     private final LeftOutLines leftOut = new LeftOutLines();
     private @Nullable ReportPass pass;
 
@@ -58,8 +58,7 @@ public final class ReportRows implements Closeable {
         this.cut = cut;
         this.header = header == null ? null : header.copy();
         this.usual = new UsualRow(requireNonNull(format.type()), titles, header, first.subList(0, wanted(first)));
-        this.doubtsQuotes =
-                format.has(Trait.DELIMITERS) && !Boolean.TRUE.equals(format.allRows()) && !StrayQuotes.areMeant(first);
+        this.quotesAreMeant = StrayQuotes.areMeant(first);
         this.asksAlways = format.skipPattern() != null;
     }
 
@@ -109,8 +108,8 @@ public final class ReportRows implements Closeable {
 
     /** To be called for each record that the next does not follow on the line after it. */
     public synchronized void mayHaveLines(Cells record) {
-        if (doubtsQuotes) {
-            String doubt = StrayQuotes.doubt(record, Dialect.of(format), usual.body);
+        if (format.has(Trait.DELIMITERS) && !Boolean.TRUE.equals(format.allRows())) {
+            String doubt = StrayQuotes.doubt(record, Dialect.of(format), usual.body, quotesAreMeant);
             if (doubt != null) {
                 leftOut.doubt(doubt);
             }

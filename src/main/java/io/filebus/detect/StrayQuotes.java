@@ -5,12 +5,15 @@ import io.filebus.format.Cells;
 import io.filebus.format.csv.Dialect;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds two quotes that are data, such as ditto marks or inches, and that have made one field of the rows between them. */
 final class StrayQuotes {
+    private static final Pattern INCHES = Pattern.compile("\\p{L} [\\d./]*\\d$");
+
     private StrayQuotes() {}
 
     /** Whether a table's first records show that its sender means the quotes: some enclose one line, or most several. */
@@ -23,9 +26,13 @@ final class StrayQuotes {
                                         .anyMatch(cell -> cells.kind(cell) == Cells.Kind.QUOTED));
     }
 
-    /** Why the record refuses the file, or null unless each of its lines would be a row by itself. */
-    static @Nullable String doubt(Cells record, Dialect dialect, Body body) {
-        if (record.size() < 2 || record.fault() != null || !hasLineBreak(record)) {
+    /**
+     * Why the record refuses the file, or null unless each of its lines would be a row by itself.
+     *
+     * @param meant whether quotes {@link #areMeant are meant}, so that only one that may stand for inches is doubted
+     */
+    static @Nullable String doubt(Cells record, Dialect dialect, Body body, boolean meant) {
+        if (record.size() < 2 || record.fault() != null || !hasLineBreak(record) || (meant && !endsInInches(record))) {
             return null;
         }
         String text = dialect.text(record);
@@ -40,6 +47,12 @@ final class StrayQuotes {
         return "Line " + record.line() + ": the quoted field from line " + record.line() + " to "
                 + (record.line() + lines - 1) + " holds whole records. If its quotes are data, set format.quote to"
                 + " \"\". If it is one value, set format.allRows to true.";
+    }
+
+    private static boolean endsInInches(Cells record) {
+        return record.texts().stream()
+                .anyMatch(text -> text.indexOf('\n') >= 0
+                        && INCHES.matcher(StringUtils.right(text, 12)).find());
     }
 
     private static boolean hasLineBreak(Cells record) {

@@ -171,6 +171,10 @@ record TotalLabel(Kind kind, String rest) {
         return rest.isEmpty();
     }
 
+    boolean isOpeningOrClosing() {
+        return kind == Kind.OPENING || kind == Kind.CLOSING;
+    }
+
     /** Whether the rest says what is summed up, as in "Total sales". */
     boolean namesMeasure() {
         return MEASURES.containsAll(split(rest));

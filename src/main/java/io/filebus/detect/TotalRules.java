@@ -19,6 +19,11 @@ final class TotalRules {
     private boolean hadTotals;
     private boolean hadBalanceRow;
     private boolean hadClosing;
+    private boolean saidClosing;
+
+    /** Whether a blank line has stood between two rows. */
+    private boolean hadGap;
+
     private int mostMissing;
 
     /** The last row that says "Total" and was taken for data, and where it stands. */
@@ -60,10 +65,14 @@ final class TotalRules {
                 case STARS -> starred(labelled);
                 case STATISTIC -> statistic(labelled, before, closing);
             };
+            if (role == LineRole.DOUBT && before == LineRole.DATA && isAmongItsLike(labelled, last, closing)) {
+                role = LineRole.DATA;
+            }
         }
         if (sums.rows() == 0 && role == LineRole.DATA && label == null && usual.missingKeys(line.cells()) > 0) {
             nameless = line;
         }
+        saidClosing |= label != null && label.kind() == TotalLabel.Kind.CLOSING;
         hadClosing |= role == LineRole.BALANCE && closing;
         hadTotals |= role == LineRole.TOTAL;
         hadBalanceRow |= role == LineRole.DATA && label != null && label.kind() == TotalLabel.Kind.BALANCE;
@@ -75,7 +84,7 @@ final class TotalRules {
     ReportLine leading() {
         ReportLine line = namesake;
         Match match = line == null ? null : sums.since(afterNamesake, line.cells(), true);
-        return match != null && match.sums() > 0 && match.rows() > 1 ? line : null;
+        return match != null && match.sums() > 0 && match.rows() > 1 && !match.isChance() ? line : null;
     }
 
     /** Whether {@link #leading} or {@link #sumOfOthers} may still find one at the top. */
@@ -100,7 +109,7 @@ final class TotalRules {
     /** After the last row: the role of a line above the first that was in doubt, as only the rows under it can prove it. */
     LineRole ofOpening(ReportLine line) {
         TotalLabel label = TotalLabel.of(line.row().text(labelCell(line.row())));
-        if (label != null && label.kind() == TotalLabel.Kind.OPENING && hadClosing) {
+        if (label != null && label.isOpeningOrClosing() && hadClosing) {
             return LineRole.BALANCE;
         }
         boolean total = label != null && label.kind() == TotalLabel.Kind.TOTAL && label.isAlone();
@@ -115,7 +124,8 @@ final class TotalRules {
     }
 
     /** To be called when a row has been added to the sums. */
-    void added(Cells cells) {
+    void added(Cells cells, boolean afterBlank) {
+        hadGap |= afterBlank && sums.rows() > 1;
         mostMissing = usual.isMisshapen(cells) ? mostMissing : Math.max(mostMissing, usual.missingKeys(cells));
         if (namesake != null && namesake.cells().line() == cells.line()) {
             afterNamesake = sums.here();
@@ -129,6 +139,26 @@ final class TotalRules {
      */
     private record Labelled(
             ReportLine line, TotalLabel label, Match match, boolean unlike, boolean misplaced, boolean ownWords) {}
+
+    /** Without sums, a row is one if it has the next row number, or if rows before it have lacked as much. */
+    private boolean isAmongItsLike(Labelled it, Cells last, boolean closing) {
+        ReportLine line = it.line();
+        if ((it.match().sums() > 0 && (closing || !it.match().isChance()))
+                || !line.inPlace()
+                || it.label().isOpeningOrClosing()) {
+            return false;
+        }
+        if (UsualRow.follows(line.row(), last)) {
+            return !hadTotals;
+        }
+        boolean own = it.ownWords() || !sums.mayBeTotal(line.cells());
+        return own
+                && !closing
+                && !hadTotals
+                && mostMissing > 0
+                && usual.missingKeys(line.cells()) <= mostMissing
+                && !isCarried(line.row(), last);
+    }
 
     private LineRole total(Labelled it, LineRole before, boolean closing) {
         Match match = it.match();
@@ -197,7 +227,11 @@ final class TotalRules {
         if (bare && !it.unlike() && (hadBalanceRow || (it.ownWords() && !dated))) {
             return LineRole.DATA;
         }
-        boolean closes = it.label().kind() == TotalLabel.Kind.CLOSING && closing && dated && sums.rows() > 0;
+        // With the newest row first, the opening balance is at the end.
+        boolean closes = (it.label().kind() == TotalLabel.Kind.CLOSING || (!bare && saidClosing))
+                && closing
+                && dated
+                && sums.rows() > 0;
         if (closes
                 || (emptier && (edge || isCarried(row, last)))
                 || (it.match().sums() > 0
@@ -237,7 +271,8 @@ final class TotalRules {
         boolean marked = before == LineRole.RULE || before == LineRole.TOTAL;
         if (match.sums() == 0 || ((match.rows() < 2 || (match.isChance() && !closing)) && !marked && !hadTotals)) {
             boolean keyless = usual.lacksAllKeys(line.cells());
-            if (marked || (keyless && line.row().filled() == 1 && isCarried(line.row(), last))) {
+            boolean setOff = closing && line.apart() && !hadGap && sums.rows() > 0;
+            if (marked || setOff || (keyless && line.row().filled() == 1 && isCarried(line.row(), last))) {
                 return LineRole.DOUBT;
             }
             return keyless && usual.body.labels(line.row()) > 0 ? LineRole.TEXT : LineRole.DATA;

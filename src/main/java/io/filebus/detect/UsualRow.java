@@ -103,7 +103,8 @@ final class UsualRow {
                 return true;
             }
         }
-        return row.isRule() || (Remarks.startsComment(row.text(0)) && row.count(Shape.NUMBER) == 0);
+        boolean caption = row.text(0).endsWith(":") && !row.hasValue();
+        return row.isRule() || caption || (Remarks.startsComment(row.text(0)) && row.count(Shape.NUMBER) == 0);
     }
 
     /** As a date does that starts with the name of its month. */
@@ -144,6 +145,12 @@ final class UsualRow {
     /** The column that numbers the rows, or -1. */
     int counter() {
         return counter;
+    }
+
+    /** Whether a row starts with the whole number after that of the record before it. */
+    static boolean follows(Row row, Cells before) {
+        long number = NumberUtils.toLong(before.text(0).strip(), -1);
+        return number >= 0 && NumberUtils.toLong(row.text(0), -1) == number + 1;
     }
 
     /** The number of columns. */

@@ -38,6 +38,13 @@ class CsvQuirksTest {
     }
 
     @Test
+    void amongQuotedFieldsOnlyInchesAreDoubted() throws IOException {
+        String text = "sku,text,qty\nA,\"Bend, big\",9\nB,\"Long hose,4\nC,%s\",2\n";
+        assertThatThrownBy(() -> Read.of(text.formatted("Hose 3/4"))).hasMessageContaining("line 3 to 4");
+        assertThat(Read.of(text.formatted("Hose")).cleanRows()).hasSize(2);
+    }
+
+    @Test
     void tabsMayStandAroundQuotes() throws IOException {
         assertThat(Read.of("id;text;qty\n1;\"a;b\"\t;2\n2;\t\"c\" \t;3\n").cleanRows())
                 .containsExactly("1|a;b|2", "2|c|3");

@@ -65,6 +65,7 @@ class ReportReadingTest {
         day;text;sum/02.03.2026;Miete;-5/03.03.2026;Lohn;7/;Endsaldo;97                => 2026-03-02|Miete|-5 2026-03-03|Lohn|7 => 4
         day,t,due/2026-03-02,a,5/2026-03-03,b,6/2026-03-31,Closing balance,97          => 2026-03-02|a|5 2026-03-03|b|6 => 4
         day,t,due/2026-03-01,Opening balance,86/2026-03-02,a,5/2026-03-31,Closing balance,91 => 2026-03-02|a|5 => 2 4
+        day,t,due/2026-03-31,Closing balance,91/2026-03-02,a,5/2026-03-01,Opening balance,86 => 2026-03-02|a|5 => 2 4
         clip,title,views/Total,,155/a,One,120/b,Two,35                                 => a|One|120 b|Two|35 => 2
         part;site;t;qty/A;10;x;15/B;10;y;206/*;10;;221/C;20;z;4/*;20;;4/**;;;225       => A|10|x|15 B|10|y|206 C|20|z|4 => 4 6 7
         id;qty/--;---/1;5/2;6/(2 filas)                                                => 1|5 2|6 => 2 5
@@ -115,6 +116,9 @@ class ReportReadingTest {
         task,by,hours/Plan,Ann,3/Test,Cy,2/Note: call them,Di, => Note: call them|Di|
         `ref,t,qty/# 12,a,5/# 13,b,6/# 14,c,/# 15,d,8`  => `# 14|c|`
         event,step,qty/START,1,10/RUN,2,15/END,3,19     => END|3|19
+        name,note,qty/Ann,,1/Bo,,2/Cy,,3/,left early,   => |left early|
+        id,t,by,due/7,a,x,15/8,b,y,26/9,Saldo,,494/10,c,z,8 => 9|Saldo||494
+        t,by,qty/a,x,15/b,,26/Count,,4/c,z,8            => Count||4
         sku,qty,price/A,1,2.0/B,2,3.0/,3,9.5/D,4,1.0    => |3|9.5
         name,zip,house/Ann,4150,12/Bo,7020,3/Cy,K1A,B2/Di,5003,8 => Cy|K1A|B2
         """)
@@ -150,6 +154,7 @@ class ReportReadingTest {
         zone,qty/Total,6/a,1/b,2/c,3                            => 2 => skipRows => 1 => 3
         day,in/2026-03-01,1/2026-03-02,2/day,out/2026-03-01,3   => 4 => headerRow  => 4    => 1
         zone,qty,due/N,3,12.50/S,4,30.25/W,8,41.10/Gjithsej,15,83.85 => 5 => footerRows => 1 => 3
+        day,t,due/2026-03-14,a,1/2026-03-15,b,2//,Credit limit,500 => 5 => footerRows => 1   => 2
         ad,reach,cost/,190,57.25/a,120,45.20/b,80,12.05          => 2 => skipRows   => 1    => 2
         t,qty,due/Fruit,,/a,3,1/b,4,2/Nuts,,/c,1,9/d,2,3        => 5 => skipPattern => `^[A-Z]` => 4
         Cy Young/A,1/B,2                                        => 1 => skipRows   => 1    => 2
@@ -189,6 +194,13 @@ class ReportReadingTest {
         Read read = read(lines, "{}");
         assertThat(read.names()).containsExactly(names.split(" "));
         assertThat(read.cleanRows()).isEmpty();
+    }
+
+    @Test
+    void signaturesUnderTheTotalsAreNoRows() throws IOException {
+        Read read =
+                read("name,dept,pay/Ann,IT,12/Bo,IT,13/Cy,HR,14/Total,,39//Prepared by:,Ann,/Approved by:,Bo,", "{}");
+        assertThat(read.cleanRows()).containsExactly("Ann|IT|12", "Bo|IT|13", "Cy|HR|14");
     }
 
     @Test
