@@ -76,7 +76,8 @@ record Delimiters(DialectTrial trial, double score, String evidence) {
             notes.add("There is no quote: fields start with a double quote that does not enclose them.");
         }
         if (given.escape() == null && trial.escape.equals("\\")) {
-            notes.add("The escape is a backslash: it stands before quotes, delimiters or line breaks inside fields.");
+            notes.add(
+                    "The escape is a backslash: it stands before quotes, delimiters or line breaks inside fields, or in \\N for null.");
         }
         return given.withDelimiter(trial.delimiter).withQuote(trial.quote).withEscape(trial.escape);
     }
@@ -188,18 +189,15 @@ record Delimiters(DialectTrial trial, double score, String evidence) {
     /** Whether the text has {@code \N} for null, as a database's dump does, and each other backslash escapes something. */
     private static boolean isDump(String text, String delimiter, String quote) {
         boolean nulls = false;
-        boolean escapes = false;
         for (int at = text.indexOf('\\'); at >= 0 && at + 1 < text.length(); at = text.indexOf('\\', at + 2)) {
             char next = text.charAt(at + 1);
-            if (next == 'N' && !delimiter.isEmpty() && text.startsWith(delimiter, at - delimiter.length())) {
-                nulls = true;
-            } else if (("\\\r\n" + delimiter + quote).indexOf(next) >= 0) {
-                escapes = true;
-            } else if (next != 'N') {
+            if (next == 'N' && (at + 2 == text.length() || ("\r\n" + delimiter).indexOf(text.charAt(at + 2)) >= 0)) {
+                nulls |= !delimiter.isEmpty() && text.startsWith(delimiter, at - delimiter.length());
+            } else if (("\\\r\n" + delimiter + quote).indexOf(next) < 0) {
                 return false;
             }
         }
-        return nulls && escapes;
+        return nulls;
     }
 
     /** Takes in what always comes with the delimiter, as in {@code ||} and {@code ~|~}, or a space before quotes. */

@@ -77,6 +77,14 @@ class CsvQuirksTest {
     }
 
     @Test
+    void aDumpWritesNullAlsoInAColumnOfText() throws IOException {
+        assertThat(Read.of("id,text,qty\n1,Tea,\\N\n2,\\N,4\n").cleanRows()).containsExactly("1|Tea|", "2||4");
+        assertThat(Read.of("id,text\n1,\\\\N\n2,\\N\n3,\"\\N\"\n", "{`format`: {`escape`: `\\\\`}}")
+                        .cleanRows())
+                .containsExactly("1|\\N", "2|", "3|\\N");
+    }
+
+    @Test
     void aFolderMayEndALineWithABackslash() throws IOException {
         assertThat(Read.of("id,path\n1,C:\\in\\\n2,C:\\out\\\n3,D:\\New\n").cleanRows())
                 .containsExactly("1|C:\\in\\", "2|C:\\out\\", "3|D:\\New");

@@ -110,6 +110,10 @@ final class Masking extends Reader {
             place = place == Place.FIELD_START ? Place.BARE : place;
         } else if (c == escape && (peek(1) == '\n' || peek(1) == '\r')) {
             escapedLineBreak();
+        } else if (c == escape && place == Place.FIELD_START && peek(1) == 'N' && endsField(2)) {
+            // A database's dump writes null so.
+            position += 2;
+            place = Place.BARE;
         } else if (place == Place.QUOTED) {
             if (c == quote) {
                 quoteWithinQuotes();
