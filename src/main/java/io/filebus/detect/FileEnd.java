@@ -42,6 +42,10 @@ final class FileEnd {
     /** With the end-of-file mark of DOS. */
     private static final String LINE_ENDS = "\n\r\u0085\u001a";
 
+    /** What the reader allows after JSON: space, comments and the end-of-file mark of DOS. */
+    private static final Pattern JSON_AFTERWORD = Pattern.compile("(?<=[\\]}])(\\s++|\u001a|//[^\"\\n\\r]*+|/\\*[^*]*+\\*/)*+\\z");
+
+    private static final int AFTERWORD_LENGTH = 1024;
     private static final Pattern COMMENT = Pattern.compile("<!--.*?-->", Pattern.DOTALL);
     private static final Pattern ELEMENT = Pattern.compile("<([^!?\\s/>][^\\s/>]*+)([^<>]*+>)?");
 
@@ -166,10 +170,23 @@ final class FileEnd {
     }
 
     private boolean closesBracket(String first, String last) {
-        int opening = StringUtils.indexOfAny(first, '[', '{');
-        return opening >= 0
-                && last.stripTrailing().endsWith(first.charAt(opening) == '[' ? "]" : "}")
-                && (!start.isWholeFile() || Kinds.firstValueEnd(first + " ") <= first.length());
+        String text = Kinds.withoutPreface(first);
+        int opening = StringUtils.indexOfAny(text, '[', '{');
+        String end = JSON_AFTERWORD.matcher(StringUtils.right(last, AFTERWORD_LENGTH)).replaceFirst("");
+        if (opening < 0 || !end.endsWith(text.charAt(opening) == '[' ? "]" : "}")) {
+            return false;
+        }
+        // Of several values that follow each other, the last must be whole too.
+        for (int at = opening; start.isWholeFile() && text.startsWith(text.substring(opening, opening + 1), at); ) {
+            at = Kinds.valueEnd(text, at);
+            if (at < 0) {
+                return false;
+            }
+            while (at < text.length() && Character.isWhitespace(text.charAt(at))) {
+                at++;
+            }
+        }
+        return true;
     }
 
     private static boolean closesTag(String first, String last) {

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Scanner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the type of a file from its content. */
@@ -30,6 +32,8 @@ final class Kinds {
 
     /** Comments, or the fence of pasted Markdown, which would otherwise make JSON pass for the title of a table. */
     private static final Pattern JSON_PREFACE = Pattern.compile("(\\s*+((//|```).*+|/\\*(?s:.*?)\\*/)){1,50}+");
+
+    private static final int FIRST_VALUES = 20;
 
     private Kinds() {}
 
@@ -87,8 +91,14 @@ final class Kinds {
             notes.add("The file is XML: it starts with a declaration or an element.");
             return FormatType.XML;
         }
-        Matcher preface = JSON_PREFACE.matcher(text);
-        return ofJson(preface.lookingAt() ? text.substring(preface.end()) : text, notes);
+        String json = withoutPreface(text);
+        // A JSON text sequence has this separator before each value.
+        return ofJson(json.startsWith("\u001e") ? json.replace("\u001e", "") : json, notes);
+    }
+
+    static String withoutPreface(String json) {
+        Matcher preface = JSON_PREFACE.matcher(json);
+        return preface.lookingAt() ? json.substring(preface.end()) : json;
     }
 
     private static @Nullable FormatType ofJson(String text, Notes notes) {
@@ -97,7 +107,8 @@ final class Kinds {
         }
         int end = firstValueEnd(text);
         String rest = text.substring(end).stripLeading();
-        if (areObjects(text.lines().filter(line -> !line.isBlank()).toList())) {
+        List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+        if (areObjects(lines, "}") || (rest.startsWith(",") && text.startsWith("{") && areObjects(lines, "}", "},"))) {
             notes.add("The file is JSON Lines: most of its lines are an object each.");
             return FormatType.JSONL;
         }
@@ -106,8 +117,9 @@ final class Kinds {
             return FormatType.JSON;
         }
         if (rest.startsWith("{") || rest.startsWith("[")) {
-            if (text.substring(0, end).strip().lines().count() > 1) {
-                notes.add("The file is JSON: one document of several lines follows another.");
+            if (!StringUtils.containsAny(text.substring(end, text.length() - rest.length()), '\n', '\r')
+                    || spansLines(text)) {
+                notes.add("The file is JSON: one document follows another, and they do not have a line each.");
                 return FormatType.JSON;
             }
             notes.add("The file is JSON Lines: one object or array follows another.");
@@ -116,10 +128,26 @@ final class Kinds {
         return text.stripLeading().startsWith("{") && ",;\t|".indexOf(rest.charAt(0)) < 0 ? FormatType.JSON : null;
     }
 
+    /** Whether one of the first values is whole, and has several lines. */
+    private static boolean spansLines(String text) {
+        String rest = text;
+        for (int value = 0; value < FIRST_VALUES; value++) {
+            int end = valueEnd(rest, 0);
+            if (end < 0) {
+                return value == 0 && rest.strip().lines().count() > 1;
+            }
+            if (rest.substring(0, end).strip().lines().count() > 1) {
+                return true;
+            }
+            rest = rest.substring(end);
+        }
+        return false;
+    }
+
     /** Whether several lines are whole objects, so that a broken first line does not hide what the file is. */
-    private static boolean areObjects(List<String> lines) {
+    private static boolean areObjects(List<String> lines, String... ends) {
         long whole = lines.stream()
-                .filter(line -> line.startsWith("{") && line.stripTrailing().endsWith("}"))
+                .filter(line -> line.startsWith("{") && Strings.CS.endsWithAny(line.stripTrailing(), ends))
                 .count();
         return whole > 1 && whole * 2 > lines.size();
     }
@@ -135,10 +163,16 @@ final class Kinds {
     }
 
     /** Where the brackets that open the text close, or its end. */
-    static int firstValueEnd(String text) {
+    private static int firstValueEnd(String text) {
+        int end = valueEnd(text, 0);
+        return end < 0 ? text.length() : end;
+    }
+
+    /** Where the first brackets from that place on close, or -1. */
+    static int valueEnd(String text, int from) {
         int depth = 0;
         boolean inString = false;
-        for (int i = 0; i < text.length(); i++) {
+        for (int i = from; i < text.length(); i++) {
             char c = text.charAt(i);
             if (inString) {
                 i += c == '\\' ? 1 : 0;
@@ -151,6 +185,6 @@ final class Kinds {
                 return i + 1;
             }
         }
-        return text.length();
+        return -1;
     }
 }

@@ -20,6 +20,9 @@ final class RowPath {
     /** Names of the lists in which services return their rows. */
     private static final Set<String> LIST_WORDS = Set.of("data", "result", "value");
 
+    /** What stands beside the content of an envelope: a SOAP or ISO 20022 header, the old rows of a .NET DiffGram. */
+    private static final Set<String> ASIDES = Set.of("header", "hdr", "before");
+
     private static final double NAMED_WEIGHT = 6;
 
     private final boolean isXml;
@@ -78,7 +81,12 @@ final class RowPath {
     /** Named values are rows in a document that has no other list, unless they are plainly the fields of something. */
     private boolean isTableOfValues(Structure list, Structure top) {
         boolean alone = list.values() == top.values() && list.path().names().size() <= (isXml ? 2 : 1);
-        return list.key() != null && !isChosen(list) && (alone || !NamedValues.isOfFields(list));
+        return list.key() != null && !isChosen(list) && (alone || !(NamedValues.isOfFields(list) || (isXml && isTyped(list))));
+    }
+
+    private static boolean isTyped(Structure list) {
+        String key = list.key();
+        return key != null && NamedValues.isTyped(list, key);
     }
 
     private static boolean isAbove(Structure outer, Structure node) {
@@ -104,6 +112,9 @@ final class RowPath {
     /** Without a list, the row is what the wrappers hold, so that a later file with several gives several rows. */
     private Structure unwrap(Structure node) {
         List<Structure> inside = node.elements();
+        if (isXml && inside.size() == 2 && ASIDES.contains(inside.getFirst().word()) != ASIDES.contains(inside.getLast().word())) {
+            inside = inside.stream().filter(child -> !ASIDES.contains(child.word())).toList();
+        }
         boolean wraps = inside.size() == 1
                 && !holdsFields(inside.getFirst())
                 && (inside.getFirst().repeats()
@@ -141,6 +152,9 @@ final class RowPath {
     /** The lists under a node that are inside no other. */
     private void gatherLists(Structure outer, List<Structure> lists) {
         for (Structure node : outer.children()) {
+            if (node.name().equals("coordinates") && node.elements().stream().allMatch(part -> node.isTuple())) {
+                continue; // The points of one GeoJSON shape.
+            }
             if (node.repeats() || (isXml && isListOfOne(node, outer))) {
                 lists.add(node);
             }
@@ -162,6 +176,7 @@ final class RowPath {
         return isRecord(node)
                 && !wrapper
                 && ((node.isRowWord() && node.word().equals(node.lastWord()))
+ || node.child("POSEX") != null || node.child("POSNR") != null
                         || (singular
                                 && parent.elements().size() == 1
                                 && parent.path().names().size() == 1));
@@ -176,7 +191,11 @@ final class RowPath {
     }
 
     private static double share(Structure node, Structure outer) {
-        return node.values() / (double) Math.max(1, outer.values());
+        long typed = outer.children().stream()
+                .filter(child -> child != node && isTyped(child))
+                .mapToLong(Structure::values)
+                .sum();
+        return node.values() / (double) Math.max(1, outer.values() - typed);
     }
 
     private boolean isNamed(Structure list) {

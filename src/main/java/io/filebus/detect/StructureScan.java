@@ -66,6 +66,9 @@ final class StructureScan {
                     more = cursor.nextDocument();
                     if (more) {
                         scan.visit(top);
+                        if (scan.left > 0) {
+                            cursor.endDocument();
+                        }
                     }
                 } catch (Cursor.BadLine bad) {
                     // Reading reports the line as a bad row.

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What follows from a layout. */
@@ -24,7 +25,17 @@ public final class Layouts {
 
     /** All that is wrong with a layout and that the shape of its JSON cannot show. */
     public static List<Problem> problems(Layout layout) {
+        return Stream.concat(obstacles(layout).stream(), pathProblems(layout).stream()).toList();
+    }
+
+    /** The problems with which no file can be read. */
+    public static List<Problem> obstacles(Layout layout) {
         return new LayoutCheck(layout).problems();
+    }
+
+    /** The other problems: paths that are faulty, and so match nothing. */
+    public static List<Problem> pathProblems(Layout layout) {
+        return PathCheck.problems(layout);
     }
 
     public static Format format(Layout layout) {

@@ -116,10 +116,11 @@ public record NodePath(List<Step> steps) {
 
     @Override
     public String toString() {
+        boolean choosing = hasPredicate();
         String top = steps.getFirst().predicates();
         return Stream.concat(
                         top.isEmpty() ? Stream.empty() : Stream.of(top),
-                        steps.stream().skip(1).map(Step::toString))
+                        steps.stream().skip(1).map(step -> PathText.escaped(step.name(), choosing) + step.predicates()))
                 .collect(joining("/", "/", ""));
     }
 }

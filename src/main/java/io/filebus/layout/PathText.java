@@ -25,6 +25,7 @@ final class PathText {
     private final List<Step> steps = new ArrayList<>();
     private @Nullable String fault;
     private boolean list;
+    private boolean choosing;
     private int at;
 
     PathText(String text, boolean ofElements) {
@@ -83,7 +84,7 @@ final class PathText {
         Matcher condition = CONDITION.matcher(text);
         boolean marked = false;
         while (at < text.length() && text.charAt(at) != '/') {
-            if (text.startsWith(NodePath.LIST_MARK, at) && (ofElements || !conditions.isEmpty() || hasPredicate())) {
+            if (text.startsWith(NodePath.LIST_MARK, at) && (ofElements || !conditions.isEmpty() || choosing)) {
                 at += NodePath.LIST_MARK.length();
                 marked = true;
                 continue;
@@ -100,12 +101,9 @@ final class PathText {
                 at = condition.end();
             } while (!condition.group(3).equals("]"));
         }
+        choosing |= !conditions.isEmpty();
         list = marked && at == text.length();
         return conditions;
-    }
-
-    private boolean hasPredicate() {
-        return new NodePath(steps).hasPredicate();
     }
 
     /** Notes a fault unless the bracket may be a part of a key, or of a heading that stands for an element's name. */
@@ -147,7 +145,9 @@ final class PathText {
     }
 
     private String name(String written) {
-        return ofElements ? XmlNames.legal(unescaped(written.replaceFirst("[^@:]*:", ""))) : unescaped(written);
+        return ofElements
+                ? XmlNames.legal(unescaped(written.replaceFirst("^(@?)[^:\\s]*:(?=\\S)", "$1")))
+                : unescaped(written);
     }
 
     private static String unescaped(String name) {
@@ -155,7 +155,7 @@ final class PathText {
     }
 
     /** A bracket is escaped only where it could be misread, so that {@code Weight [kg]} stays as it is. */
-    static String escaped(String name, boolean beforePredicate) {
+    static String escaped(String name, boolean amongPredicates) {
         String plain = name.isEmpty() ? "~2" : name.replace("~", "~0").replace("/", "~1");
         if (plain.equals(".")) {
             return ".~2";
@@ -164,7 +164,7 @@ final class PathText {
             return plain;
         }
         var read = new PathText(plain, false);
-        return beforePredicate || read.from(NodePath.TOP).hasPredicate() || read.fault != null
+        return amongPredicates || read.from(NodePath.TOP).hasPredicate() || read.fault != null
                 ? plain.replace("[", "~3")
                 : plain;
     }

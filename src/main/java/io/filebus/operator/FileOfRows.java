@@ -22,11 +22,7 @@ final class FileOfRows implements FileShape {
     private final Writing writing;
 
     FileOfRows(OutputFile output, Format format, List<BusColumn> bus) {
-        List<Column> chosen = output.columns() != null
-                ? output.columns()
-                : bus.stream()
-                        .map(column -> Column.of(column.name(), column.type()))
-                        .toList();
+        List<Column> chosen = output.columns() != null ? output.columns() : Writing.underTheirNames(format, bus);
         positions = Columns.positions(bus, chosen.stream().map(Column::name).toList());
         List<Column> typed = new ArrayList<>();
         for (Column column : chosen) {

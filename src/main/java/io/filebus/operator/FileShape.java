@@ -44,16 +44,11 @@ sealed interface FileShape extends OutputCheck permits FileOfRows, FilePerRow {
         if (given.type() != null) {
             return given;
         }
-        String name = output.fileName().toLowerCase(Locale.ROOT);
-        return switch (name.substring(name.lastIndexOf('.') + 1)) {
-            case "csv" -> given.withType(FormatType.CSV);
-            case "tsv" -> given.withType(FormatType.CSV).withDelimiter(requireNonNullElse(given.delimiter(), "\t"));
-            case "xlsx" -> given.withType(FormatType.XLSX);
-            case "json" -> given.withType(FormatType.JSON);
-            case "jsonl", "ndjson" -> given.withType(FormatType.JSONL);
-            case "xml" -> given.withType(FormatType.XML);
-            default ->
-                throw new InvalidException("format.type", "is required, since the name's extension does not tell it");
-        };
+        FormatType type = OutputKeys.typeOf(output.fileName());
+        if (type == null) {
+            throw new InvalidException("format.type", "is required, since the name's extension does not tell it");
+        }
+        boolean tabbed = output.fileName().toLowerCase(Locale.ROOT).endsWith(".tsv") && given.delimiter() == null;
+        return given.withType(type).withDelimiter(tabbed ? "\t" : given.delimiter());
     }
 }

@@ -23,7 +23,7 @@ public final class Graph {
     private final List<Flow> flows;
     private final List<Problem> problems;
 
-    private Graph(Project project) {
+    private Graph(Project project, boolean saving) {
         var findings = new Findings(project);
         var wiring = new Wiring(project, findings);
         new SettingsCheck(project, findings).check();
@@ -33,19 +33,25 @@ public final class Graph {
                 .filter(findings::sound)
                 .forEach(operator -> findings.within(operator, () -> derive(operator, context, untyped)));
         flows = new FlowOrder(project, wiring, columns, findings).flows();
+        if (saving) {
+            var check = new SaveCheck(findings);
+            project.operators().stream()
+                    .filter(findings::sound)
+                    .forEach(operator -> check.check(operator, columns.getOrDefault(operator.name(), List.of())));
+        }
         problems = findings.all();
     }
 
     /** Throws an {@link InvalidException} that names every field at fault. */
     public static Graph of(Project project) {
-        var graph = new Graph(project);
+        var graph = new Graph(project, false);
         InvalidException.throwIfAny(graph.problems);
         return graph;
     }
 
-    /** What {@link #of} would throw. */
+    /** What {@link #of} would throw, and what else keeps a project from being saved. */
     public static List<Problem> problems(Project project) {
-        return new Graph(project).problems;
+        return new Graph(project, true).problems;
     }
 
     /**
@@ -53,7 +59,7 @@ public final class Graph {
      * time, or if an operator before it has a problem.
      */
     public static Map<String, List<BusColumn>> columns(Project project) {
-        return new Graph(project).columns;
+        return new Graph(project, false).columns;
     }
 
     /** The names that other operators can have as {@code from}: one for a step or an input, none for an output. */

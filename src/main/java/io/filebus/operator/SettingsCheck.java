@@ -163,7 +163,7 @@ final class SettingsCheck {
     }
 
     static void requireValid(Layout layout) {
-        InvalidException.throwIfAny(Problem.of(layout));
+        InvalidException.throwIfAny(Layouts.obstacles(layout).stream().map(problem -> new Problem(problem.field(), problem.message())).toList());
     }
 
     private void checkTransformer(Transformer step) {

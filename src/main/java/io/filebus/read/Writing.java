@@ -19,6 +19,8 @@ import io.filebus.format.xml.XmlWriter;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
+import io.filebus.format.tree.Outline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.CharsetEncoder;
@@ -29,12 +31,13 @@ import org.jspecify.annotations.Nullable;
 public final class Writing {
     private final FormatType type;
     private final Format format;
-    private final List<BusColumn> columns;
+    private final List<Column> columns;
+    private final @Nullable Outline outline;
     private final LineWriter.@Nullable Style style;
     private final CharsetEncoder encoder;
 
     /**
-     * CSV has a header and fixed width none, unless the format says otherwise. Columns that cannot be written so are a
+     * CSV and a workbook have a header and fixed width none, unless the format says otherwise. Columns that cannot be written so are a
      * {@link RefusedException}.
      *
      * @param format with its type
@@ -42,10 +45,9 @@ public final class Writing {
      */
     public Writing(Format format, List<Column> columns) {
         this.type = requireNonNull(format.type());
-        this.format = format.withHeader(requireNonNullElse(format.header(), type == FormatType.CSV));
-        this.columns = columns.stream()
-                .map(column -> new BusColumn(column.heading(), requireNonNull(column.type())))
-                .toList();
+        this.format = format.withHeader(requireNonNullElse(format.header(), type.has(Trait.DELIMITERS) || type.has(Trait.SHEETS)));
+        this.columns = columns;
+        this.outline = type.has(Trait.NODES) ? new Outline(format, columns) : null;
         this.style = switch (type) {
             case CSV -> new CsvStyle(format, columns);
             case FIXED -> new FixedStyle(format, columns);
@@ -59,11 +61,16 @@ public final class Writing {
 
     /** Writes the columns as they are, by the type's defaults. */
     public static Writing of(FormatType type, List<BusColumn> columns) {
-        return new Writing(
-                Format.UNKNOWN.withType(type),
-                columns.stream()
-                        .map(column -> Column.of(column.name(), column.type()))
-                        .toList());
+        Format format = Format.UNKNOWN.withType(type);
+        return new Writing(format, underTheirNames(format, columns));
+    }
+
+    /** The columns that write a bus's as they are named, so that a name such as {@code km/h} is not taken for a path. */
+    public static List<Column> underTheirNames(Format format, List<BusColumn> columns) {
+        return columns.stream()
+                .map(column -> Column.of(column.name(), column.type())
+                        .withSource(format.has(Trait.NODES) ? Outline.sourceOfName(column.name(), format) : null))
+                .toList();
     }
 
     /** Why a value cannot be written, or null. */
@@ -80,16 +87,16 @@ public final class Writing {
                 && (!vector.isPacked(row) || vector.type() == ColumnType.DECIMAL)) {
             return XlsxWriter.misfit(Values.text(requireNonNull(vector.get(row))));
         }
-        return type == FormatType.XML ? XmlWriter.misfit(text) : null;
+        String misfit = type.has(Trait.ELEMENTS) ? XmlWriter.misfit(text) : null;
+        return misfit == null && outline != null ? outline.misfit(block, column, row) : misfit;
     }
 
     public BlockWriter open(OutputStream out) throws IOException {
         return switch (type) {
             case CSV, FIXED, HTML, SPREADSHEETML, TEXT, BINARY -> new LineWriter(out, format, requireNonNull(style));
-            case XLSX -> new XlsxWriter(out, columns);
-            case JSON -> JsonWriter.array(out, columns);
-            case JSONL -> JsonWriter.lines(out, columns);
-            case XML -> new XmlWriter(out, columns);
+            case XLSX -> new XlsxWriter(out, format, columns);
+            case JSON, JSONL -> JsonWriter.open(out, format, columns);
+            case XML -> XmlWriter.open(out, format, columns);
         };
     }
 }

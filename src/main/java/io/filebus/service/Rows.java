@@ -2,7 +2,8 @@ package io.filebus.service;
 
 import io.filebus.bus.Block;
 import io.filebus.format.BlockWriter;
-import io.filebus.format.json.JsonWriter;
+import io.filebus.layout.FormatType;
+import io.filebus.read.Writing;
 import io.filebus.memory.Budget;
 import io.filebus.security.Caller;
 import io.filebus.store.BlockStore;
@@ -73,7 +74,7 @@ public class Rows {
             try (lines) {
                 budget.use(slice, rows -> {
                     Block block = withOrigin ? rows.block().withOrigin() : rows.block();
-                    try (BlockWriter writer = JsonWriter.lines(lines, block.columns())) {
+                    try (BlockWriter writer = Writing.of(FormatType.JSONL, block.columns()).open(lines)) {
                         writer.write(block);
                     }
                 });

@@ -76,6 +76,7 @@ public final class Benchmarks {
         all.put("transactions", () -> TransactionBenchmark.run(Boolean.getBoolean("statements")));
         all.put("parse", ParseRaces::all);
         all.put("whole", ParseRaces::wholeFiles);
+        all.put("predicates", ParseRaces::predicates);
         all.put("commands", () -> ProcessRaces.commands(data));
         all.put("start", () -> ProcessRaces.start(data));
         all.put("pages", () -> PageBenchmark.run(null));

@@ -30,6 +30,16 @@ final class ParseRaces {
         }
     }
 
+    static void predicates() throws RunnerException {
+        for (String type : List.of("XML", "JSON")) {
+            Race.report(
+                    "A million rows of named values in " + type + ", by predicates",
+                    seconds("PredicateBenchmark.byPredicates", type),
+                    "a row for each value",
+                    seconds("PredicateBenchmark.rowForEachValue", type));
+        }
+    }
+
     static void wholeFiles() throws RunnerException {
         for (String type : List.of("TEXT", "BINARY")) {
             Race.report(

@@ -17,6 +17,7 @@ import io.filebus.format.xml.XmlWriter;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
+import io.filebus.read.Writing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -69,12 +70,7 @@ class StructuredRoundTripTest {
 
     private static byte[] write(FormatType type, Block table) throws IOException {
         var out = new ByteArrayOutputStream();
-        try (BlockWriter writer = switch (type) {
-            case JSON -> JsonWriter.array(out, table.columns());
-            case JSONL -> JsonWriter.lines(out, table.columns());
-            case XML -> new XmlWriter(out, table.columns());
-            default -> new XlsxWriter(out, table.columns());
-        }) {
+        try (BlockWriter writer = Writing.of(type, table.columns()).open(out)) {
             writer.write(table);
         }
         return out.toByteArray();

@@ -6,7 +6,7 @@ import io.filebus.format.Source;
 import io.filebus.format.tree.Cursor;
 import io.filebus.format.tree.Utf8;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import io.filebus.layout.Limits;
 import io.filebus.memory.Hold;
 import io.filebus.memory.Memory;
@@ -56,6 +56,12 @@ public final class JsonCursor implements Cursor {
 
     private boolean started;
 
+    /** The parser is on the start of a further object of its line. */
+    private boolean joined;
+
+    /** Whether the line is known to hold nothing but objects. */
+    private boolean checked;
+
     /** The parser is one token ahead, on the first thing inside the array that the cursor stands on. */
     private boolean ahead;
 
@@ -68,6 +74,7 @@ public final class JsonCursor implements Cursor {
                 .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
                 .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+                .enable(JsonReadFeature.ALLOW_RS_CONTROL_CHAR)
                 .recyclerPool(JsonRecyclerPools.threadLocalPool())
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(limits.maxNesting())
@@ -78,7 +85,7 @@ public final class JsonCursor implements Cursor {
                         .maxTokenCount(-1)
                         .build())
                 .build();
-        this.lines = format.type() == FormatType.JSONL ? new ByteLines(in, limits) : null;
+        this.lines = format.has(Trait.LINES) ? new ByteLines(in, limits) : null;
         this.parser = factory.createParser(
                 ObjectReadContext.empty(), lines == null ? counted(in) : InputStream.nullInputStream());
     }
@@ -114,10 +121,15 @@ public final class JsonCursor implements Cursor {
             started = true;
             return found;
         }
+        if (joined) {
+            joined = false;
+            return arriveInList(parser.currentToken());
+        }
         while (lines.next()) {
             countToken(lines.length());
             parser.close();
-            parser = factory.createParser(ObjectReadContext.empty(), lines.bytes(), lines.start(), lines.length());
+            parser = parserOfLine(lines);
+            checked = false;
             JsonToken token = advance();
             if (token != null) {
                 return arriveInList(token);
@@ -128,8 +140,34 @@ public final class JsonCursor implements Cursor {
 
     @Override
     public void endDocument() throws IOException {
-        if (lines != null && advance() != null) {
+        JsonToken token = lines == null ? null : advance();
+        if (lines == null || token == null) {
+            return;
+        }
+        if (!checked && !holdsOnlyObjects(lines)) {
             throw new BadLine(lines.number(), lines.text(), "The line holds more than one JSON value.");
+        }
+        checked = true;
+        joined = true;
+    }
+
+    /** A comma after the line's object, as between the items of a list, is passed over. */
+    private JsonParser parserOfLine(ByteLines line) {
+        int length = line.length();
+        int last = line.start() + length - 1;
+        length -= length > 1 && line.bytes()[last] == ',' && line.bytes()[last - 1] == '}' ? 1 : 0;
+        return factory.createParser(ObjectReadContext.empty(), line.bytes(), line.start(), length);
+    }
+
+    /** Whether whole objects are joined on the line, as where one file without a last line end was added to another. */
+    private boolean holdsOnlyObjects(ByteLines line) {
+        try (JsonParser whole = parserOfLine(line)) {
+            while (whole.nextToken() == JsonToken.START_OBJECT) {
+                whole.skipChildren();
+            }
+            return whole.currentToken() == null;
+        } catch (JacksonException e) {
+            return false;
         }
     }
 

@@ -40,7 +40,17 @@ final class Skeleton {
                 + "\" width=\"20\" customWidth=\"1\"/></cols><sheetData>";
     }
 
-    static List<Part> around(int sheets) {
+    /** The style of a column's own number format, by its index among those. */
+    static int ownStyle(int index) {
+        return FORMATS.size() + 1 + index;
+    }
+
+    static List<Part> around(List<String> sheetNames, List<String> ownFormats) {
+        int sheets = sheetNames.size();
+        String named = IntStream.rangeClosed(1, sheets)
+                .mapToObj(sheet -> "<sheet name=\"" + attribute(sheetNames.get(sheet - 1)) + "\" sheetId=\"" + sheet
+                        + "\" r:id=\"sheet" + sheet + "\"/>")
+                .collect(Collectors.joining());
         return List.of(
                 new Part(
                         "[Content_Types].xml",
@@ -53,21 +63,26 @@ final class Skeleton {
                 new Part(
                         "xl/workbook.xml",
                         "<workbook" + MAIN + " xmlns:r=\"" + LINKS + "\"><sheets>"
-                                + each(sheets, "<sheet name=\"Sheet$\" sheetId=\"$\" r:id=\"sheet$\"/>")
+                                + named
                                 + "</sheets></workbook>"),
                 new Part(
                         "xl/_rels/workbook.xml.rels",
                         links(link("styles", "styles", "styles")
                                 + each(sheets, link("sheet$", "worksheet", "worksheets/sheet$")))),
-                new Part("xl/styles.xml", styles()));
+                new Part("xl/styles.xml", styles(ownFormats)));
     }
 
-    private static String styles() {
+    private static String attribute(String text) {
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace("\"", "&quot;");
+    }
+
+    private static String styles(List<String> own) {
+        List<String> codes = Stream.concat(FORMATS.stream(), own.stream()).toList();
         var formats = new StringBuilder();
         var styles = new StringBuilder(style(0));
-        for (int style = 1; style <= FORMATS.size(); style++) {
+        for (int style = 1; style <= codes.size(); style++) {
             int id = FIRST_OWN_FORMAT + style;
-            formats.append("<numFmt numFmtId=\"" + id + "\" formatCode=\"" + FORMATS.get(style - 1) + "\"/>");
+            formats.append("<numFmt numFmtId=\"" + id + "\" formatCode=\"" + attribute(codes.get(style - 1)) + "\"/>");
             styles.append(style(id));
         }
         return "<styleSheet" + MAIN + "><numFmts>" + formats + "</numFmts>"

@@ -4,6 +4,8 @@ import io.filebus.format.Source;
 import io.filebus.format.tree.Cursor;
 import io.filebus.layout.Format;
 import java.io.IOException;
+import java.io.InputStream;
+import org.apache.commons.io.function.IOSupplier;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -52,8 +54,8 @@ public final class XmlCursor implements Cursor {
     }
 
     public static Cursor open(Source source, Format format) throws IOException {
-        return new XmlCursor(
-                new XmlEvents(Declaration.blanked(source, format.charset()), format.limitsInForce(), "the file"));
+        IOSupplier<InputStream> bytes = () -> Declaration.blanked(source, format.charset());
+        return new XmlCursor(new XmlEvents(bytes.get(), format.limitsInForce(), "the file", bytes));
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.Objects;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
+import org.apache.commons.io.function.IOSupplier;
 import org.codehaus.stax2.XMLInputFactory2;
 import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class XmlEvents implements Closeable {
     private static final int PARSER_BYTES = 4;
 
     private final InputStream in;
+    private final IOSupplier<InputStream> again;
     private final Limits limits;
     private final int deepest;
     private final int longestText;
@@ -50,7 +52,13 @@ public final class XmlEvents implements Closeable {
 
     /** Takes over the stream. {@code what} names it in messages, as in "the file". */
     public XmlEvents(InputStream in, Limits limits, String what) throws IOException {
+        this(in, limits, what, InputStream::nullInputStream);
+    }
+
+    /** {@code again} gives the same bytes once more, to find the cause of a fault in. */
+    XmlEvents(InputStream in, Limits limits, String what, IOSupplier<InputStream> again) throws IOException {
         this.in = in;
+        this.again = again;
         this.limits = limits;
         this.deepest = limits.maxNesting();
         this.longestText = limits.maxFieldSize();
@@ -208,6 +216,10 @@ public final class XmlEvents implements Closeable {
         if (cause instanceof IOException io && !(io instanceof CharConversionException)) {
             throw io;
         }
+        RefusedException slip = slip(e.getLocation() == null ? 1 : e.getLocation().getLineNumber());
+        if (slip != null) {
+            return slip;
+        }
         String reason = String.valueOf(e.getMessage())
                 .lines()
                 .filter(line -> !line.startsWith("ParseError"))
@@ -219,12 +231,22 @@ public final class XmlEvents implements Closeable {
             reason = "it uses an entity such as &name; and Filebus never reads a DTD. Write the characters themselves";
         } else if (reason.contains("nd-of-input") || reason.contains("EOF")) {
             reason = "it ends before its elements are closed, as if cut off";
+        } else if (reason.contains("Second root") || reason.contains("target: 'xml'")) {
+            reason = "a second document or root element starts here. Send each as a file, or put all in one element";
         }
         String place = e.getLocation() == null
                 ? "Line 1"
                 : "Line " + e.getLocation().getLineNumber() + ", column "
                         + e.getLocation().getColumnNumber();
         return new RefusedException(place + ": " + what + " is not well-formed XML: " + reason + ".", e);
+    }
+
+    private @Nullable RefusedException slip(long lastLine) throws IOException {
+        Slips.Slip slip = Slips.first(again.get(), lastLine);
+        return slip == null
+                ? null
+                : new RefusedException("Line " + slip.line() + ", column " + slip.column() + ": " + what
+                        + " is not well-formed XML: " + slip.reason() + ".");
     }
 
     @Override
@@ -245,7 +267,8 @@ public final class XmlEvents implements Closeable {
             int read = super.read(into, offset, count);
             bytesInEvent += read;
             if (bytesInEvent > (long) CHARACTER_BYTES * longestText + READ_AHEAD) {
-                throw Limit.FIELD_SIZE.exceeded(limits, parsing ? line() : 1);
+                long line = parsing ? line() : 1;
+                throw Objects.requireNonNullElse(slip(line), Limit.FIELD_SIZE.exceeded(limits, line));
             }
             parserMemory.needAtLeast(PARSER_BYTES * Math.min(bytesInEvent, longestText));
             return read;

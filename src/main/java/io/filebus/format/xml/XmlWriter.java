@@ -1,43 +1,49 @@
 package io.filebus.format.xml;
 
 import com.fasterxml.aalto.stax.OutputFactoryImpl;
-import com.fasterxml.aalto.util.XmlChars;
-import io.filebus.bus.Block;
-import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
-import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
 import io.filebus.format.BlockWriter;
+import io.filebus.format.Printing;
 import io.filebus.format.ValueText;
+import io.filebus.format.tree.Outline;
+import io.filebus.format.tree.Outline.Node;
+import io.filebus.format.tree.TreeWriter;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Writes {@code <rows>} with a {@code <row>} a line and an element for each value that is not null, in UTF-8. */
-public final class XmlWriter implements BlockWriter {
+/** Writes XML in UTF-8, with each node of the row path on a new line, and no node for a value that is null. */
+public final class XmlWriter implements TreeWriter.Markup {
     private final OutputStream out;
     private final XMLStreamWriter xml;
-    private final List<String> names;
-    private final ValueText text = new ValueText();
+    private final Printing[] printings;
+    private final int rowLevel;
+    private final ValueText plain = new ValueText();
 
-    public XmlWriter(OutputStream out, List<BusColumn> columns) throws IOException {
+    private XmlWriter(OutputStream out, Format format, List<Column> columns, Outline outline) throws IOException {
         this.out = out;
-        this.names = elementNames(columns);
+        this.printings = columns.stream().map(column -> new Printing(format, column)).toArray(Printing[]::new);
+        this.rowLevel = outline.levels().size() - 1;
         try {
             this.xml = new OutputFactoryImpl().createXMLStreamWriter(out, "UTF-8");
             xml.writeStartDocument("UTF-8", "1.0");
-            xml.writeCharacters("\n");
-            xml.writeStartElement("rows");
         } catch (XMLStreamException e) {
             throw new IOException(e);
         }
+    }
+
+    public static BlockWriter open(OutputStream out, Format format, List<Column> columns) throws IOException {
+        var outline = new Outline(format, columns);
+        return new TreeWriter(outline, columns, new XmlWriter(out, format, columns, outline));
     }
 
     /** Why XML cannot hold a text, or null if it can. Values of the other types always fit. */
@@ -56,70 +62,114 @@ public final class XmlWriter implements BlockWriter {
         return c < ' ' ? c == '\t' || c == '\n' || c == '\r' : c < 0xD800 || (c > 0xDFFF && c != 0xFFFE && c != 0xFFFF);
     }
 
-    /** Each column's name, with an underscore for what an element's name cannot hold, made distinct. */
-    private static List<String> elementNames(List<BusColumn> columns) {
-        Set<String> taken = new HashSet<>();
-        return columns.stream()
-                .map(column -> {
-                    var legal = new StringBuilder();
-                    column.name().chars().forEach(c -> legal.append(isNameCharacter(c) ? (char) c : '_'));
-                    if (legal.isEmpty() || !XmlChars.is10NameStartChar(legal.charAt(0))) {
-                        legal.insert(0, '_');
-                    }
-                    String name = legal.toString();
-                    for (int number = 2; !taken.add(name); number++) {
-                        name = legal + "_" + number;
-                    }
-                    return name;
-                })
-                .toList();
-    }
-
-    private static boolean isNameCharacter(int c) {
-        return c != ':' && !Character.isSurrogate((char) c) && XmlChars.is10NameChar(c);
+    @Override
+    public boolean hasManyTops() {
+        return false;
     }
 
     @Override
-    public void write(Block block) throws IOException {
+    public void open(Node step, Vector[] vectors, int row) throws IOException {
+        if (step.level() == 0) {
+            return;
+        }
         try {
-            for (int row = 0; row < block.size(); row++) {
-                xml.writeCharacters("\n");
-                xml.writeStartElement("row");
-                for (int column = 0; column < names.size(); column++) {
-                    if (!block.vector(column).isNull(row)) {
-                        write(names.get(column), block.vector(column), row);
-                    }
+            xml.writeCharacters("\n");
+            start(step, vectors, row);
+            for (Node child : step.children()) {
+                if (child.level() >= 0) {
+                    return;
                 }
-                xml.writeEndElement();
+                write(child, vectors, row);
             }
         } catch (XMLStreamException e) {
             throw new IOException(e);
         }
     }
 
-    private void write(String name, Vector vector, int row) throws XMLStreamException {
-        if (!vector.isPacked(row) && vector.object(row) instanceof String value && misfit(value) != null) {
-            throw new RefusedException("Column " + name + ": " + misfit(value));
+    @Override
+    public void close(Node step, Vector[] vectors, int row) throws IOException {
+        if (step.level() == 0) {
+            return;
         }
-        xml.writeStartElement(name);
-        if (vector.isPacked(row)) {
-            int length = text.spell(vector, row);
-            xml.writeCharacters(text.chars(), 0, length);
-        } else {
-            String value = Values.text(vector.object(row));
-            if (!value.isEmpty() && (value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ')) {
-                xml.writeAttribute("xml", XMLConstants.XML_NS_URI, "space", "preserve");
+        try {
+            if (step.level() < rowLevel) {
+                xml.writeCharacters("\n");
+                boolean after = false;
+                for (Node child : step.children()) {
+                    if (after) {
+                        write(child, vectors, row);
+                    }
+                    after |= child.level() >= 0;
+                }
             }
+            xml.writeEndElement();
+        } catch (XMLStreamException e) {
+            throw new IOException(e);
+        }
+    }
+
+    private void write(Node node, Vector[] vectors, int row) throws XMLStreamException {
+        if (!isAttribute(node) && (node.hasValues(vectors, row) || node.decides())) {
+            start(node, vectors, row);
+            for (int child = 0; child < node.children().size(); child++) {
+                write(node.children().get(child), vectors, row);
+            }
+            xml.writeEndElement();
+        }
+    }
+
+    /** Writes an element's start, its attributes and its own text. */
+    private void start(Node node, Vector[] vectors, int row) throws XMLStreamException {
+        xml.writeStartElement(node.name());
+        boolean spaced = false;
+        for (int at = 0; at < node.children().size(); at++) {
+            Node child = node.children().get(at);
+            String value = isAttribute(child) ? text(child, vectors, row) : null;
+            if (value != null) {
+                xml.writeAttribute(child.name().substring(1), value);
+                spaced |= hasSpaceAtEnd(value);
+            }
+        }
+        int column = node.column();
+        boolean packed = column >= 0 && vectors[column].isPacked(row) && printings[column].isPlain();
+        String value = packed ? null : text(node, vectors, row);
+        if (spaced || (value != null && hasSpaceAtEnd(value))) {
+            xml.writeAttribute("xml", XMLConstants.XML_NS_URI, "space", "preserve");
+        }
+        if (packed) {
+            int length = plain.spell(vectors[column], row);
+            xml.writeCharacters(plain.chars(), 0, length);
+        } else if (value != null) {
             xml.writeCharacters(value);
         }
-        xml.writeEndElement();
     }
+
+    private @Nullable String text(Node node, Vector[] vectors, int row) {
+        int column = node.column();
+        if (column < 0 || vectors[column].isNull(row)) {
+            return node.constant();
+        }
+        String text = printings[column].text(vectors[column], row);
+        if (vectors[column].type() == ColumnType.STRING && misfit(text) != null) {
+            throw new RefusedException("Column " + node.name() + ": " + misfit(text));
+        }
+        return text;
+    }
+
+    private static boolean isAttribute(Node node) {
+        return node.name().charAt(0) == '@';
+    }
+
+    private static boolean hasSpaceAtEnd(String text) {
+        return !text.isEmpty() && (text.charAt(0) <= ' ' || text.charAt(text.length() - 1) <= ' ');
+    }
+
+    @Override
+    public void flush() {}
 
     @Override
     public void close() throws IOException {
         try (out) {
-            xml.writeCharacters("\n");
-            xml.writeEndElement();
             xml.writeCharacters("\n");
             xml.close();
         } catch (XMLStreamException e) {

@@ -55,7 +55,8 @@ public final class Field {
         this.node = node;
         this.key = key;
         this.entry = entry;
-        Wording own = Wording.of(key.id());
+        Node owner = node.parent();
+        Wording own = owner == null ? Wording.of(key.id()) : Wording.within(owner.type(), key.id());
         this.wording = entry == null ? own : new Wording(own.label() + " " + entry, own.usual(), own.help());
         this.options = entry == null ? choices() : List.of();
     }

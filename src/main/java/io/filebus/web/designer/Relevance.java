@@ -7,7 +7,11 @@ import io.filebus.layout.Trait;
 import io.filebus.project.OutputFile;
 import io.filebus.project.Transformer;
 import java.util.Arrays;
+import io.filebus.layout.FormatType;
+import io.filebus.operator.OutputKeys;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Which keys mean something, given the others. A key that has a value is always shown, so that it can be cleared. */
 final class Relevance {
@@ -18,12 +22,18 @@ final class Relevance {
             return true;
         }
         Node parent = node.parent();
+        if (parent != null && parent.type() == OutputFile.class) {
+            FormatType type = written(parent);
+            return node.type() == Format.class
+                    ? OutputKeys.ofFormat(key.name(), type)
+                    : OutputKeys.ofColumn(key.name(), type);
+        }
         if (parent != null && node.type() == Format.class) {
             return ofFormat(key.name(), node.text("type"), parent.type());
         }
         if (parent != null && node.type() == Column.class) {
             return ofColumn(
-                    key.name(), node.text("type"), parent.child("format").text("type"), parent.type());
+                    key.name(), node.text("type"), parent.child("format").text("type"));
         }
         return switch (key.id()) {
             case "InputFile.mask",
@@ -48,6 +58,15 @@ final class Relevance {
         };
     }
 
+    /** The type that an output file states, or else that of its name. */
+    private static FormatType written(Node output) {
+        String stated = output.child("format").text("type");
+        return Stream.of(FormatType.values())
+                .filter(type -> type.word().equals(stated))
+                .findFirst()
+                .orElse(Objects.requireNonNullElse(OutputKeys.typeOf(output.text("fileName")), FormatType.CSV));
+    }
+
     /** The after-read action that holds, also where none is stated. */
     static String action(Node afterRead) {
         if (afterRead.has("action")) {
@@ -58,8 +77,7 @@ final class Relevance {
     }
 
     private static boolean ofFormat(String key, String type, Class<?> owner) {
-        boolean writes = owner == OutputFile.class;
-        boolean readsFiles = !writes && owner != Transformer.class;
+        boolean readsFiles = owner != Transformer.class;
         boolean csv = type.equals("csv") || (type.isEmpty() && !readsFiles);
         boolean grid = csv || type.equals("fixed") || has(type, Trait.SHEETS);
         return switch (key) {
@@ -69,34 +87,30 @@ final class Relevance {
             case "headerRow", "headerRows", "skipRows", "footerRows", "skipPattern", "allRows" -> grid && readsFiles;
             case "table" -> grid && readsFiles && !type.equals("fixed");
             case "decimalSeparator", "thousandsSeparator" -> !has(type, Trait.ONE_VALUE);
-            case "nullWords", "trim" -> !writes && !has(type, Trait.ONE_VALUE);
+            case "nullWords", "trim" -> !has(type, Trait.ONE_VALUE);
             case "sheet" -> has(type, Trait.SHEETS);
             case "spaced", "widthUnit", "lineFeeds", "lineWidth" -> type.equals("fixed");
-            case "bufferSize", "recordTypes" -> type.equals("fixed") && !writes;
-            case "lineEnd" -> writes && (csv || type.equals("fixed"));
-            case "guardFormulas" -> writes && csv;
+            case "bufferSize", "recordTypes" -> type.equals("fixed");
+            case "lineEnd", "guardFormulas" -> false;
             case "rowPath" -> has(type, Trait.NODES);
-            case "limits" -> !writes;
             default -> true;
         };
     }
 
-    private static boolean ofColumn(String key, String type, String format, Class<?> owner) {
-        boolean reads = owner != OutputFile.class;
+    private static boolean ofColumn(String key, String type, String format) {
         boolean number = is(type, "Integer", "Decimal", "Double");
         boolean time = is(type, "Date", "Time", "DateTime", "Instant");
         return switch (key) {
             case "start", "width", "align", "pad" -> format.equals("fixed");
-            case "recordType" -> format.equals("fixed") && reads;
-            case "scale", "decimalSeparator", "thousandsSeparator" -> number || !reads;
-            case "trueWords", "falseWords" -> type.equals("Boolean") || !reads;
-            case "locale" -> time || !reads;
-            case "firstYear" -> time && reads && !type.equals("Time");
-            case "excelDates" -> time && reads;
-            case "excelText" -> reads && !type.equals("Blob");
-            case "detected" -> number && reads;
-            case "zone" -> type.equals("Instant") || !reads;
-            case "required", "origin", "nullWords", "trim", "min", "max", "regex", "allowed", "unique" -> reads;
+            case "recordType" -> format.equals("fixed");
+            case "scale", "decimalSeparator", "thousandsSeparator" -> number;
+            case "trueWords", "falseWords" -> type.equals("Boolean");
+            case "locale" -> time;
+            case "firstYear" -> time && !type.equals("Time");
+            case "excelDates" -> time;
+            case "excelText" -> !type.equals("Blob");
+            case "detected" -> number;
+            case "zone" -> type.equals("Instant");
             default -> true;
         };
     }

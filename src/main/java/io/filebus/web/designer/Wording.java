@@ -28,6 +28,12 @@ public record Wording(String label, String usual, String help) {
                 StringUtils.stripEnd(parts[2], "|").strip());
     }
 
+    /** Looks for {@code OutputFile.Format.sheet} first, as a key may mean something else in one owner. */
+    static Wording within(Class<?> owner, String id) {
+        String own = owner.getSimpleName() + "." + id;
+        return of(BUNDLE.containsKey(own) ? own : id);
+    }
+
     /** The values that an input suggests. */
     static List<String> suggestions(String key) {
         return BUNDLE.containsKey("suggest." + key)

@@ -7,6 +7,8 @@ import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
 import io.filebus.format.BlockWriter;
+import io.filebus.layout.FormatType;
+import io.filebus.read.Writing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,11 +24,11 @@ import org.junit.jupiter.api.Test;
 
 class JsonWriterTest {
     private static String written(
-            BiFunction<OutputStream, List<BusColumn>, BlockWriter> open, ColumnType type, Object... values)
+            FormatType format, ColumnType type, Object... values)
             throws IOException {
         var out = new ByteArrayOutputStream();
         List<BusColumn> columns = List.of(new BusColumn("v", type));
-        try (BlockWriter writer = open.apply(out, columns)) {
+        try (BlockWriter writer = Writing.of(format, columns).open(out)) {
             for (Object value : values) {
                 writer.write(Block.of(columns, "", 1, List.of(Arrays.asList(new Object[] {value}))));
             }
@@ -35,7 +37,7 @@ class JsonWriterTest {
     }
 
     private static List<String> spelled(ColumnType type, Object... values) throws IOException {
-        return written(JsonWriter::lines, type, values)
+        return written(FormatType.JSONL, type, values)
                 .lines()
                 .map(line -> line.substring(5, line.length() - 1))
                 .toList();
@@ -43,9 +45,9 @@ class JsonWriterTest {
 
     @Test
     void writesAnObjectALine() throws IOException {
-        assertThat(written(JsonWriter::lines, ColumnType.INTEGER, 1L, null)).isEqualTo("{\"v\":1}\n{\"v\":null}\n");
-        assertThat(written(JsonWriter::array, ColumnType.INTEGER, 1L, 2L)).isEqualTo("[\n{\"v\":1},\n{\"v\":2}\n]\n");
-        assertThat(written(JsonWriter::array, ColumnType.INTEGER)).isEqualTo("[]\n");
+        assertThat(written(FormatType.JSONL, ColumnType.INTEGER, 1L, null)).isEqualTo("{\"v\":1}\n{\"v\":null}\n");
+        assertThat(written(FormatType.JSON, ColumnType.INTEGER, 1L, 2L)).isEqualTo("[\n{\"v\":1},\n{\"v\":2}\n]\n");
+        assertThat(written(FormatType.JSON, ColumnType.INTEGER)).isEqualTo("[]\n");
     }
 
     @Test

@@ -174,9 +174,9 @@ class TreeReaderTest {
 
     @Test
     void aMalformedLineIsOneBadRow() throws IOException {
-        String lines = "{'l':[1,2]}\r\n{'l':[3,\r\n\r\n{'l':[4]} {'l':[5]}\rnonsense\n{'l':[6]}";
+        String lines = "{'l':[1,2]}\r\n{'l':[3,\r\n\r\n{'l':[4]} {'l':[5]\rnonsense\n{'l':[6]}";
         assertThat(rows(JSONL, lines, "/l", "/l"))
-                .containsExactly("1", "2", "!2 {'l':[3,", "!4 {'l':[4]} {'l':[5]}", "!5 nonsense", "6");
+                .containsExactly("1", "2", "!2 {'l':[3,", "!4 {'l':[4]} {'l':[5]", "!5 nonsense", "6");
     }
 
     @Test

@@ -7,6 +7,8 @@ import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
+import io.filebus.layout.Format;
+import io.filebus.read.Writing;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,7 +27,7 @@ class XlsxWriterTest {
     private static List<String> shown(ColumnType type, Object... values) throws IOException {
         var out = new ByteArrayOutputStream();
         List<BusColumn> columns = List.of(new BusColumn("v", type));
-        try (var writer = new XlsxWriter(out, columns, 4)) {
+        try (var writer = new XlsxWriter(out, Format.UNKNOWN, Writing.underTheirNames(Format.UNKNOWN, columns), 4)) {
             writer.write(
                     Block.of(columns, "", 1, Arrays.stream(values).map(List::of).toList()));
         }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
 import io.filebus.bus.ColumnType;
+import io.filebus.layout.FormatType;
+import io.filebus.read.Writing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -20,7 +22,7 @@ class XmlWriterTest {
                 .map(name -> new BusColumn(name, ColumnType.STRING))
                 .toList();
         var out = new ByteArrayOutputStream();
-        try (var writer = new XmlWriter(out, columns)) {
+        try (var writer = Writing.of(FormatType.XML, columns).open(out)) {
             writer.write(Block.of(columns, "", 1, List.of(Arrays.asList("<a", "&", " b", "c", null))));
         }
         assertThat(out.toString(UTF_8).lines().skip(1))

@@ -1,0 +1,95 @@
+package io.filebus.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
+import io.filebus.format.Printing;
+import io.filebus.format.xlsx.XlsxWriter;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
+import io.filebus.project.Documents;
+import io.filebus.project.InputFile;
+import io.filebus.project.Operator;
+import io.filebus.project.OutputFile;
+import io.filebus.project.Transformer;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** What a project may not be saved with, though a stored one that has it still runs: faulty paths, and keys without effect. */
+final class SaveCheck {
+    private final Findings findings;
+
+    SaveCheck(Findings findings) {
+        this.findings = findings;
+    }
+
+    /** For an operator that is otherwise sound. Of the columns that reach it, none may be known. */
+    void check(Operator operator, List<BusColumn> bus) {
+        switch (operator) {
+            case InputFile input -> checkLayout(input, input.layout());
+            case Transformer step -> checkLayout(step, step.layout());
+            case OutputFile output -> checkOutput(output, bus);
+            default -> {}
+        }
+    }
+
+    private void checkLayout(Operator operator, Layout layout) {
+        Layouts.pathProblems(layout).forEach(problem -> findings.add(operator, problem.field(), problem.message()));
+    }
+
+    private void checkOutput(OutputFile output, List<BusColumn> bus) {
+        Format format = FileShape.format(output);
+        FormatType type = requireNonNull(format.type());
+        var layout = new Layout(format, output.columns());
+        checkLayout(output, layout);
+        boolean isUtf8 = type.has(Trait.NODES) && format.charset().equals(UTF_8);
+        refuseIdle(output, "format.", format, type, key -> OutputKeys.ofFormat(key, type) || (isUtf8 && key.equals("encoding")));
+        if (format.sheet() != null && !XlsxWriter.isSheetName(format.sheet())) {
+            findings.add(output, "format.sheet", "expected a name of up to 31 characters, without any of \\ / ? * [ ] :");
+        }
+        if (type.has(Trait.ONE_VALUE) && output.columns() != null) {
+            findings.add(output, "columns", "has no effect on a " + type.word() + " file; name the content in column");
+        }
+        List<Column> columns = Layouts.columns(layout);
+        for (int at = 0; at < columns.size(); at++) {
+            Column column = columns.get(at);
+            String field = "columns[" + at + "].";
+            refuseIdle(output, field, column, type, key -> OutputKeys.ofColumn(key, type));
+            int known = Columns.names(bus).indexOf(column.name());
+            Column typed = known < 0 ? column : column.withType(bus.get(known).type());
+            if (typed.type() != null && Layouts.problems(new Layout(format, List.of(typed))).isEmpty()) {
+                checkSpelling(output, field, format, typed);
+            }
+        }
+    }
+
+    private void checkSpelling(OutputFile output, String field, Format format, Column column) {
+        ColumnType type = Layouts.type(column);
+        refuseIdle(output, field, column, requireNonNull(format.type()), key -> switch (key) {
+            case "decimalSeparator", "thousandsSeparator" -> type.isNumber();
+            case "trueWords", "falseWords" -> type == ColumnType.BOOLEAN;
+            case "locale" -> type.isTime() && column.pattern() != null;
+            case "zone" -> column.pattern() != null;
+            default -> true;
+        });
+        String unread = type.isNumber() && column.pattern() != null && !format.has(Trait.SHEETS)
+                ? new Printing(format, column).unreadableNumber()
+                : null;
+        if (unread != null) {
+            findings.add(output, field + "pattern", "writes " + unread + ", which would not be read as the same number");
+        }
+    }
+
+    private void refuseIdle(OutputFile output, String field, Object keys, FormatType type, Predicate<String> applies) {
+        Documents.tree(keys).asJsonObject().keySet().stream()
+                .filter(applies.negate())
+                .forEach(key -> findings.add(
+                        output, field + key, "has no effect here when " + type.word() + " is written; remove it"));
+    }
+}
