@@ -43,7 +43,8 @@ final class FileEnd {
     private static final String LINE_ENDS = "\n\r\u0085\u001a";
 
     /** What the reader allows after JSON: space, comments and the end-of-file mark of DOS. */
-    private static final Pattern JSON_AFTERWORD = Pattern.compile("(?<=[\\]}])(\\s++|\u001a|//[^\"\\n\\r]*+|/\\*[^*]*+\\*/)*+\\z");
+    private static final Pattern JSON_AFTERWORD =
+            Pattern.compile("(?<=[\\]}])(\\s++|\u001a|//[^\"\\n\\r]*+|/\\*[^*]*+\\*/)*+\\z");
 
     private static final int AFTERWORD_LENGTH = 1024;
     private static final Pattern COMMENT = Pattern.compile("<!--.*?-->", Pattern.DOTALL);
@@ -172,7 +173,9 @@ final class FileEnd {
     private boolean closesBracket(String first, String last) {
         String text = Kinds.withoutPreface(first);
         int opening = StringUtils.indexOfAny(text, '[', '{');
-        String end = JSON_AFTERWORD.matcher(StringUtils.right(last, AFTERWORD_LENGTH)).replaceFirst("");
+        String end = JSON_AFTERWORD
+                .matcher(StringUtils.right(last, AFTERWORD_LENGTH))
+                .replaceFirst("");
         if (opening < 0 || !end.endsWith(text.charAt(opening) == '[' ? "]" : "}")) {
             return false;
         }

@@ -81,7 +81,9 @@ final class RowPath {
     /** Named values are rows in a document that has no other list, unless they are plainly the fields of something. */
     private boolean isTableOfValues(Structure list, Structure top) {
         boolean alone = list.values() == top.values() && list.path().names().size() <= (isXml ? 2 : 1);
-        return list.key() != null && !isChosen(list) && (alone || !(NamedValues.isOfFields(list) || (isXml && isTyped(list))));
+        return list.key() != null
+                && !isChosen(list)
+                && (alone || !(NamedValues.isOfFields(list) || (isXml && isTyped(list))));
     }
 
     private static boolean isTyped(Structure list) {
@@ -112,8 +114,13 @@ final class RowPath {
     /** Without a list, the row is what the wrappers hold, so that a later file with several gives several rows. */
     private Structure unwrap(Structure node) {
         List<Structure> inside = node.elements();
-        if (isXml && inside.size() == 2 && ASIDES.contains(inside.getFirst().word()) != ASIDES.contains(inside.getLast().word())) {
-            inside = inside.stream().filter(child -> !ASIDES.contains(child.word())).toList();
+        if (isXml
+                && inside.size() == 2
+                && ASIDES.contains(inside.getFirst().word())
+                        != ASIDES.contains(inside.getLast().word())) {
+            inside = inside.stream()
+                    .filter(child -> !ASIDES.contains(child.word()))
+                    .toList();
         }
         boolean wraps = inside.size() == 1
                 && !holdsFields(inside.getFirst())
@@ -176,7 +183,8 @@ final class RowPath {
         return isRecord(node)
                 && !wrapper
                 && ((node.isRowWord() && node.word().equals(node.lastWord()))
- || node.child("POSEX") != null || node.child("POSNR") != null
+                        || node.child("POSEX") != null
+                        || node.child("POSNR") != null
                         || (singular
                                 && parent.elements().size() == 1
                                 && parent.path().names().size() == 1));

@@ -15,7 +15,13 @@ import org.apache.commons.lang3.StringUtils;
  * @param exponent the least digits of an exponent, or 0 for none
  */
 public record NumberPattern(
-        Affixes positive, Affixes negative, int digits, int decimals, int mostDecimals, String groupMark, int exponent) {
+        Affixes positive,
+        Affixes negative,
+        int digits,
+        int decimals,
+        int mostDecimals,
+        String groupMark,
+        int exponent) {
     /** Writes a number as it is. */
     static final NumberPattern PLAIN = of("0");
 

@@ -39,7 +39,8 @@ public final class Printing {
             this.thousandsMark = Objects.requireNonNullElse(stated, "");
             this.dress = type.isNumber() && !thousandsMark.isEmpty() ? NumberPattern.PLAIN : null;
         } else {
-            String usual = own.groupMark().equals(" ") ? " " : spelling.decimalMark().equals(",") ? "." : ",";
+            String usual =
+                    own.groupMark().equals(" ") ? " " : spelling.decimalMark().equals(",") ? "." : ",";
             this.thousandsMark = stated != null ? stated : own.groupMark().isEmpty() ? "" : usual;
             this.dress = own;
         }
@@ -64,7 +65,8 @@ public final class Printing {
         var reading = new Conversion(type, spelling.withThousandsMarks(thousandsMark));
         for (long number : new long[] {1_234_567, -1_234_567}) {
             var value = BigDecimal.valueOf(number);
-            String text = Objects.requireNonNull(dress).text(value, spelling.decimalMark(), thousandsMark, spelling.scale());
+            String text =
+                    Objects.requireNonNull(dress).text(value, spelling.decimalMark(), thousandsMark, spelling.scale());
             if (!(reading.value(text) instanceof Number read) || read.longValue() != number) {
                 return text;
             }

@@ -25,7 +25,8 @@ public final class Layouts {
 
     /** All that is wrong with a layout and that the shape of its JSON cannot show. */
     public static List<Problem> problems(Layout layout) {
-        return Stream.concat(obstacles(layout).stream(), pathProblems(layout).stream()).toList();
+        return Stream.concat(obstacles(layout).stream(), pathProblems(layout).stream())
+                .toList();
     }
 
     /** The problems with which no file can be read. */

@@ -17,7 +17,8 @@ final class PathCheck {
         for (int at = 0; at < columns.size(); at++) {
             String source = columns.get(at).source();
             boolean mayBePath = format.type() == null
-                    && (format.rowPath() != null || (source != null && (source.startsWith("/") || source.contains("[@"))));
+                    && (format.rowPath() != null
+                            || (source != null && (source.startsWith("/") || source.contains("[@"))));
             if (format.has(Trait.NODES) || mayBePath) {
                 check("columns[" + at + "].source", source, format, problems);
             }

@@ -38,7 +38,8 @@ public final class OutputKeys {
 
     public static boolean ofColumn(String key, FormatType type) {
         return switch (key) {
-            case "name", "type", "source", "description", "pattern", "locale", "zone", "trueWords", "falseWords" -> true;
+            case "name", "type", "source", "description", "pattern", "locale", "zone", "trueWords", "falseWords" ->
+                true;
             case "start", "width", "align", "pad" -> type.has(Trait.WIDTHS);
             case "nullWords" -> isTextTable(type);
             case "decimalSeparator", "thousandsSeparator", "scale" -> spellsNumbers(type);

@@ -49,9 +49,15 @@ final class SaveCheck {
         var layout = new Layout(format, output.columns());
         checkLayout(output, layout);
         boolean isUtf8 = type.has(Trait.NODES) && format.charset().equals(UTF_8);
-        refuseIdle(output, "format.", format, type, key -> OutputKeys.ofFormat(key, type) || (isUtf8 && key.equals("encoding")));
+        refuseIdle(
+                output,
+                "format.",
+                format,
+                type,
+                key -> OutputKeys.ofFormat(key, type) || (isUtf8 && key.equals("encoding")));
         if (format.sheet() != null && !XlsxWriter.isSheetName(format.sheet())) {
-            findings.add(output, "format.sheet", "expected a name of up to 31 characters, without any of \\ / ? * [ ] :");
+            findings.add(
+                    output, "format.sheet", "expected a name of up to 31 characters, without any of \\ / ? * [ ] :");
         }
         if (type.has(Trait.ONE_VALUE) && output.columns() != null) {
             findings.add(output, "columns", "has no effect on a " + type.word() + " file; name the content in column");
@@ -63,7 +69,8 @@ final class SaveCheck {
             refuseIdle(output, field, column, type, key -> OutputKeys.ofColumn(key, type));
             int known = Columns.names(bus).indexOf(column.name());
             Column typed = known < 0 ? column : column.withType(bus.get(known).type());
-            if (typed.type() != null && Layouts.problems(new Layout(format, List.of(typed))).isEmpty()) {
+            if (typed.type() != null
+                    && Layouts.problems(new Layout(format, List.of(typed))).isEmpty()) {
                 checkSpelling(output, field, format, typed);
             }
         }
@@ -82,7 +89,8 @@ final class SaveCheck {
                 ? new Printing(format, column).unreadableNumber()
                 : null;
         if (unread != null) {
-            findings.add(output, field + "pattern", "writes " + unread + ", which would not be read as the same number");
+            findings.add(
+                    output, field + "pattern", "writes " + unread + ", which would not be read as the same number");
         }
     }
 

@@ -163,7 +163,9 @@ final class SettingsCheck {
     }
 
     static void requireValid(Layout layout) {
-        InvalidException.throwIfAny(Layouts.obstacles(layout).stream().map(problem -> new Problem(problem.field(), problem.message())).toList());
+        InvalidException.throwIfAny(Layouts.obstacles(layout).stream()
+                .map(problem -> new Problem(problem.field(), problem.message()))
+                .toList());
     }
 
     private void checkTransformer(Transformer step) {

@@ -14,13 +14,13 @@ import io.filebus.format.LineWriter;
 import io.filebus.format.csv.CsvStyle;
 import io.filebus.format.fixed.FixedStyle;
 import io.filebus.format.json.JsonWriter;
+import io.filebus.format.tree.Outline;
 import io.filebus.format.xlsx.XlsxWriter;
 import io.filebus.format.xml.XmlWriter;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Trait;
-import io.filebus.format.tree.Outline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.CharsetEncoder;
@@ -45,7 +45,8 @@ public final class Writing {
      */
     public Writing(Format format, List<Column> columns) {
         this.type = requireNonNull(format.type());
-        this.format = format.withHeader(requireNonNullElse(format.header(), type.has(Trait.DELIMITERS) || type.has(Trait.SHEETS)));
+        this.format = format.withHeader(
+                requireNonNullElse(format.header(), type.has(Trait.DELIMITERS) || type.has(Trait.SHEETS)));
         this.columns = columns;
         this.outline = type.has(Trait.NODES) ? new Outline(format, columns) : null;
         this.style = switch (type) {

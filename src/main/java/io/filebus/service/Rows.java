@@ -3,8 +3,8 @@ package io.filebus.service;
 import io.filebus.bus.Block;
 import io.filebus.format.BlockWriter;
 import io.filebus.layout.FormatType;
-import io.filebus.read.Writing;
 import io.filebus.memory.Budget;
+import io.filebus.read.Writing;
 import io.filebus.security.Caller;
 import io.filebus.store.BlockStore;
 import io.filebus.store.Role;
@@ -74,7 +74,8 @@ public class Rows {
             try (lines) {
                 budget.use(slice, rows -> {
                     Block block = withOrigin ? rows.block().withOrigin() : rows.block();
-                    try (BlockWriter writer = Writing.of(FormatType.JSONL, block.columns()).open(lines)) {
+                    try (BlockWriter writer =
+                            Writing.of(FormatType.JSONL, block.columns()).open(lines)) {
                         writer.write(block);
                     }
                 });

@@ -53,7 +53,8 @@ public class PredicateBenchmark {
         try (Writer out = Files.newBufferedWriter(file)) {
             out.write(xml ? "<rows>" : "[");
             for (int record = 0; record < RECORDS; record++) {
-                var row = xml ? new StringJoiner("", "<row>", "</row>\n") : new StringJoiner(",", "{\"field\":[", "]}\n");
+                var row =
+                        xml ? new StringJoiner("", "<row>", "</row>\n") : new StringJoiner(",", "{\"field\":[", "]}\n");
                 for (int field = 0; field < VALUES; field++) {
                     row.add(value.formatted(field, record * field));
                 }
@@ -66,7 +67,8 @@ public class PredicateBenchmark {
     }
 
     private ReadSettings settled(Format format) throws IOException {
-        return ReadSettings.of(Detector.settle(Source.of(file), new Layout(format, null), null).layout(), Instant.EPOCH);
+        return ReadSettings.of(
+                Detector.settle(Source.of(file), new Layout(format, null), null).layout(), Instant.EPOCH);
     }
 
     @TearDown

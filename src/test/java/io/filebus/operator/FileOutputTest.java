@@ -72,18 +72,24 @@ class FileOutputTest {
 
     @Test
     void aKeyWithoutEffectIsRefusedOnSaveButAStoredProjectRuns() {
-        Project project = project("'fileName': 'a.xlsx', 'format': {'sheet': 'a/b', 'decimalSeparator': ',', 'skipRows': 1},"
-                + " 'columns': [{'name': 'id', 'required': true}, {'name': 'due', 'type': 'Date', 'locale': 'pl'}]");
+        Project project = project(
+                "'fileName': 'a.xlsx', 'format': {'sheet': 'a/b', 'decimalSeparator': ',', 'skipRows': 1},"
+                        + " 'columns': [{'name': 'id', 'required': true}, {'name': 'due', 'type': 'Date', 'locale': 'pl'}]");
         assertThat(Graph.problems(project))
                 .extracting(problem -> problem.field().replace("operators[1].", ""))
                 .containsExactlyInAnyOrder(
-                        "format.sheet", "format.decimalSeparator", "format.skipRows", "columns[0].required", "columns[1].locale");
+                        "format.sheet",
+                        "format.decimalSeparator",
+                        "format.skipRows",
+                        "columns[0].required",
+                        "columns[1].locale");
         assertThat(Graph.of(project).flow("in").outputs()).hasSize(1);
     }
 
     @Test
     void aPatternThatWouldNotReadBackIsRefusedOnSave() {
-        assertThat(Graph.problems(project("'fileName': 'a.csv', 'columns': [{'name': 'id', 'type': 'Integer', 'pattern': '0.000'}]")))
+        assertThat(Graph.problems(project(
+                        "'fileName': 'a.csv', 'columns': [{'name': 'id', 'type': 'Integer', 'pattern': '0.000'}]")))
                 .singleElement()
                 .asString()
                 .contains("columns[0].pattern", "1234567.000");

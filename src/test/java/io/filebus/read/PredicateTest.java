@@ -58,9 +58,11 @@ class PredicateTest {
     @Test
     void aPredicateChoosesRowsAndTheirSiblings() throws IOException {
         String xml = "<r><s><l>1</l><l>2</l><k>rows</k></s><s><k>old</k><l>9</l></s><s><k>head</k><l>H</l></s></r>";
-        assertThat(read(xml, "/r/s[k='rows']/l", ".", "/r/s[k='head']/l").cleanRows()).containsExactly("1|H", "2|H");
+        assertThat(read(xml, "/r/s[k='rows']/l", ".", "/r/s[k='head']/l").cleanRows())
+                .containsExactly("1|H", "2|H");
         assertThat(read(xml, "/r/s/l", ".", "/r/s[k='old']/l").cleanRows()).containsExactly("1|", "2|", "9|9", "H|");
-        assertThat(read("[{`k`:`a`,`v`:1},{`k`:`b`,`v`:2}]", "/[k='b']", "v").cleanRows()).containsExactly("2");
+        assertThat(read("[{`k`:`a`,`v`:1},{`k`:`b`,`v`:2}]", "/[k='b']", "v").cleanRows())
+                .containsExactly("2");
         assertThat(read(xml, "/r/s[k='none']/l", ".").cleanRows()).isEmpty();
         assertThatThrownBy(() -> read(xml, "/r/s[kind='rows']/l", ".")).hasMessageContaining("matches nothing");
         assertThatThrownBy(() -> read(xml, "/r/s[k='Rows']/l", ".")).hasMessageContaining("Letter case");
@@ -69,14 +71,16 @@ class PredicateTest {
     @Test
     void aLongNodeIsDecidedAtItsEnd() throws IOException {
         String lines = "<l><f n='a'>1</f><f n='b'>2</f></l>\n".repeat(40_000);
-        Read read = read("<r><s>" + lines + "<k>x</k></s><s>" + lines + "<k>y</k></s></r>", "/r/s[k='y']/l", "f[@n='b']");
+        Read read =
+                read("<r><s>" + lines + "<k>x</k></s><s>" + lines + "<k>y</k></s></r>", "/r/s[k='y']/l", "f[@n='b']");
         assertThat(read.cleanRows()).hasSize(40_000).containsOnly("2");
     }
 
     @Test
     void aKeyWithBracketsIsStillAKey() throws IOException {
         String json = "{`a[b='c']`:[{`Weight [kg]`:1,`x[0]`:2,`t[]`:3,`f[n='y']`:4}]}";
-        assertThat(read(json, "/a[b='c']", "Weight [kg]", "x[0]", "t[]", "/a[b='c']/f[n='y']").cleanRows())
+        assertThat(read(json, "/a[b='c']", "Weight [kg]", "x[0]", "t[]", "/a[b='c']/f[n='y']")
+                        .cleanRows())
                 .containsExactly("1|2|3|4");
         assertThat(Read.of(json.replace('`', '"')).cleanRows()).containsExactly("1|2|3|4");
     }

@@ -61,19 +61,30 @@ class ShapedWritingTest {
         var random = new Random(seed);
         FormatType type = any(random, XML, XML, JSON, JSONL, CSV, XLSX);
         List<String> levels = type == XML
-                ? any(random, List.of("/a/b"), List.of("/a/b", "/a/b/c/d"), List.of("/a/b", "/a/b/c[k='x']", "/a/b/c[k='x']/d"))
-                : any(random, List.of("/"), List.of("/", "/b/c"), List.of("/a/b"), List.of("/a", "/a/b[k='x']", "/a/b[k='x']/c"));
+                ? any(
+                        random,
+                        List.of("/a/b"),
+                        List.of("/a/b", "/a/b/c/d"),
+                        List.of("/a/b", "/a/b/c[k='x']", "/a/b/c[k='x']/d"))
+                : any(
+                        random,
+                        List.of("/"),
+                        List.of("/", "/b/c"),
+                        List.of("/a/b"),
+                        List.of("/a", "/a/b[k='x']", "/a/b[k='x']/c"));
         boolean tree = type != CSV && type != XLSX;
         Format format = Format.UNKNOWN
                 .withType(type)
                 .withRowPath(tree ? levels.getLast() : null)
                 .withSheet(type == XLSX ? "R&D <1>" : null)
+                .withAllRows(tree ? null : true)
                 .withDelimiter(type == CSV ? ";" : null)
                 .withGuardFormulas(type == CSV ? false : null)
                 .withDecimalSeparator(type == XLSX ? null : any(random, ".", ","));
         List<Column> columns = new ArrayList<>(tree ? List.of() : List.of(Column.of("id", ColumnType.INTEGER)));
         for (int count = 2 + random.nextInt(5); columns.size() < count; ) {
-            String path = any(random, "v#", "@v#", "in/v#", "in/@v#", "f[@n='#/]']/v", "p[t/c='#']/v").replace("#", "" + columns.size());
+            String path = any(random, "v#", "@v#", "in/v#", "in/@v#", "f[@n='#/]']/v", "p[t/c='#']/v")
+                    .replace("#", "" + columns.size());
             ColumnType kind = any(random, ColumnType.STRING, ColumnType.INTEGER, ColumnType.DECIMAL, ColumnType.DATE);
             String pattern = switch (kind) {
                 case INTEGER -> any(random, null, "#,##0", "00000", "0 'pcs'");
@@ -83,14 +94,24 @@ class ShapedWritingTest {
             };
             columns.add(Column.of("c" + columns.size(), kind)
                     .withPattern(pattern)
-                    .withSource(tree ? levels.get(columns.size() == 1 ? levels.size() - 1 : random.nextInt(levels.size())) + "/" + path : null));
+                    .withSource(
+                            tree
+                                    ? levels.get(
+                                                    columns.size() == 1
+                                                            ? levels.size() - 1
+                                                            : random.nextInt(levels.size()))
+                                            + "/" + path
+                                    : null));
         }
         List<List<Object>> rows = new ArrayList<>();
         for (int count = random.nextInt(9); rows.size() < count; ) {
             List<Object> row = new ArrayList<>();
             for (Column column : columns) {
                 boolean again = !rows.isEmpty() && random.nextInt(3) > 0;
-                row.add(column.name().equals("id") ? (Object) 1L : again ? rows.getLast().get(row.size()) : value(column, random));
+                row.add(
+                        column.name().equals("id")
+                                ? (Object) 1L
+                                : again ? rows.getLast().get(row.size()) : value(column, random));
             }
             rows.add(row);
         }
@@ -99,14 +120,18 @@ class ShapedWritingTest {
         byte[] file = write(layout, rows);
         Read read = Read.of(file, ReadSettings.of(layout, Read.LOAD_TIME));
         String shown = layout + "\n" + (type == XLSX ? "" : new String(file, UTF_8));
-        assertThat(read.portions().stream().flatMap(portion -> portion.block().rows().stream()).map(ShapedWritingTest::plain))
+        assertThat(read.portions().stream()
+                        .flatMap(portion -> portion.block().rows().stream())
+                        .map(ShapedWritingTest::plain))
                 .as(shown)
                 .isEqualTo(rows.stream().map(ShapedWritingTest::plain).toList());
         assertThat(read.reading().leftOut()).as(shown).isEmpty();
     }
 
     private static List<Object> plain(List<Object> row) {
-        return row.stream().map(value -> value instanceof BigDecimal number ? number.stripTrailingZeros() : value).toList();
+        return row.stream()
+                .map(value -> value instanceof BigDecimal number ? number.stripTrailingZeros() : value)
+                .toList();
     }
 
     private static Object value(Column column, Random random) {
@@ -135,7 +160,8 @@ class ShapedWritingTest {
 
     @Test
     void namesArePathsBothWays() throws IOException {
-        String layout = "{'format': {'type': 'xml'}, 'columns': [{'name': '@no'}, {'name': 'price/net'}, {'name': 'Unit size'}]}";
+        String layout =
+                "{'format': {'type': 'xml'}, 'columns': [{'name': '@no'}, {'name': 'price/net'}, {'name': 'Unit size'}]}";
         String xml = text(layout, List.of("a", "b", "c"));
         assertThat(xml).contains("<row no='a'><price><net>b</net></price><Unit_size>c</Unit_size></row>");
         assertThat(Read.of(xml, layout.replace('\'', '`')).cleanRows()).containsExactly("a|b|c");
@@ -152,8 +178,9 @@ class ShapedWritingTest {
 
     @Test
     void aWorkbookHasItsSheetAndItsCellFormats() throws IOException {
-        Layout layout = layout("{'format': {'type': 'xlsx', 'sheet': 'Stock'}, 'columns': ["
-                + "{'name': 'a', 'type': 'Decimal', 'pattern': '#,##0.00'}, {'name': 'b', 'type': 'Date', 'pattern': 'dd.MM.yyyy'}]}");
+        Layout layout = layout(
+                "{'format': {'type': 'xlsx', 'sheet': 'Stock'}, 'columns': ["
+                        + "{'name': 'a', 'type': 'Decimal', 'pattern': '#,##0.00'}, {'name': 'b', 'type': 'Date', 'pattern': 'dd.MM.yyyy'}]}");
         var parts = new StringBuilder();
         try (var zip = new ZipInputStream(new ByteArrayInputStream(write(layout, List.of())))) {
             while (zip.getNextEntry() != null) {

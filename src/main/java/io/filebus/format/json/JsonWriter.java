@@ -3,8 +3,8 @@ package io.filebus.format.json;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Vector;
 import io.filebus.format.BlockWriter;
-import io.filebus.format.ValueText;
 import io.filebus.format.Printing;
+import io.filebus.format.ValueText;
 import io.filebus.format.tree.Outline;
 import io.filebus.format.tree.Outline.Node;
 import io.filebus.format.tree.TreeWriter;
@@ -65,11 +65,14 @@ public final class JsonWriter implements TreeWriter.Markup {
             this.name = new SerializedString(node.name());
             this.members = of(node.children());
             this.startsList = at == 0 || !siblings.get(at - 1).name().equals(node.name());
-            this.endsList = at == siblings.size() - 1 || !siblings.get(at + 1).name().equals(node.name());
+            this.endsList =
+                    at == siblings.size() - 1 || !siblings.get(at + 1).name().equals(node.name());
         }
 
         static Member[] of(List<Node> nodes) {
-            return IntStream.range(0, nodes.size()).mapToObj(at -> new Member(nodes, at)).toArray(Member[]::new);
+            return IntStream.range(0, nodes.size())
+                    .mapToObj(at -> new Member(nodes, at))
+                    .toArray(Member[]::new);
         }
     }
 

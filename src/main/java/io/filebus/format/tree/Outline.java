@@ -122,7 +122,8 @@ public final class Outline {
         FormatType type = requireNonNull(format.type());
         this.columns = columns;
         this.ofElements = type.has(Trait.ELEMENTS);
-        NodePath rowPath = NodePath.TOP.resolve(requireNonNullElse(format.rowPath(), ofElements ? USUAL_XML_ROWS : "/"), type);
+        NodePath rowPath =
+                NodePath.TOP.resolve(requireNonNullElse(format.rowPath(), ofElements ? USUAL_XML_ROWS : "/"), type);
         for (int at = 0; at < rowPath.steps().size(); at++) {
             var node = new Node(new NodePath(rowPath.steps().subList(0, at + 1)));
             node.level = at;
@@ -173,7 +174,8 @@ public final class Outline {
         }
         return first == null || block.vector(column).same(row, first, 0)
                 ? null
-                : "it differs from that of the first row, and the root element " + levels.get(1).path + " occurs only once";
+                : "it differs from that of the first row, and the root element " + levels.get(1).path
+                        + " occurs only once";
     }
 
     private boolean isOfRoot(int column) {
@@ -188,14 +190,19 @@ public final class Outline {
     private void place(int column, NodePath path) {
         List<Step> steps = path.steps();
         int at = 0;
-        for (; at < Math.min(steps.size(), levels.size()) && !steps.get(at).excludes(levels.get(at).step()); at++) {
+        for (;
+                at < Math.min(steps.size(), levels.size())
+                        && !steps.get(at).excludes(levels.get(at).step());
+                at++) {
             if (!levels.get(at).step().conditions().containsAll(steps.get(at).conditions())) {
                 throw refusal(column, "its predicate on " + levels.get(at).path + " must be in rowPath too");
             }
             link(levels.get(at));
         }
         if (at == 0 || (ofElements && at == 1)) {
-            throw refusal(column, "its path is outside " + levels.get(at).path + ". Set rowPath to the node that makes a row");
+            throw refusal(
+                    column,
+                    "its path is outside " + levels.get(at).path + ". Set rowPath to the node that makes a row");
         }
         Node node = levels.get(at - 1);
         node.columns = ArrayUtils.add(node.columns, column);
@@ -222,13 +229,17 @@ public final class Outline {
         return parent.byName.getOrDefault(step.name(), List.of()).stream()
                 .anyMatch(node -> node.column >= 0
                         && !node.hasPredicate()
-                        && (step.name().contains("_") || columns.get(node.column).heading().equals(columns.get(column).heading())));
+                        && (step.name().contains("_")
+                                || columns.get(node.column)
+                                        .heading()
+                                        .equals(columns.get(column).heading())));
     }
 
     /** A step of the row path stands among its parent's children where its first column does. */
     private void link(Node step) {
         Node parent = step.level == 0 ? null : levels.get(step.level - 1);
-        if (parent != null && !parent.byName.getOrDefault(step.name(), List.of()).contains(step)) {
+        if (parent != null
+                && !parent.byName.getOrDefault(step.name(), List.of()).contains(step)) {
             add(parent, step);
         }
     }
@@ -254,7 +265,9 @@ public final class Outline {
             }
         }
         // The items of one JSON list stand together.
-        int at = ofElements || namesakes.isEmpty() ? parent.children.size() : parent.children.indexOf(namesakes.getLast()) + 1;
+        int at = ofElements || namesakes.isEmpty()
+                ? parent.children.size()
+                : parent.children.indexOf(namesakes.getLast()) + 1;
         parent.children.add(at, node);
         namesakes.add(node);
     }
@@ -276,13 +289,17 @@ public final class Outline {
     private void check(Node node) {
         boolean isAttribute = ofElements && node.name().startsWith("@");
         for (Node child : node.children) {
-            if (isAttribute || (node.holdsValue() && !(ofElements && child.name().startsWith("@")))) {
+            if (isAttribute
+                    || (node.holdsValue() && !(ofElements && child.name().startsWith("@")))) {
                 throw new RefusedException(
                         node.path + " cannot hold both a value and " + child.path + ". Change one of the two paths.");
             }
             check(child);
         }
-        if (ofElements && (node.name().equals("@xmlns") || node.name().equals(Cursor.TEXT) || (isAttribute && node.hasPredicate()))) {
+        if (ofElements
+                && (node.name().equals("@xmlns")
+                        || node.name().equals(Cursor.TEXT)
+                        || (isAttribute && node.hasPredicate()))) {
             throw new RefusedException(node.path + " cannot be written. Change that path.");
         }
     }

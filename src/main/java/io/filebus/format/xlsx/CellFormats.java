@@ -17,12 +17,30 @@ final class CellFormats {
 
     /** The letters of java.time that a spreadsheet has too. */
     private static final Map<String, String> LETTERS = Map.ofEntries(
-            entry("yyyy", "yyyy"), entry("uuuu", "yyyy"), entry("yy", "yy"), entry("uu", "yy"),
-            entry("M", "m"), entry("MM", "mm"), entry("MMM", "mmm"), entry("MMMM", "mmmm"),
-            entry("d", "d"), entry("dd", "dd"), entry("EEE", "ddd"), entry("EEEE", "dddd"),
-            entry("H", "h"), entry("HH", "hh"), entry("h", "h"), entry("hh", "hh"), entry("a", "AM/PM"),
-            entry("m", "m"), entry("mm", "mm"), entry("s", "s"), entry("ss", "ss"),
-            entry(".S", ".0"), entry(".SS", ".00"), entry(".SSS", ".000"));
+            entry("yyyy", "yyyy"),
+            entry("uuuu", "yyyy"),
+            entry("yy", "yy"),
+            entry("uu", "yy"),
+            entry("M", "m"),
+            entry("MM", "mm"),
+            entry("MMM", "mmm"),
+            entry("MMMM", "mmmm"),
+            entry("d", "d"),
+            entry("dd", "dd"),
+            entry("EEE", "ddd"),
+            entry("EEEE", "dddd"),
+            entry("H", "h"),
+            entry("HH", "hh"),
+            entry("h", "h"),
+            entry("hh", "hh"),
+            entry("a", "AM/PM"),
+            entry("m", "m"),
+            entry("mm", "mm"),
+            entry("s", "s"),
+            entry("ss", "ss"),
+            entry(".S", ".0"),
+            entry(".SS", ".00"),
+            entry(".SSS", ".000"));
 
     private CellFormats() {}
 
@@ -49,8 +67,12 @@ final class CellFormats {
         if (pattern.exponent() > 0) {
             digits.append("E+").repeat('0', pattern.exponent());
         }
-        String positive = affix(pattern.positive().prefix(), pattern) + digits + affix(pattern.positive().suffix(), pattern);
-        String negative = affix(pattern.negative().prefix(), pattern) + digits + affix(pattern.negative().suffix(), pattern);
+        String positive = affix(pattern.positive().prefix(), pattern)
+                + digits
+                + affix(pattern.positive().suffix(), pattern);
+        String negative = affix(pattern.negative().prefix(), pattern)
+                + digits
+                + affix(pattern.negative().suffix(), pattern);
         return negative.equals("\\-" + positive) ? positive : positive + ";" + negative;
     }
 
@@ -67,7 +89,8 @@ final class CellFormats {
             } else if (token.group(2) != null || "[]".contains(token.group())) {
                 return null;
             } else {
-                code.append(literal(token.group(1) == null ? token.group() : token.group(1).replace("''", "'")));
+                code.append(literal(
+                        token.group(1) == null ? token.group() : token.group(1).replace("''", "'")));
             }
         }
         return code.toString();

@@ -62,9 +62,7 @@ final class Skeleton {
                 new Part("_rels/.rels", links(link("main", "officeDocument", "xl/workbook"))),
                 new Part(
                         "xl/workbook.xml",
-                        "<workbook" + MAIN + " xmlns:r=\"" + LINKS + "\"><sheets>"
-                                + named
-                                + "</sheets></workbook>"),
+                        "<workbook" + MAIN + " xmlns:r=\"" + LINKS + "\"><sheets>" + named + "</sheets></workbook>"),
                 new Part(
                         "xl/_rels/workbook.xml.rels",
                         links(link("styles", "styles", "styles")

@@ -3,15 +3,11 @@ package io.filebus.format.xlsx;
 import io.filebus.bus.Block;
 import io.filebus.bus.ExcelDates;
 import io.filebus.bus.RefusedException;
-import io.filebus.bus.Values;
 import io.filebus.format.BlockWriter;
 import io.filebus.format.Printing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layouts;
-import java.util.ArrayList;
-import java.util.Objects;
-import org.apache.commons.lang3.StringUtils;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,11 +16,13 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.poi.ss.usermodel.DateUtil;
 import org.apache.poi.ss.util.CellReference;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +70,8 @@ public final class XlsxWriter implements BlockWriter {
         this.zip = new ZipOutputStream(new BufferedOutputStream(out, BUFFER));
         this.format = format;
         this.columns = columns;
-        this.printings = columns.stream().map(column -> new Printing(format, column)).toList();
+        this.printings =
+                columns.stream().map(column -> new Printing(format, column)).toList();
         this.styles = new int[columns.size()];
         for (int column = 0; column < styles.length; column++) {
             styles[column] = style(columns.get(column), printings.get(column));
@@ -98,7 +97,9 @@ public final class XlsxWriter implements BlockWriter {
 
     /** Whether a spreadsheet allows the name. */
     public static boolean isSheetName(String name) {
-        return !name.isBlank() && name.length() <= NAME_LENGTH && name.matches("(?!')[^\\\\/?*\\[\\]:\\p{Cntrl}]+(?<!')");
+        return !name.isBlank()
+                && name.length() <= NAME_LENGTH
+                && name.matches("(?!')[^\\\\/?*\\[\\]:\\p{Cntrl}]+(?<!')");
     }
 
     /** The sheets that continue a named one have its name and their number. */
@@ -149,7 +150,11 @@ public final class XlsxWriter implements BlockWriter {
             if (value != null) {
                 xml.append("<c r=\"").append(letters.get(column)).append(rows);
                 if (block == null || styles[column] == AS_TEXT || !writeCell(value, styles[column])) {
-                    writeText(block == null ? value.toString() : printings.get(column).text(block.vector(column), row), column);
+                    writeText(
+                            block == null
+                                    ? value.toString()
+                                    : printings.get(column).text(block.vector(column), row),
+                            column);
                 }
                 xml.append("</c>");
             }
@@ -165,8 +170,10 @@ public final class XlsxWriter implements BlockWriter {
         switch (value) {
             case Boolean flag ->
                 xml.append("\" t=\"b\"><v>").append(flag ? 1 : 0).append("</v>");
-            case Long number when isExact(BigDecimal.valueOf(number)) -> writeNumber(style, Skeleton.decimalStyle(0), number);
-            case BigDecimal number when isExact(number) -> writeNumber(style, Skeleton.decimalStyle(number.scale()), number);
+            case Long number
+            when isExact(BigDecimal.valueOf(number)) -> writeNumber(style, Skeleton.decimalStyle(0), number);
+            case BigDecimal number
+            when isExact(number) -> writeNumber(style, Skeleton.decimalStyle(number.scale()), number);
             case Double number
             when Double.isFinite(number) && isExact(BigDecimal.valueOf(number).stripTrailingZeros()) ->
                 writeNumber(style, 0, number);
@@ -175,7 +182,8 @@ public final class XlsxWriter implements BlockWriter {
             case LocalTime time when isShown(time) -> writeNumber(style, Skeleton.TIME_STYLE, fraction(time));
             case LocalDateTime time
             when isShown(time.toLocalDate()) && isShown(time.toLocalTime()) ->
-                writeNumber(style, 
+                writeNumber(
+                        style,
                         Skeleton.DATE_TIME_STYLE,
                         time.toLocalDate().toEpochDay() - ExcelDates.DAY_ZERO + fraction(time.toLocalTime()));
             default -> {
@@ -203,7 +211,11 @@ public final class XlsxWriter implements BlockWriter {
     }
 
     private void writeNumber(int own, int usual, Number number) {
-        xml.append("\" s=\"").append(own == USUAL ? usual : own).append("\"><v>").append(number).append("</v>");
+        xml.append("\" s=\"")
+                .append(own == USUAL ? usual : own)
+                .append("\"><v>")
+                .append(number)
+                .append("</v>");
     }
 
     private void writeText(String text, int column) {
@@ -232,7 +244,8 @@ public final class XlsxWriter implements BlockWriter {
     public void close() throws IOException {
         try (zip) {
             endSheet();
-            for (Skeleton.Part part : Skeleton.around(IntStream.rangeClosed(1, sheets).mapToObj(this::sheetName).toList(), ownFormats)) {
+            for (Skeleton.Part part : Skeleton.around(
+                    IntStream.rangeClosed(1, sheets).mapToObj(this::sheetName).toList(), ownFormats)) {
                 beginPart(part.name());
                 xml.append(part.xml());
             }

@@ -64,7 +64,8 @@ final class Slips {
                 : new Slip(
                         start.line(),
                         start.column(),
-                        "it uses the entity &" + name + "; and Filebus never reads a DTD. Write the characters themselves");
+                        "it uses the entity &" + name
+                                + "; and Filebus never reads a DTD. Write the characters themselves");
     }
 
     private @Nullable Slip markup() throws IOException {
@@ -75,7 +76,9 @@ final class Slips {
         }
         if (current == '!') {
             next();
-            return current == '-' ? passTo("-->", "comment", start) : current == '[' ? passTo("]]>", "CDATA section", start) : doctype();
+            return current == '-'
+                    ? passTo("-->", "comment", start)
+                    : current == '[' ? passTo("]]>", "CDATA section", start) : doctype();
         }
         if (current == '/') {
             next();
@@ -86,7 +89,8 @@ final class Slips {
                     : new Slip(
                             start.line(),
                             start.column(),
-                            "the end tag </" + name + "> does not match <" + last.name() + "> from line " + last.line());
+                            "the end tag </" + name + "> does not match <" + last.name() + "> from line "
+                                    + last.line());
         }
         return Character.isLetter(current) || current == '_' || current > Byte.MAX_VALUE ? tag(start) : start;
     }
@@ -104,7 +108,8 @@ final class Slips {
             if (current == '<') {
                 String reason = quote == 0
                         ? "the tag <" + name + " has no >. A < in text must be written as &lt;"
-                        : "an attribute of <" + name + "> lacks its closing quote, or holds a <, which must be written as &lt;";
+                        : "an attribute of <" + name
+                                + "> lacks its closing quote, or holds a <, which must be written as &lt;";
                 return new Slip(start.line(), start.column(), reason);
             }
             quote = current == quote ? 0 : quote == 0 && (current == '"' || current == '\'') ? current : quote;
@@ -141,7 +146,9 @@ final class Slips {
     /** Reads from the current character to the first that no name has. */
     private String name() throws IOException {
         var name = new StringBuilder();
-        for (; Character.isLetterOrDigit(current) || "_-.:#".indexOf(current) >= 0 || current > Byte.MAX_VALUE; next()) {
+        for (;
+                Character.isLetterOrDigit(current) || "_-.:#".indexOf(current) >= 0 || current > Byte.MAX_VALUE;
+                next()) {
             if (name.length() < LONGEST_NAME) {
                 name.append((char) current);
             }

@@ -5,11 +5,11 @@ import io.filebus.format.tree.Cursor;
 import io.filebus.layout.Format;
 import java.io.IOException;
 import java.io.InputStream;
-import org.apache.commons.io.function.IOSupplier;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import javax.xml.XMLConstants;
+import org.apache.commons.io.function.IOSupplier;
 import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 

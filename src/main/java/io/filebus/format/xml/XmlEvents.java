@@ -216,7 +216,8 @@ public final class XmlEvents implements Closeable {
         if (cause instanceof IOException io && !(io instanceof CharConversionException)) {
             throw io;
         }
-        RefusedException slip = slip(e.getLocation() == null ? 1 : e.getLocation().getLineNumber());
+        RefusedException slip =
+                slip(e.getLocation() == null ? 1 : e.getLocation().getLineNumber());
         if (slip != null) {
             return slip;
         }

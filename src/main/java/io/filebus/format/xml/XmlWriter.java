@@ -31,7 +31,8 @@ public final class XmlWriter implements TreeWriter.Markup {
 
     private XmlWriter(OutputStream out, Format format, List<Column> columns, Outline outline) throws IOException {
         this.out = out;
-        this.printings = columns.stream().map(column -> new Printing(format, column)).toArray(Printing[]::new);
+        this.printings =
+                columns.stream().map(column -> new Printing(format, column)).toArray(Printing[]::new);
         this.rowLevel = outline.levels().size() - 1;
         try {
             this.xml = new OutputFactoryImpl().createXMLStreamWriter(out, "UTF-8");

@@ -11,7 +11,6 @@ import io.filebus.layout.FormatType;
 import io.filebus.read.Writing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,13 +18,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 
 class JsonWriterTest {
-    private static String written(
-            FormatType format, ColumnType type, Object... values)
-            throws IOException {
+    private static String written(FormatType format, ColumnType type, Object... values) throws IOException {
         var out = new ByteArrayOutputStream();
         List<BusColumn> columns = List.of(new BusColumn("v", type));
         try (BlockWriter writer = Writing.of(format, columns).open(out)) {

@@ -1,11 +1,11 @@
 package io.filebus.format.xlsx;
 
 import io.filebus.format.Samples;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Small workbooks, written as XML so that a test can say exactly what a file stores. */
 public final class Books {
@@ -14,7 +14,12 @@ public final class Books {
     /** A workbook with the sheets Sheet1, Sheet2 and so on, each given as its rows, in the writer's styles. */
     public static Map<String, String> parts(String... sheets) {
         Map<String, String> parts = new LinkedHashMap<>();
-        Skeleton.around(IntStream.rangeClosed(1, sheets.length).mapToObj(sheet -> "Sheet" + sheet).toList(), List.of()).forEach(part -> parts.put(part.name(), part.xml()));
+        Skeleton.around(
+                        IntStream.rangeClosed(1, sheets.length)
+                                .mapToObj(sheet -> "Sheet" + sheet)
+                                .toList(),
+                        List.of())
+                .forEach(part -> parts.put(part.name(), part.xml()));
         for (int sheet = 0; sheet < sheets.length; sheet++) {
             parts.put(
                     "xl/worksheets/sheet" + (sheet + 1) + ".xml",
