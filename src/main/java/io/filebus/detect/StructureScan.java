@@ -80,7 +80,7 @@ final class StructureScan {
     }
 
     private boolean goesOn() {
-        return left > 0 || cursor == tape;
+        return left > 0 || cursor.equals(tape);
     }
 
     private void visit(Structure node) throws IOException {
@@ -94,7 +94,7 @@ final class StructureScan {
             return;
         }
         String key = node.key();
-        if (key != null && cursor == source) {
+        if (key != null && cursor.equals(source)) {
             visitNamed(node, key);
             return;
         }
@@ -162,7 +162,7 @@ final class StructureScan {
             }
             paths++;
             child = node.addChild(name);
-            if (!keys.isEmpty() && cursor == source) {
+            if (!keys.isEmpty() && cursor.equals(source)) {
                 child.nameItemsBy(keys.get(child.path().names()));
             }
         }

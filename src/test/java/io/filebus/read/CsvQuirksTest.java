@@ -68,7 +68,7 @@ class CsvQuirksTest {
     @ValueSource(strings = {"\n", "\r\n"})
     void aDumpEscapesLineBreaksInAndOutOfQuotes(String end) throws IOException {
         for (String quote : new String[] {"", "\""}) {
-            Read read = Read.of(("1\t'up\\/down'\t5/2\t'a\\\\b'\t\\N/3\t'c'\t7/")
+            Read read = Read.of("1\t'up\\/down'\t5/2\t'a\\\\b'\t\\N/3\t'c'\t7/"
                     .replace("/", end)
                     .replace("'", quote));
             assertThat(read.cleanRows()).containsExactly("1|up" + end + "down|5", "2|a\\b|", "3|c|7");

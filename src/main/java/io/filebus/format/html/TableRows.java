@@ -16,7 +16,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.Queue;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -52,7 +51,7 @@ final class TableRows implements Closeable {
     private final Limits limits;
     private final Reader text;
     private final Hold memory = Memory.hold();
-    private final Map<Element, Table> open = new IdentityHashMap<>();
+    private final IdentityHashMap<Element, Table> open = new IdentityHashMap<>();
     private final Queue<Row> ready = new ArrayDeque<>();
     private @Nullable Iterator<Element> completed;
     private long heldCharacters;

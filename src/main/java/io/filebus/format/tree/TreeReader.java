@@ -233,7 +233,7 @@ public final class TreeReader implements RecordReader {
 
     /** Reads a node of the row path's name, which a predicate may leave out or give to other columns. */
     private long readChosenStep(Node node, Choice choice, long line) throws IOException {
-        boolean outermost = cursor == source;
+        boolean outermost = cursor.equals(source);
         boolean whole = !outermost || record(node != plan.row());
         long place = tape.place();
         List<Choice.Case> holding = choice.judge(node.name, tape);
@@ -265,7 +265,7 @@ public final class TreeReader implements RecordReader {
             }
             return;
         }
-        boolean outermost = cursor == source;
+        boolean outermost = cursor.equals(source);
         boolean whole = !outermost || record(false);
         long place = tape.place();
         if (!choice.isKey(node.name)) {
@@ -339,7 +339,7 @@ public final class TreeReader implements RecordReader {
             }
             node.level.end(rows);
         }
-        cut |= ++groupNodes > mostNodes && cursor == source;
+        cut |= ++groupNodes > mostNodes && cursor.equals(source);
         return rows;
     }
 
