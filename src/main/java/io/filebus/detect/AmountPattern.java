@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.detect.AmountWords.Sides;
 import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
@@ -15,40 +16,9 @@ final class AmountPattern {
     private static final String PERCENT = "%";
     private static final int LONGEST = 48;
     private static final Pattern PARTS = Pattern.compile("(\\D*?)((?:(?<!\\p{L})[.,])?\\d(?:[\\d.,'’ ]*\\d)?)(\\D*)");
-    private static final Pattern GAP = Pattern.compile("[-−–—+() ]+");
-    private static final Pattern SYMBOL = Pattern.compile("[A-Z]{0,3}\\p{Sc}|\\p{Sc}[A-Z]{1,3}");
-    private static final Set<String> SHORT_NAMES = Set.of(
-            "zł", "Kč", "kr", "kr.", "Kr", "Kr.", "Ft", "lei", "Fr.", "SFr.", "Rs", "Rs.", "Rp", "RM", "TL", "руб",
-            "руб.", "грн", "грн.", "лв", "лв.", "円", "元", "원", "Euro");
-
-    /** Other codes are also words and the starts of part numbers, such as ALL, CUP and TOP, and need cents beside them. */
-    private static final Set<String> PLAIN_CODES = Set.of(
-            "EUR", "USD", "GBP", "CHF", "JPY", "CNY", "PLN", "CZK", "HUF", "SEK", "NOK", "DKK", "INR", "KRW", "IDR",
-            "VND", "CLP", "ISK");
 
     /** Before these, nobody writes a decimal comma with three places, or groups thousands with a point. */
     private static final Set<String> WITH_POINT = Set.of("$", "US$", "£", "¥", "￥", "₹", "₩", "円", "元", "원");
-
-    private static final List<Sides> SIDES = List.of(
-            new Sides("CR", "DR"),
-            new Sides("CR", "DB"),
-            new Sides("C", "D"),
-            new Sides("H", "S"),
-            new Sides("Credit", "Debit"),
-            new Sides("Crédit", "Débit"),
-            new Sides("CRDT", "DBIT"),
-            new Sides("Haben", "Soll"),
-            new Sides("Haber", "Debe"),
-            new Sides("Avere", "Dare"),
-            new Sides("Bij", "Af"),
-            new Sides("Ma", "Wn"));
-
-    /** As on a bank statement, a debit is negative. */
-    private record Sides(String credit, String debit) {
-        boolean has(String word) {
-            return credit.equalsIgnoreCase(word) || debit.equalsIgnoreCase(word);
-        }
-    }
 
     private final boolean typeGiven;
     private @Nullable String unit;
@@ -82,7 +52,7 @@ final class AmountPattern {
     boolean suggestsPoint() {
         return unit != null
                 && WITH_POINT.contains(unit)
-                && (unitFirst || !SYMBOL.matcher(unit).matches());
+                && (unitFirst || !AmountWords.isSymbol(unit));
     }
 
     /** Whether it is a currency in which {@code 1.234} may well be a thousand. */
@@ -99,7 +69,7 @@ final class AmountPattern {
                         : unitFirst ? unit + (unitApart ? " " : "") + DIGITS : DIGITS + " " + unit;
         return isEmpty()
                 ? null
-                : sides == null ? amount : amount + " " + sides.credit + ";" + amount + " " + sides.debit;
+                : sides == null ? amount : amount + " " + sides.credit() + ";" + amount + " " + sides.debit();
     }
 
     /**
@@ -117,11 +87,11 @@ final class AmountPattern {
         String suffix = hasDigits ? parts.group(3).replaceFirst("^[.,][-–—]+", "") : text.substring(prefix.length());
         String newUnit = unit;
         Sides newSides = sides;
-        for (String word : GAP.split(prefix + " " + suffix, -1)) {
-            if (isCurrency(word) || (word.equals(PERCENT) && !typeGiven && before == 0)) {
+        for (String word : AmountWords.in(prefix + " " + suffix)) {
+            if (AmountWords.isCurrency(word) || (word.equals(PERCENT) && !typeGiven && before == 0)) {
                 severalCurrencies |= hasDigits && unit != null && !word.equals(unit);
                 newUnit = Objects.requireNonNullElse(newUnit, word);
-            } else if (!word.isEmpty()) {
+            } else {
                 newSides = hasDigits ? sidesWith(word.replaceFirst("\\.$", "")) : null;
                 if (newSides == null) {
                     return false;
@@ -154,7 +124,7 @@ final class AmountPattern {
         }
         if (sides != null) {
             rest = rest.toLowerCase(Locale.ROOT);
-            if (rest.contains(sides.debit.toLowerCase(Locale.ROOT)) && !hasCredit(rest, sides)) {
+            if (rest.contains(sides.debit().toLowerCase(Locale.ROOT)) && !hasCredit(rest, sides)) {
                 debits++;
             } else if (hasCredit(rest, sides)) {
                 credits++;
@@ -165,15 +135,12 @@ final class AmountPattern {
     }
 
     private static boolean hasCredit(String text, Sides sides) {
-        return text.contains(sides.credit.toLowerCase(Locale.ROOT));
+        return text.contains(sides.credit().toLowerCase(Locale.ROOT));
     }
 
     /** Whether so many numbers bear the pattern out. */
     boolean isProved(long count) {
-        boolean money = unit == null
-                || cents
-                || !unit.matches("[A-Za-z]+")
-                || (unitApart && (PLAIN_CODES.contains(unit) || SHORT_NAMES.contains(unit)));
+        boolean money = unit == null || cents || AmountWords.isMoneyWithoutCents(unit, unitApart);
         boolean oneCurrency = typeGiven ? unit == null || withUnit * 2 > count : !mayHaveSeveralCurrencies(count);
         return money && oneCurrency && (sides == null || areSidesProved(sides));
     }
@@ -181,7 +148,7 @@ final class AmountPattern {
     /** 7.50 H may be hours, and 12 DR a code. */
     private boolean areSidesProved(Sides words) {
         boolean both = credits > 0 && debits > 0;
-        if (words.credit.length() == 1) {
+        if (words.credit().length() == 1) {
             return cents && unmarked == 0 && (both || typeGiven);
         }
         return !isSideInDoubt() && (cents || unit != null || both);
@@ -196,14 +163,14 @@ final class AmountPattern {
     @Nullable
     String meaning() {
         if (sides != null && debits > 0) {
-            return "amounts with " + sides.debit + " are negative. The column's pattern can turn that round.";
+            return "amounts with " + sides.debit() + " are negative. The column's pattern can turn that round.";
         }
         return PERCENT.equals(unit) ? "percentages are read as fractions: 12.5% is 0.125." : null;
     }
 
     /** For a column whose side is in doubt. */
     String advice() {
-        String credit = Objects.requireNonNull(sides).credit;
+        String credit = Objects.requireNonNull(sides).credit();
         return "only some amounts have " + credit
                 + ", which may be plus or minus. Give it the type Decimal and the pattern " + DIGITS + ";" + DIGITS
                 + " " + credit + " for minus, or " + pattern() + " for plus.";
@@ -214,21 +181,9 @@ final class AmountPattern {
         if (known != null && known.has(word)) {
             return known;
         }
-        return SIDES.stream()
-                .filter(each -> each.has(word) && (word.length() > 1 || Character.isUpperCase(word.charAt(0))))
-                .filter(each -> known == null || (debits == 0 && each.credit.equals(known.credit)))
+        return AmountWords.sidesWith(word)
+                .filter(each -> known == null || (debits == 0 && each.credit().equals(known.credit())))
                 .findFirst()
                 .orElse(null);
-    }
-
-    private static boolean isCurrency(String word) {
-        if (word.length() == 3 && word.chars().allMatch(c -> c >= 'A' && c <= 'Z') && !word.startsWith("XX")) {
-            try {
-                return Currency.getInstance(word) != null;
-            } catch (IllegalArgumentException e) {
-                return false;
-            }
-        }
-        return SHORT_NAMES.contains(word) || SYMBOL.matcher(word).matches();
     }
 }

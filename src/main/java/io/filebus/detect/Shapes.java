@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.bus.WideDigits;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -49,7 +50,12 @@ final class Shapes {
         }
         int digits = 0;
         for (int i = 0; i < text.length(); i++) {
-            digits += text.charAt(i) >= '0' && text.charAt(i) <= '9' ? 1 : 0;
+            char c = text.charAt(i);
+            if (c >= '0' && c <= '9') {
+                digits++;
+            } else if (c > Byte.MAX_VALUE && Character.isDigit(c)) {
+                return of(WideDigits.narrowed(text));
+            }
         }
         if (digits == text.length()) {
             return Shape.NUMBER;
@@ -67,7 +73,7 @@ final class Shapes {
         if (digits > 2 && MOMENT.matcher(text).matches()) {
             return Shape.MOMENT;
         }
-        return NUMBER.matcher(text).matches() ? Shape.NUMBER : Shape.TEXT;
+        return NUMBER.matcher(text).matches() || AmountWords.sign(text) != 0 ? Shape.NUMBER : Shape.TEXT;
     }
 
     static boolean isDateAndTime(String text) {

@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.bus.WideDigits;
 import io.filebus.format.Cells;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -13,7 +14,12 @@ final class Sums {
     private static final int MOST_FIGURES = 1 << 16;
 
     private static final int LONGEST_NUMBER = 18;
+
+    /** Of a unit, such as kg. */
     private static final int MOST_LETTERS = 3;
+
+    /** Of a currency and a word for credit or debit. */
+    private static final int MOST_AMOUNT_LETTERS = 10;
 
     /** A place between rows, with two sums for each column up to it. */
     static final class Mark {
@@ -185,7 +191,7 @@ final class Sums {
                 && Math.abs(sum - value[reading]) <= 1.02 * rounding[reading] + Math.abs(sums[at]) * 1e-11;
     }
 
-    /** Takes any sign style and a currency beside the digits. */
+    /** Takes any sign style, and a currency or a word for credit or debit beside the digits. */
     private boolean read(Cells cells, int cell) {
         int from = cells.start(cell);
         int to = cells.end(cell);
@@ -197,6 +203,11 @@ final class Sums {
             digits = Math.round(Math.abs(number) * 100);
             return true;
         }
+        String narrowed = WideDigits.narrowed(text, from, to);
+        return narrowed == null ? read(text, from, to) : read(narrowed.toCharArray(), 0, narrowed.length());
+    }
+
+    private boolean read(char[] text, int from, int to) {
         digits = 0;
         int count = 0;
         int letters = 0;
@@ -204,25 +215,35 @@ final class Sums {
         int comma = -1;
         boolean negative = false;
         boolean closed = false;
+        boolean touched = false;
         for (int at = from; at < to; at++) {
             char c = text[at];
             if (c >= '0' && c <= '9') {
-                if (closed || count == LONGEST_NUMBER || (at > from && Character.isLetter(text[at - 1]))) {
+                if (closed || count == LONGEST_NUMBER) {
                     return false;
                 }
+                touched |= at > from && Character.isLetter(text[at - 1]);
                 digits = digits * 10 + (c - '0');
                 count++;
             } else if (c == '.') {
-                point = count;
+                point = at > from && Character.isLetter(text[at - 1]) ? point : count;
             } else if (c == ',') {
                 comma = count;
-            } else if (c != ' ' && c != '\'' && c != '\u00a0' && c != '\u202f' && c != '’') {
+            } else if (c != ' ' && c != '\'' && c != '’') {
                 negative |= c == '-' || c == '−' || c == '(';
                 closed = count > 0;
-                if (Character.isLetter(c) && ++letters > MOST_LETTERS) {
+                if (Character.isLetter(c) && ++letters > MOST_AMOUNT_LETTERS) {
                     return false;
                 }
             }
+        }
+        if (letters > 0 && count > 0) {
+            boolean code = touched && point < 0 && comma < 0;
+            int sign = code ? 0 : AmountWords.sign(new String(text, from, to - from));
+            if (sign == 0 && (touched || letters > MOST_LETTERS)) {
+                return false;
+            }
+            negative |= sign < 0;
         }
         for (int reading = 0; reading < 2 && count > 0; reading++) {
             int mark = reading == 0 ? point : comma;

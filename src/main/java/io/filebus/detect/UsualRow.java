@@ -34,8 +34,11 @@ final class UsualRow {
     private final String firstHeading;
     private final Sums firstSums;
 
-    /** The columns of numbers and dates that start with no letter. */
+    /** The columns of numbers and dates that have no words. */
     private final int[] valued;
+
+    /** Those that have words, as in {@code EUR 4.20}. */
+    private final int[] worded;
 
     /** The columns that say which row it is: the first, and those without numbers, if they are seldom empty. */
     private final int[] keys;
@@ -71,15 +74,19 @@ final class UsualRow {
             firstUsed++;
         }
         var values = new BitSet();
+        var wordedValues = new BitSet();
         var names = new BitSet();
         var words = new BitSet();
         for (int column = 0; column < size; column++) {
             Shape shape = body.shape(column);
-            values.set(column, (shape == Shape.NUMBER || shape == Shape.MOMENT) && !hasLetterFirst(plain, column));
+            if (shape == Shape.NUMBER || shape == Shape.MOMENT) {
+                (hasWords(plain, column) ? wordedValues : values).set(column);
+            }
             names.set(column, (column == firstUsed || shape != Shape.NUMBER) && isMostlyFilled(plain, column));
             words.set(column, column == firstUsed || shape == Shape.TEXT);
         }
         this.valued = first(values, size);
+        this.worded = first(wordedValues, size);
         this.keys = first(names, MOST_KEYS);
         this.labelled = first(words, MOST_LABEL_COLUMNS);
         this.counter = ascends(plain, firstUsed) ? firstUsed : -1;
@@ -107,12 +114,11 @@ final class UsualRow {
         return row.isRule() || caption || (Remarks.startsComment(row.text(0)) && row.count(Shape.NUMBER) == 0);
     }
 
-    /** As a date does that starts with the name of its month. */
-    private static boolean hasLetterFirst(List<Row> rows, int column) {
+    /** As a date does that starts with the name of its month, and an amount with the name of its currency. */
+    private static boolean hasWords(List<Row> rows, int column) {
         for (Row row : rows) {
-            if (!row.text(column).isEmpty()
-                    && Character.isLetter(row.text(column).charAt(0))
-                    && row.shape(column).isValue()) {
+            String text = row.text(column);
+            if (row.shape(column).isValue() && !isValue(text.toCharArray(), 0, text.length(), true)) {
                 return true;
             }
         }
@@ -248,9 +254,21 @@ final class UsualRow {
         }
         int end = cells.end(0);
         return valued.length == 0
+                && (worded.length == 0 || hasWordedValue(cells))
                 && (size < 2 ? end == 0 || cells.chars()[0] != '(' : cells.filled() > 1)
                 && !(end > 2 && cells.chars()[0] < 'A' && Shapes.isRule(cells.text(0)))
                 && !(end > 0 && end == firstHeading.length() && firstHeading.equalsIgnoreCase(cells.text(0)));
+    }
+
+    private boolean hasWordedValue(Cells cells) {
+        for (int column : worded) {
+            for (int at = column < cells.size() ? cells.start(column) : -1; at >= 0 && at < cells.end(column); at++) {
+                if (Character.isDigit(cells.chars()[at])) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Whether the record starts with TRAILER, TRL or END. */
@@ -259,22 +277,22 @@ final class UsualRow {
         return (end == 7 || end == 3) && "TE".indexOf(cells.chars()[0]) >= 0 && Remarks.isRemark(cells.text(0));
     }
 
-    /** Whether a digit comes before any letter, and no word follows it. */
     private static boolean isValue(Cells cells, int column) {
-        if (column >= cells.size()) {
-            return false;
-        }
-        char[] text = cells.chars();
-        int end = cells.end(column);
-        for (int at = cells.start(column); at < end; at++) {
+        return column < cells.size()
+                && isValue(cells.chars(), cells.start(column), cells.end(column), cells.kind(column) == Cells.Kind.VALUE);
+    }
+
+    /** Whether a digit comes before any letter, and no word follows it; {@code otherwise} for a text with neither. */
+    private static boolean isValue(char[] text, int start, int end, boolean otherwise) {
+        for (int at = start; at < end; at++) {
             char c = text[at];
             if (c >= '0' && c <= '9') {
                 return end - at < 4 || text[end - 2] < 'a' || text[end - 3] < 'a';
             }
-            if (Character.isLetter(c)) {
-                return false;
+            if (Character.isLetterOrDigit(c)) {
+                return Character.isDigit(c);
             }
         }
-        return cells.kind(column) == Cells.Kind.VALUE;
+        return otherwise;
     }
 }

@@ -23,7 +23,7 @@ final class RandomReport {
         FIRM("String", 20),
         DAY("Date", 16),
         QTY("Integer", 8),
-        AMOUNT("Decimal", 12);
+        AMOUNT("Decimal", 16);
 
         final String type;
         final int width;
@@ -57,6 +57,9 @@ final class RandomReport {
     private final boolean ruled;
     private final int labelCell;
 
+    /** How a text file spells its amounts. */
+    private final String spelling;
+
     RandomReport(long seed, FormatType type) {
         this.random = new Random(seed * 7919);
         this.type = type;
@@ -65,6 +68,11 @@ final class RandomReport {
         this.ruled = random.nextInt(3) == 0;
         fields.removeIf(field -> field != Field.FIRM && field != Field.AMOUNT && random.nextInt(5) < 2);
         this.labelCell = random.nextBoolean() ? 0 : fields.indexOf(Field.FIRM);
+        this.spelling = switch (type) {
+            case CSV -> any("%s", "%s", "%s", "EUR %s", "%s zł", "$%s", "%s Euro");
+            case FIXED -> any("%s", "%s", "$%s", "CHF%s");
+            default -> "%s";
+        };
         write();
     }
 
@@ -158,16 +166,22 @@ final class RandomReport {
             }
             cells.add(text);
         }
-        lines.add(cells);
         rows.add(String.join("|", cells));
+        lines.add(spelled(cells));
     }
 
     private void totals(String label, BigDecimal[] sums) {
         rule();
         int cell = label.length() >= fields.get(labelCell).width ? fields.indexOf(Field.FIRM) : labelCell;
-        lines.add(IntStream.range(0, fields.size())
+        lines.add(spelled(IntStream.range(0, fields.size())
                 .mapToObj(at -> at == cell ? label : fields.get(at).isSummed() ? sums[at].toPlainString() : "")
-                .toList());
+                .toList()));
+    }
+
+    private List<String> spelled(List<String> cells) {
+        List<String> line = new ArrayList<>(cells);
+        line.add(spelling.formatted(line.removeLast()));
+        return line;
     }
 
     private void rule() {

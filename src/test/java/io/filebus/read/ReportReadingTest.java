@@ -56,6 +56,10 @@ class ReportReadingTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+        t;due/a;12.50 CR/b;3.25 DR/c;40.00 CR/Total;49.25 CR                           => a|12.50 b|-3.25 c|40.00 => 5
+        t;due/a;12,50 Haben/b;3,25 Soll/c;4,00 Haben/Summe;13,25 Haben                 => a|12.50 b|-3.25 c|4.00 => 5
+        t;due/a;Fr. 12.50/b;Fr. 3.25/t;due/c;Fr. 4.00/Total;Fr. 19.75                  => a|12.50 b|3.25 c|4.00 => 4 6
+        t;due/a;１２５０円/b;３２５円/c;４００円/合計;１９７５円                             => a|1250 b|325 c|400 => 5
         zone,qty/N,1/N,2/Subtotal,3/S,4/S,5/Subtotal,9/Total,12                        => N|1 N|2 S|4 S|5 => 4 7 8
         zone,shop,qty/N,a,1/N,b,2/N total,,3/S,c,4/S total,,4                          => N|a|1 N|b|2 S|c|4 => 4 6
         ad,cost/a,1/b,2/Total: ads,3/Total: account,9                                  => a|1 b|2 => 4 5
@@ -276,5 +280,13 @@ class ReportReadingTest {
         assertThat(Read.of(report, Read.settings("{}").asReadWith(byThisVersion))
                         .cleanRows())
                 .containsExactly("A|1", "B|2", "C|4");
+    }
+
+    @Test
+    void amountsWithWordsAreNoHeaderButYearsWithACurrencyAre() throws IOException {
+        assertThat(Read.of("Anna;EUR 120.50\nBert;EUR 33.25\nCleo;EUR 4.00\n").cleanRows())
+                .containsExactly("Anna|120.50", "Bert|33.25", "Cleo|4.00");
+        assertThat(Read.of("name;2025 EUR;2026 EUR\nAnna;120;130\nBert;33;35\n").names())
+                .containsExactly("name", "2025 EUR", "2026 EUR");
     }
 }
