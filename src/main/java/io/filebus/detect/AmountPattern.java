@@ -140,18 +140,18 @@ final class AmountPattern {
 
     /** Whether so many numbers bear the pattern out. */
     boolean isProved(long count) {
-        boolean money = unit == null || cents || AmountWords.isMoneyWithoutCents(unit, unitApart);
+        boolean money = unit == null || AmountWords.isMoney(unit, unitApart, cents);
         boolean oneCurrency = typeGiven ? unit == null || withUnit * 2 > count : !mayHaveSeveralCurrencies(count);
         return money && oneCurrency && (sides == null || areSidesProved(sides));
     }
 
-    /** 7.50 H may be hours, and 12 DR a code. */
+    /** 12 DR may be a code. */
     private boolean areSidesProved(Sides words) {
         boolean both = credits > 0 && debits > 0;
         if (words.credit().length() == 1) {
-            return cents && unmarked == 0 && (both || typeGiven);
+            return cents && unmarked == 0 && (both || unit != null || (typeGiven && debits == 0));
         }
-        return !isSideInDoubt() && (cents || unit != null || both);
+        return !isSideInDoubt() && (both || unit != null || (cents && words.arePlain()));
     }
 
     /** Where only credits are marked, as on a card's statement, they may be the negative ones. */

@@ -16,10 +16,13 @@ final class AmountWords {
             "zł", "Kč", "kr", "kr.", "Kr", "Kr.", "Ft", "lei", "Fr.", "SFr.", "Rs", "Rs.", "Rp", "RM", "TL", "руб",
             "руб.", "грн", "грн.", "лв", "лв.", "円", "元", "원", "Euro");
 
-    /** Other codes are also words and the starts of part numbers, such as ALL, CUP and TOP, and need cents beside them. */
+    /** Other codes may also start part numbers, and need cents and a space beside them. */
     private static final Set<String> PLAIN_CODES = Set.of(
             "EUR", "USD", "GBP", "CHF", "JPY", "CNY", "PLN", "CZK", "HUF", "SEK", "NOK", "DKK", "INR", "KRW", "IDR",
             "VND", "CLP", "ISK");
+
+    /** Codes of currencies that files more often have as units or words. */
+    private static final Set<String> MOSTLY_WORDS = Set.of("ALL", "CUP", "KGS", "MTL", "TOP");
 
     private static final List<Sides> SIDES = List.of(
             new Sides("CR", "DR"),
@@ -38,7 +41,14 @@ final class AmountWords {
     /** As on a bank statement, a debit is negative. */
     record Sides(String credit, String debit) {
         boolean has(String word) {
-            return credit.equalsIgnoreCase(word) || debit.equalsIgnoreCase(word);
+            // dB and mA are units.
+            return (credit.equalsIgnoreCase(word) || debit.equalsIgnoreCase(word))
+                    && (Character.isUpperCase(word.charAt(0)) || (word.length() > 1 && StringUtils.isAllLowerCase(word)));
+        }
+
+        /** Whether one of the words is enough. 7.50 H may be hours, and 42.50 DB a sound level. */
+        boolean arePlain() {
+            return debit.equals("DR") || debit.length() > 3;
         }
     }
 
@@ -47,7 +57,7 @@ final class AmountWords {
     private static final class Codes {
         static final Set<String> ALL = Currency.getAvailableCurrencies().stream()
                 .map(Currency::getCurrencyCode)
-                .filter(code -> !code.startsWith("XX"))
+                .filter(code -> !code.startsWith("XX") && !MOSTLY_WORDS.contains(code))
                 .collect(Collectors.toUnmodifiableSet());
     }
 
@@ -72,14 +82,13 @@ final class AmountWords {
         return SYMBOL.matcher(word).matches();
     }
 
-    /** Whether it is more than Latin letters, or stands apart and can be nothing else. Any other needs cents beside it. */
-    static boolean isMoneyWithoutCents(String currency, boolean apart) {
-        return !currency.matches("[A-Za-z]+") || (apart && isPlainCurrency(currency));
+    /** A currency of Latin letters alone needs two signs of three: it can be nothing else, stands apart, or has cents. */
+    static boolean isMoney(String currency, boolean apart, boolean cents) {
+        return !currency.matches("[A-Za-z]+") || (isPlainCurrency(currency) ? apart || cents : apart && cents);
     }
 
     static Stream<Sides> sidesWith(String word) {
-        return SIDES.stream()
-                .filter(each -> each.has(word) && (word.length() > 1 || Character.isUpperCase(word.charAt(0))));
+        return SIDES.stream().filter(each -> each.has(word));
     }
 
     /**
@@ -101,11 +110,11 @@ final class AmountWords {
         int sign = words.length > 0 ? 1 : 0;
         for (String word : words) {
             boolean apart = text.contains(word + " ") || text.contains(" " + word);
-            if (cents ? isCurrency(word) : (isPlainCurrency(word) || isSymbol(word)) && isMoneyWithoutCents(word, apart)) {
+            if (isMoney(word, apart, cents) && isCurrency(word)) {
                 continue;
             }
             String side = StringUtils.stripEnd(word, ".");
-            Sides sides = (cents || (apart && side.length() > 1)) && (apart || !text.startsWith(word)) && !side.isEmpty()
+            Sides sides = (cents || (apart && side.length() > 1)) && (apart || !text.startsWith(word))
                     ? sidesWith(side).findFirst().orElse(null)
                     : null;
             if (sides == null) {
@@ -113,6 +122,6 @@ final class AmountWords {
             }
             sign = sides.debit().equalsIgnoreCase(side) ? -1 : 1;
         }
-        return YEAR_OR_SCALE.matcher(text).region(from, to).matches() ? 0 : sign;
+        return text.contains(" ") && YEAR_OR_SCALE.matcher(text).region(from, to).matches() ? 0 : sign;
     }
 }

@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
@@ -35,5 +36,10 @@ public record Detection(
 
     public Layout layout() {
         return new Layout(format, columns);
+    }
+
+    /** The start of the note that says why a column with numbers or dates is text. */
+    public static String whyText(String column) {
+        return "The column " + Sentences.quote(column) + " is text: ";
     }
 }

@@ -7,7 +7,7 @@ import io.filebus.layout.FormatType;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Files that their first bytes give away, and that are never a table of text lines. The first that matches holds. */
+/** Files that are known by their first bytes, and that are never a table of text lines. The first that matches holds. */
 enum FileKind {
     WORKBOOK(
             "an Excel workbook",

@@ -227,7 +227,10 @@ final class FixedColumns {
                         .allMatch(line ->
                                 line.length() <= span.start() || Character.isLowerCase(line.charAt(span.start() - 2)))
                 && before.end() - before.start() > 5;
-        return dateAndTime || (joined == filled && words && (filled * 2 <= lines.size() || byChance));
+        String first = lines.getFirst();
+        boolean unheaded =
+                !hasText(first, span.start(), span.end()) && first.chars().noneMatch(Character::isDigit);
+        return dateAndTime || (joined == filled && words && (filled * 2 <= lines.size() || byChance || unheaded));
     }
 
     /** The gap goes to the side whose values grow into it: to the right one only if that is aligned right. */

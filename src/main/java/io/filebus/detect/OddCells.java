@@ -14,11 +14,11 @@ final class OddCells {
     /** The odd cells that may come before the values, or close together. */
     private static final int RUN = 8;
 
-    /** Such as V45.81, 1.2.3 or a measurement below a limit, which are at home among numbers with a fraction. */
+    /** Such as V45.81, 1.2.3 or a measurement below a limit, which are usual among numbers with a fraction. */
     private static final Pattern LIKE_FRACTION =
             Pattern.compile("\\p{L}+[-.]?\\d.*|\\d+\\.\\d+(\\.\\d|[-+_]\\p{Alnum}).*|[<>≤≥].*");
 
-    /** Such as A7, 12b, XL or X, which are at home among whole numbers. */
+    /** Such as A7, 12b, XL or X, which are usual among whole numbers. */
     private static final Pattern LIKE_WHOLE = Pattern.compile("(?!TB[ACD]$|ERR$)\\p{Lu}{1,4}|\\p{L}|.*\\d.*");
 
     /** Such as #DIV/0! or #WERT!, or the row of number signs that a narrow column shows. */

@@ -28,6 +28,7 @@ final class Profile {
     final int cell;
 
     private final NumberTally numbers;
+    private final DecimalMark decimalMark;
     private final Format format;
     private final Column given;
     private final TimeTally times;
@@ -57,6 +58,7 @@ final class Profile {
         this.given = given;
         this.cell = cell;
         this.numbers = new NumberTally(format, given);
+        this.decimalMark = new DecimalMark(format, given, numbers);
         this.times = new TimeTally(format, given);
         this.statedNulls = Layouts.spelling(format, given).nullWords();
         this.unwraps = Layouts.spelling(format, given).excelText();
@@ -135,21 +137,18 @@ final class Profile {
         if (type.isTime()) {
             return !times.isProved() && ownTypes.isEmpty();
         }
-        boolean unproved = statedMark() == null && provedMark() == null;
+        boolean unproved = !decimalMark.isStated() && provedMark() == null;
         return unproved
-                && (isAmbiguous()
+                && (decimalMark.isAmbiguous()
                         || (type != ColumnType.INTEGER
-                                && !pointIsUsual()
+                                && !format.hasUsualPoint()
                                 && !(format.has(Trait.SHEETS) && format.has(Trait.OWN_NUMBERS))));
     }
 
     /** The decimal mark that this column's own cells prove, or null. */
     @Nullable
     String provedMark() {
-        if (!isNumeric() || isCode() || numbers.point.proofs == numbers.comma.proofs) {
-            return null;
-        }
-        return numbers.point.proofs > numbers.comma.proofs ? "." : ",";
+        return isNumeric() && !isCode() ? decimalMark.proved() : null;
     }
 
     /** The column with all that it left out, given the decimal mark of the file as a whole. */
@@ -196,9 +195,7 @@ final class Profile {
         Set<ColumnType> types = EnumSet.noneOf(ColumnType.class);
         types.addAll(ownTypes);
         if (numbers.count > 0 || (notFinite && hasOwnNumbers())) {
-            long fewer = statedMark() == null ? Math.min(numbers.point.proofs, numbers.comma.proofs) : 0;
-            long more = Math.max(numbers.point.proofs, numbers.comma.proofs);
-            boolean sound = (fewer == 0 || OddCells.areFew(fewer + odd.count(), more))
+            boolean sound = decimalMark.isUniform(odd.count())
                     && numbers.amounts.isProved(numbers.count)
                     && (!notFinite || numbers.fitDouble());
             return !types.isEmpty() || times.count > 0 || isCode() || !sound
@@ -223,24 +220,13 @@ final class Profile {
         if (meaning != null) {
             notes.warn("In the column " + Sentences.quote(given.name()) + ", " + meaning);
         }
-        String mark = statedMark();
-        Column marked = column;
-        if (mark == null) {
-            boolean doubted = fileMark != null && isAmbiguous() && numbers.speaksAgainst(fileMark);
-            mark = provedMark() != null ? provedMark() : doubted ? null : fileMark;
-            Example example = numbers.ambiguous;
-            if (mark == null && example != null && example.text().contains(",") && numbers.amounts.suggestsPoint()) {
-                mark = ".";
-            }
-            if (mark == null && example != null && isAmbiguous()) {
-                notes.doubt("Line " + example.line() + ": " + Sentences.quote(example.text()) + " in the column "
-                        + Sentences.quote(given.name())
-                        + " may have a decimal mark or a thousands mark, and no other value"
-                        + " settles it. Set format.decimalSeparator to \".\" or \",\".");
-                return column.type() == null ? column.withType(ColumnType.DECIMAL) : column;
-            }
-            marked = mark == null || mark.equals(fileMark) ? column : column.withDecimalSeparator(mark);
+        String mark = decimalMark.choose(provedMark(), fileMark);
+        String doubt = mark == null ? decimalMark.doubt() : null;
+        if (doubt != null) {
+            notes.doubt(doubt);
+            return column.type() == null ? column.withType(ColumnType.DECIMAL) : column;
         }
+        Column marked = mark == null || mark.equals(fileMark) || decimalMark.isStated() ? column : column.withDecimalSeparator(mark);
         if (column.type() != null) {
             return marked;
         }
@@ -251,26 +237,6 @@ final class Profile {
                 notFinite || numbers.areFloating()
                         ? ColumnType.DOUBLE
                         : decimal ? ColumnType.DECIMAL : ColumnType.INTEGER);
-    }
-
-    private boolean isAmbiguous() {
-        Example example = numbers.ambiguous;
-        return example != null && (example.text().contains(",") || !pointIsUsual() || numbers.amounts.doubtsPoint());
-    }
-
-    /** Where commas part the fields, and in XML and JSON, nobody groups thousands with a point unless a value says so. */
-    private boolean pointIsUsual() {
-        return format.has(Trait.DELIMITERS)
-                ? ",".equals(format.delimiter()) || ", ".equals(format.delimiter())
-                : !format.has(Trait.GRID);
-    }
-
-    private @Nullable String statedMark() {
-        boolean stated = given.decimalSeparator() != null
-                || format.decimalSeparator() != null
-                || given.thousandsSeparator() != null
-                || format.thousandsSeparator() != null;
-        return stated ? Layouts.spelling(format, given).decimalMark() : null;
     }
 
     private boolean isCode() {
@@ -353,7 +319,7 @@ final class Profile {
 
     /** Says why a column that has numbers or dates is text all the same. */
     private void explainText(Notes notes) {
-        String start = "The column " + Sentences.quote(given.name()) + " is text: ";
+        String start = Detection.whyText(given.name());
         Example firstText = odd.first();
         if (numbers.amounts.mayHaveSeveralCurrencies(numbers.count)) {
             notes.warn(start + "its amounts do not all have the same currency.");

@@ -68,7 +68,8 @@ public final class Readers {
         return switch (Objects.requireNonNull(format.type())) {
             case HTML -> new HtmlPage(source, format);
             case SPREADSHEETML -> new XmlSpreadsheet(source, format);
-            default -> XlsxWorkbook.open(source, format.limitsInForce());
+            case XLSX -> XlsxWorkbook.open(source, format.limitsInForce());
+            case CSV, FIXED, JSON, JSONL, XML, TEXT, BINARY -> throw new IllegalArgumentException("No sheets");
         };
     }
 

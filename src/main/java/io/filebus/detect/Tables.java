@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import java.util.function.BiPredicate;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
@@ -29,6 +30,7 @@ final class Tables {
     }
 
     private final String wanted;
+    private final boolean byPosition;
     private final List<String> listed = new ArrayList<>();
     private final List<Row> titles = new ArrayList<>();
     private @Nullable Start current;
@@ -40,19 +42,31 @@ final class Tables {
 
     private Tables(String wanted) {
         this.wanted = wanted;
+        this.byPosition = wanted.matches("\\d{1,3}");
     }
 
     /**
-     * Reads all records.
+     * Reads all records, or for a position up to that table's end.
      *
      * @param wanted a position from "1", or a heading or title that only one table has
      */
     static Span find(RecordReader reader, String wanted) throws IOException {
         var tables = new Tables(wanted);
         var cells = new Cells();
-        for (long position = 1; reader.next(cells); position++) {
+        var passed = new Cells();
+        boolean hasPassed = false;
+        for (long position = 1; !tables.isFound() && reader.next(cells); position++) {
             cells.shorten();
-            tables.take(new Row(position, cells));
+            if (tables.isPlainRow(cells)) {
+                Cells spare = passed;
+                passed = cells;
+                cells = spare;
+                hasPassed = true;
+            } else {
+                tables.lastRow = hasPassed ? new Row(position - 1, passed) : tables.lastRow;
+                hasPassed = false;
+                tables.take(new Row(position, cells));
+            }
         }
         tables.settle(null);
         if (tables.chosen == null) {
@@ -72,6 +86,16 @@ final class Tables {
                         + " to read that one, or format.footerRows to the number of its rows and header to read the one above."
                 : "Set format.table to the position of the table to read, such as \"1\", or to a heading that only it has."
                         + " For the last table, you can also set " + below + ".";
+    }
+
+    private boolean isFound() {
+        return byPosition && chosen != null && chosen.to() < Long.MAX_VALUE;
+    }
+
+    /** Whether a record follows a row and has a value where that has one, as nearly all do. */
+    private boolean isPlainRow(Cells cells) {
+        int value = lastRow == null || apart || candidate != null || !titles.isEmpty() ? -1 : lastRow.first(Shape.NUMBER);
+        return value >= 0 && value < cells.size() && cells.filled() > 1 && Shapes.of(cells.text(value)) == Shape.NUMBER;
     }
 
     private void take(Row row) {
@@ -130,9 +154,19 @@ final class Tables {
         boolean heads = hasWordAtValue(row, last) || (next != null && hasWordAtValue(row, next));
         if (start.apart()) {
             boolean otherWidth = next != null && next.reach() == row.reach() && row.reach() != names.reach();
-            return spans && (heads || shares || otherWidth);
+            boolean unproved = !shares && start.titles().isEmpty() && row.reach() == names.reach();
+            // Left in the table, it is a bad row or the file is refused.
+            return spans && (heads || shares || otherWidth) && !(unproved && isSpelledAsRow(row, last, names));
         }
         return spans && heads && (shares || row.reach() > Math.max(names.reach(), last.reach()));
+    }
+
+    /** Whether its words have the capitals and digits of the row's words, and not those of the headings. */
+    private static boolean isSpelledAsRow(Row words, Row row, Row names) {
+        int[] texts = IntStream.range(0, row.size()).filter(cell -> row.shape(cell) == Shape.TEXT).toArray();
+        BiPredicate<Row, Row> alike = (one, other) ->
+                IntStream.of(texts).allMatch(cell -> Shapes.mask(one.text(cell)).equals(Shapes.mask(other.text(cell))));
+        return alike.test(words, row) && !alike.test(words, names);
     }
 
     private static boolean hasWordAtValue(Row words, Row values) {
@@ -167,7 +201,7 @@ final class Tables {
     }
 
     private boolean isWanted(Start start) {
-        if (wanted.matches("\\d{1,3}")) {
+        if (byPosition) {
             return Integer.parseInt(wanted) == count;
         }
         String key = Names.key(wanted);

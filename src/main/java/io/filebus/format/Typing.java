@@ -39,10 +39,10 @@ public final class Typing {
     }
 
     /** The same, for which a Double is never rounded and, if asked, 007 or another code is no number. */
-    public Typing wary(boolean ofZeros, boolean ofCodes) {
+    public Typing strict(boolean refusesZeros, boolean refusesCodes) {
         return new Typing(
                 type,
-                spelling.withRefusesZeros(ofZeros).withRefusesCodes(ofCodes).withRoundsDoubles(false));
+                spelling.withRefusesZeros(refusesZeros).withRefusesCodes(refusesCodes).withRoundsDoubles(false));
     }
 
     /** Sets the row to the cell's value; false if the cell holds no value of the column's type. */

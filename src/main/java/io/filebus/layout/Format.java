@@ -80,4 +80,9 @@ public record Format(
         CHARACTERS,
         BYTES
     }
+
+    /** Where commas part the fields, and in XML and JSON, nobody groups thousands with a point unless a value says so. */
+    public boolean hasUsualPoint() {
+        return has(Trait.DELIMITERS) ? ",".equals(delimiter) || ", ".equals(delimiter) : !has(Trait.GRID);
+    }
 }

@@ -34,7 +34,7 @@ final class Plans {
     }
 
     private static Fit rows(Source source, Layout expected, ReadSettings settings) throws IOException {
-        Fit fit = new GivingWay(settings).fit(source, expected);
+        Fit fit = new TargetFitting(settings).fit(source, expected);
         List<Column> stated = Layouts.columns(settings.layout());
         List<Column> columns = new ArrayList<>();
         Iterator<Column> read = Layouts.columns(fit.layout()).iterator();

@@ -43,9 +43,9 @@ final class RowMaker {
     /**
      * One column: its vector, its cell (unless it is an origin column), and how to fill and check it.
      *
-     * @param wary reads what {@code typing} does, but for the texts that {@code check} must see
+     * @param strict reads what {@code typing} does, but for the texts that {@code check} must see
      */
-    private record Slot(Column column, int index, int cell, Typing typing, Typing wary, Rules rules, ValueCheck check) {
+    private record Slot(Column column, int index, int cell, Typing typing, Typing strict, Rules rules, ValueCheck check) {
         boolean isUnique() {
             return Boolean.TRUE.equals(column.unique());
         }
@@ -77,7 +77,7 @@ final class RowMaker {
             int cell = column.origin() == null ? binding.position(column) : -1;
             var typing = new Typing(format, column);
             var check = new ValueCheck(format, column, typing);
-            slots.add(new Slot(column, slots.size(), cell, typing, check.wary(), new Rules(column), check));
+            slots.add(new Slot(column, slots.size(), cell, typing, check.strict(), new Rules(column), check));
         }
         Predicate<Slot> needed = slot -> used == null
                 || used.contains(slot.column().name())
@@ -198,7 +198,7 @@ final class RowMaker {
             Vector vector = vectors[slot.index()];
             if (cells.repeats(slot.cell()) && row > 0) {
                 vector.copy(row, vector, row - 1);
-            } else if (!slot.wary().read(cells, slot.cell(), vector, row)) {
+            } else if (!slot.strict().read(cells, slot.cell(), vector, row)) {
                 if (!slot.typing().read(cells, slot.cell(), vector, row)) {
                     String advice = slot.typing().advice(cells.text(slot.cell()).strip());
                     return reject(cells, origins, slot, slot.typing().expected(), advice);

@@ -30,7 +30,7 @@ final class ValueCheck {
 
     private final String name;
     private final ColumnType type;
-    private final Typing wary;
+    private final Typing strict;
     private final boolean zeros;
     private final boolean codes;
 
@@ -49,8 +49,8 @@ final class ValueCheck {
         this.targeted = column.hasTargetType();
         this.codes = !column.hasStatedType() && type.isNumber() && column.scale() == null;
         this.zeros = codes && !targeted;
-        this.wary = codes || type == ColumnType.DOUBLE
-                ? typing.wary(zeros, codes && (targeted || type == ColumnType.INTEGER))
+        this.strict = codes || type == ColumnType.DOUBLE
+                ? typing.strict(zeros, codes && (targeted || type == ColumnType.INTEGER))
                 : typing;
         this.cutDigits = !column.hasStatedType() && format.has(Trait.SHEETS);
         this.century = type.isTime()
@@ -63,8 +63,8 @@ final class ValueCheck {
     }
 
     /** Reads what the column's typing does, but for the texts that {@link #verify} must see. */
-    Typing wary() {
-        return wary;
+    Typing strict() {
+        return strict;
     }
 
     Optional<String> note() {
@@ -86,7 +86,7 @@ final class ValueCheck {
         if (type == ColumnType.DOUBLE
                 && cells.line() < firstRounded.get()
                 && !codes
-                && !wary.read(cells, cell, new Vector(type, 1), 0)) {
+                && !strict.read(cells, cell, new Vector(type, 1), 0)) {
             firstRounded.accumulateAndGet(cells.line(), Math::min);
         }
         String doubt = switch (cells.kind(cell)) {

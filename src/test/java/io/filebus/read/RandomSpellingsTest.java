@@ -38,6 +38,10 @@ class RandomSpellingsTest {
             "# H|# S",
             "# ¤ Haben|# ¤ Soll");
 
+    /** Texts with two numbers in them, which are no amounts. */
+    private static final List<String> CODES = List.of("0%d%d", "%dE%d", "172.116.%d.%d", "+4930%d%d", "%d.%d.1",
+            "%d.%d dB", "%d.%d DB", "%d.%d mA", "%d.%d KGS", "%d.%d S", "TOP%d.%d", "AMD%d.%d");
+
     private static final List<String> CURRENCIES = List.of("$", "€", "£", "EUR", "USD", "CHF", "zł", "R$", "kr.");
     private static final List<String> MARKS = List.of(",.", ".,", " ,", "'.", "\u00a0,");
     private static final List<String> MOMENTS = List.of(
@@ -98,9 +102,9 @@ class RandomSpellingsTest {
 
     private static Supplier<Cell> codes(Random random) {
         String form = any(random, List.of("=\"%s\"", "\"=\"\"%s\"\"\"", "%s"));
-        String code = any(random, List.of("0%d%d", "%dE%d", "172.116.%d.%d", "+4930%d%d", "%d.%d.1"));
+        String code = any(random, CODES);
         return () -> {
-            String text = String.format(Locale.ROOT, code, 100 + random.nextInt(99), 100 + random.nextInt(99));
+            String text = String.format(Locale.ROOT, code, 100 + random.nextInt(99), 10 + random.nextInt(89));
             return new Cell(form.formatted(text), text, text);
         };
     }

@@ -86,4 +86,12 @@ class SeveralTablesTest {
         Layout layout = Documents.read(("{`format`: {" + keys + "}}").replace('`', '"'), Layout.class);
         assertThat(Layouts.problems(layout)).singleElement().asString().contains("table");
     }
+
+    @Test
+    void aRowWithAWordForItsNumberDoesNotEndTheTable() throws IOException {
+        String text = "name,city,qty\nAnn,Oslo,1\nBob,Rome,2\n\nCy,Bern,pending\nDi,Paris,4\n";
+        assertThatThrownBy(() -> Read.of(text, choosing("1"))).hasMessageContaining("Line 5");
+        assertThat(Read.of(text.replace("Cy,Bern,pending", "firm,town,staff"), choosing("1")).cleanRows())
+                .containsExactly("Ann|Oslo|1", "Bob|Rome|2");
+    }
 }

@@ -1,5 +1,6 @@
 package io.filebus.read;
 
+import io.filebus.detect.Detection;
 import io.filebus.bus.ColumnType;
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
@@ -16,14 +17,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Fits a source so that each type that nobody stated gives way to its {@link TargetType}. */
-final class GivingWay {
+final class TargetFitting {
     private final ReadSettings settings;
     private final Map<String, Column> stated = new HashMap<>();
 
     /** The columns that have a target, as they were first expected or found. */
     private final Map<String, Column> own = new HashMap<>();
 
-    GivingWay(ReadSettings settings) {
+    TargetFitting(ReadSettings settings) {
         this.settings = settings;
         Layouts.fileColumns(settings.layout()).forEach(column -> stated.put(column.name(), column));
     }
@@ -59,7 +60,7 @@ final class GivingWay {
     }
 
     private boolean isWhyText(String note) {
-        return own.keySet().stream().anyMatch(name -> note.contains(Sentences.quote(name) + " is text"));
+        return own.keySet().stream().anyMatch(name -> note.startsWith(Detection.whyText(name)));
     }
 
     private Column retyped(Column column) {
