@@ -26,6 +26,7 @@ final class AmountPattern {
     private boolean unitApart;
     private boolean unitIsLate;
     private @Nullable Sides sides;
+    private boolean sideFirst;
     private boolean severalCurrencies;
     private boolean cents;
     private long withUnit;
@@ -92,7 +93,9 @@ final class AmountPattern {
                 severalCurrencies |= hasDigits && unit != null && !word.equals(unit);
                 newUnit = Objects.requireNonNullElse(newUnit, word);
             } else {
-                newSides = hasDigits ? sidesWith(word.replaceFirst("\\.$", "")) : null;
+                // C50.91 and CR1001 are codes.
+                newSides = hasDigits && !prefix.endsWith(word) ? sidesWith(word.replaceFirst("\\.$", "")) : null;
+                sideFirst |= prefix.contains(word);
                 if (newSides == null) {
                     return false;
                 }
@@ -145,13 +148,13 @@ final class AmountPattern {
         return money && oneCurrency && (sides == null || areSidesProved(sides));
     }
 
-    /** 12 DR may be a code. */
+    /** 12 DR and CR 1001 may be codes. */
     private boolean areSidesProved(Sides words) {
         boolean both = credits > 0 && debits > 0;
         if (words.credit().length() == 1) {
             return cents && unmarked == 0 && (both || unit != null || (typeGiven && debits == 0));
         }
-        return !isSideInDoubt() && (both || unit != null || (cents && words.arePlain()));
+        return !isSideInDoubt() && (unit != null || (cents ? both || words.arePlain() : both && !sideFirst));
     }
 
     /** Where only credits are marked, as on a card's statement, they may be the negative ones. */

@@ -114,7 +114,7 @@ final class AmountWords {
                 continue;
             }
             String side = StringUtils.stripEnd(word, ".");
-            Sides sides = (cents || (apart && side.length() > 1)) && (apart || !text.startsWith(word))
+            Sides sides = (text.startsWith(word) ? cents && apart : cents || (apart && side.length() > 1))
                     ? sidesWith(side).findFirst().orElse(null)
                     : null;
             if (sides == null) {

@@ -75,6 +75,19 @@ final class Body {
                 .anyMatch(row -> row.filled() > 1 && row.text(column).split(" ", 3).length > 2);
     }
 
+    /** Whether some row's first cell starts so. */
+    boolean hasStart(String start) {
+        return rows.stream().anyMatch(row -> row.text(0).startsWith(start) && hasValue(row));
+    }
+
+    /** Whether the row has nothing in a column in which each of these has a number. */
+    boolean lacksNumber(Row row) {
+        return rows.size() > 1
+                && IntStream.range(0, size)
+                        .anyMatch(column -> row.shape(column) == Shape.EMPTY
+                                && rows.stream().allMatch(other -> other.shape(column) == Shape.NUMBER));
+    }
+
     /** Whether the row has cells enough to be the header or a data row. */
     boolean isWide(Row row) {
         return row.filled() * 2 > filled || (row.filled() > 3 && row.size() >= size);

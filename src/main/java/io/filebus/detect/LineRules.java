@@ -37,12 +37,24 @@ final class LineRules {
     /** Whether a row has started with {@code #}. */
     private boolean hashed;
 
+    /** Whether the first row has a value, as the heading of a group has not. */
+    private boolean startsWithRow;
+
+    /** The rows above the last line that gave their number. */
+    private long counted;
+
+    /** The first doubt that has words of its own, and its line. */
+    private @Nullable Cause cause;
+
+    private record Cause(long line, String sentence) {}
+
     LineRules(FormatType type, UsualRow usual) {
         this.type = type;
         this.usual = usual;
         this.body = usual.body;
         this.sums = new Sums(usual.size(), usual.counter());
         this.totals = new TotalRules(usual, sums);
+        this.hashed = body.hasStart("#");
     }
 
     TotalRules totals() {
@@ -80,12 +92,13 @@ final class LineRules {
             sums.mark();
         }
         if (sums.rows() == 0) {
+            startsWithRow = body.hasValue(new Row(0, cells));
             headingCell = usual.size() > 2 && cells.filled() > 0 ? loneText(new Row(0, cells)) : -1;
         } else if (headingCell >= 0 && new Row(0, cells).filled() < body.filled()) {
             headingCell = -1;
         }
         sums.add(cells);
-        totals.added(cells, afterBlank);
+        totals.added(cells, last, afterBlank);
         last.set(cells);
         hashed |= cells.length() > 0 && cells.chars()[0] == '#';
         before = LineRole.DATA;
@@ -109,6 +122,27 @@ final class LineRules {
             before = before == LineRole.TOTAL && role == LineRole.RULE ? before : role;
         }
         return role;
+    }
+
+    /** Why a line is in doubt and what settles it, where the usual words would not do; else null. */
+    @Nullable
+    String cause(ReportLine line) {
+        return cause != null && cause.line() == line.cells().line() ? line.shown() + cause.sentence() : null;
+    }
+
+    /** Whether a line of totals shows subtotals among the rows. It is then in doubt. */
+    boolean showsSubtotals(ReportLine line) {
+        boolean shows = totals.showsSubtotals(line);
+        if (shows) {
+            doubt(line, " has totals, but the rows add up to two or three times as much, so some of them are subtotals."
+                    + " Set format.skipPattern to leave those out, or format.allRows to true if they are data.");
+        }
+        return shows;
+    }
+
+    private LineRole doubt(ReportLine line, String sentence) {
+        cause = cause == null ? new Cause(line.cells().line(), sentence) : cause;
+        return LineRole.DOUBT;
     }
 
     /** Whether a line has one text, as only the first under the header had, with full rows between them. */
@@ -154,8 +188,22 @@ final class LineRules {
             return line.text().startsWith("#") ? LineRole.COMMENT : LineRole.TITLE;
         }
         if (isComment(line)) {
-            boolean mayBeRow = isSparse(line) || (body.typed() == 0 && line.inPlace() && !isShort(line));
+            boolean mayBeRow = isSparse(line)
+                    || (body.typed() == 0 && line.inPlace() && !isShort(line))
+                    || (hasEachField(line) && !hasCommentsAbove());
             return mayBeRow ? LineRole.DOUBT : LineRole.COMMENT;
+        }
+        long selected = Remarks.rowsSelected(line.text());
+        if (selected >= 0) {
+            long rows = sums.rows() - counted;
+            counted = sums.rows();
+            if (closing && (selected < rows || selected >= row.position() - (header == null ? 0 : header.row().position()))) {
+                return doubt(line, " gives the number of rows, but the file has " + rows + ". Lines may be missing, or"
+                        + " a text may take several. To read them as they are, set format.footerRows to " + lines.size() + ".");
+            }
+        }
+        if (showsSubtotals(line)) {
+            return LineRole.DOUBT;
         }
         long count = Remarks.count(line.text());
         if (closing && count >= sums.rows() && count <= sums.rows() + 2 && count > 0 && isTrailer(line, count)) {
@@ -170,7 +218,8 @@ final class LineRules {
         }
         boolean mayBeRemark = apart || !isSparse(line) || Remarks.isSureRemark(line.text());
         boolean brief = isShort(line) || !line.padded() || (usual.size() > 1 && row.size() == 1);
-        if (brief && mayBeRemark && Remarks.isRemark(line.text())) {
+        boolean asLast = hasEachField(line) && !apart && line.wording().equals(Remarks.wording(last.text(0)));
+        if (brief && mayBeRemark && !asLast && Remarks.isRemark(line.text())) {
             boolean outside = apart || !line.inPlace() || body.labels(row) > 0;
             if (outside || Remarks.isSureRemark(line.text()) || (closing && isClosingRemark(line))) {
                 return LineRole.REMARK;
@@ -197,13 +246,22 @@ final class LineRules {
         if (!text.startsWith("#") || fits(line) || (usual.size() == 1 && body.typed() == 0)) {
             return false;
         }
-        if (isSparse(line) && (hashed || text.startsWith("# of "))) {
+        boolean named = isSparse(line) || (hasEachField(line) && !hasCommentsAbove());
+        if (named && (Remarks.isNumbered(text) || (hashed && (isSparse(line) || !Remarks.startsComment(text))))) {
             return false;
         }
-        boolean known = top.stream().anyMatch(title -> title.text().startsWith("#"))
-                && text.chars().noneMatch(Character::isDigit);
+        boolean known = hasCommentsAbove() && text.chars().noneMatch(Character::isDigit);
         boolean worded = Remarks.startsComment(text) || (row.filled() == 1 && (known || text.contains(" ")));
         return worded && (!line.inPlace() || !hasValue(line) || body.labels(row) > 0);
+    }
+
+    private boolean hasCommentsAbove() {
+        return top.stream().anyMatch(title -> title.text().startsWith("#"));
+    }
+
+    /** Whether it has the delimiters of a row, and words only where rows have them. */
+    private boolean hasEachField(ReportLine line) {
+        return type.has(Trait.DELIMITERS) && usual.size() > 1 && line.inPlace() && body.labels(line.row()) == 0;
     }
 
     /** Whether it has each cell that says which row it is, in its own column, and lacks only others. */
@@ -267,11 +325,23 @@ final class LineRules {
                 && body.filled() > 1
                 && ((lone == 0 && body.shape(0) == Shape.EMPTY)
                         || (Remarks.isCaption(line.text()) && !body.isWordy(lone)));
-        boolean unlikeRow = apart || (misplaced && (words || usual.size() > 1)) || sentence || heading;
+        boolean setOff = apart && (closing || before != LineRole.DATA || !startsWithRow || !isSparse(line));
+        if (!apart && isWrapped(line)) {
+            return doubt(line, " may go on with the text of the row above. Ask the sender for wider columns, or set"
+                    + " format.allRows to true if it is a row.");
+        }
+        boolean unlikeRow = setOff || (misplaced && (words || usual.size() > 1)) || sentence || heading;
         if (!unlikeRow && !closing && lines.size() == 1 && line.inPlace() && isGroupHeading(line)) {
             return LineRole.DOUBT;
         }
         return unlikeRow && line.inPlace() && row.has(Shape.TEXT) && usual.size() > 1 ? LineRole.TEXT : LineRole.DATA;
+    }
+
+    /** Whether it has only text, under text of the row before, in fixed widths where rows start with a number or a date. */
+    private boolean isWrapped(ReportLine line) {
+        int cell = line.row().first(Shape.TEXT);
+        return type.has(Trait.WIDTHS) && line.inPlace() && body.shape(0).isValue() && cell > 0 && !line.row().hasValue()
+                && body.labels(line.row()) == 0 && before == LineRole.DATA && !last.isBlank(cell);
     }
 
     /** It stands above the header of a page, as a title stands above the first. */
@@ -296,6 +366,10 @@ final class LineRules {
     /** The count may include the header and the trailer, unless the line says "Total". */
     private boolean isTrailer(ReportLine line, long count) {
         String word = line.row().text(0);
+        if (word.equals("Trailer") && hasEachField(line) && hasValue(line)) {
+            // It is also a vehicle.
+            return false;
+        }
         return count == sums.rows()
                 ? !fits(line) || (Remarks.isRemark(word) && !isRowNamedEnd(line))
                 : !fits(line) && TotalLabel.of(word) == null;

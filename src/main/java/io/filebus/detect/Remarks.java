@@ -30,6 +30,7 @@ final class Remarks {
     private static final Pattern LIKELY = Pattern.compile(
             "\\W{0,8}((end|eof|trailer|trl|footer|" + COUNT + ")\\W{0,8}"
                     + "|((report |file )?(generated|exported|printed|created|extracted) (by|from|with) |end of "
+                    + "|(checked|approved|prepared|reviewed|signed) by\\b"
                     + "|(sources?|(foot)?notes?|quelle|źródło|fuente|count|rows|records|row count|record count|elapsed) ?:).*)",
             FLAGS);
 
@@ -39,6 +40,9 @@ final class Remarks {
     private static final Pattern TRAILER = Pattern.compile(
             "(t|trl|trailer|footer|end|eof|count|(number of |anzahl )?(records|rows|datensätze)|totals?)\\W*0*(?<count>\\d{1,18})\\b.*",
             FLAGS);
+
+    private static final Pattern SELECTED =
+            Pattern.compile("\\(\\d+ rows?\\)|\\d+ (rows?|record\\(s\\)) (selected|in set)", FLAGS);
 
     private static final char[][] STARTS = Stream.of("Generated", "Exported", "Extracted", "Printed", "Created")
             .map(String::toCharArray)
@@ -98,6 +102,12 @@ final class Remarks {
         return trailer.matches() ? Long.parseLong(trailer.group("count")) : -1;
     }
 
+    /** The number that a database's "(120 rows)" or "120 rows selected" gives, or -1. */
+    static long rowsSelected(String text) {
+        Matcher selected = SELECTED.matcher(text);
+        return selected.lookingAt() ? onlyNumber(selected.group()) : -1;
+    }
+
     /** The number in a text that has one, or -1. */
     static long onlyNumber(String text) {
         Matcher number = ONE_NUMBER.matcher(text);
@@ -112,6 +122,11 @@ final class Remarks {
     /** Whether a first cell marks the record that opens a file, as TRAILER marks the last. */
     static boolean isOpeningRecord(String cell) {
         return cell.equals("H") || cell.equals("HDR") || cell.equals("HEADER");
+    }
+
+    /** Such as "#2 pencil" or "# of parts", where the sign stands for "number". */
+    static boolean isNumbered(String text) {
+        return text.matches("# ?(\\d|of ).*");
     }
 
     /** Whether a line starts as a comment does. A code such as {@code #4711} does not. */

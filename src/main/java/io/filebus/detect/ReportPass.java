@@ -218,6 +218,12 @@ final class ReportPass implements Closeable {
                 leftOut.add(first, role, false);
             }
         }
+        for (Held held : Boolean.TRUE.equals(format.allRows()) ? List.<Held>of() : tail) {
+            ReportLine line = line(held);
+            if (rules.showsSubtotals(line)) {
+                leftOut.doubt(doubt(line, 0));
+            }
+        }
         ReportLine last = rules.last();
         ReportLine sum =
                 Boolean.TRUE.equals(format.allRows()) ? null : rules.totals().sumOfOthers(last);
@@ -229,6 +235,10 @@ final class ReportPass implements Closeable {
     }
 
     private String doubt(ReportLine line, int footerRows) {
+        String cause = rules.cause(line);
+        if (cause != null) {
+            return cause;
+        }
         if (footerRows == 0 && line.row().position() == firstPosition) {
             long above = format.hasHeader()
                     ? requireNonNullElse(format.headerRow(), 1) + requireNonNullElse(format.headerRows(), 1) - 1L

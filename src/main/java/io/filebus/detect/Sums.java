@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import java.util.stream.Stream;
 import io.filebus.bus.WideDigits;
 import io.filebus.format.Cells;
 import java.util.ArrayDeque;
@@ -123,6 +124,30 @@ final class Sums {
         return since(start, cells, true);
     }
 
+    /** Whether the rows add up to twice or three times each of the record's numbers, as they do with subtotals among them. */
+    boolean areMultipleOf(Cells cells) {
+        return rows > 3 && (isShare(start, cells, 2) || isShare(start, cells, 3));
+    }
+
+    /** Whether each of the record's numbers is the average of all rows, or of the last group. */
+    boolean haveAverages(Cells cells) {
+        return Stream.concat(Stream.of(start), marks.stream().limit(1))
+                .anyMatch(mark -> rows - mark.rows > 1 && isShare(mark, cells, rows - mark.rows));
+    }
+
+    private boolean isShare(Mark mark, Cells cells, long parts) {
+        boolean any = false;
+        for (int cell = 0; cell < Math.min(cells.size(), sums.length / 2); cell++) {
+            if (read(cells, cell) && digits != 0) {
+                if (!isSum(mark, cell, 0, parts) && !isSum(mark, cell, 1, parts)) {
+                    return false;
+                }
+                any = true;
+            }
+        }
+        return any;
+    }
+
     long rows() {
         return rows;
     }
@@ -169,7 +194,7 @@ final class Sums {
                 boolean sum = false;
                 int last = Math.min(inPlace ? cell + 1 : Integer.MAX_VALUE, sums.length / 2);
                 for (int column = inPlace ? cell : 0; column < last && !sum; column++) {
-                    sum = isSum(mark, column, 0) || isSum(mark, column, 1);
+                    sum = isSum(mark, column, 0, 1) || isSum(mark, column, 1, 1);
                 }
                 agreeing += sum ? 1 : 0;
                 others += sum ? 0 : 1;
@@ -183,9 +208,9 @@ final class Sums {
         return new Match(rows - mark.rows, agreeing, others, longest);
     }
 
-    private boolean isSum(Mark mark, int column, int reading) {
+    private boolean isSum(Mark mark, int column, int reading, long parts) {
         int at = 2 * column + reading;
-        double sum = sums[at] - mark.sums[at];
+        double sum = (sums[at] - mark.sums[at]) / parts;
         return column != counter
                 && sum != 0
                 && Math.abs(sum - value[reading]) <= 1.02 * rounding[reading] + Math.abs(sums[at]) * 1e-11;

@@ -25,7 +25,7 @@ record TotalLabel(Kind kind, String rest) {
         CLOSING,
         /** An average, a count or the like. */
         STATISTIC,
-        /** Asterisks alone, with which SAP marks each level of totals. */
+        /** Asterisks, with which SAP marks each level of totals. */
         STARS
     }
 
@@ -35,9 +35,9 @@ record TotalLabel(Kind kind, String rest) {
             + " yekun tổng รวม المجموع الإجمالي مجموع कुल підсумок подытог укупно вкупно"
             + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
             + " ogółem łącznie podsuma celkem součet mezisoučet spolu összesen ukupno skupaj toplam yhteensä ialt kokku"
-            + " kopā viso jumlah σύνολο итого итог всего разом всього усього общо 合計 合计 小計 小计 总计 總計 総計 합계 소계 총계");
+            + " kopā viso jumlah σύνολο итого итог всего разом всього усього общо 合計 合计 小計 小计 总计 總計 総計 集計 汇总 匯總 합계 소계 총계 요약");
     private static final Set<String> BALANCES = words(
-            "balance saldo solde kontostand übertrag forward zůstatek zostatok egyenleg bakiye остаток сальдо залишок");
+            "balance saldo solde kontostand tagessaldo übertrag forward zůstatek zostatok egyenleg bakiye остаток сальдо залишок");
     private static final Set<String> OPENINGS = words(
             "anfangssaldo eröffnungssaldo anfangsbestand beginsaldo startsaldo alkusaldo nyitóegyenleg 期初余额 期首残高");
     private static final Set<String> CLOSINGS =
@@ -59,7 +59,7 @@ record TotalLabel(Kind kind, String rest) {
                     words(
                             "grand sub sous overall page running net all report général general geral generale genel ara"
                                     + " i iš final initial available ledger account carried brought b c f as of at on the end"
-                                    + " start period month statement am per number record row anzahl vom zum au al finale całkowita końcowa"))
+                                    + " start period month day daily do dia del du jour statement am per number record row anzahl vom zum au al finale całkowita końcowa"))
             .flatMap(Set::stream)
             .collect(Collectors.toUnmodifiableSet());
 
@@ -72,6 +72,8 @@ record TotalLabel(Kind kind, String rest) {
     private static final Set<String> CONNECTIVES = words("for in für pour dla za por para voor по за");
 
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
+    private static final Pattern SPACED = Pattern.compile("\\p{L}( \\p{L}){3,}\\W*");
+    private static final Pattern STARRED = Pattern.compile("\\*+( .*)?");
     private static final int LONGEST = 80;
     private static final char FIRST_IDEOGRAPH = '\u2e80';
 
@@ -98,9 +100,13 @@ record TotalLabel(Kind kind, String rest) {
         if (text.length() > LONGEST) {
             return null;
         }
-        if (text.startsWith("*") && StringUtils.containsOnly(text, "* ")) {
-            return new TotalLabel(Kind.STARS, "");
-        }
+        TotalLabel worded = ofWords(SPACED.matcher(text).matches() ? text.replace(" ", "") : text);
+        return worded == null && STARRED.matcher(text).matches()
+                ? new TotalLabel(Kind.STARS, String.join(" ", split(text.toLowerCase(Locale.ROOT))))
+                : worded;
+    }
+
+    private static @Nullable TotalLabel ofWords(String text) {
         String lower = text.toLowerCase(Locale.ROOT).replace("i alt", "ialt");
         List<String> words = split(lower);
         List<String> rest = new ArrayList<>(words);
@@ -130,13 +136,18 @@ record TotalLabel(Kind kind, String rest) {
             boolean closes = words.stream().anyMatch(word -> CLOSES.contains(word) || CLOSINGS.contains(word));
             return new TotalLabel(opens ? Kind.OPENING : closes ? Kind.CLOSING : Kind.BALANCE, "");
         }
-        return rest.size() == 1 && STATISTICS.contains(rest.getFirst()) ? new TotalLabel(Kind.STATISTIC, "") : null;
+        boolean ofGroup = named.size() > 1 && STATISTICS.contains(last);
+        if (rest.size() == 1 && STATISTICS.contains(rest.getFirst())) {
+            return new TotalLabel(Kind.STATISTIC, "");
+        }
+        return ofGroup ? new TotalLabel(Kind.STATISTIC, String.join(" ", named.subList(0, named.size() - 1))) : null;
     }
 
     /** Whether the characters are a label. For nearly all that are not, this takes a look at six of them. */
     static boolean isIn(char[] text, int start, int end) {
-        if (end > start && text[start] == '*') {
-            return of(new String(text, start, end - start)) != null;
+        boolean spaced = end - start > 6 && text[start + 1] == ' ' && text[start + 3] == ' ' && text[start] > ' ';
+        if (spaced || (end > start && text[start] == '*')) {
+            return of(new String(text, start, end - start).strip()) != null;
         }
         if (end - start < 3) {
             return end - start == 2 && text[start] >= FIRST_IDEOGRAPH && search(text, start, end);
@@ -162,7 +173,7 @@ record TotalLabel(Kind kind, String rest) {
         boolean likely = (to - from > 2
                         && ((STARTS[hash(text, from)] && startsWithWord(text, from, to))
                                 || (ENDS[hash(text, to - 3)] && endsWithWord(text, from, to))))
-                || (to - from > 1 && text[to - 1] >= FIRST_IDEOGRAPH && "計计계".indexOf(text[to - 1]) >= 0);
+                || (to - from > 1 && text[to - 1] >= FIRST_IDEOGRAPH && "計计계总總약".indexOf(text[to - 1]) >= 0);
         return likely && end - start <= 4 * LONGEST && of(new String(text, from, to - from)) != null;
     }
 

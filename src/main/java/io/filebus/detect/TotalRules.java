@@ -1,5 +1,6 @@
 package io.filebus.detect;
 
+import java.util.stream.Stream;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.detect.Sums.Mark;
 import io.filebus.detect.Sums.Match;
@@ -25,6 +26,9 @@ final class TotalRules {
     private boolean hadGap;
 
     private int mostMissing;
+
+    /** The last text of each of the first columns. A pivot table names a group in its first row alone. */
+    private final String[] groups = {"", "", ""};
 
     /** The last row that says "Total" and was taken for data, and where it stands. */
     private @Nullable ReportLine namesake;
@@ -62,8 +66,9 @@ final class TotalRules {
             role = switch (label.kind()) {
                 case TOTAL -> label.isAlone() ? total(labelled, before, closing) : namedTotal(labelled, last, before);
                 case BALANCE, OPENING, CLOSING -> balance(labelled, last, closing);
-                case STARS -> starred(labelled);
-                case STATISTIC -> statistic(labelled, before, closing);
+                case STARS -> label.isAlone() || namesGroup(label, last) ? starred(labelled) : LineRole.DATA;
+                case STATISTIC ->
+                    label.isAlone() || namesGroup(label, last) ? statistic(labelled, before, closing) : LineRole.DATA;
             };
             if (role == LineRole.DOUBT && before == LineRole.DATA && isAmongItsLike(labelled, last, closing)) {
                 role = LineRole.DATA;
@@ -123,8 +128,27 @@ final class TotalRules {
                 .orElse(-1);
     }
 
-    /** To be called when a row has been added to the sums. */
-    void added(Cells cells, boolean afterBlank) {
+    private boolean namesGroup(TotalLabel label, Cells last) {
+        return Stream.concat(last.texts().stream(), Stream.of(groups)).anyMatch(label::names);
+    }
+
+    /** Whether a line of totals shows that subtotals without a label were taken for rows. */
+    boolean showsSubtotals(ReportLine line) {
+        TotalLabel label = TotalLabel.of(line.row().text(labelCell(line.row())));
+        boolean total = label == null
+                ? !line.row().has(Shape.TEXT) && usual.lacksKeys(line.cells())
+                : label.kind() == TotalLabel.Kind.TOTAL && label.isAlone();
+        return total
+                && line.inPlace()
+                && sums.areMultipleOf(line.cells())
+                && sums.best(line.cells(), true).sums() == 0;
+    }
+
+    /** To be called when a row has been added to the sums, with the row before it. */
+    void added(Cells cells, Cells last, boolean afterBlank) {
+        for (int cell = 0; cell < Math.min(groups.length, last.size()); cell++) {
+            groups[cell] = cells.isBlank(cell) && !last.isBlank(cell) ? last.text(cell) : groups[cell];
+        }
         hadGap |= afterBlank && sums.rows() > 1;
         mostMissing = usual.isMisshapen(cells) ? mostMissing : Math.max(mostMissing, usual.missingKeys(cells));
         if (namesake != null && namesake.cells().line() == cells.line()) {
@@ -190,7 +214,7 @@ final class TotalRules {
 
     /** "North total" sums up the rows of North. "Total Energies" is a firm. */
     private LineRole namedTotal(Labelled it, Cells last, LineRole before) {
-        boolean group = last.texts().stream().anyMatch(it.label()::names);
+        boolean group = namesGroup(it.label(), last);
         boolean emptier = !it.line().inPlace() || usual.missingKeys(it.line().cells()) > mostMissing;
         if (it.match().isChance() && !group && !it.unlike() && !hadTotals) {
             return LineRole.DATA;
@@ -198,8 +222,9 @@ final class TotalRules {
         if (it.match().sums() > 0 && (group || it.match().rows() > 1 || it.misplaced())) {
             // "Colgate Total" may follow "Colgate", and have the same quantity.
             boolean ofGroup = group && (it.match().rows() > 1 || it.unlike() || hadTotals);
-            boolean sure =
-                    !it.ownWords() && (ofGroup || emptier || it.label().namesMeasure() || before == LineRole.RULE);
+            boolean striking = it.match().sums() > 1 && it.match().rows() > 1 && it.match().digits() >= MANY_DIGITS;
+            boolean sure = !it.ownWords()
+                    && (ofGroup || emptier || striking || it.label().namesMeasure() || before == LineRole.RULE);
             return sure || it.misplaced() ? LineRole.TOTAL : LineRole.DOUBT;
         }
         if (it.misplaced() && !it.ownWords()) {
@@ -220,7 +245,12 @@ final class TotalRules {
         }
         boolean bare = it.label().kind() == TotalLabel.Kind.BALANCE;
         boolean dated = usual.body.has(Shape.MOMENT);
+        boolean account = !dated && row.shape(0) == Shape.NUMBER && it.match().sums() == 0;
+        if (dated && usual.body.lacksNumber(row) && row.count(Shape.TEXT) == 1 && !hadBalanceRow) {
+            return LineRole.BALANCE;
+        }
         if (usual.allLabelled
+                || account
                 || (!it.unlike() && !emptier && !dated && (it.match().sums() == 0 || it.ownWords()))) {
             return LineRole.DATA;
         }
@@ -256,8 +286,13 @@ final class TotalRules {
         return it.match().rows() > 1 && !it.match().isChance() ? LineRole.DOUBT : LineRole.DATA;
     }
 
-    private static LineRole statistic(Labelled it, LineRole before, boolean closing) {
-        if (it.misplaced() || (before == LineRole.TOTAL && !it.ownWords() && (closing || it.unlike()))) {
+    private LineRole statistic(Labelled it, LineRole before, boolean closing) {
+        boolean averages = !it.ownWords() && sums.haveAverages(it.line().cells());
+        if (averages && !it.unlike() && it.line().row().count(Shape.NUMBER) < 2) {
+            // It may be the middle one of a scale from good to poor.
+            return closing ? LineRole.DOUBT : LineRole.DATA;
+        }
+        if (averages || it.misplaced() || (before == LineRole.TOTAL && !it.ownWords() && (closing || it.unlike()))) {
             return LineRole.TOTAL;
         }
         return it.unlike() && !it.ownWords() ? LineRole.DOUBT : LineRole.DATA;

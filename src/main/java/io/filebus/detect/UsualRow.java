@@ -23,6 +23,9 @@ final class UsualRow {
     private static final int MOST_TITLES = 8;
     private static final int TITLE_START = 6;
 
+    /** With room for rounding. */
+    private static final double HALF = 0.49;
+
     final Body body;
 
     /** Whether each of the first records looks like totals or a comment, which is then no sign of anything. */
@@ -51,6 +54,9 @@ final class UsualRow {
 
     /** For each number of missing keys, the line after which rows of data are known to lack so many. */
     private final AtomicLongArray sparseAfter;
+
+    /** The line of the first record, if that lacks a key and is as large as the sum of those under it; else -1. */
+    private final long leadingSums;
 
     UsualRow(FormatType type, List<Cells> titles, @Nullable Cells header, List<Cells> first) {
         List<Row> all = new ArrayList<>();
@@ -83,12 +89,13 @@ final class UsualRow {
                 (hasWords(plain, column) ? wordedValues : values).set(column);
             }
             names.set(column, (column == firstUsed || shape != Shape.NUMBER) && isMostlyFilled(plain, column));
-            words.set(column, column == firstUsed || shape == Shape.TEXT);
+            // SAP has a column that is empty but for the asterisks of its totals.
+            words.set(column, column == firstUsed || column == firstUsed - 1 || shape == Shape.TEXT);
         }
         this.valued = first(values, size);
         this.worded = first(wordedValues, size);
         this.keys = first(names, MOST_KEYS);
-        this.labelled = first(words, MOST_LABEL_COLUMNS);
+        this.labelled = first(words, MOST_LABEL_COLUMNS + Math.min(firstUsed, 1));
         this.counter = ascends(plain, firstUsed) ? firstUsed : -1;
         this.firstSums = new Sums(size, counter);
         first.forEach(firstSums::add);
@@ -102,6 +109,8 @@ final class UsualRow {
                 .map(title -> Arrays.copyOf(title.chars(), TITLE_START))
                 .toArray(char[][]::new);
         this.sparseAfter = new AtomicLongArray(keys.length + 1);
+        Cells top = first.size() > 2 ? first.getFirst() : null;
+        this.leadingSums = top != null && missingKeys(top) > 0 && firstSums.isReachedBy(top, HALF) ? top.line() : -1;
     }
 
     private static boolean isMarked(Row row, Cells cells) {
@@ -182,7 +191,7 @@ final class UsualRow {
         if (isMisshapen(cells)) {
             return !type.has(Trait.WIDTHS) && cells.size() > 2;
         }
-        return !lacksKeys(cells) && !(type.has(Trait.WIDTHS) && startsAsText(cells));
+        return !lacksKeys(cells) && cells.line() != leadingSums && !(type.has(Trait.WIDTHS) && startsAsText(cells));
     }
 
     private boolean startsAsText(Cells cells) {
@@ -199,7 +208,7 @@ final class UsualRow {
 
     /** Whether a number of the last record is about as large as the sum of so many rows. Only one thread may ask. */
     boolean mayBeSums(Cells last) {
-        return firstSums.isReachedBy(last, Math.max(0.49, last.line() / (4.0 * firstSums.rows())));
+        return firstSums.isReachedBy(last, Math.max(HALF, last.line() / (4.0 * firstSums.rows())));
     }
 
     /** Whether reading rejects the record, whatever its values are. */
