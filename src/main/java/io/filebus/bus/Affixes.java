@@ -3,8 +3,6 @@ package io.filebus.bus;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * that only the part after the pattern's semicolon has is a minus, as DR is in {@code 0.00 CR;0.00 DR}. Immutable.
  */
 final class Affixes {
-    private static final Pattern PART = Pattern.compile("([^#0;]*)[#0](?:[#0,. ]*[#0])?(?:E0+)?([^#0;]*)(?:;(.*))?");
     private static final int MOST_UNITS = Long.SIZE;
 
     /** The place of the digits in a text, and what stood around them. */
@@ -37,27 +34,22 @@ final class Affixes {
     /** Whether a text that ends in a digit may still end in a unit, such as m2. */
     private final boolean hasDigit;
 
-    /** Throws {@link IllegalArgumentException} if the pattern is none for numbers. */
-    Affixes(@Nullable String pattern) {
-        Matcher positive = PART.matcher(pattern == null ? "0" : pattern.replace("'", ""));
-        if (!positive.matches()) {
-            throw new IllegalArgumentException("expected a number pattern such as $#,##0.00");
-        }
-        String prefix = positive.group(1).strip();
-        String suffix = positive.group(2).strip();
-        Matcher negative = PART.matcher(positive.group(3) == null ? "" : positive.group(3));
+    Affixes(NumberPattern pattern) {
+        String prefix = pattern.positive().prefix().strip();
+        String suffix = pattern.positive().suffix().strip();
+        NumberPattern.Subpattern negative = pattern.negative();
         List<String> own = words(prefix + " " + suffix);
-        List<String> other = negative.matches() ? words(negative.group(1) + " " + negative.group(2)) : List.of();
+        List<String> other = words(negative.prefix() + " " + negative.suffix());
         List<String> minus = without(other, own);
         List<String> plus = minus.isEmpty() ? List.of() : without(own, other);
         Stream<String> shared = minus.isEmpty() ? Stream.of(prefix, suffix) : without(own, plus).stream();
         this.units = shared.filter(unit -> !unit.isEmpty()).limit(MOST_UNITS).toArray(String[]::new);
         this.plusWords = plus.toArray(String[]::new);
         this.minusWords = minus.toArray(String[]::new);
-        this.percent = suffix.equals("%") || (prefix.equals("%") && suffix.isEmpty());
+        this.percent = pattern.isPercent();
         this.hasDigit = Stream.concat(own.stream(), other.stream()).anyMatch(word -> word.matches(".*\\d.*"));
         this.example = (own.isEmpty() && minus.isEmpty() ? "" : " such as " + prefix + "12" + suffix)
-                + (minus.isEmpty() ? "" : " or " + negative.group(1) + "12" + negative.group(2));
+                + (minus.isEmpty() ? "" : " or " + negative.prefix() + "12" + negative.suffix());
     }
 
     private static List<String> words(String text) {
@@ -75,10 +67,6 @@ final class Affixes {
     /** Empty, or words to follow the name of a type. */
     String example() {
         return example;
-    }
-
-    boolean isPercent() {
-        return percent;
     }
 
     /** Whether the text has nothing around its digits, and needs nothing there. */

@@ -33,8 +33,9 @@ final class Numbers {
         this.refusesZeros = spelling.refusesZeros();
         this.refusesCodes = spelling.refusesCodes();
         this.roundsDoubles = spelling.roundsDoubles();
-        this.affixes = new Affixes(spelling.pattern());
-        this.percentScale = affixes.isPercent() ? 2 : 0;
+        NumberPattern pattern = spelling.pattern() == null ? NumberPattern.PLAIN : NumberPattern.of(spelling.pattern());
+        this.affixes = new Affixes(pattern);
+        this.percentScale = pattern.isPercent() ? 2 : 0;
     }
 
     String expected() {
@@ -47,11 +48,11 @@ final class Numbers {
                 + (type == ColumnType.DOUBLE ? " (it keeps about 16 digits; for more, use the type Decimal)" : "");
     }
 
-    /** Takes digits with a minus and a decimal mark itself, and leaves every other form to {@link #dressed}. */
+    /** Takes digits with a minus and a decimal mark itself, and leaves every other form to {@link #withAffixes}. */
     boolean read(char[] text, int from, int to, Vector vector, int row) {
         int first = text[from] == '-' ? from + 1 : from;
         if (to - first > LONG_DIGITS || first == to || percentScale != 0) {
-            return dressed(text, from, to, vector, row);
+            return withAffixes(text, from, to, vector, row);
         }
         if (refusesZeros && text[first] == '0' && Codes.hasLeadingZero(text, first, to)) {
             return false;
@@ -65,14 +66,14 @@ final class Numbers {
             } else if (c == decimalMark && mark < 0 && at + 1 < to && type != ColumnType.INTEGER) {
                 mark = at;
             } else {
-                return dressed(text, from, to, vector, row);
+                return withAffixes(text, from, to, vector, row);
             }
         }
         return store(first > from ? -digits : digits, mark < 0 ? impliedScale : to - mark - 1, vector, row);
     }
 
     /** Takes off the sign, in any of its styles, and the pattern's text. */
-    private boolean dressed(char[] text, int start, int end, Vector vector, int row) {
+    private boolean withAffixes(char[] text, int start, int end, Vector vector, int row) {
         if ((refusesZeros && Codes.hasLeadingZero(text, start, end))
                 || (refusesCodes && Codes.mayBeCode(type, text, start, end))) {
             return false;

@@ -2,6 +2,7 @@ package io.filebus.format;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
+import io.filebus.bus.NumberPattern;
 import io.filebus.bus.Spelling;
 import io.filebus.bus.Values;
 import io.filebus.bus.Vector;
@@ -13,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +23,8 @@ public final class Printing {
     private final ColumnType type;
     private final Spelling spelling;
     private final @Nullable DateTimeFormatter pattern;
-    private final @Nullable NumberPattern dress;
-    private final String thousandsMark;
+    private final @Nullable NumberPrinter numberPrinter;
+    private final boolean isPlain;
     private final ValueText plain = new ValueText();
 
     public Printing(Format format, Column column) {
@@ -33,40 +35,53 @@ public final class Printing {
         this.pattern = written == null
                 ? null
                 : DateTimeFormatter.ofPattern(written, spelling.locale()).withZone(zone);
+        this.numberPrinter = type.isNumber() ? numberPrinter(format, column, spelling) : null;
+        this.isPlain = type == ColumnType.BOOLEAN
+                ? spelling.trueWords().equals(Spelling.PLAIN.trueWords())
+                        && spelling.falseWords().equals(Spelling.PLAIN.falseWords())
+                : pattern == null && numberPrinter == null && (!type.isNumber() || hasPlainDecimals());
+    }
+
+    public static List<Printing> ofEach(Format format, List<Column> columns) {
+        return columns.stream().map(column -> new Printing(format, column)).toList();
+    }
+
+    /** Null if the column asks for neither a pattern nor thousands marks. */
+    private static @Nullable NumberPrinter numberPrinter(Format format, Column column, Spelling spelling) {
         String stated = column.thousandsSeparator() != null ? column.thousandsSeparator() : format.thousandsSeparator();
-        NumberPattern own = type.isNumber() && column.pattern() != null ? NumberPattern.of(column.pattern()) : null;
-        if (own == null) {
-            this.thousandsMark = Objects.requireNonNullElse(stated, "");
-            this.dress = type.isNumber() && !thousandsMark.isEmpty() ? NumberPattern.PLAIN : null;
-        } else {
-            String usual =
-                    own.groupMark().equals(" ") ? " " : spelling.decimalMark().equals(",") ? "." : ",";
-            this.thousandsMark = stated != null ? stated : own.groupMark().isEmpty() ? "" : usual;
-            this.dress = own;
+        if (column.pattern() == null && (stated == null || stated.isEmpty())) {
+            return null;
         }
+        NumberPattern pattern = column.pattern() == null ? NumberPattern.PLAIN : NumberPattern.of(column.pattern());
+        String usual = switch (pattern.groupMark()) {
+            case "", " " -> pattern.groupMark();
+            default -> spelling.decimalMark().equals(",") ? "." : ",";
+        };
+        return new NumberPrinter(
+                pattern, spelling.decimalMark(), Objects.requireNonNullElse(stated, usual), spelling.scale());
+    }
+
+    private boolean hasPlainDecimals() {
+        return spelling.scale() == 0
+                && (type == ColumnType.INTEGER || spelling.decimalMark().equals("."));
     }
 
     /** Whether each value is spelled as {@link Values#text} does it. */
     public boolean isPlain() {
-        if (type == ColumnType.BOOLEAN) {
-            return spelling.trueWords().equals(Spelling.PLAIN.trueWords())
-                    && spelling.falseWords().equals(Spelling.PLAIN.falseWords());
-        }
-        if (!type.isNumber()) {
-            return pattern == null;
-        }
-        return dress == null
-                && spelling.scale() == 0
-                && (type == ColumnType.INTEGER || spelling.decimalMark().equals("."));
+        return isPlain;
+    }
+
+    /** The value's text if it may hold any character, from the value or from the layout; else "". */
+    public String freeText(Vector vector, int row) {
+        return type == ColumnType.STRING || !isPlain || vector.isNull(row) ? text(vector, row) : "";
     }
 
     /** For a number with a pattern: a text that it would write and not read as the same number, or null. */
     public @Nullable String unreadableNumber() {
-        var reading = new Conversion(type, spelling.withThousandsMarks(thousandsMark));
+        NumberPrinter printer = Objects.requireNonNull(numberPrinter);
+        var reading = new Conversion(type, spelling.withThousandsMarks(printer.thousandsMark()));
         for (long number : new long[] {1_234_567, -1_234_567}) {
-            var value = BigDecimal.valueOf(number);
-            String text =
-                    Objects.requireNonNull(dress).text(value, spelling.decimalMark(), thousandsMark, spelling.scale());
+            String text = printer.text(BigDecimal.valueOf(number));
             if (!(reading.value(text) instanceof Number read) || read.longValue() != number) {
                 return text;
             }
@@ -95,8 +110,8 @@ public final class Printing {
         if (!type.isNumber()) {
             return text;
         }
-        if (dress != null && Character.isDigit(text.charAt(length - 1))) {
-            return dress.text(new BigDecimal(text), spelling.decimalMark(), thousandsMark, spelling.scale());
+        if (numberPrinter != null && Character.isDigit(text.charAt(length - 1))) {
+            return numberPrinter.text(new BigDecimal(text));
         }
         if (spelling.scale() > 0 && Character.isDigit(text.charAt(length - 1))) {
             BigDecimal moved =

@@ -3,7 +3,7 @@ package io.filebus.format.xlsx;
 import static java.util.Map.entry;
 
 import io.filebus.bus.ColumnType;
-import io.filebus.format.NumberPattern;
+import io.filebus.bus.NumberPattern;
 import io.filebus.layout.Column;
 import io.filebus.layout.Layouts;
 import java.util.Map;
