@@ -4,7 +4,7 @@ import io.filebus.format.Source;
 import io.filebus.format.json.JsonCursor;
 import io.filebus.format.tree.Cursor;
 import io.filebus.format.tree.Cursor.Shape;
-import io.filebus.format.tree.Tape;
+import io.filebus.format.tree.NodeBuffer;
 import io.filebus.format.xml.XmlCursor;
 import io.filebus.layout.Format;
 import io.filebus.layout.NodePath.Condition;
@@ -24,17 +24,17 @@ final class StructureScan {
     private static final int LONGEST_NAME = 100;
 
     private final Cursor source;
-    private final Tape tape;
+    private final NodeBuffer buffer;
     private final boolean isXml;
     private final Map<List<String>, String> keys;
     private Cursor cursor;
     private long left;
     private int paths;
 
-    private StructureScan(Cursor source, Tape tape, boolean isXml, Map<List<String>, String> keys, long nodes) {
+    private StructureScan(Cursor source, NodeBuffer buffer, boolean isXml, Map<List<String>, String> keys, long nodes) {
         this.source = source;
         this.cursor = source;
-        this.tape = tape;
+        this.buffer = buffer;
         this.isXml = isXml;
         this.keys = keys;
         this.left = nodes;
@@ -59,8 +59,8 @@ final class StructureScan {
         var top = new Structure(null, "", List.of());
         boolean isXml = format.has(Trait.ELEMENTS);
         try (Cursor cursor = isXml ? XmlCursor.open(source, format) : JsonCursor.open(source, format);
-                var tape = new Tape()) {
-            var scan = new StructureScan(cursor, tape, isXml, keys, nodes);
+                var buffer = new NodeBuffer()) {
+            var scan = new StructureScan(cursor, buffer, isXml, keys, nodes);
             for (boolean more = true; more && scan.left > 0; ) {
                 try {
                     more = cursor.nextDocument();
@@ -80,7 +80,7 @@ final class StructureScan {
     }
 
     private boolean goesOn() {
-        return left > 0 || cursor.equals(tape);
+        return left > 0 || cursor.equals(buffer);
     }
 
     private void visit(Structure node) throws IOException {
@@ -110,20 +110,20 @@ final class StructureScan {
 
     /** An item counts for its list, and again for those of its name. */
     private void visitNamed(Structure list, String key) throws IOException {
-        if (!tape.record(source, false, Math.max(left, GLANCE))) {
+        if (!buffer.record(source, false, Math.max(left, GLANCE))) {
             left = 0;
         }
-        cursor = tape;
-        long place = tape.place();
+        cursor = buffer;
+        long place = buffer.place();
         visit(list);
-        tape.moveTo(place);
-        Condition name = tape.shape() == Shape.VALUE ? null : nameIn(key);
+        buffer.moveTo(place);
+        Condition name = buffer.shape() == Shape.VALUE ? null : nameIn(key);
         Structure kind = name == null || paths > MOST_PATHS ? null : list.kind(name);
         if (kind == null) {
             list.nameItemsBy(null);
         } else {
             long before = left;
-            tape.moveTo(place);
+            buffer.moveTo(place);
             visit(kind);
             left = before;
         }
@@ -132,17 +132,17 @@ final class StructureScan {
 
     /** The first value in or under the item's key. */
     private @Nullable Condition nameIn(String key) throws IOException {
-        String name = tape.nextChild();
-        for (; name != null && !name.equals(key); name = tape.nextChild()) {
-            tape.skip();
+        String name = buffer.nextChild();
+        for (; name != null && !name.equals(key); name = buffer.nextChild()) {
+            buffer.skip();
         }
         List<String> names = new ArrayList<>();
-        for (; name != null && !tape.isList(); name = tape.nextChild()) {
+        for (; name != null && !buffer.isList(); name = buffer.nextChild()) {
             names.add(name);
-            if (tape.shape() == Shape.VALUE) {
-                return tape.length() == 0 || tape.length() > LONGEST_NAME
+            if (buffer.shape() == Shape.VALUE) {
+                return buffer.length() == 0 || buffer.length() > LONGEST_NAME
                         ? null
-                        : new Condition(names, new String(tape.chars(), tape.offset(), tape.length()));
+                        : new Condition(names, new String(buffer.chars(), buffer.offset(), buffer.length()));
             }
         }
         return null;

@@ -41,7 +41,7 @@ final class Plan {
 
         /** The predicates on the nodes of this name. */
         @Nullable
-        Choice choice;
+        PredicateMatcher matcher;
 
         /** The children that predicates choose. */
         final List<Node> chosen = new ArrayList<>();
@@ -74,9 +74,9 @@ final class Plan {
             this.step = step;
         }
 
-        private Choice choice() {
-            choice = choice == null ? new Choice() : choice;
-            return choice;
+        private PredicateMatcher matcher() {
+            matcher = matcher == null ? new PredicateMatcher() : matcher;
+            return matcher;
         }
 
         /** The child of that name. Children mostly come in one order, so the follower of the last is tried first. */
@@ -166,7 +166,7 @@ final class Plan {
             row().children.put(step.name(), node);
         }
         if (!step.conditions().isEmpty()) {
-            node.choice().filter = addCase(rowPath.isEmpty() ? null : row(), node, step, node);
+            node.matcher().filter = addCase(rowPath.isEmpty() ? null : row(), node, step, node);
         }
         rowPath.add(node);
     }
@@ -210,7 +210,7 @@ final class Plan {
         var node = new Node(parent.path.child(step), parent.level, -1);
         parent.chosen.add(node);
         if (step.conditions().isEmpty()) {
-            named.choice().wholes.add(node);
+            named.matcher().wholes.add(node);
         } else {
             addCase(parent, named, step, node).node = node;
         }
@@ -227,12 +227,12 @@ final class Plan {
         }
     }
 
-    private Choice.Case addCase(@Nullable Node parent, Node named, Step step, Node taker) {
+    private PredicateMatcher.Case addCase(@Nullable Node parent, Node named, Step step, Node taker) {
         if (parent != null && step.key() != null) {
             parent.children.putIfAbsent(step.key(), named);
         }
         deciders.computeIfAbsent(taker, key -> new ArrayList<>()).addAll(step.conditions());
-        return named.choice().add(step.conditions(), step.key());
+        return named.matcher().add(step.conditions(), step.key());
     }
 
     /** What a predicate asks about is not left out, though no column takes it. */

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The nodes of a file that no column takes, and from them the verdict on whether the file fits its layout. */
+/** The nodes of a file that no column takes, and from them whether the file fits its layout. */
 final class Strays {
     private static final int REMEMBERED = 200;
     private static final int SHOWN = 12;
@@ -96,7 +96,7 @@ final class Strays {
         List<String> strays = paths();
         List<String> notes = new ArrayList<>();
         Node filtered = plan.rowPath.stream()
-                .filter(node -> node.choice != null && !node.matched && unchosen.containsKey(node))
+                .filter(node -> node.matcher != null && !node.matched && unchosen.containsKey(node))
                 .findFirst()
                 .orElse(null);
         if (filtered != null || !plan.row().seen) {

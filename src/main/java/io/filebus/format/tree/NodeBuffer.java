@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A node is a token of its shape, its name's number, its line, and for a value the scalar and its characters. Its
  * children follow, and then END. No token lies in two chunks.
  */
-public final class Tape implements Cursor {
+public final class NodeBuffer implements Cursor {
     /** Characters held in memory. */
     private static final int HELD = 1 << 18;
 
@@ -74,7 +74,7 @@ public final class Tape implements Cursor {
         return nodesLeft > 0;
     }
 
-    /** The place of the node that the tape stands on. */
+    /** The place of the node that the buffer stands on. */
     public long place() {
         return (long) chunk << 32 | token;
     }
@@ -88,7 +88,7 @@ public final class Tape implements Cursor {
         advance();
     }
 
-    @SuppressWarnings("EnumOrdinal") // The numbers never outlive this tape.
+    @SuppressWarnings("EnumOrdinal") // The numbers never outlive this buffer.
     private void copy(Cursor source, @Nullable String nodeName, boolean withLines) throws IOException {
         nodesLeft--;
         long line = withLines ? source.line() : 0;

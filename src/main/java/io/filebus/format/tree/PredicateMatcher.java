@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The predicates on the nodes of one name in one parent. One walk over such a node decides them all. */
-final class Choice {
+final class PredicateMatcher {
     private static final int SHOWN_LENGTH = 100;
 
     /** A predicate, and what follows if it holds. */
@@ -33,7 +33,7 @@ final class Choice {
             this.conditions = conditions;
         }
 
-        /** For the node that was judged last. */
+        /** For the node that was matched last. */
         boolean holds() {
             return round == rounds && met == conditions;
         }
@@ -100,7 +100,7 @@ final class Choice {
     }
 
     /** Uses up a node, and gives the cases that hold for it until the next call. */
-    List<Case> judge(String name, Cursor cursor) throws IOException {
+    List<Case> match(String name, Cursor cursor) throws IOException {
         rounds++;
         holding.clear();
         if (isKey(name)) {
@@ -116,7 +116,7 @@ final class Choice {
         return holding;
     }
 
-    /** The predicate that would take the node that was judged last. It is empty if the node has nothing that is asked. */
+    /** The predicate that would take the node that was matched last. It is empty if the node has nothing that is asked. */
     List<Condition> found() {
         List<Condition> found = new ArrayList<>(1);
         asked.forEach((names, probe) -> {
