@@ -132,15 +132,37 @@ class PredicateTest {
             R & D | bare &
             &euro; | entity &euro;
             1 < 2 | bare <
-            <b>x | </a> does not match <b>
+            <b>x | expected </b>
             <b c='1>x</b> | lacks its closing quote
-            <!-- x | comment that starts here
-            <![CDATA[x | CDATA section that starts here
             """)
-    void malformedXmlIsNotCalledCutOff(String slip, String words) {
-        assertThatThrownBy(() -> Read.of("<r>\n<a>" + slip + "</a>\n<a>x</a>\n</r>\n"))
+    void malformedXmlIsNotCalledCutOff(String fault, String words) {
+        assertThatThrownBy(() -> Read.of("<r>\n<a>" + fault + "</a>\n<a>x</a>\n</r>\n"))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageContainingAll("Line 2,", words)
                 .hasMessageNotContaining("cut off");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x", "x &am", "x &", "<![CDATA[R & D", "<!-- R & D", "<![CDATA[R & D]]>x", "<b c='1"})
+    void xmlThatEndsEarlyIsCalledCutOff(String end) {
+        assertThatThrownBy(() -> Read.of("<?xml version='1.0'?><r>\n<a>" + end))
+                .hasMessageContainingAll("Line 2,", "cut off");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<!--", "<![CDATA["})
+    void anUnclosedSectionIsReportedAtItsStart(String start) {
+        assertThatThrownBy(() -> Read.of("<r>\n<a>" + start + "x</a>\n<a>x</a>\n</r>\n"))
+                .hasMessageContainingAll("Line 2, column 4", "is not closed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 30_000})
+    void aBareAmpersandIsFoundFarIntoAFile(int rowsAfter) {
+        String row = "<a>żółw</a>\r\n";
+        String xml = "\uFEFF<?xml version='1.0'?>\r\n<r>\r\n" + row.repeat(9000) + "<a>x &amp;\r\nAT&T</a>"
+                + row.repeat(rowsAfter) + "</r>";
+        assertThatThrownBy(() -> Read.of(xml, "{`format`: {`limits`: {`fieldSize`: 1000}}}"))
+                .hasMessageContainingAll("Line 9004, column 3", "bare &");
     }
 }

@@ -36,11 +36,10 @@ public final class XmlEvents implements Closeable {
     private static final int PARSER_BYTES = 4;
 
     private final InputStream in;
-    private final IOSupplier<InputStream> again;
+    private final ParseErrors errors;
     private final Limits limits;
     private final int deepest;
     private final int longestText;
-    private final String what;
     private final XMLStreamReader2 xml;
     private final Hold parserMemory = Memory.hold();
     private final Hold textMemory = Memory.hold();
@@ -58,11 +57,10 @@ public final class XmlEvents implements Closeable {
     /** {@code again} gives the same bytes once more, to find the cause of a fault in. */
     XmlEvents(InputStream in, Limits limits, String what, IOSupplier<InputStream> again) throws IOException {
         this.in = in;
-        this.again = again;
+        this.errors = new ParseErrors(what, again);
         this.limits = limits;
         this.deepest = limits.maxNesting();
         this.longestText = limits.maxFieldSize();
-        this.what = what;
         var factory = new InputFactoryImpl();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
@@ -216,38 +214,7 @@ public final class XmlEvents implements Closeable {
         if (cause instanceof IOException io && !(io instanceof CharConversionException)) {
             throw io;
         }
-        RefusedException slip =
-                slip(e.getLocation() == null ? 1 : e.getLocation().getLineNumber());
-        if (slip != null) {
-            return slip;
-        }
-        String reason = String.valueOf(e.getMessage())
-                .lines()
-                .filter(line -> !line.startsWith("ParseError"))
-                .findFirst()
-                .orElse("");
-        if (reason.contains("ENTITY_REFERENCE")
-                || reason.contains("entity reference (&")
-                || reason.contains("Unexpanded")) {
-            reason = "it uses an entity such as &name; and Filebus never reads a DTD. Write the characters themselves";
-        } else if (reason.contains("nd-of-input") || reason.contains("EOF")) {
-            reason = "it ends before its elements are closed, as if cut off";
-        } else if (reason.contains("Second root") || reason.contains("target: 'xml'")) {
-            reason = "a second document or root element starts here. Send each as a file, or put all in one element";
-        }
-        String place = e.getLocation() == null
-                ? "Line 1"
-                : "Line " + e.getLocation().getLineNumber() + ", column "
-                        + e.getLocation().getColumnNumber();
-        return new RefusedException(place + ": " + what + " is not well-formed XML: " + reason + ".", e);
-    }
-
-    private @Nullable RefusedException slip(long lastLine) throws IOException {
-        Slips.Slip slip = Slips.first(again.get(), lastLine);
-        return slip == null
-                ? null
-                : new RefusedException("Line " + slip.line() + ", column " + slip.column() + ": " + what
-                        + " is not well-formed XML: " + slip.reason() + ".");
+        return errors.refusal(e, parsing ? xml.getLocationInfo() : null);
     }
 
     @Override
@@ -268,8 +235,8 @@ public final class XmlEvents implements Closeable {
             int read = super.read(into, offset, count);
             bytesInEvent += read;
             if (bytesInEvent > (long) CHARACTER_BYTES * longestText + READ_AHEAD) {
-                long line = parsing ? line() : 1;
-                throw Objects.requireNonNullElse(slip(line), Limit.FIELD_SIZE.exceeded(limits, line));
+                RefusedException cause = parsing ? errors.bareAmpersand(xml.getLocationInfo()) : null;
+                throw cause != null ? cause : Limit.FIELD_SIZE.exceeded(limits, parsing ? line() : 1);
             }
             parserMemory.needAtLeast(PARSER_BYTES * Math.min(bytesInEvent, longestText));
             return read;
