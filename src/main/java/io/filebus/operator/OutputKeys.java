@@ -1,5 +1,11 @@
 package io.filebus.operator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.filebus.bus.ColumnType;
+import io.filebus.layout.Column;
+import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Trait;
 import java.util.Locale;
@@ -36,6 +42,12 @@ public final class OutputKeys {
         };
     }
 
+    /** XML and JSON are always in UTF-8, which a format may state. */
+    static boolean ofFormat(String key, Format format) {
+        boolean isUtf8 = format.has(Trait.NODES) && format.charset().equals(UTF_8);
+        return ofFormat(key, requireNonNull(format.type())) || (isUtf8 && key.equals("encoding"));
+    }
+
     public static boolean ofColumn(String key, FormatType type) {
         return switch (key) {
             case "name", "type", "source", "description", "pattern", "locale", "zone", "trueWords", "falseWords" ->
@@ -45,6 +57,20 @@ public final class OutputKeys {
             case "decimalSeparator", "thousandsSeparator", "scale" -> spellsNumbers(type);
             default -> false;
         };
+    }
+
+    /** Also asks that the key applies to the column's type, if that is known. */
+    static boolean ofColumn(String key, FormatType type, Column column) {
+        ColumnType values = column.type();
+        return ofColumn(key, type)
+                && (values == null
+                        || switch (key) {
+                            case "decimalSeparator", "thousandsSeparator" -> values.isNumber();
+                            case "trueWords", "falseWords" -> values == ColumnType.BOOLEAN;
+                            case "locale" -> values.isTime() && column.pattern() != null;
+                            case "zone" -> column.pattern() != null;
+                            default -> true;
+                        });
     }
 
     private static boolean isTextTable(FormatType type) {

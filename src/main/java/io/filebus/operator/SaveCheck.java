@@ -1,10 +1,8 @@
 package io.filebus.operator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.filebus.bus.BusColumn;
-import io.filebus.bus.ColumnType;
 import io.filebus.format.Printing;
 import io.filebus.format.xlsx.XlsxWriter;
 import io.filebus.layout.Column;
@@ -20,6 +18,7 @@ import io.filebus.project.OutputFile;
 import io.filebus.project.Transformer;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a project may not be saved with, though a stored one that has it still runs: faulty paths, and keys without effect. */
 final class SaveCheck {
@@ -48,13 +47,7 @@ final class SaveCheck {
         FormatType type = requireNonNull(format.type());
         var layout = new Layout(format, output.columns());
         checkLayout(output, layout);
-        boolean isUtf8 = type.has(Trait.NODES) && format.charset().equals(UTF_8);
-        refuseIdle(
-                output,
-                "format.",
-                format,
-                type,
-                key -> OutputKeys.ofFormat(key, type) || (isUtf8 && key.equals("encoding")));
+        refuseIdle(output, "format.", format, type, key -> OutputKeys.ofFormat(key, format));
         if (format.sheet() != null && !XlsxWriter.isSheetName(format.sheet())) {
             findings.add(
                     output, "format.sheet", "expected a name of up to 31 characters, without any of \\ / ? * [ ] :");
@@ -66,32 +59,22 @@ final class SaveCheck {
         for (int at = 0; at < columns.size(); at++) {
             Column column = columns.get(at);
             String field = "columns[" + at + "].";
-            refuseIdle(output, field, column, type, key -> OutputKeys.ofColumn(key, type));
             int known = Columns.names(bus).indexOf(column.name());
             Column typed = known < 0 ? column : column.withType(bus.get(known).type());
-            if (typed.type() != null
-                    && Layouts.problems(new Layout(format, List.of(typed))).isEmpty()) {
-                checkSpelling(output, field, format, typed);
+            refuseIdle(output, field, column, type, key -> OutputKeys.ofColumn(key, type, typed));
+            String unread = unreadableNumber(format, typed);
+            if (unread != null) {
+                findings.add(
+                        output, field + "pattern", "writes " + unread + ", which would not be read as the same number");
             }
         }
     }
 
-    private void checkSpelling(OutputFile output, String field, Format format, Column column) {
-        ColumnType type = Layouts.type(column);
-        refuseIdle(output, field, column, requireNonNull(format.type()), key -> switch (key) {
-            case "decimalSeparator", "thousandsSeparator" -> type.isNumber();
-            case "trueWords", "falseWords" -> type == ColumnType.BOOLEAN;
-            case "locale" -> type.isTime() && column.pattern() != null;
-            case "zone" -> column.pattern() != null;
-            default -> true;
-        });
-        String unread = type.isNumber() && column.pattern() != null && !format.has(Trait.SHEETS)
+    private static @Nullable String unreadableNumber(Format format, Column column) {
+        boolean printed = Layouts.type(column).isNumber() && column.pattern() != null && !format.has(Trait.SHEETS);
+        return printed && Layouts.problems(new Layout(format, List.of(column))).isEmpty()
                 ? new Printing(format, column).unreadableNumber()
                 : null;
-        if (unread != null) {
-            findings.add(
-                    output, field + "pattern", "writes " + unread + ", which would not be read as the same number");
-        }
     }
 
     private void refuseIdle(OutputFile output, String field, Object keys, FormatType type, Predicate<String> applies) {
