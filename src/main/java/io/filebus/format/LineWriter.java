@@ -5,22 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import io.filebus.bus.Block;
 import io.filebus.bus.LongText;
 import io.filebus.bus.RefusedException;
-import io.filebus.bus.Vector;
+import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import org.jspecify.annotations.Nullable;
+import java.nio.charset.CharsetEncoder;
+import java.util.List;
 
 /** Writes a line for each row. What the encoding cannot hold is an error, never a question mark. */
 public final class LineWriter implements BlockWriter {
     /** How the rows of a text format are spelled. For one thread. */
-    public interface Style {
-        /** Why a value cannot be written, or null. */
-        @Nullable
-        String misfit(int column, Vector vector, int row);
-
+    public interface Style extends ValueCheck {
         /** The header line, without its end. */
         String header();
 
@@ -52,6 +49,15 @@ public final class LineWriter implements BlockWriter {
         if (format.hasHeader()) {
             out.write(style.header() + lineEnd);
         }
+    }
+
+    /** Finds the values that the encoding or the style cannot hold. For one thread. */
+    public static ValueCheck check(Format format, List<Column> columns, Style style) {
+        CharsetEncoder encoder = format.charset().newEncoder();
+        List<Printing> printings = Printing.ofEach(format, columns);
+        return (column, vector, row) -> encoder.canEncode(printings.get(column).freeText(vector, row))
+                ? style.misfit(column, vector, row)
+                : "it has a character that " + encoder.charset().name() + " lacks";
     }
 
     @Override

@@ -10,6 +10,7 @@ import static io.filebus.layout.Trait.ONE_VALUE;
 import static io.filebus.layout.Trait.OWN_NUMBERS;
 import static io.filebus.layout.Trait.SHEETS;
 import static io.filebus.layout.Trait.WIDTHS;
+import static io.filebus.layout.Trait.WRITABLE;
 
 import io.filebus.bus.Word;
 import java.util.Collections;
@@ -19,16 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The kinds of file that Filebus reads and writes. Code outside a format's package asks for a {@link Trait}. */
 public enum FormatType implements Word {
-    CSV(ENCODING, GRID, LINES, DELIMITERS),
-    FIXED(ENCODING, GRID, LINES, WIDTHS),
-    XLSX(GRID, SHEETS, OWN_NUMBERS),
+    CSV(ENCODING, GRID, LINES, DELIMITERS, WRITABLE),
+    FIXED(ENCODING, GRID, LINES, WIDTHS, WRITABLE),
+    XLSX(GRID, SHEETS, OWN_NUMBERS, WRITABLE),
     HTML(ENCODING, GRID, SHEETS),
     SPREADSHEETML(ENCODING, GRID, SHEETS, OWN_NUMBERS),
-    JSON(ENCODING, NODES, OWN_NUMBERS),
-    JSONL(ENCODING, NODES, LINES, OWN_NUMBERS),
-    XML(ENCODING, NODES, ELEMENTS),
-    TEXT(ENCODING, ONE_VALUE, LINES),
-    BINARY(ONE_VALUE);
+    JSON(ENCODING, NODES, OWN_NUMBERS, WRITABLE),
+    JSONL(ENCODING, NODES, LINES, OWN_NUMBERS, WRITABLE),
+    XML(ENCODING, NODES, ELEMENTS, WRITABLE),
+    TEXT(ENCODING, ONE_VALUE, LINES, WRITABLE),
+    BINARY(ONE_VALUE, WRITABLE);
 
     @SuppressWarnings("ImmutableEnumChecker") // It is filled once, and never given out.
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);

@@ -21,5 +21,7 @@ public enum Trait {
     /** Numbers that are stored as such, whatever the layout's decimal mark is. */
     OWN_NUMBERS,
     /** No records: the file is one row. */
-    ONE_VALUE
+    ONE_VALUE,
+    /** A writer, so that an output file can have the type. */
+    WRITABLE
 }

@@ -77,6 +77,7 @@ class ShapedWritingTest {
                 .withType(type)
                 .withRowPath(tree ? levels.getLast() : null)
                 .withSheet(type == XLSX ? "R&D <1>" : null)
+                .withTrim(type == XLSX ? false : null)
                 .withAllRows(tree ? null : true)
                 .withDelimiter(type == CSV ? ";" : null)
                 .withGuardFormulas(type == CSV ? false : null)
@@ -88,7 +89,7 @@ class ShapedWritingTest {
             ColumnType kind = any(random, ColumnType.STRING, ColumnType.INTEGER, ColumnType.DECIMAL, ColumnType.DATE);
             String pattern = switch (kind) {
                 case INTEGER -> any(random, null, "#,##0", "00000", "0 'pcs'");
-                case DECIMAL -> any(random, null, "$#,##0.00", "0.0%", "#,##0.00;(#,##0.00)", "0.00E0");
+                case DECIMAL -> any(random, null, "$#,##0.00", "0.0%", "%0.0", "#,##0.00;(#,##0.00)", "0.00E0");
                 case DATE -> any(random, null, "dd.MM.yyyy", "d MMM yyyy", "yyyyMMdd");
                 default -> null;
             };
@@ -112,6 +113,10 @@ class ShapedWritingTest {
                         column.name().equals("id")
                                 ? (Object) 1L
                                 : again ? rows.getLast().get(row.size()) : value(column, random));
+            }
+            // An empty element is read as no row.
+            while (type == XML && row.get(1) == null) {
+                row.set(1, value(columns.get(1), random));
             }
             rows.add(row);
         }
@@ -168,7 +173,7 @@ class ShapedWritingTest {
     }
 
     @Test
-    void aPatternDressesANumberAndNeverRoundsIt() throws IOException {
+    void aPatternFormatsANumberAndNeverRoundsIt() throws IOException {
         String layout = "{'format': {'type': 'csv', 'delimiter': ';', 'header': false}, 'columns': ["
                 + "{'name': 'a', 'type': 'Decimal', 'pattern': '$#,##0.00'}, {'name': 'b', 'type': 'Integer', 'pattern': '#,##0'}]}";
         String csv = text(layout, List.of(new BigDecimal("-1234.5"), 1234L), List.of(new BigDecimal("0.125"), 7L));

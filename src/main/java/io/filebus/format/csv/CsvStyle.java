@@ -28,8 +28,7 @@ public final class CsvStyle implements LineWriter.Style {
     public CsvStyle(Format format, List<Column> columns) {
         this.dialect = Dialect.of(format);
         this.columns = columns;
-        this.printings =
-                columns.stream().map(column -> new Printing(format, column)).toList();
+        this.printings = Printing.ofEach(format, columns);
         this.guarded = !Boolean.FALSE.equals(format.guardFormulas());
     }
 

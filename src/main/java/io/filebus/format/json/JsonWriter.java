@@ -98,8 +98,7 @@ public final class JsonWriter implements TreeWriter.Markup {
     }
 
     /** JSON or JSON Lines, as the format says. Each block is flushed to the stream. */
-    public static BlockWriter open(OutputStream out, Format format, List<Column> columns) {
-        var outline = new Outline(format, columns);
+    public static BlockWriter open(OutputStream out, Format format, List<Column> columns, Outline outline) {
         return new TreeWriter(outline, columns, new JsonWriter(out, format, columns, outline));
     }
 

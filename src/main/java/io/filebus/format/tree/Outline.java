@@ -1,155 +1,70 @@
 package io.filebus.format.tree;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import io.filebus.bus.Block;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Vector;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatType;
-import io.filebus.layout.Layouts;
 import io.filebus.layout.NodePath;
-import io.filebus.layout.NodePath.Condition;
 import io.filebus.layout.NodePath.Step;
 import io.filebus.layout.Trait;
 import io.filebus.layout.XmlNames;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.commons.lang3.ArrayUtils;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes that a layout's paths ask to be written, such that the same paths read the values back. For one thread. */
+/** The nodes that a layout's paths ask to be written, such that the same paths read the values back. Immutable. */
 public final class Outline {
-    private static final String USUAL_XML_ROWS = "/rows/row";
-
-    /** A node to be written. */
-    public static final class Node {
-        private final NodePath path;
-        private final String name;
-        private final boolean hasPredicate;
-        private final List<Node> children = new ArrayList<>();
-        private final Map<String, List<Node>> byName = new HashMap<>();
-        private int column = -1;
-        private @Nullable String constant;
-        private int[] columns = {};
-        private int level = -1;
-        private boolean decides;
-
-        private Node(NodePath path) {
-            this.path = path;
-            this.name = step().name();
-            this.hasPredicate = !step().conditions().isEmpty();
-        }
-
-        public String name() {
-            return name;
-        }
-
-        private Step step() {
-            return path.steps().getLast();
-        }
-
-        /** The column whose value it holds, or -1. */
-        public int column() {
-            return column;
-        }
-
-        /** The value that a predicate gives it. */
-        public @Nullable String constant() {
-            return constant;
-        }
-
-        /** Whether it is, or leads to, what the predicate of a node above it asks about. */
-        public boolean decides() {
-            return decides;
-        }
-
-        /** In the order of the columns. */
-        public List<Node> children() {
-            return children;
-        }
-
-        public boolean hasPredicate() {
-            return hasPredicate;
-        }
-
-        /** Its step on the row path, where the top is 0; -1 off it. */
-        public int level() {
-            return level;
-        }
-
-        /** Whether a column in or under it has a value. Those further down the row path do not count. */
+    /**
+     * A node to be written.
+     *
+     * @param level its step on the row path, where the top is 0; -1 off it
+     * @param decides whether it is, or leads to, what the predicate of a node above it asks about
+     * @param column the column whose value it holds, or -1
+     * @param constant the value that a predicate gives it
+     * @param columns those in and under it, but not further down the row path
+     * @param children in the order of the columns
+     */
+    public record Node(
+            NodePath path,
+            String name,
+            int level,
+            boolean hasPredicate,
+            boolean decides,
+            int column,
+            @Nullable String constant,
+            List<Integer> columns,
+            List<Node> children) {
+        /** Whether any of its columns has a value. */
         public boolean hasValues(Vector[] vectors, int row) {
-            for (int each : columns) {
-                if (!vectors[each].isNull(row)) {
+            for (int at = 0; at < columns.size(); at++) {
+                if (!vectors[columns.get(at)].isNull(row)) {
                     return true;
                 }
             }
             return false;
         }
 
-        boolean isSame(Vector[] vectors, int row, Vector[] held) {
-            for (int each : columns) {
-                if (!vectors[each].same(row, held[each], 0)) {
-                    return false;
-                }
-            }
-            return true;
-        }
-
-        int[] columns() {
-            return columns;
-        }
-
-        private boolean holdsValue() {
-            return column >= 0 || constant != null;
+        /** Itself, and the steps of the row path under it. */
+        private Stream<Node> rowPath() {
+            return Stream.concat(
+                    Stream.of(this),
+                    children.stream().filter(child -> child.level >= 0).flatMap(Node::rowPath));
         }
     }
 
-    private final List<Node> levels = new ArrayList<>();
-    private final List<Column> columns;
+    private final List<Node> levels;
     private final boolean ofElements;
-
-    /** For each column of the root element, its value in the first row. */
-    private final Map<Integer, Vector> once = new HashMap<>();
 
     /** Paths that cannot be written together are a {@link RefusedException}. */
     public Outline(Format format, List<Column> columns) {
-        FormatType type = requireNonNull(format.type());
-        this.columns = columns;
-        this.ofElements = type.has(Trait.ELEMENTS);
-        NodePath rowPath =
-                NodePath.TOP.resolve(requireNonNullElse(format.rowPath(), ofElements ? USUAL_XML_ROWS : "/"), type);
-        for (int at = 0; at < rowPath.steps().size(); at++) {
-            var node = new Node(new NodePath(rowPath.steps().subList(0, at + 1)));
-            node.level = at;
-            levels.add(node);
-            addConstants(node);
-        }
-        if (ofElements && (levels.size() < 3 || rowPath.names().stream().anyMatch(name -> name.startsWith("@")))) {
-            throw new RefusedException("The row path " + rowPath + " must name the root element and an element for each"
-                    + " row, as " + USUAL_XML_ROWS + " does.");
-        }
-        for (int column = 0; column < columns.size(); column++) {
-            String heading = columns.get(column).heading();
-            if (NodePath.asksForList(heading, type)) {
-                throw refusal(column, "a list cannot be written from one value. Remove the [] from its path");
-            }
-            place(column, rowPath.resolve(heading, type));
-        }
-        for (int at = 1; at < levels.size(); at++) {
-            link(levels.get(at));
-        }
-        check(levels.getFirst());
+        this.levels = new OutlineBuilder(format, columns).top().rowPath().toList();
+        this.ofElements = format.has(Trait.ELEMENTS);
     }
 
     /** The source that writes a column under its own name, whatever a path would make of that. */
     public static String sourceOfName(String name, Format format) {
-        return Step.of(format.has(Trait.ELEMENTS) ? XmlNames.legal(name) : name).toString();
+        return Step.of(format.has(Trait.ELEMENTS) ? XmlNames.legal(name.replaceFirst("^[@#]", "_")) : name)
+                .toString();
     }
 
     /** The nodes from the top down to the row. */
@@ -160,152 +75,7 @@ public final class Outline {
     /** Whether a step of the row path can occur several times in its parent. */
     public boolean repeats(int level) {
         Node node = levels.get(level);
-        return level == levels.size() - 1
-                || (ofElements ? level > 1 && node.columns.length > 0 : node.columns.length > 0 || node.hasPredicate());
-    }
-
-    /** Why a value cannot be written, or null. XML has one root element, so its values must be the same in each row. */
-    public @Nullable String misfit(Block block, int column, int row) {
-        Vector first = once.get(column);
-        if (first == null && ofElements && isOfRoot(column)) {
-            first = new Vector(Layouts.type(columns.get(column)), 1);
-            first.copy(0, block.vector(column), row);
-            once.put(column, first);
-        }
-        return first == null || block.vector(column).same(row, first, 0)
-                ? null
-                : "it differs from that of the first row, and the root element " + levels.get(1).path
-                        + " occurs only once";
-    }
-
-    private boolean isOfRoot(int column) {
-        for (int each : levels.get(1).columns) {
-            if (each == column) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void place(int column, NodePath path) {
-        List<Step> steps = path.steps();
-        int at = 0;
-        for (;
-                at < Math.min(steps.size(), levels.size())
-                        && !steps.get(at).excludes(levels.get(at).step());
-                at++) {
-            if (!levels.get(at).step().conditions().containsAll(steps.get(at).conditions())) {
-                throw refusal(column, "its predicate on " + levels.get(at).path + " must be in rowPath too");
-            }
-            link(levels.get(at));
-        }
-        if (at == 0 || (ofElements && at == 1)) {
-            throw refusal(
-                    column,
-                    "its path is outside " + levels.get(at).path + ". Set rowPath to the node that makes a row");
-        }
-        Node node = levels.get(at - 1);
-        node.columns = ArrayUtils.add(node.columns, column);
-        for (; at < steps.size(); at++) {
-            node = child(node, at == steps.size() - 1 ? distinct(node, steps.get(at), column) : steps.get(at));
-            node.columns = ArrayUtils.add(node.columns, column);
-        }
-        if (node.holdsValue()) {
-            throw refusal(column, node.path + " has another value already");
-        }
-        node.column = column;
-    }
-
-    /** Two headings may come to one name of an element, as "net price" and "net/price" do. */
-    private Step distinct(Node parent, Step step, int column) {
-        Step free = step;
-        for (int number = 2; ofElements && step.conditions().isEmpty() && isTaken(parent, free, column); number++) {
-            free = Step.of(step.name() + "_" + number);
-        }
-        return free;
-    }
-
-    private boolean isTaken(Node parent, Step step, int column) {
-        return parent.byName.getOrDefault(step.name(), List.of()).stream()
-                .anyMatch(node -> node.column >= 0
-                        && !node.hasPredicate()
-                        && (step.name().contains("_")
-                                || columns.get(node.column)
-                                        .heading()
-                                        .equals(columns.get(column).heading())));
-    }
-
-    /** A step of the row path stands among its parent's children where its first column does. */
-    private void link(Node step) {
-        Node parent = step.level == 0 ? null : levels.get(step.level - 1);
-        if (parent != null
-                && !parent.byName.getOrDefault(step.name(), List.of()).contains(step)) {
-            add(parent, step);
-        }
-    }
-
-    private Node child(Node parent, Step step) {
-        for (Node known : parent.byName.getOrDefault(step.name(), List.of())) {
-            if (known.level < 0 && known.step().conditions().equals(step.conditions())) {
-                return known;
-            }
-        }
-        var node = new Node(parent.path.child(step));
-        add(parent, node);
-        addConstants(node);
-        return node;
-    }
-
-    private void add(Node parent, Node node) {
-        List<Node> namesakes = parent.byName.computeIfAbsent(node.name(), unused -> new ArrayList<>());
-        for (Node other : namesakes) {
-            if (!other.step().excludes(node.step()) || (!ofElements && (other.level >= 0 || node.level >= 0))) {
-                throw new RefusedException("The paths " + other.path + " and " + node.path
-                        + " cannot both be written, as they could not be told apart.");
-            }
-        }
-        // The items of one JSON list stand together.
-        int at = ofElements || namesakes.isEmpty()
-                ? parent.children.size()
-                : parent.children.indexOf(namesakes.getLast()) + 1;
-        parent.children.add(at, node);
-        namesakes.add(node);
-    }
-
-    private void addConstants(Node chosen) {
-        for (Condition condition : chosen.step().conditions()) {
-            Node node = chosen;
-            for (String name : condition.names()) {
-                node = child(node, Step.of(name));
-                node.decides = true;
-            }
-            if (node.constant != null && !node.constant.equals(condition.value())) {
-                throw new RefusedException("The path " + chosen.path + " asks for two values in one place.");
-            }
-            node.constant = condition.value();
-        }
-    }
-
-    private void check(Node node) {
-        boolean isAttribute = ofElements && node.name().startsWith("@");
-        for (Node child : node.children) {
-            if (isAttribute
-                    || (node.holdsValue() && !(ofElements && child.name().startsWith("@")))) {
-                throw new RefusedException(
-                        node.path + " cannot hold both a value and " + child.path + ". Change one of the two paths.");
-            }
-            check(child);
-        }
-        if (ofElements
-                && (node.name().equals("@xmlns")
-                        || node.name().equals(Cursor.TEXT)
-                        || (isAttribute && node.hasPredicate()))) {
-            throw new RefusedException(node.path + " cannot be written. Change that path.");
-        }
-    }
-
-    private RefusedException refusal(int column, String reason) {
-        return new RefusedException(
-                "The column \"" + columns.get(column).name() + "\" cannot be written: " + reason + ".");
+        boolean hasColumns = !node.columns().isEmpty();
+        return level == levels.size() - 1 || (ofElements ? level > 1 && hasColumns : hasColumns || node.hasPredicate());
     }
 }

@@ -1,7 +1,6 @@
 package io.filebus.format.tree;
 
 import io.filebus.bus.Block;
-import io.filebus.bus.RefusedException;
 import io.filebus.bus.Vector;
 import io.filebus.format.BlockWriter;
 import io.filebus.format.tree.Outline.Node;
@@ -44,7 +43,7 @@ public final class TreeWriter implements BlockWriter {
     private int open;
 
     /** Whether the last row had no values under the open levels, and so is not written yet. */
-    private boolean owed;
+    private boolean rowPending;
 
     public TreeWriter(Outline outline, List<Column> columns, Markup markup) {
         this.outline = outline;
@@ -79,30 +78,36 @@ public final class TreeWriter implements BlockWriter {
 
     private void writeNested(Vector[] vectors, int row) throws IOException {
         int shared = 0;
-        while (shared < open && levels[shared].isSame(vectors, row, held)) {
+        while (shared < open && isHeld(levels[shared], vectors, row)) {
             shared++;
         }
-        if (shared < open && shared < firstList) {
-            throw new RefusedException("The values of the root element differ between rows, and it occurs only once.");
-        }
-        if (owed && shared == open) {
+        if (rowPending && shared == open) {
             openTo(rowLevel, held, 0);
             writeRow(held, 0);
-            owed = false;
+            rowPending = false;
             writeNested(vectors, row);
             return;
         }
         closeTo(shared <= firstList && markup.hasManyTops() ? 0 : shared);
         int depth = depthOfValues(vectors, row);
-        owed = depth >= open && depth >= firstList && depth < rowLevel;
-        int wanted = owed ? depth + 1 : rowLevel;
+        rowPending = depth >= open && depth >= firstList && depth < rowLevel;
+        int wanted = rowPending ? depth + 1 : rowLevel;
         while (!outline.repeats(wanted)) {
             wanted++;
         }
         openTo(wanted, vectors, row);
-        if (!owed) {
+        if (!rowPending) {
             writeRow(vectors, row);
         }
+    }
+
+    private boolean isHeld(Node level, Vector[] vectors, int row) {
+        for (int column : level.columns()) {
+            if (!vectors[column].same(row, held[column], 0)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The innermost level at which a row has a value, or -1. */

@@ -71,7 +71,9 @@ final class Skeleton {
     }
 
     private static String attribute(String text) {
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace("\"", "&quot;");
+        var xml = new StringBuilder();
+        Escapes.encode(text, xml);
+        return xml.toString().replace("\"", "&quot;");
     }
 
     private static String styles(List<String> own) {

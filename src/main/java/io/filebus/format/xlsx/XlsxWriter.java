@@ -1,8 +1,13 @@
 package io.filebus.format.xlsx;
 
+import static java.util.Objects.requireNonNull;
+
 import io.filebus.bus.Block;
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.ExcelDates;
 import io.filebus.bus.RefusedException;
+import io.filebus.bus.Values;
+import io.filebus.bus.Vector;
 import io.filebus.format.BlockWriter;
 import io.filebus.format.Printing;
 import io.filebus.layout.Column;
@@ -70,8 +75,7 @@ public final class XlsxWriter implements BlockWriter {
         this.zip = new ZipOutputStream(new BufferedOutputStream(out, BUFFER));
         this.format = format;
         this.columns = columns;
-        this.printings =
-                columns.stream().map(column -> new Printing(format, column)).toList();
+        this.printings = Printing.ofEach(format, columns);
         this.styles = new int[columns.size()];
         for (int column = 0; column < styles.length; column++) {
             styles[column] = style(columns.get(column), printings.get(column));
@@ -111,8 +115,13 @@ public final class XlsxWriter implements BlockWriter {
         return number == 1 ? name : StringUtils.left(name, NAME_LENGTH - 4) + " " + number;
     }
 
-    /** Why a cell cannot hold a value's text, or null if it can. */
-    public static @Nullable String misfit(String text) {
+    /** Why a cell cannot hold a value, or null if it can. */
+    public static @Nullable String misfit(Vector vector, int row) {
+        boolean mayBeLong = !vector.isNull(row) && (!vector.isPacked(row) || vector.type() == ColumnType.DECIMAL);
+        return mayBeLong ? misfit(Values.text(requireNonNull(vector.get(row)))) : null;
+    }
+
+    static @Nullable String misfit(String text) {
         return text.length() <= CELL_LENGTH
                 ? null
                 : "A spreadsheet's cell holds " + CELL_LENGTH + " characters, and this value has " + text.length()

@@ -1,7 +1,6 @@
 package io.filebus.format.xml;
 
 import com.fasterxml.aalto.stax.OutputFactoryImpl;
-import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Vector;
 import io.filebus.format.BlockWriter;
@@ -27,13 +26,16 @@ public final class XmlWriter implements TreeWriter.Markup {
     private final XMLStreamWriter xml;
     private final Printing[] printings;
     private final int rowLevel;
+    private final Node root;
+    private final RootCheck rootCheck;
     private final ValueText plain = new ValueText();
 
     private XmlWriter(OutputStream out, Format format, List<Column> columns, Outline outline) throws IOException {
         this.out = out;
-        this.printings =
-                columns.stream().map(column -> new Printing(format, column)).toArray(Printing[]::new);
+        this.printings = Printing.ofEach(format, columns).toArray(Printing[]::new);
         this.rowLevel = outline.levels().size() - 1;
+        this.root = outline.levels().get(1);
+        this.rootCheck = new RootCheck(outline, columns.size());
         try {
             this.xml = new OutputFactoryImpl().createXMLStreamWriter(out, "UTF-8");
             xml.writeStartDocument("UTF-8", "1.0");
@@ -42,12 +44,12 @@ public final class XmlWriter implements TreeWriter.Markup {
         }
     }
 
-    public static BlockWriter open(OutputStream out, Format format, List<Column> columns) throws IOException {
-        var outline = new Outline(format, columns);
+    public static BlockWriter open(OutputStream out, Format format, List<Column> columns, Outline outline)
+            throws IOException {
         return new TreeWriter(outline, columns, new XmlWriter(out, format, columns, outline));
     }
 
-    /** Why XML cannot hold a text, or null if it can. Values of the other types always fit. */
+    /** Why XML cannot hold a text, or null if it can. */
     public static @Nullable String misfit(String text) {
         for (int at = 0; at < text.length(); ) {
             int c = text.codePointAt(at);
@@ -73,6 +75,9 @@ public final class XmlWriter implements TreeWriter.Markup {
         if (step.level() == 0) {
             return;
         }
+        if (step.level() == root.level()) {
+            requireSameRoot(vectors, row);
+        }
         try {
             xml.writeCharacters("\n");
             start(step, vectors, row);
@@ -84,6 +89,16 @@ public final class XmlWriter implements TreeWriter.Markup {
             }
         } catch (XMLStreamException e) {
             throw new IOException(e);
+        }
+    }
+
+    /** Rows that were checked in separate parts may still differ from each other. */
+    private void requireSameRoot(Vector[] vectors, int row) {
+        for (int column : root.columns()) {
+            String misfit = rootCheck.misfit(column, vectors[column], row);
+            if (misfit != null) {
+                throw new RefusedException("A value cannot be written: " + misfit + ".");
+            }
         }
     }
 
@@ -151,7 +166,7 @@ public final class XmlWriter implements TreeWriter.Markup {
             return node.constant();
         }
         String text = printings[column].text(vectors[column], row);
-        if (vectors[column].type() == ColumnType.STRING && misfit(text) != null) {
+        if (misfit(text) != null) {
             throw new RefusedException("Column " + node.name() + ": " + misfit(text));
         }
         return text;

@@ -1,9 +1,12 @@
 package io.filebus.web.designer;
 
 import io.filebus.bus.BusColumn;
+import io.filebus.layout.FormatType;
+import io.filebus.layout.Trait;
 import io.filebus.ledger.Saved;
 import io.filebus.project.Connection;
 import io.filebus.project.InputFile;
+import io.filebus.project.OutputFile;
 import io.filebus.project.Parameter;
 import io.filebus.project.ParameterType;
 import io.filebus.project.Parameters;
@@ -64,6 +67,8 @@ public final class Choices {
             case "Setting.column" ->
                 columns(Objects.requireNonNull(node.parent()).text("from"));
             case "Check.column" -> columns(Objects.requireNonNull(node.parent()).text("name"));
+            case "Format.type" ->
+                Objects.requireNonNull(node.parent()).type() == OutputFile.class ? writableTypes() : List.of();
             case "InputParameters.parameters" -> Parameters.unset(project).names();
             case "Check.parameter" -> declared().toList();
             case "Setting.name", "Cron.parameters" ->
@@ -96,6 +101,13 @@ public final class Choices {
                 operator.setText(key.name(), names.getFirst());
             }
         }
+    }
+
+    private static List<String> writableTypes() {
+        return Stream.of(FormatType.values())
+                .filter(type -> type.has(Trait.WRITABLE))
+                .map(FormatType::word)
+                .toList();
     }
 
     private Stream<String> declared() {
