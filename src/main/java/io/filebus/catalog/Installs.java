@@ -119,7 +119,8 @@ public class Installs {
     private static boolean leavesDecimalMarkOpen(Layout layout) {
         Format format = Layouts.format(layout);
         return format.decimalSeparator() == null
-                && !format.withType(Objects.requireNonNullElse(format.type(), FormatType.CSV)).hasUsualPoint()
+                && !format.withType(Objects.requireNonNullElse(format.type(), FormatType.CSV))
+                        .hasUsualPoint()
                 && Layouts.columns(layout).stream()
                         .anyMatch(column -> column.decimalSeparator() == null
                                 && (column.type() == ColumnType.DECIMAL || column.type() == ColumnType.DOUBLE));

@@ -1,8 +1,6 @@
 package io.filebus.detect;
 
 import io.filebus.detect.AmountWords.Sides;
-import java.util.Currency;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -51,9 +49,7 @@ final class AmountPattern {
 
     /** Whether the currency shows that a comma before three digits groups thousands. */
     boolean suggestsPoint() {
-        return unit != null
-                && WITH_POINT.contains(unit)
-                && (unitFirst || !AmountWords.isSymbol(unit));
+        return unit != null && WITH_POINT.contains(unit) && (unitFirst || !AmountWords.isSymbol(unit));
     }
 
     /** Whether it is a currency in which {@code 1.234} may well be a thousand. */

@@ -43,7 +43,8 @@ final class AmountWords {
         boolean has(String word) {
             // dB and mA are units.
             return (credit.equalsIgnoreCase(word) || debit.equalsIgnoreCase(word))
-                    && (Character.isUpperCase(word.charAt(0)) || (word.length() > 1 && StringUtils.isAllLowerCase(word)));
+                    && (Character.isUpperCase(word.charAt(0))
+                            || (word.length() > 1 && StringUtils.isAllLowerCase(word)));
         }
 
         /** Whether one of the words is enough. 7.50 H may be hours, and 42.50 DB a sound level. */
@@ -51,7 +52,6 @@ final class AmountWords {
             return debit.equals("DR") || debit.length() > 3;
         }
     }
-
 
     /** Loaded when a code is first asked for. */
     private static final class Codes {
@@ -122,6 +122,9 @@ final class AmountWords {
             }
             sign = sides.debit().equalsIgnoreCase(side) ? -1 : 1;
         }
-        return text.contains(" ") && YEAR_OR_SCALE.matcher(text).region(from, to).matches() ? 0 : sign;
+        return text.contains(" ")
+                        && YEAR_OR_SCALE.matcher(text).region(from, to).matches()
+                ? 0
+                : sign;
     }
 }

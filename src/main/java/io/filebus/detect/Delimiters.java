@@ -19,7 +19,7 @@ record Delimiters(DialectTrial trial, double score, String evidence) {
     static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?[,;\t]*(?:\r\n|\r|\n|\\z)");
 
     private static final List<String> USUAL = List.of(",", ";", "\t", "|");
-    private static final List<String> OTHERS = List.of("\u001f", "\u0001", "¦", "^", "~", "§", "#", ":", " ");
+    private static final List<String> OTHERS = List.of("\u001f", "\u0001", "¦", "│", "^", "~", "§", "#", ":", " ");
     private static final Pattern TIME_OR_ADDRESS = Pattern.compile("(?<!\\d)\\d\\d?:\\d\\d(?!\\d)|://|:\\\\|: ");
     private static final Pattern COMMA_NUMBER =
             Pattern.compile("[-+−(]?(\\d{1,3}(,\\d{3}){1,9}(\\.\\d+)?|\\d[\\d. \u00a0]*(,\\d+)?)[-)]?");

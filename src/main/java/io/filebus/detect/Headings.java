@@ -46,6 +46,49 @@ public final class Headings {
                 && (body.labels(lower) > 0 || lower.filled() < body.filled());
     }
 
+    /** Whether the lower row repeats its names under each heading of the upper, as Units and Sales under each year. */
+    static boolean needEachOther(Row upper, Row lower, Body body) {
+        List<String> names = joined(upper.texts(), lower.texts());
+        boolean spans = IntStream.range(1, lower.reach())
+                .anyMatch(column -> !upper.text(column - 1).isEmpty()
+                        && (upper.text(column).isEmpty() || upper.text(column).equals(upper.text(column - 1))));
+        int distinct = new HashSet<>(lower.words()).size();
+        return spans
+                && distinct > 1
+                && distinct < lower.filled()
+                && !lower.hasValue()
+                && !lower.isRule()
+                && body.labels(lower) > 1
+                && upper.words().stream().allMatch(word -> Shapes.of(word) != Shape.NUMBER || isYear(word))
+                && new HashSet<>(names).size() == names.size();
+    }
+
+    /** Whether both rows have words above the numbers, as headings of two lines do. */
+    static boolean areWrapped(Row upper, Row lower, Body body) {
+        return !lower.hasValue()
+                && body.labels(lower) > 0
+                && body.labels(upper) > 0
+                && !areUnits(lower, body)
+                && !lower.isRule()
+                && !lower.texts().equals(upper.texts());
+    }
+
+    /** Whether each of the words starts with a small letter, as its heading does and the cell of a row does not. */
+    static boolean areSpelledAs(Row words, Row names, Row row) {
+        return words.filled() == names.filled()
+                && IntStream.range(0, words.reach())
+                        .allMatch(cell ->
+                                startsSmall(words, cell) && startsSmall(names, cell) && !startsSmall(row, cell));
+    }
+
+    private static boolean startsSmall(Row row, int cell) {
+        return !row.text(cell).isEmpty() && Character.isLowerCase(row.text(cell).charAt(0));
+    }
+
+    private static boolean isYear(String word) {
+        return word.length() == 4 && word.matches("(19|20)\\d\\d");
+    }
+
     /** 1 if the text is unlike the others in its column, -1 if it is one of them, 0 if that cannot be told. */
     static int vote(String text, int column, List<Row> below) {
         List<String> others = below.stream()
@@ -91,9 +134,7 @@ public final class Headings {
     /** Headings such as 2024, 2025, 2026. */
     static boolean isSeries(Row row) {
         List<String> words = row.words();
-        List<String> years = words.stream()
-                .filter(word -> word.length() == 4 && word.matches("(19|20)\\d\\d"))
-                .toList();
+        List<String> years = words.stream().filter(Headings::isYear).toList();
         long moments = row.count(Shape.MOMENT);
         long numbers = row.count(Shape.NUMBER);
         return (years.size() > 1 && years.size() == numbers && new HashSet<>(years).size() == years.size())

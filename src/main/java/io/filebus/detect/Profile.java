@@ -226,7 +226,9 @@ final class Profile {
             notes.doubt(doubt);
             return column.type() == null ? column.withType(ColumnType.DECIMAL) : column;
         }
-        Column marked = mark == null || mark.equals(fileMark) || decimalMark.isStated() ? column : column.withDecimalSeparator(mark);
+        Column marked = mark == null || mark.equals(fileMark) || decimalMark.isStated()
+                ? column
+                : column.withDecimalSeparator(mark);
         if (column.type() != null) {
             return marked;
         }

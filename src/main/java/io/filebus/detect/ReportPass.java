@@ -100,10 +100,11 @@ final class ReportPass implements Closeable {
         }
         var record = new Held(position, cells, reader instanceof FixedRecords fixed ? fixed.line() : null, afterBlank);
         afterBlank = false;
-        if (position == headerRow || (position > headerRow && headerRow > 0 && !rules.hasHeader())) {
-            rules.header(line(record));
+        if (position == headerRow
+                || (position > headerRow && headerRow > 0 && !rules.top().hasHeader())) {
+            rules.top().header(line(record));
         } else if (position <= headerRow + format.rowsUnderHeaderRow()) {
-            rules.above(line(record));
+            rules.top().above(line(record));
         } else if (requireNonNullElse(format.footerRows(), 0) == 0) {
             take(record);
         } else {
@@ -216,12 +217,6 @@ final class ReportPass implements Closeable {
                 leftOut.doubt(first, doubt(first, 0));
             } else {
                 leftOut.add(first, role, false);
-            }
-        }
-        for (Held held : Boolean.TRUE.equals(format.allRows()) ? List.<Held>of() : tail) {
-            ReportLine line = line(held);
-            if (rules.showsSubtotals(line)) {
-                leftOut.doubt(doubt(line, 0));
             }
         }
         ReportLine last = rules.last();

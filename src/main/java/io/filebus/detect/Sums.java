@@ -1,12 +1,12 @@
 package io.filebus.detect;
 
-import java.util.stream.Stream;
 import io.filebus.bus.WideDigits;
 import io.filebus.format.Cells;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /** The sums of a table's columns so far. They do not depend on a layout: each is kept for both decimal marks. */

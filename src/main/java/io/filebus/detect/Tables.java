@@ -1,6 +1,5 @@
 package io.filebus.detect;
 
-import java.util.function.BiPredicate;
 import io.filebus.bus.RefusedException;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +94,8 @@ final class Tables {
 
     /** Whether a record follows a row and has a value where that has one, as nearly all do. */
     private boolean isPlainRow(Cells cells) {
-        int value = lastRow == null || apart || candidate != null || !titles.isEmpty() ? -1 : lastRow.first(Shape.NUMBER);
+        int value =
+                lastRow == null || apart || candidate != null || !titles.isEmpty() ? -1 : lastRow.first(Shape.NUMBER);
         return value >= 0 && value < cells.size() && cells.filled() > 1 && Shapes.of(cells.text(value)) == Shape.NUMBER;
     }
 
@@ -156,14 +157,18 @@ final class Tables {
             boolean otherWidth = next != null && next.reach() == row.reach() && row.reach() != names.reach();
             boolean unproved = !shares && start.titles().isEmpty() && row.reach() == names.reach();
             // Left in the table, it is a bad row or the file is refused.
-            return spans && (heads || shares || otherWidth) && !(unproved && isSpelledAsRow(row, last, names));
+            return spans
+                    && (heads || shares || otherWidth || Headings.areSpelledAs(row, names, last))
+                    && !(unproved && isSpelledAsRow(row, last, names));
         }
         return spans && heads && (shares || row.reach() > Math.max(names.reach(), last.reach()));
     }
 
     /** Whether its words have the capitals and digits of the row's words, and not those of the headings. */
     private static boolean isSpelledAsRow(Row words, Row row, Row names) {
-        int[] texts = IntStream.range(0, row.size()).filter(cell -> row.shape(cell) == Shape.TEXT).toArray();
+        int[] texts = IntStream.range(0, row.size())
+                .filter(cell -> row.shape(cell) == Shape.TEXT)
+                .toArray();
         BiPredicate<Row, Row> alike = (one, other) ->
                 IntStream.of(texts).allMatch(cell -> Shapes.mask(one.text(cell)).equals(Shapes.mask(other.text(cell))));
         return alike.test(words, row) && !alike.test(words, names);

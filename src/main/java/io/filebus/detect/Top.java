@@ -68,6 +68,11 @@ final class Top {
             index = likeliest();
             evidence = given.header() != null ? "it is the first row as wide as the data" : headerEvidence(index);
         }
+        int upper = index > 0 && isUpperHalf(index - 1) ? index - 1 : index;
+        if (isUpperHalf(upper)) {
+            index = upper;
+            evidence = "with the line under it, it gives each column a name of its own";
+        }
         if (evidence == null) {
             notes.add("There is no header: line " + rows.get(index).line() + " is like the lines below it.");
             return withoutHeader();
@@ -163,7 +168,7 @@ final class Top {
     }
 
     private boolean isLabels(Row row) {
-        return body.isWide(row) && !row.isRule() && body.labels(row) > body.values(row);
+        return body.isWide(row) && !row.isRule() && body.labels(row) > body.values(row) && !isOpeningRecord(row);
     }
 
     private boolean isFull(Row row) {
@@ -187,11 +192,15 @@ final class Top {
                 || (row.size() < body.size() && index + 1 < rows.size() && followsBlank(index + 1));
     }
 
-    /** Such as "HDR,20260314", if it is the only one and has fewer fields than a row. */
+    /** Such as "HDR,20260314", if it is the only one. A lone H may be data, unless the rows are longer or all start with D. */
     private boolean isOpeningRecord(Row row) {
+        boolean typed = rows.size() > 2
+                && rows.get(1).text(0).equals("D")
+                && rows.get(2).text(0).matches("[DT]");
         return row.position() == 1
-                && row.size() < body.size()
                 && Remarks.isOpeningRecord(row.text(0))
+                && (row.size() < body.size()
+                        || (row.hasValue() && (typed || row.text(0).length() > 1)))
                 && rows.stream().skip(1).noneMatch(other -> other.text(0).equals(row.text(0)));
     }
 
@@ -304,20 +313,37 @@ final class Top {
         return new Row(upper.position(), upper.line(), Headings.joined(upper.texts(), lower.texts()));
     }
 
-    /** Not where the layout has names that only the upper half gives. */
     private boolean hasLowerHalf(int index) {
-        if (given.skipRows() != null || index + 2 >= rows.size()) {
+        if (!mayJoin(index)) {
             return false;
         }
         Row upper = rows.get(index);
         Row lower = rows.get(index + 1);
         boolean found = Headings.isLowerHalf(lower, upper, body)
-                && IntStream.of(Names.positions(expected, joined(upper, lower).texts()))
-                        .allMatch(cell -> cell >= 0);
+                || Headings.needEachOther(upper, lower, body)
+                || (Headings.areWrapped(upper, lower, body)
+                        && rows.get(index + 2).isRule());
         if (found) {
             notes.warn(lower.shown() + " is the lower half of the header.");
         }
         return found;
+    }
+
+    private boolean isUpperHalf(int index) {
+        return !Objects.equals(given.headerRows(), 1)
+                && mayJoin(index)
+                && Headings.needEachOther(rows.get(index), rows.get(index + 1), body);
+    }
+
+    /** Not where the layout has names that only one half gives. */
+    private boolean mayJoin(int index) {
+        return given.skipRows() == null
+                && index + 2 < rows.size()
+                && rows.get(index + 1).position() == rows.get(index).position() + 1
+                && IntStream.of(Names.positions(
+                                expected,
+                                joined(rows.get(index), rows.get(index + 1)).texts()))
+                        .allMatch(cell -> cell >= 0);
     }
 
     private @Nullable String underHeader(int index, long headerEnd) {

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +28,14 @@ record TotalLabel(Kind kind, String rest) {
         STARS
     }
 
-    private static final Set<String> TOTALS = words("total totals subtotal subtotals grandtotal totale totali subtotale"
-            + " totaal subtotaal eindtotaal totalt totaux totais totales sum summe summen zwischensumme gesamtsumme"
-            + " totalsumme gesamtbetrag totalsumma totalsum delsum totalbelopp totaalbedrag totalul részösszeg összeg välisumma"
-            + " yekun tổng รวม المجموع الإجمالي مجموع कुल підсумок подытог укупно вкупно"
-            + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
-            + " ogółem łącznie podsuma celkem součet mezisoučet spolu összesen ukupno skupaj toplam yhteensä ialt kokku"
-            + " kopā viso jumlah σύνολο итого итог всего разом всього усього общо 合計 合计 小計 小计 总计 總計 総計 集計 汇总 匯總 합계 소계 총계 요약");
+    private static final Set<String> TOTALS = words(
+            "total totals subtotal subtotals grandtotal totale totali subtotale"
+                    + " totaal subtotaal eindtotaal totalt totaux totais totales sum summe summen zwischensumme gesamtsumme"
+                    + " totalsumme gesamtbetrag totalsumma totalsum delsum totalbelopp totaalbedrag totalul részösszeg összeg välisumma"
+                    + " yekun tổng รวม المجموع الإجمالي مجموع कुल підсумок подытог укупно вкупно"
+                    + " endsumme gesamt insgesamt ergebnis gesamtergebnis teilergebnis summa delsumma suma somme soma razem"
+                    + " ogółem łącznie podsuma celkem součet mezisoučet spolu összesen ukupno skupaj toplam yhteensä ialt kokku"
+                    + " kopā viso jumlah σύνολο итого итог всего разом всього усього общо 計 合計 合计 小計 小计 总计 總計 総計 集計 汇总 匯總 합계 소계 총계 요약");
     private static final Set<String> BALANCES = words(
             "balance saldo solde kontostand tagessaldo übertrag forward zůstatek zostatok egyenleg bakiye остаток сальдо залишок");
     private static final Set<String> OPENINGS = words(

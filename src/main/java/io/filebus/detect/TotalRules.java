@@ -1,11 +1,12 @@
 package io.filebus.detect;
 
-import java.util.stream.Stream;
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.detect.Sums.Mark;
 import io.filebus.detect.Sums.Match;
 import io.filebus.format.Cells;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells totals and balances from rows. A label alone proves nothing, and neither does a number that is a sum. */
@@ -121,6 +122,23 @@ final class TotalRules {
         return total && sums.ofAll(line.cells()).sums() > 0 ? LineRole.TOTAL : LineRole.DOUBT;
     }
 
+    /** Whether the rows are an opening and a closing balance of one amount, as in a statement without movements. */
+    static boolean areEqualBalances(List<Row> rows) {
+        return rows.size() == 2
+                && rows.stream().allMatch(row -> row.has(Shape.MOMENT) && row.count(Shape.NUMBER) == 1)
+                && rows.stream()
+                                .map(row -> row.text(row.first(Shape.NUMBER)))
+                                .distinct()
+                                .count()
+                        == 1
+                && rows.stream()
+                                .map(row -> TotalLabel.of(row.text(labelCell(row))))
+                                .filter(label -> label != null && label.isOpeningOrClosing())
+                                .distinct()
+                                .count()
+                        == 2;
+    }
+
     private static int labelCell(Row row) {
         return IntStream.range(0, row.size())
                 .filter(at -> row.shape(at) == Shape.TEXT && TotalLabel.of(row.text(at)) != null)
@@ -222,7 +240,8 @@ final class TotalRules {
         if (it.match().sums() > 0 && (group || it.match().rows() > 1 || it.misplaced())) {
             // "Colgate Total" may follow "Colgate", and have the same quantity.
             boolean ofGroup = group && (it.match().rows() > 1 || it.unlike() || hadTotals);
-            boolean striking = it.match().sums() > 1 && it.match().rows() > 1 && it.match().digits() >= MANY_DIGITS;
+            boolean striking =
+                    it.match().sums() > 1 && it.match().rows() > 1 && it.match().digits() >= MANY_DIGITS;
             boolean sure = !it.ownWords()
                     && (ofGroup || emptier || striking || it.label().namesMeasure() || before == LineRole.RULE);
             return sure || it.misplaced() ? LineRole.TOTAL : LineRole.DOUBT;
@@ -240,7 +259,7 @@ final class TotalRules {
         Row row = it.line().row();
         boolean emptier = row.filled() < usual.body.filled();
         boolean edge = closing || sums.rows() == 0;
-        if (it.misplaced()) {
+        if (it.misplaced() || usual.onlyBalances) {
             return LineRole.BALANCE;
         }
         boolean bare = it.label().kind() == TotalLabel.Kind.BALANCE;
@@ -274,7 +293,8 @@ final class TotalRules {
 
     /** An asterisk is also a wildcard, or stands for a figure that is not given. */
     private LineRole starred(Labelled it) {
-        boolean emptier = it.line().row().filled() < usual.body.filled();
+        boolean emptier = it.line().row().filled() < usual.body.filled()
+                || usual.missingKeys(it.line().cells()) > 0;
         if (it.match().sums() == 0
                 || it.ownWords()
                 || !it.line().row().words().getFirst().startsWith("*")) {

@@ -31,7 +31,17 @@ final class UsualRow {
     /** Whether each of the first records looks like totals or a comment, which is then no sign of anything. */
     final boolean allLabelled;
 
+    /** Whether the records are the balances of a statement without movements. */
+    final boolean onlyBalances;
+
+    /** Whether the file opens with a record such as "HDR,20260314", so that one with T for its type ends it. */
+    final boolean hasOpeningRecord;
+
     private final FormatType type;
+
+    /** Whether the table has only words, and its headings start with a small letter but its rows do not. */
+    private final boolean hasSmallHeadings;
+
     private final int size;
     private final int counter;
     private final String firstHeading;
@@ -72,6 +82,9 @@ final class UsualRow {
         this.body = Body.of(plain.isEmpty() ? all : plain);
         this.type = type;
         this.allLabelled = plain.isEmpty();
+        this.onlyBalances = TotalRules.areEqualBalances(all);
+        this.hasOpeningRecord =
+                !titles.isEmpty() && Remarks.isOpeningRecord(titles.getFirst().text(0));
         this.size = Math.max(body.size(), header == null ? 0 : header.filled());
         this.firstHeading = header == null || header.filled() < 2 ? "" : header.text(0);
         plain.removeIf(row -> !body.isWide(row) && !body.hasValue(row));
@@ -94,6 +107,10 @@ final class UsualRow {
         }
         this.valued = first(values, size);
         this.worded = first(wordedValues, size);
+        this.hasSmallHeadings = valued.length == 0
+                && !firstHeading.isEmpty()
+                && Character.isLowerCase(firstHeading.charAt(0))
+                && all.stream().filter(row -> row.text(0).matches("\\p{Ll}.*")).count() * 4 <= all.size();
         this.keys = first(names, MOST_KEYS);
         this.labelled = first(words, MOST_LABEL_COLUMNS + Math.min(firstUsed, 1));
         this.counter = ascends(plain, firstUsed) ? firstUsed : -1;
@@ -266,6 +283,7 @@ final class UsualRow {
                 && (worded.length == 0 || hasWordedValue(cells))
                 && (size < 2 ? end == 0 || cells.chars()[0] != '(' : cells.filled() > 1)
                 && !(end > 2 && cells.chars()[0] < 'A' && Shapes.isRule(cells.text(0)))
+                && !(end > 0 && hasSmallHeadings && Character.isLowerCase(cells.chars()[0]))
                 && !(end > 0 && end == firstHeading.length() && firstHeading.equalsIgnoreCase(cells.text(0)));
     }
 
@@ -280,15 +298,19 @@ final class UsualRow {
         return false;
     }
 
-    /** Whether the record starts with TRAILER, TRL or END. */
-    private static boolean isTrailer(Cells cells) {
+    /** Whether the record starts with TRAILER, TRL or END, or with T after an opening record. */
+    private boolean isTrailer(Cells cells) {
         int end = cells.end(0);
+        if (end == 1) {
+            return hasOpeningRecord && cells.chars()[0] == 'T';
+        }
         return (end == 7 || end == 3) && "TE".indexOf(cells.chars()[0]) >= 0 && Remarks.isRemark(cells.text(0));
     }
 
     private static boolean isValue(Cells cells, int column) {
         return column < cells.size()
-                && isValue(cells.chars(), cells.start(column), cells.end(column), cells.kind(column) == Cells.Kind.VALUE);
+                && isValue(
+                        cells.chars(), cells.start(column), cells.end(column), cells.kind(column) == Cells.Kind.VALUE);
     }
 
     /** Whether a digit comes before any letter, and no word follows it; {@code otherwise} for a text with neither. */

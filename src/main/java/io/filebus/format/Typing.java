@@ -42,7 +42,9 @@ public final class Typing {
     public Typing strict(boolean refusesZeros, boolean refusesCodes) {
         return new Typing(
                 type,
-                spelling.withRefusesZeros(refusesZeros).withRefusesCodes(refusesCodes).withRoundsDoubles(false));
+                spelling.withRefusesZeros(refusesZeros)
+                        .withRefusesCodes(refusesCodes)
+                        .withRoundsDoubles(false));
     }
 
     /** Sets the row to the cell's value; false if the cell holds no value of the column's type. */

@@ -45,7 +45,8 @@ final class RowMaker {
      *
      * @param strict reads what {@code typing} does, but for the texts that {@code check} must see
      */
-    private record Slot(Column column, int index, int cell, Typing typing, Typing strict, Rules rules, ValueCheck check) {
+    private record Slot(
+            Column column, int index, int cell, Typing typing, Typing strict, Rules rules, ValueCheck check) {
         boolean isUnique() {
             return Boolean.TRUE.equals(column.unique());
         }

@@ -1,8 +1,7 @@
 package io.filebus.read;
 
-import io.filebus.detect.Detection;
 import io.filebus.bus.ColumnType;
-import io.filebus.format.Sentences;
+import io.filebus.detect.Detection;
 import io.filebus.format.Source;
 import io.filebus.layout.Column;
 import io.filebus.layout.Layout;

@@ -39,8 +39,21 @@ class RandomSpellingsTest {
             "# ¤ Haben|# ¤ Soll");
 
     /** Texts with two numbers in them, which are no amounts. */
-    private static final List<String> CODES = List.of("0%d%d", "%dE%d", "172.116.%d.%d", "+4930%d%d", "%d.%d.1",
-            "%d.%d dB", "%d.%d DB", "%d.%d mA", "%d.%d KGS", "%d.%d S", "TOP%d.%d", "CR%d%d", "AMD%d.%d");
+    private static final List<String> CODES = List.of(
+            "0%d%d",
+            "%dE%d",
+            "172.116.%d.%d",
+            "+4930%d%d",
+            "%d.%d.1",
+            "%d.%d dB",
+            "%d.%d DB",
+            "%d.%d mA",
+            "%d.%d KGS",
+            "%d.%d S",
+            "TOP%d.%d",
+            "CR%d%d",
+            "C%d.%d",
+            "AMD%d.%d");
 
     private static final List<String> CURRENCIES = List.of("$", "€", "£", "EUR", "USD", "CHF", "zł", "R$", "kr.");
     private static final List<String> MARKS = List.of(",.", ".,", " ,", "'.", "\u00a0,");

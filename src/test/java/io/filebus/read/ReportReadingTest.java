@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A line is left out only on proof, and none that is no data ends as a row. In the tables, a slash ends a line. */
 class ReportReadingTest {
-    private static final int SEEDS = 120;
+    private static final int SEEDS = Integer.getInteger("filebus.seeds", 120);
 
     private static Read read(String lines, String layout) throws IOException {
         return Read.of(lines.replace('/', '\n') + "\n", layout);
@@ -85,6 +85,15 @@ class ReportReadingTest {
         `# a/# b, c/# d e f/#/# g/sku,qty/#4711,1/# by hand, twice/B,2/# end`          => `#4711|1 B|2` => 1 8 10
         sku,qty/A,1/-----,---/B,2//2 rows selected.                                    => A|1 B|2 => 3 6
         name,city/Ann,Oslo/Bo,Rome//Staff/All rights are with the firm                 => Ann|Oslo Bo|Rome => 5 6
+        ;site;part;qty/;10;A;15/;10;B;206/*;10;;221/;20;C;4/;20;D;5/*;20;;9/**;;;230   => 10|A|15 10|B|206 20|C|4 20|D|5 => 4 7 8
+        HDR,20260314,ACME/D,a,1/D,b,2/D,c,4/TRL,3,7                                    => D|a|1 D|b|2 D|c|4 => 1 5
+        H,ORDERS,20260314/D,a,1/D,b,2/D,c,4/T,3,7                                      => D|a|1 D|b|2 D|c|4 => 1 5
+        day,t,due,rest/2026-03-02,a,5,15/2026-03-02,Saldo do dia,,15/2026-03-03,b,6,21/2026-03-04,c,1,22 => 2026-03-02|a|5|15 2026-03-03|b|6|21 2026-03-04|c|1|22 => 3
+        zone,t,qty/N,a,1/,b,2/N Total,,3/S,c,4/,d,5/S Total,,9/Grand Total,,12         => N|a|1 |b|2 S|c|4 |d|5 => 4 7 8
+        支店,品,数/東京,a,5/東京,b,6/東京 計,,11/大阪,c,7/大阪,d,2/大阪 計,,9            => 東京|a|5 東京|b|6 大阪|c|7 大阪|d|2 => 4 7
+        t,qty,due/a,2,10.00/b,4,20.00/c,9,60.00/Average,5,30.00                        => a|2|10.00 b|4|20.00 c|9|60.00 => 5
+        t,qty/a,1/b,2/c,4/T O T A L,7                                                  => a|1 b|2 c|4 => 5
+        ┌────┬─────┐/│ id │ qty │/├────┼─────┤/│ 1  │ 5   │/│ 2  │ 6   │/└────┴─────┘  => 1|5 2|6 => 1 3 6
         id,t,qty/1,a,1/2,b,2/T,2,3                                                     => 1|a|1 2|b|2 => 4
         """)
     void whatIsProvedIsLeftOutAndAccountedFor(String lines, String rows, String leftOut) throws IOException {
@@ -124,6 +133,11 @@ class ReportReadingTest {
         id,t,by,due/7,a,x,15/8,b,y,26/9,Saldo,,494/10,c,z,8 => 9|Saldo||494
         t,by,qty/a,x,15/b,,26/Count,,4/c,z,8            => Count||4
         sku,qty,price/A,1,2.0/B,2,3.0/,3,9.5/D,4,1.0    => |3|9.5
+        item,size,qty/Pen,S,4/#2 pencil,,/Ink,L,5       => #2 pencil||
+        no,name,due/1000,Cash,15/3000,Opening balance,40/4000,Sales,7 => 3000|Opening balance|40
+        day,t,due/2026-03-01,Opening balance,86/2026-03-31,Closing balance,91 => 2026-03-31|Closing balance|91
+        name,city/Ann,Oslo/Bo,Rome/Cy,Bern/van Dyke,Bonn => van Dyke|Bonn
+        sku,net,tax,fee/Bolt,TBD,TBD,open/A,1,2,3/B,3,4,4 => Bolt|TBD|TBD|open
         name,zip,house/Ann,4150,12/Bo,7020,3/Cy,K1A,B2/Di,5003,8 => Cy|K1A|B2
         """)
     void anOddFirstOrLastRowIsData(String lines, String row) throws IOException {
@@ -161,6 +175,11 @@ class ReportReadingTest {
         day,t,due/2026-03-14,a,1/2026-03-15,b,2//,Credit limit,500 => 5 => footerRows => 1   => 2
         ad,reach,cost/,190,57.25/a,120,45.20/b,80,12.05          => 2 => skipRows   => 1    => 2
         t,qty,due/Fruit,,/a,3,1/b,4,2/Nuts,,/c,1,9/d,2,3        => 5 => skipPattern => `^[A-Z]` => 4
+        zone,qty,due/N,3,12.50/N,4,30.25/N,7,42.75/S,1,1.10/S,2,2.20/S,3,3.30/Total,10,46.05 => 8 => allRows => true => 7
+        id;t/1;a/2;b/(5 rows)                                   => 4 => footerRows => 1    => 2
+        id;t/1;a/2;b/3;c/(2 rows)                               => 5 => footerRows => 1    => 3
+        id  text        qty/1   Hex bolt     10/    with nut/2   Washer       20/3   Pin          30 => 3 => allRows => true => 4
+        name,city/Ann,Oslo/Bo,Rome/Cy,Bern//code,meaning/A,Active => 6 => table    => `1`  => 3
         Cy Young/A,1/B,2                                        => 1 => skipRows   => 1    => 2
         """)
     void whatTheFileDoesNotSettleIsRefusedUntilTheSettingDoes(
@@ -193,6 +212,7 @@ class ReportReadingTest {
         id | name | due/---+------+----/(0 rows)     => id name due
         Orders report//id,name,due/No data found     => id name due
         id,name,due/Total,,0                         => id name due
+        day,t,due/2026-03-01,Opening balance,86/2026-03-31,Closing balance,86 => day t due
         """)
     void aReportWithoutRowsHasNone(String lines, String names) throws IOException {
         Read read = read(lines, "{}");
@@ -231,6 +251,22 @@ class ReportReadingTest {
         assertThat(read.cleanRows()).containsExactly("1|Oslo|N|5", "2|Rome|I|7");
         ReadSettings next = Read.settings("{}").withLearned(read.reading().learned());
         assertThat(Read.of(book, next).cleanRows()).isEqualTo(read.rows());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+        ,2025,2025,2026,2026/Zone,In,Out,In,Out/N,1,2,3,4/S,5,6,7,8     => Zone,2025 In,2025 Out,2026 In,2026 Out
+        ,Q1,,Q2,/Zone,In,Out,In,Out/N,1,2,3,4/S,5,6,7,8                 => Zone,Q1 In,Q1 Out,Q2 In,Q2 Out
+        Zone,Q1,Q1,Q2,Q2/,In,Out,In,Out/N,1,2,3,4/S,5,6,7,8             => Zone,Q1 In,Q1 Out,Q2 In,Q2 Out
+        Shop;Old;Old;New;New/name;In;Out;In;Out/N;1;2;3;4/S;5;6;7;8     => Shop name,Old In,Old Out,New In,New Out
+        Shop  Old  New  All  Net/name  buy  own  due  pay/----  ---  ---  ---  ---/N       1    2    3    4/S       5    6    7    8 => Shop name,Old buy,New own,All due,Net pay
+        """)
+    void namesThatNeedBothRowsAreJoinedEachDay(String lines, String names) throws IOException {
+        Read read = read(lines, "{}");
+        assertThat(read.names()).containsExactly(names.split(","));
+        assertThat(read.cleanRows()).containsExactly("N|1|2|3|4", "S|5|6|7|8");
+        ReadSettings next = Read.settings("{}").withLearned(read.reading().learned());
+        assertThat(Read.of(lines.replace('/', '\n'), next).cleanRows()).isEqualTo(read.rows());
     }
 
     @Test

@@ -91,7 +91,8 @@ class SeveralTablesTest {
     void aRowWithAWordForItsNumberDoesNotEndTheTable() throws IOException {
         String text = "name,city,qty\nAnn,Oslo,1\nBob,Rome,2\n\nCy,Bern,pending\nDi,Paris,4\n";
         assertThatThrownBy(() -> Read.of(text, choosing("1"))).hasMessageContaining("Line 5");
-        assertThat(Read.of(text.replace("Cy,Bern,pending", "firm,town,staff"), choosing("1")).cleanRows())
+        assertThat(Read.of(text.replace("Cy,Bern,pending", "firm,town,staff"), choosing("1"))
+                        .cleanRows())
                 .containsExactly("Ann|Oslo|1", "Bob|Rome|2");
     }
 }
