@@ -79,6 +79,8 @@ class ReportReadingTest {
         HDR;20260314/D;a;1/D;b;2/D;c;4/TRL;3                                           => D|a|1 D|b|2 D|c|4 => 1 5
         t,qty,due/a,1,5/b,2,7/Anzahl Sätze: 2,,                                        => a|1|5 b|2|7 => 4
         t,qty,due/a,1,5/b,4,7/Number of records,2,                                     => a|1|5 b|4|7 => 4
+        t,qty,due/a,1,5/b,2,7/Fin du rapport,,                                         => a|1|5 b|2|7 => 4
+        t;qty/a;1/b;2/Ende der Liste                                                   => a|1 b|2 => 4
         t,qty,due/a,1,5/b,2,7/Erstellt am 14.03.2026,,                                 => a|1|5 b|2|7 => 4
         K-17;Anna;01.03.2026;2;15 EUR//day;t;due/14.03.2026;a;5/15.03.2026;b;7         => 2026-03-14|a|5 2026-03-15|b|7 => 1
         Stock,,Page 1/id,t,qty/1,a,5/2,b,6/Stock,,Page 2/id,t,qty/3,c,7                => 1|a|5 2|b|6 3|c|7 => 1 5 6
