@@ -6,9 +6,7 @@ import io.filebus.detect.Sheets;
 import io.filebus.detect.Structure;
 import io.filebus.format.Source;
 import io.filebus.format.workbook.Workbook;
-import io.filebus.layout.Column;
 import io.filebus.layout.Format;
-import io.filebus.layout.FormatBuilder;
 import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.layout.Trait;
@@ -17,8 +15,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +41,13 @@ public record Finding(
     /** Of an archive, its first entry. */
     static Finding of(Path file, Layout given, @Nullable String encodingHint) throws IOException {
         Source source = Readings.sources(file, given).getFirst();
-        Detection found = marked(Detector.detect(source, given, encodingHint), given);
+        Detection found = Detector.detect(source, given, encodingHint).marked(given);
         Format format = found.format();
-
+        Format lasting =
+                format.lasting().withFooterRows(Layouts.format(given).stated().footerRows());
         return new Finding(
                 found,
-                new Layout(lasting(found, Layouts.format(given)), found.columns()),
+                new Layout(lasting, found.columns()),
                 format.lacksEncoding() ? List.of() : lines(source, format),
                 format.has(Trait.SHEETS)
                         ? Sheets.of(source, format).stream()
@@ -60,44 +57,10 @@ public record Finding(
                 format.has(Trait.NODES) ? Structure.ofSample(source, format) : null);
     }
 
-    /** A number type that is saved as it was found must not pass for a person's choice, or later codes would lose their zeros. */
-    private static Detection marked(Detection found, Layout given) {
-        Set<String> typed = Layouts.columns(given).stream()
-                .filter(column -> column.type() != null)
-                .map(Column::name)
-                .collect(Collectors.toSet());
-        boolean whole = found.format().has(Trait.ONE_VALUE);
-        return found.withColumns(found.columns().stream()
-                .map(column -> !whole
-                                && column.origin() == null
-                                && Layouts.type(column).isNumber()
-                                && !typed.contains(column.name())
-                        ? column.withDetected(true)
-                        : column)
-                .toList());
-    }
-
     /** The same with another encoding to save, or none. */
     Finding withLastingEncoding(@Nullable String encoding) {
-        var layout = new Layout(Layouts.format(lasting).withEncoding(encoding), lasting.columns());
+        var layout = new Layout(Layouts.format(lasting).withEncoding(encoding).lasting(), lasting.columns());
         return new Finding(detection, layout, lines, sheets, structure);
-    }
-
-    /**
-     * Title and footer rows come and go, a sample may leave its encoding open, and headings find their sheet, so those are saved
-     * only where a person stated them.
-     */
-    private static Format lasting(Detection found, Format stated) {
-        return FormatBuilder.builder(found.format())
-                .encoding(found.lastingEncoding() == null ? stated.encoding() : found.lastingEncoding())
-                .sheet(
-                        found.format().hasHeader()
-                                ? stated.sheet()
-                                : found.format().sheet())
-                .headerRow(stated.headerRow())
-                .skipRows(stated.skipRows())
-                .footerRows(stated.footerRows())
-                .build();
     }
 
     private static List<String> lines(Source source, Format format) throws IOException {

@@ -117,7 +117,9 @@ final class Generator {
                         .type(type)
                         .encoding(format.encoding())
                         .limits(format.limits())
-                        .build(),
+                        .detected(format.detected())
+                        .build()
+                        .lasting(),
                 null);
     }
 
@@ -145,6 +147,7 @@ final class Generator {
                 .skipPattern(null)
                 .allRows(null)
                 .table(null)
+                .detected(null)
                 .build();
         return new Transformer(
                 plan.names().transformer(), plan.names().input(), envelope().content(), record, columns, kept);

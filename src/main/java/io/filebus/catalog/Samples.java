@@ -45,7 +45,7 @@ public class Samples {
     public Finding detect(Sample sample, Layout given) throws IOException {
         Finding found = with(sample, given, (file, hint) -> Finding.of(file, given, hint));
         return sample instanceof Sample.Pasted
-                ? found.withLastingEncoding(Layouts.format(given).encoding())
+                ? found.withLastingEncoding(Layouts.format(given).lasting().encoding())
                 : found;
     }
 

@@ -46,7 +46,8 @@ final class DetectCommand implements Callable<Integer> {
     private static Object line(String file) {
         try {
             List<Source> sources = Readings.sources(Path.of(file), Layout.UNKNOWN);
-            Detection found = Detector.detect(sources.getFirst(), Layout.UNKNOWN, null);
+            Detection found =
+                    Detector.detect(sources.getFirst(), Layout.UNKNOWN, null).marked(Layout.UNKNOWN);
             List<String> notes = new ArrayList<>(found.notes());
             if (sources.size() > 1) {
                 notes.addFirst(

@@ -1,11 +1,17 @@
 package io.filebus.detect;
 
+import io.filebus.bus.ColumnType;
 import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
+import io.filebus.layout.DetectedKeys;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +36,31 @@ public record Detection(
         return asciiOnly || encodingInDoubt ? null : format.encoding();
     }
 
-    public Detection withColumns(List<Column> others) {
-        return new Detection(format, others, emission, notes, warnings, asciiOnly, encodingInDoubt);
+    /** For a person to keep: what was not given is marked, so that it does not pass for their choice in later files. */
+    public Detection marked(Layout given) {
+        Set<String> typed = Layouts.columns(given).stream()
+                .filter(column -> column.type() != null)
+                .map(Column::name)
+                .collect(Collectors.toSet());
+        return new Detection(
+                DetectedKeys.mark(format, Layouts.format(given).stated(), asciiOnly || encodingInDoubt),
+                columns.stream()
+                        .map(column -> typed.contains(column.name()) || !mayMisread(column)
+                                ? column
+                                : column.withDetected(true))
+                        .toList(),
+                emission,
+                notes,
+                warnings,
+                asciiOnly,
+                encodingInDoubt);
+    }
+
+    /** Text loses nothing, but in a workbook, which cuts long numbers. Unmarked, it takes another type by one edit. */
+    private boolean mayMisread(Column column) {
+        return column.origin() == null
+                && !format.has(Trait.ONE_VALUE)
+                && (Layouts.type(column) != ColumnType.STRING || format.has(Trait.SHEETS));
     }
 
     public Layout layout() {

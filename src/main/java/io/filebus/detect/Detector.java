@@ -25,8 +25,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes a layout from a file's content. Every key that is given is kept, but for an encoding that XML itself
- * declares. The answer depends on nothing but the bytes, the layout and the hint, so never on the file's name.
+ * Completes a layout from a file's content. Every {@link Format#lasting lasting} key is kept, but for an encoding that XML
+ * itself declares. The answer depends on nothing but the bytes, the layout and the hint, so never on the file's name.
  */
 public final class Detector {
     /** How far a sample goes for a byte beyond ASCII. */
@@ -51,7 +51,7 @@ public final class Detector {
         this.sample = Sample.of(source);
         this.given = requireNonNullElse(layout.columns(), List.of());
         this.reach = reach;
-        this.format = requireNonNullElse(layout.format(), Format.UNKNOWN);
+        this.format = requireNonNullElse(layout.format(), Format.UNKNOWN).lasting();
         this.typeIsDetected = format.type() == null;
     }
 
@@ -256,7 +256,7 @@ public final class Detector {
         }
         if (!given.isEmpty()) {
             given = given.stream().allMatch(column -> column.width() == null) ? placed() : given;
-            return grid(given, UnaryOperator.identity());
+            return grid(given, titlesWhole());
         }
         FixedLines lines = FixedLines.of(source, format, reach, notes);
         if (lines.areOneField() && typeIsDetected) {
@@ -265,6 +265,18 @@ public final class Detector {
         }
         format = lines.format().withSpaced(requireNonNullElse(format.spaced(), true));
         return lines.aligned(grid(lines.columns(), lines::view));
+    }
+
+    /** Where blanks part the given columns, a line that stands outside the table is one text, unless it has a heading. */
+    private UnaryOperator<Row> titlesWhole() throws IOException {
+        if (!Boolean.TRUE.equals(format.spaced())
+                || format.headerRow() != null
+                || Boolean.FALSE.equals(format.lineFeeds())) {
+            return UnaryOperator.identity();
+        }
+        FixedLines lines = FixedLines.of(source, format, Reach.SAMPLE, new Notes());
+        List<String> headings = given.stream().map(Names::key).toList();
+        return row -> row.texts().stream().map(Names::key).anyMatch(headings::contains) ? row : lines.view(row);
     }
 
     /** The given columns where the file has them: under their names in the header, or else in order. */

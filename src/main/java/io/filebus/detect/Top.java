@@ -217,7 +217,7 @@ final class Top {
                 .toList();
         int labels = body.labels(row);
         int values = body.values(row);
-        if (given.has(Trait.WIDTHS) && !expected.isEmpty()) {
+        if (hasGivenWidths()) {
             return labels > 1 && values == 0 ? "it has words above columns of numbers or dates" : null;
         }
         if (labels > 0 && labels >= values) {
@@ -379,7 +379,7 @@ final class Top {
     /** With no header to vouch for it, only a line that cannot be a record is a title. */
     private Found withoutHeader() {
         Integer stated = given.skipRows();
-        if (stated != null || rows.isEmpty() || (given.has(Trait.WIDTHS) && !expected.isEmpty())) {
+        if (stated != null || rows.isEmpty() || (hasGivenWidths() && !Boolean.TRUE.equals(given.spaced()))) {
             return new Found(null, 0, stated == null ? 0 : stated);
         }
         int first = 0;
@@ -396,6 +396,10 @@ final class Top {
         return new Found(null, 0, (int) rows.get(first).position() - 1);
     }
 
+    private boolean hasGivenWidths() {
+        return given.has(Trait.WIDTHS) && !expected.isEmpty();
+    }
+
     private boolean cannotBeData(Row row) {
         boolean sentence = row.words().getFirst().contains(" ");
         return row.isRule()
@@ -407,7 +411,7 @@ final class Top {
         Row row = rows.get(index);
         return row.isRule()
                 || isOpeningRecord(row)
-                || body.labels(row) > 0
+                || (body.labels(row) > 0 && !hasGivenWidths())
                 || Remarks.isTitle(String.join(" ", row.words()))
                 || IntStream.rangeClosed(index + 1, firstData)
                         .anyMatch(

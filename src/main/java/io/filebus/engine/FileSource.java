@@ -75,8 +75,8 @@ record FileSource(
                 .mapToInt(check -> Objects.requireNonNullElse(check.footerRow(), 1))
                 .max()
                 .orElse(0);
-        boolean implied = footerRows > 0 && format.footerRows() == null && format.recordTypes() == null;
-        return implied ? new Layout(format.withFooterRows(footerRows), input.columns()) : input.layout();
+        Format footed = format.lasting().withFooterRows(Objects.requireNonNullElse(format.footerRows(), footerRows));
+        return footerRows > 0 && format.recordTypes() == null ? new Layout(footed, input.columns()) : input.layout();
     }
 
     @Override

@@ -40,11 +40,22 @@ public record Format(
         @Nullable String lineEnd,
         @Nullable Boolean guardFormulas,
         @Nullable String rowPath,
-        @Nullable Limits limits)
+        @Nullable Limits limits,
+        @Nullable DetectedKeys detected)
         implements FormatBuilder.With {
 
     /** Leaves everything to detection. */
     public static final Format UNKNOWN = FormatBuilder.builder().build();
+
+    /** Only the keys that a person gave. */
+    public Format stated() {
+        return detected == null ? this : detected.stated(this);
+    }
+
+    /** What holds for later files too: without the detected titles, footer and sheet, or an encoding that was left open. */
+    public Format lasting() {
+        return detected == null ? this : detected.lasting(this);
+    }
 
     /** The encoding, or UTF-8 if there is none. */
     public Charset charset() {

@@ -117,11 +117,19 @@ final class LayoutCheck {
         }
         check(!"".equals(format.skipPattern()), "skipPattern", "is empty, and would leave out every row");
         between("headerRows", format.headerRows(), 1, MOST_HEADER_ROWS);
-        check(format.headerRows() == null || !Boolean.FALSE.equals(format.header()), "headerRows", "needs a header");
+        Format stated = format.stated();
+        check(stated.headerRows() == null || !Boolean.FALSE.equals(format.header()), "headerRows", "needs a header");
+        check(
+                !Boolean.TRUE.equals(format.allRows())
+                        || requireNonNullElse(format.footerRows(), 0) == 0
+                        || stated.footerRows() != null,
+                "footerRows",
+                "was only detected, and allRows finds no footer. Set it to 0 if the last lines are rows, or else remove"
+                        + " it from format.detected");
         between("headerRow", format.headerRow(), 1, Integer.MAX_VALUE);
         between("footerRows", format.footerRows(), 0, MOST_FOOTER_ROWS);
         check(
-                format.headerRow() == null || format.hasHeader(),
+                stated.headerRow() == null || format.hasHeader(),
                 "headerRow",
                 "needs a header; to skip rows in a file without one, use skipRows");
     }

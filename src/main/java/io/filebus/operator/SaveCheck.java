@@ -47,7 +47,7 @@ final class SaveCheck {
         FormatType type = requireNonNull(format.type());
         var layout = new Layout(format, output.columns());
         checkLayout(output, layout);
-        refuseIdle(output, "format.", format, type, key -> OutputKeys.ofFormat(key, format));
+        refuseIdle(output, "format.", format.stated(), type, key -> OutputKeys.ofFormat(key, format));
         if (format.sheet() != null && !XlsxWriter.isSheetName(format.sheet())) {
             findings.add(
                     output, "format.sheet", "expected a name of up to 31 characters, without any of \\ / ? * [ ] :");
@@ -61,13 +61,23 @@ final class SaveCheck {
             String field = "columns[" + at + "].";
             int known = Columns.names(bus).indexOf(column.name());
             Column typed = known < 0 ? column : column.withType(bus.get(known).type());
-            refuseIdle(output, field, column, type, key -> OutputKeys.ofColumn(key, type, typed));
+            refuseIdle(
+                    output,
+                    field,
+                    column,
+                    type,
+                    key -> OutputKeys.ofColumn(key, type, typed) || isDetected(key, column));
             String unread = unreadableNumber(format, typed);
             if (unread != null) {
                 findings.add(
                         output, field + "pattern", "writes " + unread + ", which would not be read as the same number");
             }
         }
+    }
+
+    /** Detection prints these keys for every format, and what it prints must be valid for an output. */
+    private static boolean isDetected(String key, Column column) {
+        return Boolean.TRUE.equals(column.detected()) && key.matches("detected|nullWords|decimalSeparator");
     }
 
     private static @Nullable String unreadableNumber(Format format, Column column) {

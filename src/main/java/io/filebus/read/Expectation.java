@@ -1,5 +1,6 @@
 package io.filebus.read;
 
+import io.filebus.bus.RefusedException;
 import io.filebus.layout.Column;
 import io.filebus.layout.ColumnBuilder;
 import io.filebus.layout.Format;
@@ -9,15 +10,25 @@ import io.filebus.layout.Layouts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a project expects of its next file: the layout it states, filled in with what it has learned. */
 final class Expectation {
+    /** The keys that settle a doubt only when they are stated. */
+    private static final Map<String, Function<Format, @Nullable Object>> SETTLING = Map.of(
+            "encoding", Format::encoding,
+            "headerRow", Format::headerRow,
+            "skipRows", Format::skipRows,
+            "footerRows", Format::footerRows,
+            "sheet", Format::sheet);
+
     private Expectation() {}
 
     /** What is stated wins. What was learned under another format or column type no longer counts. */
     static Layout of(Layout stated, @Nullable Layout learned) {
-        Format format = Layouts.format(stated);
+        Format format = Layouts.format(stated).lasting().withDetected(null);
         List<Column> columns = Layouts.fileColumns(stated);
         if (learned == null
                 || (format.type() != null
@@ -50,6 +61,21 @@ final class Expectation {
                         .map(column ->
                                 fill(ColumnBuilder.builder().name(column.name()).build(), column))
                         .toList());
+    }
+
+    /** A refusal may advise a value that the layout has already, but only as detected. It then says how to state it. */
+    static RefusedException advised(RefusedException refusal, Layout layout) {
+        Format format = Layouts.format(layout);
+        String message = String.valueOf(refusal.getMessage());
+        String advice = SETTLING.entrySet().stream()
+                .filter(key -> message.contains("format." + key.getKey())
+                        && key.getValue().apply(format) != null
+                        && key.getValue().apply(format.stated()) == null)
+                .map(key -> " The layout's " + key.getKey() + " was only detected; to state that same value, remove "
+                        + key.getKey() + " from format.detected.")
+                .sorted()
+                .collect(Collectors.joining());
+        return advice.isEmpty() ? refusal : new RefusedException(message + advice, refusal);
     }
 
     private static Format fill(Format format, Format from) {

@@ -43,12 +43,16 @@ final class FileReading implements Reading {
     private volatile double progress;
 
     FileReading(List<Source> entries, ReadSettings settings) throws IOException {
-        this.sources = withSheets(entries, settings, notes);
         this.settings = settings;
         this.corrections = new Corrections(settings.corrections());
-        this.fit = Widening.first(sources, settings);
-        this.later = settings.withLearned(withProvedEncoding(Expectation.lasting(fit.layout())));
-        this.entry = open(fit);
+        try {
+            this.sources = withSheets(entries, settings, notes);
+            this.fit = Widening.first(sources, settings);
+            this.later = settings.withLearned(withProvedEncoding(Expectation.lasting(fit.layout())));
+            this.entry = open(fit);
+        } catch (RefusedException e) {
+            throw Expectation.advised(e, settings.layout());
+        }
     }
 
     @Override
@@ -72,7 +76,7 @@ final class FileReading implements Reading {
             }
             return null;
         } catch (RefusedException e) {
-            throw named(sources.get(index), sources, e);
+            throw Expectation.advised(named(sources.get(index), sources, e), settings.layout());
         }
     }
 

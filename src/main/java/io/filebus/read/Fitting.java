@@ -33,6 +33,7 @@ final class Fitting {
 
     private final Source source;
     private final ReadSettings settings;
+    private final Format stated;
     private final Layout expected;
     private final @Nullable String misfit;
     private final List<String> notes = new ArrayList<>();
@@ -41,9 +42,10 @@ final class Fitting {
     Fitting(Source source, Layout expected, ReadSettings settings) throws IOException {
         this.source = source;
         this.settings = settings;
+        this.stated = Layouts.format(settings.layout()).stated();
         // Any text has lines, whatever kind of file it is.
         ExpectedType type = settings.emission() == Emission.ROWS
-                ? ExpectedType.check(source, expected, Layouts.format(settings.layout()))
+                ? ExpectedType.check(source, expected, stated)
                 : new ExpectedType(Layouts.format(expected).type(), null);
         this.misfit = type.misfit();
         this.expected = EarlierRows.placed(
@@ -66,7 +68,7 @@ final class Fitting {
             Detection found = provedAgainIfRecoded(given);
             return fit(found, expected.columns() == null ? found.layout() : respelled(found.layout(), null));
         }
-        var drift = new Drift(source, given, Layouts.format(settings.layout()).type(), hint);
+        var drift = new Drift(source, given, stated.type(), hint);
         Detection found;
         Trial trial;
         try {
@@ -86,13 +88,10 @@ final class Fitting {
     /** A type that was only learned gives way, if the file has the expected headings. */
     private Fit ofOtherType(String refusal) throws IOException {
         boolean mayDrift = !settings.strict()
-                && Layouts.format(settings.layout()).type() == null
+                && stated.type() == null
                 && expected.columns() != null
                 && Layouts.format(expected).hasHeader();
-        Layout given = new Layout(
-                Layouts.format(expected)
-                        .withEncoding(Layouts.format(settings.layout()).encoding()),
-                expected.columns());
+        Layout given = new Layout(Layouts.format(expected).withEncoding(stated.encoding()), expected.columns());
         Layout other = mayDrift ? new Drift(source, given, null, hint).ofOtherType() : null;
         if (other == null) {
             throw new RefusedException(refusal);
@@ -194,10 +193,10 @@ final class Fitting {
             // Fields of packed digits would pass for a legacy charset.
             return format.widthUnit() == Format.WidthUnit.BYTES ? format : format.withEncoding(null);
         }
-        boolean stated = Layouts.format(settings.layout()).encoding() != null;
-        String proven = isWide(charset.name()) || (stated && format.widthUnit() == Format.WidthUnit.BYTES)
+        boolean chosen = stated.encoding() != null;
+        String proven = isWide(charset.name()) || (chosen && format.widthUnit() == Format.WidthUnit.BYTES)
                 ? Encodings.provenUnicode(source)
-                : Encodings.inPlaceOf(charset, stated, source, hint);
+                : Encodings.inPlaceOf(charset, chosen, source, hint);
         if (proven == null && !isWide(charset.name())) {
             hint = charset.name();
         }

@@ -61,7 +61,7 @@ class CatalogIT {
                         .getInt("total"))
                 .isEqualTo(2);
         assertThat(call("detect", stored("in/stock-01.csv")).ok().body())
-                .contains("windows-1250", "\"headerRow\":3", "Żółta gęś;2,50");
+                .contains("windows-1250", "\"headerRow\":3", "Żółta gęś;2,50", "\"detected\":{");
         assertThat(call("preview", stored("in/stock-01.csv")).ok().body())
                 .contains("{\"Towar\":\"Śruba\",\"Cena\":7.25}");
         Plan plan = suggest("in/stock-01.csv");

@@ -73,6 +73,18 @@ class CommandsTest {
     }
 
     @Test
+    void whatDetectPrintsIsNotStatedForTheNextFile() throws IOException {
+        String printed = run(new DetectCommand(), file("a.csv", "Stock\nsku,qty\nA,10\nB,20\nTotal,30\n"))
+                .out();
+        assertThat(printed).contains("\"headerRow\":2,\"footerRows\":1");
+        String layout = file("a.json", printed);
+        assertThat(read(file("b.csv", "sku,qty\nA,1\nB,2\n"), "--layout", layout, "--output", "csv"))
+                .isEqualTo(new Result(0, "sku,qty\nA,1\nB,2\n", ""));
+        assertThat(read(file("c.csv", "sku,qty\nA,007\n"), "--layout", layout).status())
+                .isEqualTo(1);
+    }
+
+    @Test
     void detectGoesOnAfterAFileThatItCannotRead() throws IOException {
         Result result = run(new DetectCommand(), folder.resolve("none").toString(), file("a.csv", CSV));
         assertThat(result.status()).isEqualTo(1);

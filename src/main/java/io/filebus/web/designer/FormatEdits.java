@@ -4,6 +4,7 @@ import io.filebus.layout.Format;
 import io.filebus.project.Documents;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 
 /** Remembers which keys of a format a person has set or cleared, so that detection fills in only the others. */
 final class FormatEdits {
+    private static final String DETECTED = "detected";
     private static final List<String> FIRST = List.of("type", "sheet", "rowPath");
     private static final List<String> SELDOM = List.of(
             "escape",
@@ -33,16 +35,17 @@ final class FormatEdits {
     FormatEdits(Node format) {
         this.format = format;
         this.stated = new HashSet<>(format.json().keySet());
+        keepOnly(format.read(Format.class, new ArrayList<>()).stated());
     }
 
     void set(String key, String text) {
         format.setText(key, text);
-        stated.add(key);
+        state(key);
     }
 
     /** Takes note of an edit, and drops the settings that it makes meaningless. */
     void edited(String key) {
-        stated.add(key);
+        state(key);
         if (key.equals("type")) {
             stated.retainAll(Set.of("type", "encoding"));
             names().filter(other -> !other.matches("type|encoding"))
@@ -50,6 +53,13 @@ final class FormatEdits {
         } else if (key.equals("header") && format.text("header").equals("false")) {
             format.setText("headerRow", "");
             format.setText("headerRows", "");
+        }
+    }
+
+    private void state(String key) {
+        stated.add(key);
+        if (format.child(DETECTED).has(key)) {
+            format.child(DETECTED).set(key, JsonValue.NULL);
         }
     }
 
@@ -70,13 +80,15 @@ final class FormatEdits {
 
     void fill(Format found) {
         JsonObject json = Documents.tree(found).asJsonObject();
-        names().filter(key -> !stated.contains(key))
+        Stream.concat(names(), Stream.of(DETECTED))
+                .filter(key -> !stated.contains(key))
                 .forEach(key -> format.set(key, json.getOrDefault(key, JsonValue.NULL)));
     }
 
     /** In the order of the form. */
     Stream<String> names() {
         return Stream.concat(FIRST.stream(), format.keys().stream().map(Key::name))
+                .filter(key -> !key.equals(DETECTED))
                 .distinct();
     }
 

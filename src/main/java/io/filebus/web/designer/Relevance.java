@@ -90,7 +90,7 @@ final class Relevance {
             case "sheet" -> has(type, Trait.SHEETS);
             case "spaced", "widthUnit", "lineFeeds", "lineWidth" -> type.equals("fixed");
             case "bufferSize", "recordTypes" -> type.equals("fixed");
-            case "lineEnd", "guardFormulas" -> false;
+            case "lineEnd", "guardFormulas", "detected" -> false;
             case "rowPath" -> has(type, Trait.NODES);
             default -> true;
         };
