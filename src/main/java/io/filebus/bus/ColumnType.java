@@ -32,6 +32,11 @@ public enum ColumnType implements Word {
         return word;
     }
 
+    /** Such as "a Date" or "an Instant". */
+    public String withArticle() {
+        return (word.startsWith("I") ? "an " : "a ") + word;
+    }
+
     /** The class of the values that {@link Vector#get} returns and {@link Vector#set} takes. */
     public Class<?> valueClass() {
         return valueClass;

@@ -131,12 +131,12 @@ public final class Mapping {
             throw mismatch("generates " + column.name() + " itself" + remedy);
         }
         if (column.kind() == Kind.UNCHECKABLE) {
-            throw mismatch("would round or cut values of " + column.name() + ", a " + column.type()
+            throw mismatch("would round or cut values of " + column.name() + ", of the type " + column.type()
                     + ", unseen; give it a type such as numeric or text");
         }
         if (!Casts.possible(source.type(), column.kind().carrier)) {
-            throw mismatch("has " + column.name() + " as " + column.type() + ", which a "
-                    + source.type().word() + " cannot become");
+            throw mismatch("has " + column.name() + " as " + column.type() + ", which "
+                    + source.type().withArticle() + " cannot become");
         }
         return column;
     }

@@ -78,8 +78,8 @@ final class ControlTotals {
                 case Long number -> sum.add(BigDecimal.valueOf(number));
                 case Double number -> sum.add(BigDecimal.valueOf(number));
                 default ->
-                    throw new RefusedException("The control total sums " + name + ", which is a "
-                            + values.type().word() + " column.");
+                    throw new RefusedException("The control total sums " + name + ", which is "
+                            + values.type().withArticle() + " column.");
             };
         }
         // The sender summed its bad rows too.

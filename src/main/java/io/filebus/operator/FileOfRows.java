@@ -30,8 +30,8 @@ final class FileOfRows implements FileShape {
             if (column.type() != null && column.type() != source.type()) {
                 throw new InvalidException(
                         "columns[" + typed.size() + "].type",
-                        "the bus has " + source.name() + " as a "
-                                + source.type().word() + "; convert it with a computing operator");
+                        "the bus has " + source.name() + " as " + source.type().withArticle()
+                                + "; convert it with a computing operator");
             }
             columns.add(source);
             typed.add(column.withType(source.type()));

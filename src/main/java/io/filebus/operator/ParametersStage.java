@@ -51,11 +51,12 @@ final class ParametersStage implements Stage {
                     : columns.get(column).type();
             if (measure == Measure.SUM && !Casts.numeric(measured)) {
                 throw new InvalidException(
-                        field + ".column", "expected a column of numbers to sum, found a " + measured.word());
+                        field + ".column", "expected a column of numbers to sum, found " + measured.withArticle());
             }
             if (type.array() ? measured != ColumnType.STRING : !Casts.possible(measured, type.element())) {
                 throw new InvalidException(
-                        field + ".name", "is a " + type.word() + ", which a " + measured.word() + " cannot become");
+                        field + ".name",
+                        "has the type " + type.word() + ", which " + measured.withArticle() + " cannot become");
             }
             gauges.add(new Gauge(setting, column, type));
             if (measure == Measure.COUNT || measure == Measure.SUM) {

@@ -182,7 +182,7 @@ final class QueryRows implements InputRows {
                         number,
                         column.name(),
                         result.getString(at + 1),
-                        "expected a " + column.type().word(),
+                        "expected " + column.type().withArticle(),
                         Map.of());
             }
         }

@@ -41,8 +41,8 @@ final class TransformerStage implements Stage {
         if (incoming.get(text).type() != ColumnType.STRING) {
             throw new InvalidException(
                     "column",
-                    "expected a String column, found a "
-                            + incoming.get(text).type().word());
+                    "expected a String column, found "
+                            + incoming.get(text).type().withArticle());
         }
         this.kept = settings.keep() == null
                 ? IntStream.range(0, incoming.size()).filter(at -> at != text).toArray()

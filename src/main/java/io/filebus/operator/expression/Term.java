@@ -42,7 +42,7 @@ public record Term(@Nullable ColumnType type, Evaluator evaluator) {
             return new Term(other, evaluator);
         }
         if (!Casts.possible(type, other)) {
-            throw new BadValue("a " + type.word() + " cannot become a " + other.word());
+            throw new BadValue(type.withArticle() + " cannot become " + other.withArticle());
         }
         return map(other, value -> Casts.exact(value, other));
     }
