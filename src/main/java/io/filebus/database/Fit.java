@@ -3,10 +3,13 @@ package io.filebus.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.filebus.bus.Codes;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Vector;
+import io.filebus.bus.WideDigits;
 import io.filebus.database.TableColumn.Kind;
 import io.filebus.database.TableColumn.Need;
+import io.filebus.format.Sentences;
 import io.filebus.project.BadValue;
 import io.filebus.project.Casts;
 import io.filebus.project.Documents;
@@ -61,6 +64,9 @@ final class Fit {
                 continue;
             }
             try {
+                if (converts && carrier.isNumber() && values.get(row) instanceof String text) {
+                    requireNoCode(text, carrier);
+                }
                 if (converts) {
                     fitted.set(row, Casts.exact(requireNonNull(values.get(row)), carrier, zone));
                 }
@@ -72,6 +78,19 @@ final class Fit {
             }
         }
         return fitted;
+    }
+
+    /** Nobody has said that the text is a number, so it may lose nothing in becoming one. */
+    private static void requireNoCode(String written, ColumnType type) {
+        char[] text = WideDigits.narrowed(written.strip()).toCharArray();
+        boolean zeros = Codes.hasLeadingZero(text, 0, text.length);
+        if (zeros || (type == ColumnType.INTEGER && Codes.form(text, 0, text.length) != Codes.Form.NUMBER)) {
+            // Text that is no number at all is reported as that.
+            var unused = Casts.exact(written, type);
+            throw new BadValue("the text " + Sentences.quote(written)
+                    + (zeros ? " would lose its leading zeros" : " looks like a code")
+                    + "; make the table's column text, or state a number type for the column in the layout");
+        }
     }
 
     /** A quick look, in one tight loop, that clears most columns. False only means that each value must be checked. */
@@ -157,7 +176,7 @@ final class Fit {
             case ENUM -> "one of " + String.join(", ", column.labels());
             case UUID -> "a UUID";
             case JSON, JSONB -> "JSON";
-            case DOUBLE, BOOLEAN, OTHER, UNCHECKABLE -> "a " + column.type();
+            case DOUBLE, BOOLEAN, OTHER, UNCHECKABLE -> "a value of the type " + column.type();
         };
     }
 
