@@ -50,7 +50,8 @@ record FileSource(
                 Map.of(),
                 column -> false,
                 column -> null,
-                0);
+                0,
+                checks(input).stream().anyMatch(check -> check.footerField() != null));
     }
 
     static FileSource of(InputFile input, Path path, Stamp stamp, ReadSettings settings, @Nullable Marker marker) {

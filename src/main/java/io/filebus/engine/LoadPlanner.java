@@ -65,6 +65,7 @@ final class LoadPlanner {
     private final class Shared {
         final InputFile input;
         final Optional<Layout> layout;
+        final Layout lastLearned;
         final PagedFiles newer;
         final Map<Integer, NewerFiles> tails = new HashMap<>();
 
@@ -75,6 +76,8 @@ final class LoadPlanner {
             Feed feed = files.getFirst().feed();
             input = history.input(feed).orElse(Flows.input(flow));
             layout = memory.layout(feed.project(), Flows.input(flow).withName(feed.operator()));
+            lastLearned = layout.or(() -> memory.lastLayout(feed.project(), feed.operator()))
+                    .orElse(Layout.UNKNOWN);
 
             Place oldest = FeedOrder.place(
                     input,
@@ -239,7 +242,7 @@ final class LoadPlanner {
                                         feed.layout.orElse(null),
                                         ports.endpoints().encodingHint(pickup.connection()),
                                         parameters),
-                                input,
+                                feed.lastLearned,
                                 flow,
                                 parameters,
                                 targets);
@@ -286,16 +289,16 @@ final class LoadPlanner {
     private RowSource storedRejects(Run run, LoadedFile file, InputFile input, Parameters parameters) {
         List<RejectedRow> rows = storage.rejects().get(run.subject());
         Load rejecting = storage.loads().get(rows.getFirst().loadId());
-        Layout layout = FileSource.settings(input, null, null, parameters)
-                .withAsText(file::keptAsText)
-                .forValues(
-                        Objects.requireNonNull(rejecting.outcome().orElseThrow().layout()));
+        Layout layout = Objects.requireNonNull(rejecting.outcome().orElseThrow().layout());
+        ReadSettings settings =
+                FileSource.settings(input, null, null, parameters).withAsText(file::keptAsText);
         SequencedMap<Reject, Correction> corrected = new LinkedHashMap<>();
         rows.forEach(row -> corrected.put(
                 row.reject().at(row.id()),
                 new Correction(row.reject().row(), row.reject().typed())));
         Path path = Path.of(String.valueOf(parameters.value(input.pathParameter())));
         return (flow, values) -> RowSource.Opened.of(
-                Layouts.busColumns(layout), Portions.of(Corrections.read(layout, corrected, path, values.time())));
+                Layouts.busColumns(settings.forValues(layout)),
+                Portions.of(Corrections.read(layout, corrected, path, settings.withLoadTime(values.time()))));
     }
 }

@@ -78,6 +78,15 @@ public final class Layouts {
         return requireNonNullElse(column.type(), origin == null ? ColumnType.STRING : origin.type());
     }
 
+    /** Null if the layout has no such column, or leaves its type out. */
+    public static @Nullable ColumnType typeOf(Layout layout, String name) {
+        return fileColumns(layout).stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .map(Column::type)
+                .orElse(null);
+    }
+
     /**
      * A column's own keys come before the format's. Where neither states a decimal mark it is the point, and no comma
      * is taken for a thousands mark.

@@ -129,6 +129,11 @@ public final class ProjectMemory {
                 .map(Learned::layout);
     }
 
+    /** What the input learned last, also if its layout has been edited since. */
+    public Optional<Layout> lastLayout(String project, String operator) {
+        return read(project, LAYOUT + operator, Learned.class).map(Learned::layout);
+    }
+
     public void keepLayout(String project, InputFile input, Layout layout) {
         states.put(project, LAYOUT + input.name(), Documents.writePlain(new Learned(digest(input), layout)));
     }

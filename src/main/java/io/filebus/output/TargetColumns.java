@@ -4,9 +4,9 @@ import io.filebus.bus.ColumnType;
 import io.filebus.database.Taking;
 import io.filebus.database.Targets;
 import io.filebus.layout.Column;
+import io.filebus.layout.Layout;
 import io.filebus.layout.Layouts;
 import io.filebus.operator.Flow;
-import io.filebus.project.InputFile;
 import io.filebus.project.InvalidException;
 import io.filebus.project.Operator;
 import io.filebus.project.OutputTable;
@@ -25,22 +25,28 @@ import org.jspecify.annotations.Nullable;
 /** Finds the input columns whose detected type gives way to that of a target's column. Any thread may ask it. */
 public final class TargetColumns {
     private final Flow flow;
+    private final Layout lastLearned;
     private final List<Function<String, Optional<Taking>>> tables = new ArrayList<>();
     private final Set<String> keys = new HashSet<>();
 
-    private TargetColumns(Flow flow) {
+    private TargetColumns(Flow flow, Layout lastLearned) {
         this.flow = flow;
+        this.lastLearned = lastLearned;
     }
 
-    /** The settings, with the type that the flow's tables take each column as, where nothing else needs its own. */
+    /**
+     * The settings, with the type that the flow's tables take each column as, where nothing else needs its own.
+     *
+     * @param lastLearned has the types that the feed's earlier files were read with
+     */
     public static ReadSettings applyTo(
-            ReadSettings settings, InputFile input, Flow flow, Parameters parameters, Targets targets)
+            ReadSettings settings, Layout lastLearned, Flow flow, Parameters parameters, Targets targets)
             throws SQLException {
-        List<Column> stated = Layouts.fileColumns(input.layout());
+        List<Column> stated = Layouts.fileColumns(settings.layout());
         if (!stated.isEmpty() && stated.stream().noneMatch(Column::hasOpenType)) {
             return settings;
         }
-        var columns = new TargetColumns(flow);
+        var columns = new TargetColumns(flow, lastLearned);
         try {
             for (Operator.Output output : flow.outputs()) {
                 if (output instanceof OutputTable table) {
@@ -57,14 +63,18 @@ public final class TargetColumns {
 
     private boolean isText(Column column) {
         // A key must stay the same when the sender spells a date in another way.
-        if (keys.contains(column.name()) && !Layouts.type(column).isNumber()) {
-            return false;
-        }
-        Taking taking = agreed(column.name());
-        return taking != null && taking.type() == ColumnType.STRING && !flow.needsTypeOf(column.name());
+        return (!keys.contains(column.name()) || Layouts.type(column).isNumber()) && isOnlyText(column.name());
+    }
+
+    private boolean isOnlyText(String name) {
+        Taking taking = agreed(name);
+        return taking != null && taking.type() == ColumnType.STRING && !flow.needsTypeOf(name);
     }
 
     private @Nullable TargetType typed(Column column) {
+        if (keys.contains(column.name()) && isOnlyText(column.name())) {
+            return ofTextKey(column);
+        }
         Taking taking = agreed(column.name());
         ColumnType type = taking == null ? null : taking.type();
         if (taking == null || type == null || type == ColumnType.STRING || type == ColumnType.BLOB) {
@@ -76,6 +86,16 @@ public final class TargetColumns {
         // A total, a file or a message has a whole number alike as a Decimal, and would lose its leading zeros.
         boolean widens = column.type() == ColumnType.INTEGER && type != ColumnType.INTEGER && type.isNumber();
         return widens && !flow.computesWith(column.name()) ? new TargetType(ColumnType.DECIMAL, false) : null;
+    }
+
+    /** A key keeps the form that earlier files gave it: that of a number type, or else the text as written. */
+    private @Nullable TargetType ofTextKey(Column column) {
+        ColumnType earlier = Layouts.typeOf(lastLearned, column.name());
+        ColumnType own = Layouts.type(column);
+        if (earlier != null && earlier.isNumber()) {
+            return own.isNumber() || own == ColumnType.STRING ? new TargetType(earlier, true) : null;
+        }
+        return own.isNumber() ? new TargetType(ColumnType.STRING, true) : null;
     }
 
     /** Null unless all tables that take the column take it as one type. */

@@ -15,7 +15,6 @@ import io.filebus.layout.Layouts;
 import io.filebus.layout.Trait;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -45,7 +44,8 @@ public final class Corrections {
      * file and line, and gets the cells of its correction alone.
      */
     public static List<Portion> read(
-            Layout layout, SequencedMap<Reject, Correction> rejects, Path file, Instant loadTime) throws IOException {
+            Layout layout, SequencedMap<Reject, Correction> rejects, Path file, ReadSettings settings)
+            throws IOException {
         for (Reject reject : rejects.keySet()) {
             if (!reject.isWhole()) {
                 throw new RefusedException("Line " + reject.line()
@@ -54,7 +54,7 @@ public final class Corrections {
         }
         List<Portion> portions = new ArrayList<>();
         try (var keys = new Keys()) {
-            var rows = new RowMaker(layout, Binding.inOrder(Layouts.fileColumns(layout)), null, keys);
+            var rows = RowMaker.of(layout, Binding.inOrder(Layouts.fileColumns(layout)), settings, keys);
             Deque<Reject> left = new ArrayDeque<>(rejects.keySet());
             while (!left.isEmpty()) {
                 String name = left.element().file();
@@ -64,7 +64,7 @@ public final class Corrections {
                             ? null
                             : cells(layout, reject.line(), Map.of(), Objects.requireNonNull(rejects.get(reject)));
                 };
-                Origins origins = Origins.of(name, file, sheet(layout, name), loadTime);
+                Origins origins = Origins.of(name, file, sheet(layout, name), settings.loadTime());
                 portions.add(rows.portion(ofOneEntry, origins, rows.capacity(), Long.MAX_VALUE));
             }
         }

@@ -38,11 +38,13 @@ final class Entry implements Portions {
     private final RowMaker rows;
     private final Origins origins;
     private final boolean inLines;
+    private final boolean footerChecked;
 
     Entry(Source source, Layout layout, ReadSettings settings) throws IOException {
         this.layout = layout;
         this.format = Layouts.format(layout);
         this.inLines = settings.emission() == Emission.LINE;
+        this.footerChecked = settings.footerChecked();
         List<Column> columns = Layouts.fileColumns(layout);
 
         this.grid = inLines && !format.has(Trait.DELIMITERS)
@@ -55,8 +57,7 @@ final class Entry implements Portions {
                 throw binding.refusal("");
             }
             this.records = inLines && format.has(Trait.DELIMITERS) ? this::joined : grid;
-            this.rows = new RowMaker(settings.forValues(layout), binding, settings.used(), keys);
-            rows.leaveUnchecked(settings.uncheckedLines());
+            this.rows = RowMaker.of(layout, binding, settings, keys);
             this.origins = Origins.of(
                     source.name(),
                     Objects.requireNonNullElse(settings.arrivedAs(), source.file()),
@@ -73,23 +74,21 @@ final class Entry implements Portions {
     public @Nullable Portion next() throws IOException {
         Portion portion = rows.portion(records, origins);
         if (portion == null) {
-            noteMargins();
+            noteMargin(grid.lastSkipped(), "skipRows");
+            noteMargin(footerChecked ? null : grid.firstOfFooter(), "footerRows");
         }
         return portion != null && inLines ? new Portion(portion.block(), portion.rejects(), header()) : portion;
     }
 
     /** A layout that leaves out a units or totals row leaves out data on a day without one. */
-    private void noteMargins() throws IOException {
-        for (Cells cells : grid.margins()) {
-            boolean typed = Layouts.busColumns(layout).stream().anyMatch(column -> column.type() != ColumnType.STRING);
-            if (typed
-                    && records.equals(grid)
-                    && cells.filled() == cells.size()
-                    && !cells.isBlank(0)
-                    && new RowMaker(layout, binding, null, keys).readsAsRow(cells, origins)) {
-                margins.add(
-                        "Line " + cells.line() + " is left out by skipRows or footerRows, though it reads as a row.");
-            }
+    private void noteMargin(@Nullable Cells cells, String key) throws IOException {
+        if (cells != null
+                && Layouts.busColumns(layout).stream().anyMatch(column -> column.type() != ColumnType.STRING)
+                && records.equals(grid)
+                && cells.filled() == cells.size()
+                && !cells.isBlank(0)
+                && new RowMaker(layout, binding, null, keys).readsAsRow(cells, origins)) {
+            margins.add("Line " + cells.line() + " is left out by " + key + ", though it reads as a row.");
         }
     }
 

@@ -25,8 +25,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The data records of a source: those that are not titles, the header, skipped, blank, totals or the like. */
@@ -214,11 +212,16 @@ final class Grid implements RowMaker.Records, Closeable {
         return reader.leftOut();
     }
 
-    /** The records next to the data that skipRows and footerRows leave out; to be asked after the last record. */
-    List<Cells> margins() {
-        return Stream.of(lastSkipped, ahead.peekFirst())
-                .filter(Objects::nonNull)
-                .toList();
+    /** The last record that skipRows leaves out. */
+    @Nullable
+    Cells lastSkipped() {
+        return lastSkipped;
+    }
+
+    /** The first record that footerRows leaves out; to be asked after the last record. */
+    @Nullable
+    Cells firstOfFooter() {
+        return ahead.peekFirst();
     }
 
     @Override

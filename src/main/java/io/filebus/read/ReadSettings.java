@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param asText the columns that are to keep their text as written, unless their type was chosen
  * @param targetTypes for each column the other type that its detected one gives way to, if any
  * @param uncheckedLines up to this line, the outputs have the values already, so none that is in doubt refuses the file
+ * @param footerChecked whether a control total reads the footer, which shows that it is one
  */
 @RecordBuilder
 public record ReadSettings(
@@ -46,7 +48,8 @@ public record ReadSettings(
         Map<Long, Correction> corrections,
         Predicate<Column> asText,
         Function<Column, @Nullable TargetType> targetTypes,
-        long uncheckedLines)
+        long uncheckedLines,
+        boolean footerChecked)
         implements ReadSettingsBuilder.With {
 
     public static ReadSettings of(Layout layout, Instant loadTime) {
@@ -62,7 +65,8 @@ public record ReadSettings(
                 Map.of(),
                 column -> false,
                 column -> null,
-                0);
+                0,
+                false);
     }
 
     /** With the names, types and patterns of a {@link Reading#layout() layout} that a file was read with. */
@@ -89,14 +93,21 @@ public record ReadSettings(
 
     boolean keepsAsText(Column column) {
         return emission == Emission.ROWS
-                && column.hasOpenType()
+                && (column.hasOpenType() || column.hasTargetType())
                 && Layouts.type(column) != ColumnType.STRING
                 && !column.needsItsType()
                 && asText.test(column);
     }
 
+    /** A column that is kept as text has a number type for its target only if it is such a key. */
+    Map<String, NumberKey> numberKeys(Layout complete) {
+        return Layouts.fileColumns(complete).stream()
+                .filter(column -> column.hasTargetType() && keepsAsText(column))
+                .collect(Collectors.toMap(Column::name, column -> new NumberKey(Layouts.format(complete), column)));
+    }
+
     /** Words such as NA were only taken for null among numbers or dates, unless a person gave them. */
-    private Column text(Column column) {
+    Column text(Column column) {
         List<String> nullWords = Layouts.columns(layout).stream()
                 .filter(stated -> stated.name().equals(column.name()) && stated.nullWords() != null)
                 .findFirst()

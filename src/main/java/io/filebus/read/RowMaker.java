@@ -63,6 +63,8 @@ final class RowMaker {
     private final Slot[] originated;
     private final Slot[] ruled;
     private final Slot[] unique;
+    private Map<String, NumberKey> numberKeys = Map.of();
+    private Slot[] respelled = {};
     private @Nullable Corrections corrections;
     private @Nullable RowMaker corrected;
     private long uncheckedLines;
@@ -93,15 +95,24 @@ final class RowMaker {
         this.unique = slots(Slot::isUnique);
     }
 
+    /** For the values of a complete layout. */
+    static RowMaker of(Layout complete, Binding binding, ReadSettings settings, Keys keys) {
+        var rows = new RowMaker(settings.forValues(complete), binding, settings.used(), keys);
+        rows.uncheckedLines = settings.uncheckedLines();
+        rows.respell(settings.numberKeys(complete));
+        return rows;
+    }
+
+    private void respell(Map<String, NumberKey> byName) {
+        numberKeys = byName;
+        respelled = slots(slot -> byName.containsKey(slot.column().name()));
+    }
+
     /** Has the records of {@link #portion} corrected before they are typed. Only one thread may then use this. */
     void correct(Corrections given) {
         corrections = given;
         corrected = new RowMaker(layout, Binding.inOrder(Layouts.fileColumns(layout)), null, keys);
-    }
-
-    /** Before any record is read. */
-    void leaveUnchecked(long lines) {
-        uncheckedLines = lines;
+        corrected.respell(numberKeys);
     }
 
     List<BusColumn> columns() {
@@ -206,6 +217,10 @@ final class RowMaker {
                 }
                 doubted = converted;
             }
+        }
+        for (Slot slot : respelled) {
+            Objects.requireNonNull(numberKeys.get(slot.column().name()))
+                    .respell(cells, slot.cell(), vectors[slot.index()], row);
         }
         for (Slot slot : originated) {
             Column.Origin origin = slot.column().origin();

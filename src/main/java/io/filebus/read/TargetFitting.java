@@ -37,7 +37,7 @@ final class TargetFitting {
         List<Column> after = Layouts.columns(given);
         boolean unspelled = false;
         for (int i = 0; i < before.size(); i++) {
-            unspelled |= !before.get(i).equals(after.get(i)) && !isWidened(before.get(i), after.get(i));
+            unspelled |= !before.get(i).equals(after.get(i)) && !keepsSpelling(before.get(i), after.get(i));
         }
         if (unspelled) {
             // A type that was only just detected gave way, and its pattern or decimal mark is yet to be found.
@@ -52,9 +52,9 @@ final class TargetFitting {
         return new Fit(mapped(given, this::marked), mapped(fit.lasting(), this::lasting), fit.notes());
     }
 
-    private static boolean isWidened(Column before, Column after) {
+    private static boolean keepsSpelling(Column before, Column after) {
         return Layouts.type(before).isNumber()
-                ? Layouts.type(after).isNumber()
+                ? Layouts.type(after).isNumber() || after.type() == ColumnType.STRING
                 : Layouts.type(before).isTime();
     }
 
@@ -70,24 +70,40 @@ final class TargetFitting {
             return column;
         }
         own.put(column.name(), column);
-        return target.applyTo(column);
+        return target.type() == ColumnType.STRING ? settings.text(column) : target.applyTo(column);
     }
 
     private Column marked(Column column) {
         Column first = own.get(column.name());
-        boolean chosen = first != null
-                && Objects.requireNonNull(settings.targetTypes().apply(first)).isChosenFor(first);
+        boolean chosen = first != null && isChosen(first);
         return column.withDetected(isOpen(column) ? Boolean.valueOf(!chosen) : null);
     }
 
-    /** Codes such as 01 stay learned as text, which tells on later days that no table was created for them as numbers. */
+    /** Whether leading zeros may go. No table was created with a number column for what the feed has learned as text. */
+    private boolean isChosen(Column first) {
+        Layout learned = Objects.requireNonNullElse(settings.learned(), Layout.UNKNOWN);
+        return target(first).chosen()
+                || (first.type() == ColumnType.STRING && Layouts.typeOf(learned, first.name()) == ColumnType.STRING);
+    }
+
+    private TargetType target(Column first) {
+        return Objects.requireNonNull(settings.targetTypes().apply(first));
+    }
+
+    /** A key that is loaded as written is learned as text, and so are codes such as 01 that a number column takes. */
     private Column lasting(Column column) {
         Column first = own.get(column.name());
-        return first != null
-                        && first.type() == ColumnType.STRING
-                        && Layouts.type(column).isNumber()
-                ? column.withType(ColumnType.STRING).withPattern(null)
-                : column;
+        if (first == null) {
+            return column;
+        }
+        boolean codes = first.type() == ColumnType.STRING
+                && Layouts.type(column).isNumber()
+                && column.pattern() == null
+                && isChosen(first)
+                && !settings.asText().test(column);
+        return target(first).type() == ColumnType.STRING
+                ? settings.text(column)
+                : codes ? column.withType(ColumnType.STRING) : column;
     }
 
     private boolean isOpen(Column column) {

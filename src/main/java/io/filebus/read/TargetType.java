@@ -10,14 +10,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of the number, date or Boolean column that a table loads an input column into. A detected type gives way to it.
+ * The type of the number, date or Boolean column that a table loads an input column into, or the type that gives a text
+ * key its form. A detected type gives way to it.
  *
  * @param chosen whether a person chose it; that of a table which Filebus may have created proves no more than detection does
  */
 public record TargetType(ColumnType type, boolean chosen) {
     /** What a column of a {@link Reading#layout() complete layout} was read for, as far as reading it again must know. */
     static @Nullable TargetType of(Column complete) {
-        return complete.hasStatedType() || complete.type() == ColumnType.STRING
+        return complete.hasStatedType() || (complete.type() == ColumnType.STRING && !complete.hasTargetType())
                 ? null
                 : new TargetType(Layouts.type(complete), complete.hasTargetType());
     }
@@ -25,7 +26,8 @@ public record TargetType(ColumnType type, boolean chosen) {
     /** The types in a complete layout that what a project learns does not give again, or null if it has none. */
     public static @Nullable Map<String, ColumnType> toKeep(Layout complete) {
         Map<String, ColumnType> types = Layouts.fileColumns(complete).stream()
-                .filter(column -> column.hasTargetType() && Layouts.type(column).isNumber())
+                .filter(column -> column.hasTargetType()
+                        && (Layouts.type(column).isNumber() || column.type() == ColumnType.STRING))
                 .collect(Collectors.toMap(Column::name, Layouts::type));
         return types.isEmpty() ? null : types;
     }
@@ -36,11 +38,6 @@ public record TargetType(ColumnType type, boolean chosen) {
             ColumnType type = types.get(column.name());
             return type == null ? null : new TargetType(type, true);
         };
-    }
-
-    /** Whether the column's leading zeros may go. A table is never created with a number column for text. */
-    boolean isChosenFor(Column column) {
-        return chosen || column.type() == ColumnType.STRING;
     }
 
     /**

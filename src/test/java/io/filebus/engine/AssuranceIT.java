@@ -20,6 +20,17 @@ class AssuranceIT {
     private final Feed feed = new Feed(server);
 
     @Test
+    void aFooterThatACheckReadsIsNotNotedAsALostRow() {
+        feed.manual("'checks':[{'measure':'count','footerField':2}]");
+        feed.drop("a.csv", "id;qty\nA;10\nB;20\nTRAILER;2\n");
+
+        String run = rest.get("/runs/" + feed.runWell().getInt("id")).ok().body();
+
+        assertThat(feed.rows()).hasSize(2);
+        assertThat(run).contains("\"notes\"").doesNotContain("left out by");
+    }
+
+    @Test
     void aFooterProvesTheCountAndTheSum() {
         feed.manual(
                 AMOUNTS

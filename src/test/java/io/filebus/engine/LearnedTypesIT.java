@@ -6,14 +6,17 @@ import io.filebus.testing.Feed;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The first file has only ids that look like numbers. */
 class LearnedTypesIT extends StockFeed {
     private static final String UPSERT = "'mode':'upsert','key':['id']";
 
     private void textTable(String input) {
-        erp.execute("create table stock (id text primary key, qty bigint)");
+        erp.execute("create table if not exists stock (id text primary key, qty bigint)");
         feed.manual(input, Feed.BUS, Feed.table(connection, "stock", UPSERT));
     }
 
@@ -216,5 +219,71 @@ class LearnedTypesIT extends StockFeed {
         load("a.csv", "-1,1\nNA,2\n", MONDAY);
         assertThat(erp.rows("select coalesce(id, 'null') from stock order by qty"))
                 .containsExactly("null", "NA");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"upsert", "skipDuplicates"})
+    void aTextKeyThatWasFilledFromNumbersKeepsTheirForm(String mode) {
+        String table = Feed.table(connection, "stock", "'mode':'" + mode + "','key':['id']");
+        filledFromNumbers("\"1,50\",1\n+5,1\n\"1.234,5\",1\n417,1\n", table);
+        feed.manual("", table);
+        load("b.csv", "\"1,50\",2\n+5,2\n\"1.234,5\",2\n00417,3\nA7,3\n12E3,3\n", TUESDAY);
+
+        String qty = mode.equals("upsert") ? "|2" : "|1";
+        List<String> expected = List.of("1.50" + qty, "5" + qty, "1234.5" + qty, "417|1", "00417|3", "A7|3", "12E3|3");
+        assertThat(stock()).containsExactlyInAnyOrderElementsOf(expected);
+
+        // After an edit of the layout, these keys alone are detected as text.
+        feed.manual("'format':{'encoding':'UTF-8'}", table);
+        load("c.csv", "+5,2\n00417,3\nA7,3\n", TUESDAY);
+        load("d.csv", "+5,2\n\"1,50\",2\n", TUESDAY);
+        assertThat(state("c.csv") + " " + state("d.csv")).isEqualTo("loaded loaded");
+        assertThat(stock()).containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @Test
+    void aReplayAndNewRowsKeepThatForm() {
+        filledFromNumbers("+5,1\n+6,1\n+7,1\n", Feed.table(connection, "stock", UPSERT));
+        textTable("'maxRejects':1," + IN_PLACE);
+        load("b.csv", "+5,2\n+6,x\n06,2\n", TUESDAY);
+        succeeds(replay(3, "'qty':'3'"));
+        feed.append("b.csv", "+7,4\n");
+        feed.runWell();
+
+        assertThat(stock()).containsExactlyInAnyOrder("5|2", "6|3", "06|2", "7|4");
+    }
+
+    @Test
+    void aTextKeyThatWasLoadedAsWrittenStaysSo() {
+        textTable("'maxRejects':1,'columns':[{'name':'id','type':'Integer','detected':true},{'name':'qty'}]");
+        load("a.csv", "+5,1\n5,2\n", MONDAY);
+        load("b.csv", "+5,3\n+6,x\n", TUESDAY);
+        succeeds(replay(3, "'qty':'4'"));
+
+        assertThat(stock()).containsExactlyInAnyOrder("+5|3", "5|2", "+6|4");
+    }
+
+    /** As 0.1.0 filled every text column. A written file makes the column keep its type. */
+    private void filledFromNumbers(String rows, String table) {
+        erp.execute("create table stock (id text primary key, qty bigint)");
+        feed.manual(
+                "",
+                table,
+                "{'name':'out','type':'outputFile','from':'in','connection':'" + feed.name()
+                        + "','folder':'out','fileName':'${fileName}.csv'}");
+        load("a.csv", rows, MONDAY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",'type':'String'", ""})
+    void textLosesNoZerosInATableThatWasCreatedForNumbers(String type) {
+        feed.manual("", Feed.table(connection, "stock", UPSERT));
+        load("a.csv", "417,1\n", MONDAY);
+        feed.manual("'columns':[{'name':'id'" + type + "},{'name':'qty'}]", Feed.table(connection, "stock", UPSERT));
+        load("b.csv", "00417,2\n", TUESDAY);
+        load("c.csv", "418,3\n0,4\n", TUESDAY);
+
+        assertThat(reason("b.csv")).contains("id", "00417", "leading zeros");
+        assertThat(stock()).containsExactly("0|4", "417|1", "418|3");
     }
 }

@@ -14,6 +14,7 @@ import io.filebus.operator.Graph;
 import io.filebus.project.Documents;
 import io.filebus.project.Project;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -126,13 +127,15 @@ class PrintedLayoutTest {
 
     @Test
     void anEncodingCountsOnlyAsFarAsTheFirstFileProvedIt() throws IOException {
-        byte[] close = "city;n\nDąbrowa;1\n".getBytes("windows-1250");
+        byte[] close = "city;n\nDąbrowa;1\n".getBytes(Charset.forName("windows-1250"));
         assertThatThrownBy(() -> rows(close, printed(close)))
                 .hasMessageContaining("remove encoding from format.detected");
-        Layout proved =
-                printed("city;n\nŁódź Śródmieście;1\nŚwiętokrzyskie;2\nDąbrowa Górnicza;3\n".getBytes("windows-1250"));
+        Layout proved = printed("city;n\nŁódź Śródmieście;1\nŚwiętokrzyskie;2\nDąbrowa Górnicza;3\n"
+                .getBytes(Charset.forName("windows-1250")));
         assertThat(rows(close, proved)).containsExactly("Dąbrowa|1");
-        assertThat(rows("city;n\nНижний Новгород;1\nСанкт-Петербург;2\n".getBytes("windows-1251"), proved))
+        assertThat(rows(
+                        "city;n\nНижний Новгород;1\nСанкт-Петербург;2\n".getBytes(Charset.forName("windows-1251")),
+                        proved))
                 .containsExactly("Нижний Новгород|1", "Санкт-Петербург|2");
     }
 
@@ -159,5 +162,13 @@ class PrintedLayoutTest {
                       {"name": "out", "type": "outputFile", "from": "in", "connection": "outbox", "fileName": "a", %s]}""".formatted(keys, keys);
             assertThat(Graph.problems(Documents.read(project, Project.class))).isEmpty();
         }
+    }
+
+    @Test
+    void aStatedKeyThatLeavesOutARowIsNamed() throws IOException {
+        ReadSettings settings = Read.settings("{`format`: {`footerRows`: 1}}");
+        assertThat(Read.of(ITEMS, settings).notes()).contains("Line 4 is left out by footerRows,");
+        assertThat(Read.of(ITEMS, settings.withFooterChecked(true)).notes()).doesNotContain("left out by");
+        assertThat(Read.of(ITEMS, "{`format`: {`skipRows`: 1}}").notes()).contains("Line 2 is left out by skipRows,");
     }
 }

@@ -156,7 +156,7 @@ class ReadingsTest {
         var corrected = new LinkedHashMap<Reject, Correction>();
         corrected.put(first, new Correction(row, false));
         corrected.put(last, new Correction(last.row(), false));
-        List<Portion> portions = Corrections.read(read.reading().layout(), corrected, folder, Read.LOAD_TIME);
+        List<Portion> portions = Corrections.read(read.reading().layout(), corrected, folder, Read.settings("{}"));
         var again = new Read(portions, read.reading());
         assertThat(again.rows()).containsExactly("1.234|7");
         assertThat(again.lines()).containsExactly(1L);

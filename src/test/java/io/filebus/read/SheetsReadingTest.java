@@ -102,7 +102,7 @@ class SheetsReadingTest {
         assertThat(reject.file()).isEqualTo("feed.dat!Sheet2");
         var corrected = new LinkedHashMap<>(Map.of(reject, new Correction(Map.of("sku", "C", "qty", "9"), true)));
         List<Portion> replayed =
-                Corrections.read(read.reading().layout(), corrected, Path.of("feed.dat"), Read.LOAD_TIME);
+                Corrections.read(read.reading().layout(), corrected, Path.of("feed.dat"), Read.settings("{}"));
         assertThat(new Read(replayed, read.reading()).cleanRows()).containsExactly("C|9|Sheet2");
     }
 

@@ -71,7 +71,12 @@ class TargetTypeTest {
         assertThat(Read.of(csv("10.50"), settings).cleanRows()).containsExactly("x|10.50");
         assertThatThrownBy(() -> Read.of(csv("010"), settings)).hasMessageContaining("leading zeros");
 
-        ReadSettings months = after("02", after("01", into(NONE, ColumnType.INTEGER, false)));
+        assertThatThrownBy(() -> Read.of(csv("00417"), into(NONE, ColumnType.INTEGER, false)))
+                .hasMessageContaining("leading zeros");
+        assertThatThrownBy(() -> Read.of(csv("00417"), after("", into(NONE, ColumnType.INTEGER, false))))
+                .hasMessageContaining("leading zeros");
+
+        ReadSettings months = after("02", into(after("01", NONE), ColumnType.INTEGER, false));
         assertThat(Read.of(csv("03"), months).cleanRows()).containsExactly("x|3");
     }
 
