@@ -105,6 +105,8 @@ public final class Conversion {
         return type.isTime() && spelling.excelDates() == 0 && ExcelDates.isLikely(text)
                 ? "; this looks like an Excel date or time, which the column reads with excelDates set to 1900,"
                         + " or to 1904 for that date system"
+                        + (type == ColumnType.INSTANT && spelling.zone() == null ? ", a zone and the type Instant" : "")
+                        + " (a layout that has columns reads only those, so list them all)"
                 : "";
     }
 

@@ -36,6 +36,17 @@ public final class ExcelDates {
         return LIKELY.matcher(text).matches();
     }
 
+    /** The narrowest type that holds a serial, or null if the text is none. */
+    public static @Nullable ColumnType typeOf(String text) {
+        Moment moment = moment(text, false);
+        if (moment == null) {
+            return null;
+        }
+        return moment.date() == null
+                ? ColumnType.TIME
+                : moment.time().equals(LocalTime.MIDNIGHT) ? ColumnType.DATE : ColumnType.DATE_TIME;
+    }
+
     /** Null for a day that is none in the calendar. */
     public static @Nullable LocalDate date(long serial, boolean from1904) {
         long day = DAY_ZERO + serial + (from1904 ? DAYS_TO_1904 : serial < FALSE_LEAP_DAY ? 1 : 0);

@@ -69,7 +69,7 @@ final class Times {
             default -> "yyyy-MM-dd'T'HH:mm:ss" + (type == ColumnType.INSTANT && zone == null ? "XXX" : "");
         };
         return "a valid " + type.word() + " written as " + (pattern == null ? iso : pattern)
-                + (namesZone ? " (a name such as BST, CST or IST needs the column's zone)" : "");
+                + (namesZone ? " (a name such as BST, CST or IST needs the column's zone and the type Instant)" : "");
     }
 
     boolean read(char[] text, int from, int to, Vector vector, int row) {

@@ -3,6 +3,7 @@ package io.filebus.detect;
 import io.filebus.bus.ColumnType;
 import io.filebus.bus.Conversion;
 import io.filebus.bus.Doubles;
+import io.filebus.bus.ExcelDates;
 import io.filebus.bus.ExcelText;
 import io.filebus.bus.WideDigits;
 import io.filebus.detect.NumberTally.Marked;
@@ -212,6 +213,10 @@ final class Profile {
         if (types.contains(ColumnType.DATE_TIME)) {
             types.remove(ColumnType.DATE);
         }
+        if (given.excelDates() != null && types.size() > 1) {
+            // Among dates, a serial below 1 is a bad row.
+            types.remove(ColumnType.TIME);
+        }
         return types.size() == 1 ? column.withType(types.iterator().next()) : null;
     }
 
@@ -274,10 +279,22 @@ final class Profile {
         if (type != null) {
             return type.isNumber() ? numbers.add(cells, cell, from, to) : times.add(cells, cell);
         }
+        if (given.excelDates() != null) {
+            return addSerial(cells.text(cell).strip()) || times.add(cells, cell);
+        }
         // JSON has numbers of its own, so digits in a string are meant as text.
         boolean mayBeNumber = times.count == 0 && (!hasOwnNumbers() || cells.kind(cell) == Cells.Kind.NUMBER);
         return (mayBeNumber && ownTypes.isEmpty() && numbers.add(cells, cell, from, to))
                 || (numbers.count == 0 && !ownTypes.contains(ColumnType.BOOLEAN) && times.add(cells, cell));
+    }
+
+    private boolean addSerial(String text) {
+        ColumnType type = ExcelDates.typeOf(text);
+        if (type != null) {
+            ownTypes.add(type);
+            ownValues++;
+        }
+        return type != null;
     }
 
     private void addWord(Cells cells, int cell) {

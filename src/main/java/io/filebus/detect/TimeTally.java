@@ -8,6 +8,7 @@ import io.filebus.format.Sentences;
 import io.filebus.format.Typing;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
+import io.filebus.layout.Layouts;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -126,7 +127,7 @@ final class TimeTally {
             notes.doubt("Line " + example.line() + ": " + Sentences.quote(example.text()) + " in the column "
                     + Sentences.quote(given.name())
                     + " may have the day or the year first. Set the column's pattern to " + pattern + " or "
-                    + "yy" + pattern.substring(2, 6) + "dd" + pattern.substring(8) + ".");
+                    + "yy" + pattern.substring(2, 6) + "dd" + pattern.substring(8) + "." + typeAdvice(best));
             return best.column.withPattern(null);
         }
         Candidate rival = rival(best);
@@ -137,8 +138,13 @@ final class TimeTally {
                 ambiguous == null ? "" : "Line " + ambiguous.line() + ": " + Sentences.quote(ambiguous.text()) + " in ";
         notes.doubt((where.isEmpty() ? "The " : where + "the ") + "column " + Sentences.quote(given.name())
                 + " may have the day or the month first, and the other values do not settle it. Set the column's pattern to "
-                + pattern + " or " + rival.guess.pattern() + ".");
+                + pattern + " or " + rival.guess.pattern() + "." + typeAdvice(best));
         return best.column.withPattern(null);
+    }
+
+    /** A layout with a pattern and no type is faulty. */
+    private static String typeAdvice(Candidate best) {
+        return " Its type must then be given too: " + Layouts.type(best.column).word() + ".";
     }
 
     private boolean mayBeYearFirst(Candidate best) {

@@ -211,7 +211,7 @@ final class LayoutCheck {
                 excelDates == null || excelDates == ExcelDates.FROM_1900 || excelDates == ExcelDates.FROM_1904,
                 "excelDates",
                 "expected 1900 or 1904, found " + excelDates);
-        check(excelDates == null || (type != null && type.isTime()), "excelDates", "needs a type of date or time");
+        check(excelDates == null || type == null || type.isTime(), "excelDates", "needs a type of date or time");
         check(column.excelText() == null || type != ColumnType.BLOB, "excelText", "does not apply to a Blob");
         check(
                 column.locale() == null

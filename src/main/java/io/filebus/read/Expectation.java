@@ -102,6 +102,9 @@ final class Expectation {
         if (from == null || (column.type() != null && column.type() != from.type())) {
             return column;
         }
+        if (column.excelDates() != null && !Layouts.type(from).isTime()) {
+            return column;
+        }
         boolean placed = column.width() != null;
         return ColumnBuilder.builder(column)
                 .type(from.type())

@@ -35,6 +35,7 @@ final class Plans {
 
     private static Fit rows(Source source, Layout expected, ReadSettings settings) throws IOException {
         Fit fit = new TargetFitting(settings).fit(source, expected);
+        NewCurrency.refuse(expected, fit.layout(), settings);
         List<Column> stated = Layouts.columns(settings.layout());
         List<Column> columns = new ArrayList<>();
         Iterator<Column> read = Layouts.columns(fit.layout()).iterator();

@@ -1,6 +1,7 @@
 package io.filebus.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.filebus.bus.ColumnType;
 import io.filebus.format.xlsx.Books;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -197,6 +199,30 @@ class SpelledValuesTest {
         assertThat(stating("`type`: `Decimal`", "8.10|15.00 CR").faults()).containsExactly("3 v 15.00 CR");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{`columns`: [{`name`: `v`, `type`: `Decimal`}]}"})
+    void aCurrencyAfterPlainNumbersRefusesTheFile(String layout) throws IOException {
+        ReadSettings first = Read.settings(layout);
+        ReadSettings plain =
+                first.withLearned(Read.of(csv("8.10"), first).reading().learned());
+        assertThatThrownBy(() -> Read.of(csv("€5.00|€6.00"), plain)).hasMessageContainingAll("\"v\"", "€#,##0.00");
+        assertThatThrownBy(() -> Read.of(csv("5,00 USD|6,00 USD"), plain)).hasMessageContaining("USD");
+        assertThat(Read.of(csv("1.00|2.00|€5.00"), plain).faults()).containsExactly("4 v €5.00");
+        assertThat(Read.of(csv("€5.00"), plain.withUsed(Set.of("name"))).cleanRows())
+                .hasSize(1);
+        assertThat(values(stating("`type`: `Decimal`, `pattern`: `€#,##0.00`", "€5.00|6.00")))
+                .isEqualTo("5.00|6.00");
+    }
+
+    @Test
+    void aPrintedTypeTakesOnlyTheCurrencyThatItsHeadingNames() throws IOException {
+        String layout = "{`columns`: [{`name`: `Net (EUR)`, `type`: `Decimal`, `detected`: true}]}";
+        assertThat(Read.of("Net (EUR);n\n€5.00;x\n", layout).cleanRows()).containsExactly("5.00");
+        assertThatThrownBy(() -> Read.of("Net (EUR);n\n$5.00;x\n", layout)).hasMessageContaining("currency");
+        ReadSettings asText = Read.settings(layout).withAsText(column -> true);
+        assertThat(Read.of("Net (EUR);n\n$5.00;x\n", asText).cleanRows()).containsExactly("$5.00");
+    }
+
     @Test
     void anotherCurrencyIsNeverDropped() throws IOException {
         assertThat(stating("`type`: `Decimal`", "$8.10|$2.00|€5.00").faults()).containsExactly("4 v €5.00");
@@ -218,6 +244,22 @@ class SpelledValuesTest {
     void excelDatesReadsSerials(String type, int system, String written, String value) throws IOException {
         assertThat(values(stating("`type`: `" + type + "`, `excelDates`: " + system, written)))
                 .isEqualTo(value);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+            46159|46160                 => 2026-05-17|2026-05-18
+            46159|18.05.2026|19.05.2026 => 2026-05-17|2026-05-18|2026-05-19
+            2026-05-16|46159            => 2026-05-16|2026-05-17
+            16.05.2026|46159,5          => 2026-05-16T00:00:00|2026-05-17T12:00:00
+            0.75|10:30                  => 18:00:00|10:30:00
+            """)
+    void excelDatesNeedsNoType(String written, String values) throws IOException {
+        ReadSettings settings = Read.settings("{`columns`: [{`name`: `v`, `excelDates`: 1900}]}");
+        assertThat(values(Read.of(csv(written), settings))).isEqualTo(values);
+        Layout afterNoValues = Read.of(csv(""), settings).reading().learned();
+        assertThat(values(Read.of(csv(written), settings.withLearned(afterNoValues))))
+                .isEqualTo(values);
     }
 
     @Test
