@@ -36,7 +36,11 @@ final class Fit {
     private final ZoneId zone;
     private final boolean nullable;
 
-    Fit(TableColumn column, Dialect dialect, ZoneId zone, List<TableColumn> key) {
+    /** Whether a person chose the column's type, and so said that {@code 01} is a number. */
+    private final boolean chosen;
+
+    Fit(TableColumn column, Table table, Dialect dialect, ZoneId zone, List<TableColumn> key) {
+        this.chosen = Taking.of(column, table).chosen();
         this.column = column;
         this.dialect = dialect;
         this.zone = zone;
@@ -80,10 +84,10 @@ final class Fit {
         return fitted;
     }
 
-    /** Nobody has said that the text is a number, so it may lose nothing in becoming one. */
-    private static void requireNoCode(String written, ColumnType type) {
+    /** No layout has said that the text is a number, so it may lose nothing in becoming one. */
+    private void requireNoCode(String written, ColumnType type) {
         char[] text = WideDigits.narrowed(written.strip()).toCharArray();
-        boolean zeros = Codes.hasLeadingZero(text, 0, text.length);
+        boolean zeros = !chosen && Codes.hasLeadingZero(text, 0, text.length);
         if (zeros || (type == ColumnType.INTEGER && Codes.form(text, 0, text.length) != Codes.Form.NUMBER)) {
             // Text that is no number at all is reported as that.
             var unused = Casts.exact(written, type);

@@ -59,7 +59,7 @@ public final class Mapping {
             }
         }
         ZoneId zone = zone(output);
-        columns.forEach(column -> fits.add(new Fit(column, dialect, zone, key)));
+        columns.forEach(column -> fits.add(new Fit(column, table, dialect, zone, key)));
     }
 
     /** Throws a {@link DateTimeException} if the setting names no zone. */

@@ -28,7 +28,7 @@ public record Taking(@Nullable ColumnType type, boolean chosen) {
         }
     }
 
-    private static Taking of(TableColumn column, Table table) {
+    static Taking of(TableColumn column, Table table) {
         Kind kind = column.kind();
         if (kind.carrier == ColumnType.STRING) {
             return kind == Kind.TEXT || kind == Kind.ENUM ? new Taking(ColumnType.STRING, true) : AS_IT_IS;

@@ -137,10 +137,8 @@ abstract class TargetsContract {
             DECIMAL(5,2);     Decimal;  -999.99;                1000
             DECIMAL(5,2);     Double;   0.1;                    0.125
             DECIMAL(5,2);     String;   12.5;                   twelve
-            DECIMAL(5,2);     String;   0.5;                    -07.5
-            BIGINT;           String;   417;                    00417
             BIGINT;           String;   +5;                     +48601234567
-            INTEGER;          String;   0;                      12E3
+            INTEGER;          String;   007;                    12E3
             FLOAT4;           Double;   0.1;                    0.123456789
             DOUBLE PRECISION; Integer;  9007199254740992;       9007199254740993
             VARCHAR(4);       String;   żółw;                   żółwi
