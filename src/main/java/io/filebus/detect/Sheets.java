@@ -53,7 +53,7 @@ public final class Sheets {
                         + names(without(matching, read)) + ".");
             }
             return read.stream()
-                    .<Source>map(sheet -> new Source.Worksheet(source, sheet.name()))
+                    .<Source>map(sheet -> new Source.Worksheet(workbook.holder(source, sheet), sheet.name()))
                     .toList();
         }
     }
@@ -128,7 +128,8 @@ public final class Sheets {
     }
 
     private static List<Sheet> without(List<Sheet> sheets, List<Sheet> some) {
-        return sheets.stream().filter(sheet -> !some.contains(sheet)).toList();
+        Set<Sheet> taken = Set.copyOf(some);
+        return sheets.stream().filter(sheet -> !taken.contains(sheet)).toList();
     }
 
     private static String names(List<Sheet> sheets) {

@@ -1,11 +1,20 @@
 package io.filebus.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.filebus.format.Source;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class XmlSpreadsheetReadingTest {
     static final String PARTS = row(text("part"), text("count"))
@@ -90,6 +99,54 @@ class XmlSpreadsheetReadingTest {
         assertThat(Read.of(book, "{`format`: {`sheet`: `*`}}").cleanRows())
                 .containsExactly("Hinge|14", "Latch|3", "Rail|14", "Latch|3");
         assertThat(Read.of(book, "{`format`: {`sheet`: `3`}}").cleanRows()).containsExactly("Rail|14", "Latch|3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "ISO-8859-2"})
+    void eachOfManySheetsHasItsRowsAndTheStyles(String encoding) throws IOException {
+        var content =
+                new StringBuilder("<Styles><Style ss:ID='d'><NumberFormat ss:Format='Short Date'/></Style></Styles>");
+        List<String> expected = new ArrayList<>();
+        for (int i = 0; i < 30; i++) {
+            String rows =
+                    row(text("part"), text("day")) + row(text("Dąb " + i), cell("ss:StyleID='d'", "Number", "46095"));
+            content.append("\r\n<!-- ż -->").append(sheet("Część", rows + " ".repeat(i == 20 ? 2_200_000 : 3_001)));
+            expected.add("Dąb " + i + "|2026-03-14");
+        }
+        String book = (encoding.equals("UTF-8") ? "\ufeff" : "")
+                + book(content + "<Worksheet ss:Name='Empty'/>")
+                        .replace("'1.0'", encoding.startsWith("ISO") ? "'1.0' encoding='ISO-8859-2'" : "'1.0'");
+        assertThat(Read.of(book.getBytes(Charset.forName(encoding)), Read.settings("{`format`: {`sheet`: `*`}}"))
+                        .cleanRows())
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aFileIsOpenedNoMoreOftenForMoreSheets() throws IOException {
+        assertThat(opensFor(40)).isEqualTo(opensFor(4));
+    }
+
+    private static int opensFor(int sheets) throws IOException {
+        byte[] book = book(sheet("S", PARTS).repeat(sheets)).getBytes(UTF_8);
+        var opens = new AtomicInteger();
+        var source = new Source.Streamed("parts.xls", Path.of("parts.xls"), () -> {
+            opens.incrementAndGet();
+            return new ByteArrayInputStream(book);
+        });
+        int portions = 0;
+        try (var reading = new FileReading(List.of(source), Read.settings("{`format`: {`sheet`: `*`}}"))) {
+            while (reading.next() != null) {
+                portions++;
+            }
+        }
+        assertThat(portions).isGreaterThanOrEqualTo(sheets);
+        return opens.get();
+    }
+
+    @Test
+    void aFaultInALaterSheetHasItsLineInTheFile() {
+        String book = book(sheet("May", PARTS) + sheet("June", PARTS + "<Row ss:Index='x'/>"));
+        assertThatThrownBy(() -> Read.of(book, "{`format`: {`sheet`: `*`}}")).hasMessageContaining("on line 9 ");
     }
 
     @Test

@@ -24,6 +24,11 @@ public interface Workbook extends Closeable {
     /** For a look at one of several sheets. Closing the reader leaves the workbook open. */
     RecordReader rows(Sheet sheet) throws IOException;
 
+    /** The file, or a smaller workbook with the sheet that is quicker to open. It outlasts {@link #close}. */
+    default Source holder(Source whole, Sheet sheet) {
+        return whole;
+    }
+
     /** The sheet that a reader of the source is to read, for {@link #sheet}. */
     static @Nullable String wanted(Source source, Format format) {
         return source instanceof Source.Worksheet one ? one.sheet() : format.sheet();

@@ -12,9 +12,13 @@ final class XmlStyles {
     private final Map<String, Shown> byId = new HashMap<>();
     private Styles dates = new Styles(false);
 
+    static boolean areIn(String element) {
+        return element.equals("Styles") || element.equals("ExcelWorkbook");
+    }
+
     /** Moves to the end of a child of the workbook. */
     void readOrSkip(XmlEvents xml) throws IOException {
-        if (!xml.name().equals("Styles") && !xml.name().equals("ExcelWorkbook")) {
+        if (!areIn(xml.name())) {
             xml.skip();
             return;
         }

@@ -45,6 +45,7 @@ public final class XmlEvents implements Closeable {
     private final Hold textMemory = Memory.hold();
     private boolean parsing;
     private long bytesInEvent;
+    private long linesLeftOut;
     private int depth;
     private char[] text = new char[256];
     private int length;
@@ -206,7 +207,12 @@ public final class XmlEvents implements Closeable {
     }
 
     public long line() {
-        return xml.getLocation().getLineNumber();
+        return xml.getLocation().getLineNumber() + linesLeftOut;
+    }
+
+    /** For a document that is a part of a file: counts lines that were left out before this place. */
+    public void addLines(long count) {
+        linesLeftOut += count;
     }
 
     private RefusedException fault(XMLStreamException e) throws IOException {
