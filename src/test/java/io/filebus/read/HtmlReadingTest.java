@@ -8,11 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.format.html.HtmlPage;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HtmlReadingTest {
@@ -73,12 +76,177 @@ class HtmlReadingTest {
     }
 
     @Test
-    void aTableOnEachPageIsOneTableAndAPositionPicksOne() throws IOException {
+    void aRowspanEndsWithItsRowGroup() throws IOException {
+        assertThat(Read.of("""
+                        <table><thead><tr><th rowspan=2>id<th>name</thead>
+                        <tbody><tr><td rowspan=3>1<td>a<tr><td>b</tbody>
+                        <tbody><tr><td rowspan=0>2<td>c<tr><td>d</tbody><tbody><tr><td>3<td>e</table>""").cleanRows()).containsExactly("1|a", "|b", "2|c", "|d", "3|e");
+    }
+
+    @Test
+    void aFootIsLastWhereverItIsWritten() throws IOException {
+        assertThat(Read.of("<table>" + HEADER + "<tfoot><tr><td>Rail<td>8</tfoot><tbody>" + ROWS + "</table>")
+                        .cleanRows())
+                .containsExactly("Hinge|14", "Latch|3", "Rail|8");
+    }
+
+    @Test
+    void aTableOnEachPageIsOneTableOfOneSheet() throws IOException {
         String pages = TABLE + "<table>" + HEADER + "<tr><td>Rail</td><td>8</td></tr></table>";
-        assertThat(Read.of(pages).cleanRows()).containsExactly("Hinge|14", "Latch|3", "Rail|8");
-        assertThat(Read.of(pages, "{`format`: {`sheet`: `2`}}").cleanRows()).containsExactly("Rail|8");
-        assertThat(Read.of(pages, "{`format`: {`sheet`: `*`}}").cleanRows()).hasSize(3);
-        assertThatThrownBy(() -> Read.of(pages, "{`format`: {`sheet`: `3`}}")).hasMessageContaining("no table 3");
+        for (String layout : List.of("{}", "{`format`: {`sheet`: `1`}}", "{`format`: {`sheet`: `*`}}")) {
+            assertThat(Read.of(pages, layout).cleanRows()).containsExactly("Hinge|14", "Latch|3", "Rail|8");
+        }
+        assertThatThrownBy(() -> Read.of(pages, "{`format`: {`sheet`: `2`}}")).hasMessageContaining("format.table");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s%s", "<table><tr><td><a>Home</a><td><a>Help</a><tr><td>%s<td>%s</table>"})
+    void aTableIsChosenByPositionOrHeading(String around) throws IOException {
+        String page = around.formatted(TABLE, "<table><tr><th>city<th>zip<tr><td>Graz<td>8010</table>");
+        for (String table : List.of("1", "part")) {
+            assertThat(Read.of(page, "{`format`: {`table`: `" + table + "`}}").cleanRows())
+                    .isEqualTo(READ);
+        }
+        for (String table : List.of("2", "zip")) {
+            assertThat(Read.of(page, "{`format`: {`table`: `" + table + "`}}").cleanRows())
+                    .containsExactly("Graz|8010");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<table><tr><td colspan=2>Parts in store<tr><td><a href=a>Home</a><td>%s</table>",
+                "<table><tr><td><a href=a>Home</a><td><a href=b>Help</a><tr><td colspan=2>%s</table>",
+                "<table><tr><td>Acme<td>Parts<tr><td>Home<td>Help<tr><td colspan=2>%s<tr><td>&copy; 2026 Acme<td>Contact</table>",
+                "<table><tr><td>Store:<td>North<tr><td>Day:<td>2026-05-01<tr><td colspan=2>%s</table>",
+                "<table><tr><td>Acme<tr><td><table><tr><td><div><h2>Parts</h2>%s</div></table></table>",
+                "<table><tr><td><a href=a>Home</a><td><a href=b>Help</a></table>%s"
+            })
+    void aTableOfAnySizeIsFoundInThePagesLayout(String page) throws IOException {
+        assertThat(Read.of(page.formatted(TABLE)).cleanRows()).isEqualTo(READ);
+        // The limit is far below the table's size, so the table is never held as a whole.
+        Read large = Read.of(
+                page.formatted("<table>" + HEADER + ROWS.repeat(5000) + "</table>"),
+                "{`format`: {`limits`: {`recordSize`: 50000}}}");
+        assertThat(large.names()).containsExactly("part", "count");
+        assertThat(large.cleanRows()).hasSize(10_000).containsOnlyElementsOf(READ);
+    }
+
+    @Test
+    void rowsThatScrollKeepTheirHeader() throws IOException {
+        Read read = Read.of("<table>" + HEADER + "<tr><td colspan=2><div><table>" + ROWS + "</table></div></table>");
+        assertThat(read.names()).containsExactly("part", "count");
+        assertThat(read.cleanRows()).isEqualTo(READ);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<tr><th>id<th>parts", "<tr><td>id<td>parts"})
+    void aTableInARowOfDataIsText(String header) throws IOException {
+        String inner = "<table><tr><td>7<td>p<tr><td>8<td>q</table>";
+        assertThat(Read.of("<table>" + header + "<tr><td>1<td>" + inner + "</table>")
+                        .cleanRows())
+                .containsExactly("1|7 p\n8 q");
+        String data = "<table>" + header + "<tr><td>1<td>x<tr><td>2<td>" + inner + "<tr><td>3<td>y</table>";
+        for (String page : List.of(data, "<table><tr><td>Orders<tr><td>" + data + "</table>")) {
+            assertThat(Read.of(page).cleanRows()).containsExactly("1|x", "2|7 p\n8 q", "3|y");
+        }
+    }
+
+    @Test
+    void aLargeTableInARowOfDataIsTextToo() throws IOException {
+        assertThat(Read.of("<table><tr><th>id<th>parts<tr><td>1<td><table>" + ROWS.repeat(5000)
+                                + "</table><tr><td>2<td>x</table>")
+                        .cleanRows())
+                .hasSize(2)
+                .endsWith("2|x");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            <td>a<span style='DISPLAY: none'>key</span><i hidden>key</i><b class='x key'>key</b> | a
+            <td><span class=tab>a</span><span class=paper>b</span>     | ab
+            <td><select><option>x<option selected>y</select>           | y
+            <td><select><option>x<option>y</select>                    | x
+            <td>10<sup>2</sup>                                         | 10²
+            <td>H<sub>2</sub>O 1<sup>st</sup>                          | H₂O 1st
+            <td><input type=checkbox checked>                          | true
+            <td><input type=CHECKBOX>                                  | false
+            <td><input type=radio>S <input type=radio checked>M        | [ ] S [x] M
+            <td><input type=email value=a@b.example>                   | a@b.example
+            <td style='display:none'>kept                              | kept
+            <td hidden>key<td>a                                        | a
+            <td x:num='5901234123457'>5.90123E+12                      | 5901234123457
+            <td x:num='1234.5678'>1,234.57                             | 1234.5678
+            <td x:num='-1234.5678'>(1.235 €)                           | -1234.5678
+            <td x:num='4.0999999999999996'>####                        | 4.1
+            <td x:num='0.1234'>12%                                     | 0.1234
+            <td x:num='1234567'>1,235K                                 | 1234567
+            <td sdval='2.345'>2.35                                     | 2.345
+            <td x:num>12                                               | 12
+            <td x:num='46095'>2026-03-14                               | 2026-03-14
+            <td x:num='46095'>March                                    | March
+            <td x:num='0.4375'>10:30:00                                | 10:30:00
+            <td x:num='123'>00123                                      | 00123
+            <td x:str="'007">007                                       | 007
+            <td x:str='in full'>####                                   | in full
+            """)
+    void aCellHasItsValue(String cell, String value) throws IOException {
+        String style =
+                "<style>.key, .tab {display: none} .tab.on {display: block} @media print {.paper {display: none}}</style>";
+        assertThat(Read.of(style + "<table><tr><th>id<th>value<tr><td>1" + cell + "</table>")
+                        .cleanRows())
+                .containsExactly("1|" + value);
+    }
+
+    @Test
+    void aHiddenRowWithValuesNeedsASetting() throws IOException {
+        String page = TABLE.replace("</table>", "<tr style='display:none'><td>Sample<td>0</table>");
+        assertThatThrownBy(() -> Read.of(page))
+                .hasMessageContainingAll("Line 4", "format.allRows", "format.skipPattern");
+        assertThat(Read.of(page, "{`format`: {`allRows`: true}}").cleanRows()).endsWith("Sample|0");
+        assertThat(Read.of(page, "{`format`: {`skipPattern`: `^Sample 0`}}").cleanRows())
+                .isEqualTo(READ);
+        for (String noData : List.of(
+                "<tr hidden><td><td>",
+                "<tr hidden><td colspan=2>Nothing found",
+                "<template><tr><td>a<td>0</template>")) {
+            assertThat(Read.of(TABLE.replace("</table>", noData + "</table>")).cleanRows())
+                    .isEqualTo(READ);
+        }
+    }
+
+    @Test
+    void whatExcelHidesIsData() throws IOException {
+        assertThat(Read.of("<html><head><meta name=ProgId content=Excel.Sheet></head><table>" + HEADER
+                                + "<tr style='display:none'><td>Hin<span style='display:none'>ge</span><td>14"
+                                + "<tr><td>Latch<td>3<span class=msocomspan1>[1]</span></table>")
+                        .cleanRows())
+                .isEqualTo(READ);
+    }
+
+    @Test
+    void aWholePageIsNotTakenForACutOne() throws IOException {
+        String open = TABLE.replace("</table>", "");
+        for (String page : List.of(
+                TABLE + "<script>s = '<td>'</script>",
+                TABLE + "<!-- <tr><td> -->",
+                TABLE + "<script>" + "x = 1;\n".repeat(40_000) + "</script>",
+                "<html><body>" + open + "</body></html>",
+                "<div>" + open + "</div>\n")) {
+            assertThat(Read.of(page).cleanRows()).isEqualTo(READ);
+            assertThat(HtmlPage.isClosedBy(StringUtils.right(page, 64 << 10))).isTrue();
+        }
+    }
+
+    @Test
+    void aCutIsFoundAfterAnythingThatLooksLikeAnEnd() {
+        String page = "<table>" + HEADER + ROWS + "<tr><td title=\"a>b\">" + TABLE
+                + "<td><script>s = '</table></html>'</script><!-- </body> --><select><option>1</select></table";
+        for (int end = TABLE.length(); end < page.length(); end++) {
+            String start = page.substring(0, end);
+            assertThatThrownBy(() -> Read.of(start), start).hasMessageContaining("cut off");
+        }
     }
 
     @Test

@@ -1,22 +1,17 @@
 package io.filebus.format.html;
 
+import io.filebus.bus.RefusedException;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.format.workbook.Workbook;
 import io.filebus.layout.Format;
 import java.io.IOException;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A web page as a workbook. As in Excel, its one sheet has all its tables, each under the one before. A sheet's
- * position picks one table alone.
- */
+/** A web page as a workbook. As in Excel, its one sheet has all its tables, each under the one before. */
 public final class HtmlPage implements Workbook {
-    private static final Sheet WHOLE = new Sheet("Page", false, "0");
-    private static final Pattern TABLE_TAG = Pattern.compile("(?i)<(t[dhr]|/table|/body|/html)(?=[\\s>]|$)");
+    private static final Sheet WHOLE = new Sheet("Page", false, "");
 
     private final Source source;
     private final Format format;
@@ -27,17 +22,12 @@ public final class HtmlPage implements Workbook {
     }
 
     public static RecordReader open(Source source, Format format) throws IOException {
-        var page = new HtmlPage(source, format);
-        return page.rows(page.sheet(Workbook.wanted(source, format)));
+        return new HtmlReader(source, format);
     }
 
-    /** Whether the end of a page closes its last table. HTML parsers close it themselves, and so hide a cut. */
+    /** Whether the last part of a page looks like its end. Only reading it all tells for sure. */
     public static boolean isClosedBy(CharSequence end) {
-        boolean closed = false;
-        for (Matcher tag = TABLE_TAG.matcher(end); tag.find(); ) {
-            closed = tag.group(1).startsWith("/");
-        }
-        return closed;
+        return PageEnd.looksClosed(end);
     }
 
     @Override
@@ -50,15 +40,19 @@ public final class HtmlPage implements Workbook {
         return sheets();
     }
 
-    /** The name of another workbook's sheet stands for the page, which has no name to compare. */
+    /** The name of another workbook's sheet stands for the page, which has no name to compare. A later position does not. */
     @Override
     public Sheet sheet(@Nullable String wanted) {
-        return wanted != null && wanted.matches("[1-9][0-9]{0,2}") ? new Sheet(wanted, false, wanted) : WHOLE;
+        if (wanted != null && wanted.matches("[2-9]|[1-9][0-9]")) {
+            throw new RefusedException("The file is a web page, which has no sheet " + wanted
+                    + ". Leave format.sheet out. To read one of its tables, set format.table.");
+        }
+        return WHOLE;
     }
 
     @Override
     public RecordReader rows(Sheet sheet) throws IOException {
-        return new HtmlReader(new TableRows(source, format), Integer.parseInt(sheet.id()), format.limitsInForce());
+        return open(source, format);
     }
 
     @Override

@@ -1,19 +1,22 @@
 package io.filebus.format.html;
 
+import com.google.re2j.Pattern;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Cells;
 import io.filebus.format.Limit;
-import io.filebus.format.html.TableRows.Row;
-import io.filebus.format.html.TableRows.Table;
+import io.filebus.format.Sentences;
+import io.filebus.format.Source;
+import io.filebus.format.html.Table.Row;
 import io.filebus.format.workbook.SheetReader;
-import io.filebus.layout.Limits;
+import io.filebus.layout.Format;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jsoup.nodes.Element;
-import org.jsoup.nodes.Node;
-import org.jsoup.nodes.TextNode;
-import org.jsoup.select.NodeVisitor;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a page's tables, with an empty row between two tables. A cell that spans others has its text in the first. */
@@ -21,69 +24,130 @@ final class HtmlReader extends SheetReader {
     /** HTML's own limit. */
     private static final int MOST_SPANNED_COLUMNS = 1000;
 
+    private final Format format;
+    private final @Nullable Pattern skipped;
+    private final Hiding hiding = new Hiding();
+    private final ShownText shown = new ShownText(hiding);
     private final TableRows rows;
-    private final int wanted;
-    private final ShownText shown = new ShownText();
-    private @Nullable Table last;
-    private int tables;
+    private final Set<String> notes = new LinkedHashSet<>();
+    private @Nullable Row last;
+    private boolean hadValue;
 
-    /** Reads the table with that number, or for 0 all. */
-    HtmlReader(TableRows rows, int wanted, Limits limits) {
-        super(limits);
-        this.rows = rows;
-        this.wanted = wanted;
+    /** The columns of the table's widest row so far that has several cells. */
+    private int width;
+
+    /** For each column, the further rows that a cell from above covers. */
+    private int[] covered = {};
+
+    HtmlReader(Source source, Format format) throws IOException {
+        super(format.limitsInForce());
+        this.format = format;
+        this.skipped = format.skipPattern() == null ? null : Pattern.compile(format.skipPattern());
+        this.rows = new TableRows(source, format, hiding);
     }
 
     @Override
     protected boolean readRow(Cells cells) throws IOException {
         for (Row row = rows.next(); row != null; row = rows.next()) {
-            Table table = row.table();
-            if (table.number == 0 && !shown.of(row.element()).isEmpty()) {
-                table.number = ++tables;
+            boolean starts = last == null || !last.table().equals(row.table());
+            if (starts
+                    && row.element().childrenSize() < 2
+                    && shown.of(row.element()).isEmpty()) {
+                continue;
             }
-            if (wanted == 0 ? table.number > 0 || row.element().childrenSize() > 1 : table.number == wanted) {
-                begin(cells, row() + (last == null || last.equals(table) ? 1 : 2));
-                last = table;
-                readCells(row.element(), table, cells);
-                return true;
+            begin(cells, row() + (starts && last != null ? 2 : 1));
+            width = starts ? 0 : width;
+            if (last == null || starts || !Objects.equals(last.group(), row.group())) {
+                covered = new int[0];
             }
+            last = row;
+            readCells(inColumns(row.element()), cells);
+            if (cells.size() > 0
+                    && (hiding.hides(row.element()) || (row.group() != null && hiding.hides(row.group())))) {
+                checkHidden(row.element(), cells);
+            }
+            hadValue |= cells.size() > 0;
+            return true;
         }
-        if (tables == 0) {
+        if (!rows.pageFooter().isEmpty()) {
+            notes.add("The page's text under its last table is skipped: " + Sentences.list(rows.pageFooter()) + ".");
+        }
+        if (!hadValue) {
             throw new RefusedException("The file is a web page without a table. Ask the sender for the right file, or"
                     + " set format.type to text to take it whole.");
-        }
-        if (tables < wanted) {
-            throw new RefusedException("The page has no table " + wanted + ", only " + tables
-                    + ". Set format.sheet to the position of one, or leave it out to read them all.");
         }
         return false;
     }
 
-    private void readCells(Element row, Table table, Cells cells) {
-        int column = 0;
-        for (Element cell = row.firstElementChild(); cell != null; cell = cell.nextElementSibling()) {
-            if (!TableRows.isCell(cell)) {
-                continue;
+    /** A hidden row may be a template, or data that a filter or a pager hides. A message across the table is neither. */
+    private void checkHidden(Element row, Cells cells) {
+        List<Element> parts = Table.cells(row);
+        String text = String.join(" ", cells.texts()).strip();
+        if (Boolean.TRUE.equals(format.allRows())
+                || (skipped != null && skipped.matcher(text).find())) {
+            return;
+        }
+        if (parts.size() == 1 && span(parts.getFirst(), "colspan") > 1 && Table.innerTable(row) == null) {
+            notes.add("A hidden line across the table is skipped.");
+            cells.begin(row());
+        } else {
+            throw new RefusedException("Line " + row() + ": the page hides the row " + Sentences.quote(text)
+                    + ", which may or may not be data. Set format.allRows to true to read hidden rows, or"
+                    + " format.skipPattern to leave this one out.");
+        }
+    }
+
+    /** The cells of a hidden column are read. Hidden cells for which the table has no column would shift the others. */
+    private List<Element> inColumns(Element row) {
+        List<Element> all = Table.cells(row);
+        int columns = columns(all);
+        if (columns > width && width > 0) {
+            List<Element> visible =
+                    all.stream().filter(cell -> !hiding.hides(cell)).toList();
+            if (columns(visible) == width) {
+                return visible;
             }
-            while (column < table.covered.length && table.covered[column] > 0) {
+        }
+        width = all.size() > 1 ? Math.max(width, columns) : width;
+        return all;
+    }
+
+    private int columns(List<Element> cells) {
+        int columns = 0;
+        for (int height : covered) {
+            columns += height > 0 ? 1 : 0;
+        }
+        for (Element cell : cells) {
+            columns += Math.min(span(cell, "colspan"), MOST_SPANNED_COLUMNS);
+        }
+        return columns;
+    }
+
+    private void readCells(List<Element> row, Cells cells) {
+        int column = 0;
+        for (Element cell : row) {
+            while (column < covered.length && covered[column] > 0) {
                 column++;
             }
             String text = shown.of(cell);
-            if (!text.isEmpty()) {
-                Limit.FIELD_SIZE.check(text.length(), limits, row());
+            Limit.FIELD_SIZE.check(text.length(), limits, row());
+            if (StoredValues.isIn(cell)) {
+                StoredValues.add(reach(cells, column), cell, text);
+            } else if (!text.isEmpty()) {
                 reach(cells, column).add(Cells.Kind.TEXT, text);
             }
             int end = column + Math.min(span(cell, "colspan"), MOST_SPANNED_COLUMNS);
-            int height = span(cell, "rowspan");
+            // A rowspan of 0 reaches to the end of the row group.
+            int height = cell.attr("rowspan").equals("0") ? Integer.MAX_VALUE : span(cell, "rowspan");
             if (height > 1) {
                 Limit.COLUMNS.check(end, limits, row());
-                table.covered = Arrays.copyOf(table.covered, Math.max(table.covered.length, end));
-                Arrays.fill(table.covered, column, end, height);
+                covered = Arrays.copyOf(covered, Math.max(covered.length, end));
+                Arrays.fill(covered, column, end, height);
             }
             column = end;
         }
-        for (int i = 0; i < table.covered.length; i++) {
-            table.covered[i] = Math.max(0, table.covered[i] - 1);
+        for (int i = 0; i < covered.length; i++) {
+            covered[i] = Math.max(0, covered[i] - 1);
         }
     }
 
@@ -94,56 +158,12 @@ final class HtmlReader extends SheetReader {
     }
 
     @Override
-    public void close() throws IOException {
-        rows.close();
+    public List<String> notes() {
+        return List.copyOf(notes);
     }
 
-    /** An element's text as a browser shows it. Unlike jsoup's own, it keeps line breaks and the values of fields. */
-    private static final class ShownText implements NodeVisitor {
-        private final StringBuilder text = new StringBuilder();
-
-        String of(Element element) {
-            text.setLength(0);
-            element.traverse(this);
-            return text.toString().strip();
-        }
-
-        @Override
-        public void head(Node node, int depth) {
-            if (node instanceof TextNode words) {
-                add(words.text());
-            } else if (node.nameIs("input") && node.attr("type").matches("(?i)|text|number|date")) {
-                add(node.attr("value"));
-            } else if (node.nameIs("br")) {
-                breakLine();
-            } else {
-                tail(node, depth);
-            }
-        }
-
-        @Override
-        public void tail(Node node, int depth) {
-            if (depth > 0 && node instanceof Element element && element.isBlock() && !element.nameIs("br")) {
-                if (TableRows.isCell(element)) {
-                    add(" ");
-                } else if (!endsWith('\n')) {
-                    breakLine();
-                }
-            }
-        }
-
-        private void add(String words) {
-            boolean spaceTwice = words.startsWith(" ") && (endsWith(' ') || endsWith('\n'));
-            text.append(words, spaceTwice ? 1 : 0, words.length());
-        }
-
-        private void breakLine() {
-            text.setLength(text.length() - (endsWith(' ') ? 1 : 0));
-            text.append('\n');
-        }
-
-        private boolean endsWith(char last) {
-            return !text.isEmpty() && text.charAt(text.length() - 1) == last;
-        }
+    @Override
+    public void close() throws IOException {
+        rows.close();
     }
 }

@@ -1,9 +1,9 @@
 package io.filebus.format.html;
 
-import io.filebus.bus.RefusedException;
 import io.filebus.format.Limit;
 import io.filebus.format.Source;
 import io.filebus.format.Text;
+import io.filebus.format.html.Table.Row;
 import io.filebus.layout.Format;
 import io.filebus.layout.Limits;
 import io.filebus.memory.Hold;
@@ -13,10 +13,10 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Queue;
+import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.parser.Parser;
@@ -24,42 +24,37 @@ import org.jsoup.parser.StreamParser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code tr} elements of a page, one at a time; nothing else of it stays in memory. A table in a cell counts once it
- * has two rows and two columns. A smaller one only arranges that cell's text.
+ * The {@code tr} elements of a page, one at a time. Only a table's first rows stay in memory, until they show what it is
+ * for, and a table in a cell until it is too large to wait for that.
  */
 final class TableRows implements Closeable {
-    record Row(Element element, Table table) {}
-
-    /** What is known of a table whose end has not come. */
-    static final class Table {
-        /** From 1, in the order of their first values; 0 before. */
-        int number;
-
-        /** For each column, the further rows that a cell from above covers. */
-        int[] covered = {};
-
-        private final Queue<Element> waiting = new ArrayDeque<>();
-        private boolean counts;
-        private boolean wide;
-    }
-
     /** What a character of markup can come to in the parser's nodes. */
     private static final int BYTES_OF_CHARACTER = 16;
 
-    private static final int TAIL = 64 << 10;
+    private static final int MOST_WAITING = 256 << 10;
 
     private final Limits limits;
+    private final Hiding hiding;
     private final Reader text;
     private final Hold memory = Memory.hold();
-    private final IdentityHashMap<Element, Table> open = new IdentityHashMap<>();
-    private final Queue<Row> ready = new ArrayDeque<>();
-    private @Nullable Iterator<Element> completed;
-    private long heldCharacters;
-    private boolean hadRow;
+    private final Unfolding rows = new Unfolding();
 
-    TableRows(Source source, Format format) throws IOException {
+    /** The open tables that are read row by row: those in no cell, and those too large for one. */
+    private final IdentityHashMap<Element, Table> open = new IdentityHashMap<>();
+
+    private @Nullable Iterator<Element> completed;
+
+    /** The last row found to be data with a large table in it. */
+    private @Nullable Element keptWhole;
+
+    private long rowCharacters;
+    private long waitingCharacters;
+    private int innerRows;
+
+    TableRows(Source source, Format format, Hiding hiding) throws IOException {
         this.limits = format.limitsInForce();
-        this.text = new Watched(new Text(source, format.charset()));
+        this.hiding = hiding;
+        this.text = new Watched(new PageEnd(new Text(source, format.charset())));
     }
 
     /** Null after the last. */
@@ -70,45 +65,84 @@ final class TableRows implements Closeable {
                 completed =
                         new StreamParser(Parser.htmlParser()).parse(text, "").iterator();
             }
-            while (ready.isEmpty() && completed.hasNext()) {
+            Row row = rows.poll();
+            for (; row == null && completed.hasNext(); row = rows.poll()) {
                 take(completed.next());
             }
+            return row;
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-        return ready.poll();
+    }
+
+    List<String> pageFooter() {
+        return rows.pageFooter();
     }
 
     private void take(Element element) {
+        PageEnd.check(element);
         if (element.nameIs("tr")) {
-            Element table = enclosing(element, "table", "table");
-            if (table != null) {
-                takeRow(element, open.computeIfAbsent(table, TableRows::started));
+            takeRow(element);
+        } else if (!Table.isCell(element)) {
+            hiding.learn(element);
+            Table ended = open.remove(element);
+            if (ended != null) {
+                rows.end(ended);
+                waitingCharacters = 0;
             }
-        } else if (!isCell(element)) {
-            open.remove(element);
-            if (enclosing(element, "td", "th") == null) {
+            Element around = enclosing(element, "td", "th", "table");
+            if (ended != null || open.containsKey(around) || enclosing(element, "td", "th") == null) {
                 detach(element);
             }
         }
     }
 
-    private static Table started(Element element) {
-        var table = new Table();
-        table.counts = enclosing(element, "td", "th") == null;
-        return table;
+    private void takeRow(Element row) {
+        Element element = enclosing(row, "table");
+        if (element == null || enclosing(row, "template") != null) {
+            return;
+        }
+        Table table = open.get(element);
+        if (table == null && (enclosing(element, "td", "th") == null || isTooLargeForCell())) {
+            table = opened(element, row);
+        }
+        if (table != null) {
+            rows.add(table, row);
+            waitingCharacters += rowCharacters;
+            if (table.isSettled() || table.waiting.size() > Table.MANY_ROWS || waitingCharacters > MOST_WAITING) {
+                rows.release(table);
+                waitingCharacters = 0;
+            }
+            detach(row);
+            innerRows = 0;
+        }
     }
 
-    private void takeRow(Element row, Table table) {
-        hadRow = true;
-        table.waiting.add(row);
-        table.wide |= row.childrenSize() > 1;
-        table.counts |= table.wide && table.waiting.size() > 1;
-        while (table.counts && !table.waiting.isEmpty()) {
-            Element next = table.waiting.remove();
-            detach(next);
-            ready.add(new Row(next, table));
+    private boolean isTooLargeForCell() {
+        return ++innerRows > Table.MANY_ROWS && rowCharacters > Math.min(MOST_WAITING, limits.maxRecordSize() / 2);
+    }
+
+    /** Starts to read a table row by row, with its rows before this one. Null if it is in a table with data. */
+    private @Nullable Table opened(Element element, Element row) {
+        Element outerRow = enclosing(element, "tr");
+        Element outerElement = enclosing(element, "table");
+        if (outerRow != null && outerElement != null) {
+            Table outer = open.containsKey(outerElement) ? open.get(outerElement) : opened(outerElement, outerRow);
+            if (outer == null || outerRow.equals(keptWhole) || outer.isSettledBy(outerRow)) {
+                keptWhole = outer == null ? keptWhole : outerRow;
+                return null;
+            }
+            rows.releaseUpTo(outer, outerRow, element);
         }
+        var table = new Table();
+        open.put(element, table);
+        for (Element before : Table.rows(element).stream()
+                .takeWhile(other -> !other.equals(row))
+                .toList()) {
+            rows.add(table, before);
+            detach(before);
+        }
+        return table;
     }
 
     /** With the space and comments before it, which the parser never reports. */
@@ -119,16 +153,12 @@ final class TableRows implements Closeable {
             before.remove();
         }
         element.remove();
-        heldCharacters = 0;
+        rowCharacters = 0;
     }
 
-    static boolean isCell(Element element) {
-        return element.nameIs("td") || element.nameIs("th");
-    }
-
-    private static @Nullable Element enclosing(Element element, String name, String otherName) {
+    private static @Nullable Element enclosing(Element element, String... names) {
         Element parent = element.parent();
-        while (parent != null && !parent.nameIs(name) && !parent.nameIs(otherName)) {
+        while (parent != null && !ArrayUtils.contains(names, parent.normalName())) {
             parent = parent.parent();
         }
         return parent;
@@ -142,8 +172,6 @@ final class TableRows implements Closeable {
 
     /** The parser holds a whole row in memory, so one that is too long must be stopped as it comes in. */
     private final class Watched extends FilterReader {
-        private final StringBuilder tail = new StringBuilder();
-
         Watched(Reader in) {
             super(in);
         }
@@ -151,20 +179,9 @@ final class TableRows implements Closeable {
         @Override
         public int read(char[] into, int offset, int count) throws IOException {
             int read = super.read(into, offset, count);
-            if (read < 0) {
-                if ((hadRow || tail.toString().matches("(?is).*<t[dh][\\s>].*")) && !HtmlPage.isClosedBy(tail)) {
-                    throw new RefusedException(
-                            "The HTML file ends inside a table, as if cut off. Ask the sender for it again.");
-                }
-                return read;
-            }
-            if (tail.length() > 2 * TAIL) {
-                tail.delete(0, TAIL);
-            }
-            tail.append(into, offset, read);
-            heldCharacters += read;
-            Limit.RECORD_SIZE.check(heldCharacters, limits, 0);
-            memory.needAtLeast(BYTES_OF_CHARACTER * heldCharacters);
+            rowCharacters += Math.max(0, read);
+            Limit.RECORD_SIZE.check(rowCharacters, limits, 0);
+            memory.needAtLeast(BYTES_OF_CHARACTER * (rowCharacters + waitingCharacters));
             return read;
         }
     }

@@ -98,7 +98,7 @@ public abstract class SheetReader implements RecordReader {
     }
 
     @Override
-    public final List<String> notes() {
+    public List<String> notes() {
         return uncalculated == 0
                 ? List.of()
                 : List.of("Formulas that were saved without a result: " + uncalculated
