@@ -91,10 +91,7 @@ public final class Sheets {
         if (sheets.size() == 1) {
             return sheets;
         }
-        Set<String> stated = given.stream()
-                .filter(column -> !Boolean.FALSE.equals(format.header()) && !Names.isPositional(column))
-                .map(Names::key)
-                .collect(Collectors.toSet());
+        Set<String> stated = headings(format, given);
         List<SheetStart> starts = new ArrayList<>();
         for (Sheet sheet : sheets) {
             starts.add(SheetStart.of(workbook, sheet, format, stated));
@@ -103,12 +100,32 @@ public final class Sheets {
         SheetStart main = (given.isEmpty() ? firstTable(starts) : expectedTable(starts, stated, given.size()))
                 .orElse(starts.getFirst());
         Set<String> headings = main.has(stated) ? stated : main.headings();
-        List<Sheet> tables = starts.stream()
-                .filter(start ->
-                        start.hasRows() && (start.equals(main) || start.has(headings) || start.continues(main)))
+        List<SheetStart> alike = starts.stream()
+                .filter(start -> start.equals(main) || start.has(headings) || start.continues(main))
+                .toList();
+        List<Sheet> withRows = alike.stream()
+                .filter(SheetStart::hasRows)
                 .map(SheetStart::sheet)
                 .toList();
-        return tables.isEmpty() ? List.of(main.sheet()) : tables;
+        if (withRows.isEmpty()) {
+            return List.of(main.sheet());
+        }
+        // A visible sheet with only the header may be the feed's own on a day without rows, and the other an archive.
+        boolean emptyCounts =
+                format.sheet() == null && (!given.isEmpty() || withRows.stream().allMatch(Sheet::hidden));
+        return alike.stream()
+                .filter(start -> start.hasRows()
+                        || (emptyCounts && start.has(headings) && !start.sheet().hidden()))
+                .map(SheetStart::sheet)
+                .toList();
+    }
+
+    /** The {@link Names#key keys} of the headings that a layout expects. */
+    static Set<String> headings(Format format, List<Column> given) {
+        return given.stream()
+                .filter(column -> !Boolean.FALSE.equals(format.header()) && !Names.isPositional(column))
+                .map(Names::key)
+                .collect(Collectors.toSet());
     }
 
     private static Optional<SheetStart> firstTable(List<SheetStart> starts) {
@@ -118,11 +135,11 @@ public final class Sheets {
                         .thenComparing(start -> start.sheet().hidden()));
     }
 
-    /** The sheet with the headings, or else the first table if it has no header and has room for the columns. */
+    /** The sheet with the headings, a visible one first, or else the first table if it has no header and has room for the columns. */
     private static Optional<SheetStart> expectedTable(List<SheetStart> starts, Set<String> stated, int width) {
         return starts.stream()
                 .filter(start -> start.has(stated))
-                .findFirst()
+                .min(Comparator.comparing(start -> start.sheet().hidden()))
                 .or(() -> firstTable(starts)
                         .filter(start -> (stated.isEmpty() || start.headings().isEmpty()) && start.width() >= width));
     }

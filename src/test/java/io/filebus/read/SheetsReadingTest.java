@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.filebus.bus.Portion;
 import io.filebus.bus.RefusedException;
 import io.filebus.bus.Reject;
+import io.filebus.format.Samples;
+import io.filebus.format.xlsx.Books;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -59,7 +61,8 @@ class SheetsReadingTest {
     void theOneSheetWithTheTableIsRead() throws IOException {
         for (ReadSettings settings : everyWay()) {
             assertThat(Read.of(book(README, MAY), settings).cleanRows()).containsExactly("A|1", "B|2");
-            assertThat(Read.of(book(HEADER, "", MAY, STAFF), settings).cleanRows())
+            assertThat(Read.of(hiding("Sheet1", HEADER, "", MAY, STAFF), settings)
+                            .cleanRows())
                     .containsExactly("A|1", "B|2");
         }
         assertThat(Read.of(book(STAFF, MAY), Read.settings(COLUMNS)).cleanRows())
@@ -71,6 +74,35 @@ class SheetsReadingTest {
         assertThat(Read.of(book("", STAFF), Read.settings(COLUMNS)).cleanRows()).isEmpty();
         assertThat(Read.of(book(HEADER, STAFF), Read.settings(COLUMNS)).cleanRows())
                 .isEmpty();
+    }
+
+    private static byte[] hiding(String name, String... sheets) throws IOException {
+        return Samples.zip(
+                Books.with(Books.parts(sheets), "xl/workbook.xml", name + '"', name + "\" state=\"hidden\""));
+    }
+
+    @Test
+    void noOtherSheetTakesThePlaceOfAnEmptyOne() throws IOException {
+        List<byte[]> hidden = List.of(hiding("Sheet2", HEADER, MAY), hiding("Sheet1", MAY, HEADER));
+        for (ReadSettings settings : everyWay()) {
+            for (byte[] book : hidden) {
+                assertThatThrownBy(() -> Read.of(book, settings)).hasMessageContaining("\"Sheet1\", \"Sheet2\"");
+            }
+        }
+        for (ReadSettings settings : everyWay().subList(1, 3)) {
+            for (byte[] book : List.of(book(HEADER, MAY), book(MAY, HEADER))) {
+                assertThatThrownBy(() -> Read.of(book, settings))
+                        .hasMessageContainingAll("\"Sheet1\", \"Sheet2\"", "format.sheet");
+            }
+            assertThat(Read.of(book(HEADER, HEADER), settings).cleanRows()).isEmpty();
+        }
+        assertThat(Read.of(book(HEADER, MAY), Read.settings("{`format`: {`sheet`: `Sheet1`}}"))
+                        .cleanRows())
+                .isEmpty();
+        for (String layout : List.of("{}", "{`format`: {`sheet`: `*`}}")) {
+            assertThat(Read.of(book(HEADER, MAY), Read.settings(layout)).cleanRows())
+                    .containsExactly("A|1", "B|2");
+        }
     }
 
     @Test
