@@ -4,6 +4,7 @@ import io.filebus.bus.RefusedException;
 import io.filebus.detect.Detection;
 import io.filebus.detect.Detector;
 import io.filebus.format.Source;
+import io.filebus.format.workbook.Workbook;
 import io.filebus.layout.Column;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Layout;
@@ -66,7 +67,9 @@ final class FileStart {
 
     private static Preview preview(Source source, ReadSettings settings) throws IOException {
         try (Reading reading = Readings.open(source, settings)) {
-            Preview start = Preview.of(reading.columns(), reading);
+            Preview start = Workbook.isGlob(Layouts.format(settings.layout()).sheet())
+                    ? Preview.ofSheets(reading.columns(), reading)
+                    : Preview.of(reading.columns(), reading);
             List<String> header = Stream.ofNullable(reading.header()).toList();
             return new Preview(start.rows(), start.rejects(), reading.notes(), header, start.more(), null);
         }

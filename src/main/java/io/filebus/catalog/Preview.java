@@ -79,6 +79,30 @@ public record Preview(
         return block.withColumns(block.columns(), vectors);
     }
 
+    /** The start of a file whose sheets are portions of their own. */
+    static Preview ofSheets(List<BusColumn> columns, Portions portions) throws IOException {
+        List<List<Object>> rows = new ArrayList<>();
+        List<Reject> rejects = new ArrayList<>();
+        long records = 0;
+        Portion next = portions.next();
+        for (; next != null && rows.size() < ROWS && rejects.size() < ROWS; next = portions.next()) {
+            Block block = next.block();
+            rows.addAll(
+                    shortened(block.slice(0, Math.min(block.size(), ROWS + 1))).rows());
+            for (Reject reject : next.rejects()) {
+                rejects.add(reject.at(records + reject.record()));
+            }
+            records += next.records();
+        }
+        return new Preview(
+                Block.of(columns, "", 1, rows.stream().limit(ROWS).toList()),
+                rejects.stream().limit(ROWS).toList(),
+                List.of(),
+                List.of(),
+                next != null || rows.size() > ROWS || rejects.size() > ROWS,
+                null);
+    }
+
     /** The start of the first portion. */
     static Preview of(List<BusColumn> columns, Portions portions) throws IOException {
         Portion first = portions.next();

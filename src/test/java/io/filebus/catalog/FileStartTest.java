@@ -2,6 +2,7 @@ package io.filebus.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.filebus.format.xlsx.Books;
 import io.filebus.layout.Emission;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
@@ -50,6 +51,21 @@ class FileStartTest {
         assertThat(preview.rows().size()).isEqualTo(Preview.ROWS);
         assertThat(preview.rows().row(0).getFirst()).hasToString(first);
         assertThat(preview.more()).isTrue();
+    }
+
+    @Test
+    void showsEachSheetUnderAGlob() throws IOException {
+        var all = ReadSettings.of(new Layout(Format.UNKNOWN.withSheet("*"), null), Instant.EPOCH);
+        String header = Books.row("sku", "qty");
+        for (int rows : List.of(2, 200)) {
+            byte[] book = Books.book(
+                    header + Books.row("A", "1"), header + Books.row("B", "2").repeat(rows));
+            Preview preview = FileStart.read(Files.write(folder.resolve("a.xlsx"), book), all);
+            assertThat(preview.rows().rows())
+                    .hasSize(Math.min(rows + 1, Preview.ROWS))
+                    .startsWith(List.of("A", 1L), List.of("B", 2L));
+            assertThat(preview.more()).isEqualTo(rows > Preview.ROWS);
+        }
     }
 
     @Test
