@@ -97,6 +97,9 @@ final class LineRules {
         ReportLine line = lines.getFirst();
         apart |= line.apart();
         LineRole role = role(line, lines, closing);
+        if (line.cells().isFooter() && !role.isLeftOut() && cause(line) == null) {
+            role = line.row().has(Shape.NUMBER) ? LineRole.TOTAL : LineRole.REMARK;
+        }
         if (role == LineRole.DATA) {
             data(line.cells(), line.apart());
         } else {

@@ -192,8 +192,8 @@ final class UsualRow {
 
     /** Whether a record that is not blank shows no sign of being anything but a row, good or bad. */
     boolean isLike(Cells cells) {
-        if (cells.isHuge() || cells.size() == 0) {
-            return true;
+        if (cells.isHuge() || cells.size() == 0 || cells.isFooter()) {
+            return !cells.isFooter();
         }
         char[] text = cells.chars();
         int end = cells.end(0);

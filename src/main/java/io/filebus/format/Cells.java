@@ -57,6 +57,7 @@ public final class Cells {
     private @Nullable String raw;
     private boolean[] repeated = NONE;
     private boolean shortened;
+    private boolean footer;
     private @Nullable BitSet uncalculated;
 
     public Cells() {
@@ -79,6 +80,7 @@ public final class Cells {
         raw = null;
         repeated = NONE;
         shortened = false;
+        footer = false;
         uncalculated = null;
     }
 
@@ -123,6 +125,7 @@ public final class Cells {
         fault = other.fault;
         raw = other.raw;
         shortened = other.shortened;
+        footer = other.footer;
         uncalculated = other.uncalculated;
     }
 
@@ -203,6 +206,15 @@ public final class Cells {
     /** The number of formulas that were saved without their result. */
     public int uncalculated() {
         return uncalculated == null ? 0 : uncalculated.cardinality();
+    }
+
+    /** Says that the file's markup puts the record in its table's footer. */
+    public void markFooter() {
+        footer = true;
+    }
+
+    public boolean isFooter() {
+        return footer;
     }
 
     /** Marks the record as a bad row, such as a line that ends inside a number. */
