@@ -90,7 +90,8 @@ public final class Detector {
         findFormat(hint);
         Layout layout = switch (requireNonNull(format.type())) {
             case CSV -> grid(List.of(), UnaryOperator.identity());
-            case XLSX, HTML, SPREADSHEETML -> sheet();
+            case XLSX, SPREADSHEETML -> sheet();
+            case HTML -> format.table() == null ? page() : sheet();
             case FIXED -> fixed();
             case JSON, JSONL, XML -> tree();
             case TEXT, BINARY -> whole();
@@ -227,6 +228,16 @@ public final class Detector {
         return type == FormatType.TEXT
                 ? "The file is text: its lines are sentences, which neither a delimiter nor blanks cut alike."
                 : "The file is CSV: it is text with a record on each line.";
+    }
+
+    /** A layout that a person may keep names no table, since each file's own tables decide. */
+    private Layout page() throws IOException {
+        String table = PageChoice.fitting(source, format, given, reach, notes);
+        format = format.with(keys -> keys.table(table));
+        Layout layout = sheet();
+        return reach == Reach.SAMPLE
+                ? new Layout(requireNonNull(layout.format()).with(keys -> keys.table(null)), layout.columns())
+                : layout;
     }
 
     private Layout sheet() throws IOException {

@@ -41,6 +41,10 @@ public final class Readers {
                     + Objects.requireNonNull(format.type()).word()
                     + ", but format.table only chooses among the tables of a CSV file or a sheet.");
         }
+        RecordReader marked = format.has(Trait.MARKED_TABLES) ? PageChoice.open(source, format, table) : null;
+        if (marked != null) {
+            return marked;
+        }
         Tables.Span span;
         try (RecordReader all = ofAll(source, format, columns)) {
             span = Tables.find(all, table);

@@ -78,7 +78,7 @@ record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, boolean
         return headings.isEmpty() && !isRemarks && shapes.equals(other.shapes);
     }
 
-    private static boolean hasMost(Set<String> headings, Set<String> wanted) {
+    static boolean hasMost(Set<String> headings, Set<String> wanted) {
         return !wanted.isEmpty() && wanted.stream().filter(headings::contains).count() * 4 >= wanted.size() * 3L;
     }
 

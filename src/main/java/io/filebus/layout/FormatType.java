@@ -5,6 +5,7 @@ import static io.filebus.layout.Trait.ELEMENTS;
 import static io.filebus.layout.Trait.ENCODING;
 import static io.filebus.layout.Trait.GRID;
 import static io.filebus.layout.Trait.LINES;
+import static io.filebus.layout.Trait.MARKED_TABLES;
 import static io.filebus.layout.Trait.NODES;
 import static io.filebus.layout.Trait.ONE_VALUE;
 import static io.filebus.layout.Trait.OWN_NUMBERS;
@@ -23,7 +24,7 @@ public enum FormatType implements Word {
     CSV(ENCODING, GRID, LINES, DELIMITERS, WRITABLE),
     FIXED(ENCODING, GRID, LINES, WIDTHS, WRITABLE),
     XLSX(GRID, SHEETS, OWN_NUMBERS, WRITABLE),
-    HTML(ENCODING, GRID, SHEETS),
+    HTML(ENCODING, GRID, SHEETS, MARKED_TABLES),
     SPREADSHEETML(ENCODING, GRID, SHEETS, OWN_NUMBERS),
     JSON(ENCODING, NODES, OWN_NUMBERS, WRITABLE),
     JSONL(ENCODING, NODES, LINES, OWN_NUMBERS, WRITABLE),

@@ -14,6 +14,8 @@ public enum Trait {
     WIDTHS,
     /** Worksheets, whose rows end at their last value. A layout for one such type reads the others. */
     SHEETS,
+    /** Markup that says where each table starts. */
+    MARKED_TABLES,
     /** Nodes, which a row path flattens. */
     NODES,
     /** Nodes that have attributes, and make a list only by occurring again. */

@@ -83,11 +83,29 @@ class HtmlReadingTest {
                         <tbody><tr><td rowspan=0>2<td>c<tr><td>d</tbody><tbody><tr><td>3<td>e</table>""").cleanRows()).containsExactly("1|a", "|b", "2|c", "|d", "3|e");
     }
 
+    @ParameterizedTest
+    @CsvSource({"Total,17", "All stores,17", "'',8.5", "Page total,117", "Checked by,Anna"})
+    void aFootIsTheFooterWhereverItIsWritten(String label, String value) throws IOException {
+        String foot = "<tfoot><tr><td>" + label + "<td>" + value + "</tfoot>";
+        for (String body : List.of(foot + "<tbody>" + ROWS, ROWS + foot)) {
+            String page = "<table>" + HEADER + body + "</table>";
+            Read read = Read.of(page);
+            assertThat(read.cleanRows()).isEqualTo(READ);
+            assertThat(read.reading().footer()).containsExactly(List.of(label, value));
+            assertThat(Read.of(page + page).cleanRows()).hasSize(4);
+        }
+    }
+
     @Test
-    void aFootIsLastWhereverItIsWritten() throws IOException {
-        assertThat(Read.of("<table>" + HEADER + "<tfoot><tr><td>Rail<td>8</tfoot><tbody>" + ROWS + "</table>")
-                        .cleanRows())
+    void aFootIsDataIfThatIsStatedOrItHasAllRows() throws IOException {
+        String page = "<table>" + HEADER + "<tfoot><tr><td>Rail<td>8</tfoot><tbody>" + ROWS + "</table>";
+        assertThat(Read.of(page, "{`format`: {`footerRows`: 0}}").cleanRows())
                 .containsExactly("Hinge|14", "Latch|3", "Rail|8");
+        for (int times : List.of(1, 16)) {
+            assertThat(Read.of("<table>" + HEADER + "<tfoot>" + ROWS.repeat(times) + "</table>")
+                            .cleanRows())
+                    .hasSize(2 * times);
+        }
     }
 
     @Test

@@ -1,8 +1,10 @@
 package io.filebus.format.html;
 
 import io.filebus.bus.RefusedException;
+import io.filebus.format.MarkedTables;
 import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
+import io.filebus.format.Text;
 import io.filebus.format.workbook.Workbook;
 import io.filebus.layout.Format;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A web page as a workbook. As in Excel, its one sheet has all its tables, each under the one before. */
 public final class HtmlPage implements Workbook {
     private static final Sheet WHOLE = new Sheet("Page", false, "");
+    private static final String TAG = "<table";
 
     private final Source source;
     private final Format format;
@@ -21,8 +24,26 @@ public final class HtmlPage implements Workbook {
         this.format = format;
     }
 
-    public static RecordReader open(Source source, Format format) throws IOException {
+    public static MarkedTables open(Source source, Format format) throws IOException {
         return new HtmlReader(source, format);
+    }
+
+    /** A search for the tag, which is much quicker than parsing the page. */
+    public static boolean mayHaveSeveralTables(Source source, Format format) throws IOException {
+        int tables = 0;
+        try (var text = new Text(source, format.charset())) {
+            char[] chars = new char[Text.BUFFER_SIZE];
+            for (int count, matched = 0; tables < 2 && (count = text.read(chars)) >= 0; ) {
+                for (int i = 0; i < count; i++) {
+                    matched = chars[i] == '<'
+                            ? 1
+                            : Character.toLowerCase(chars[i]) == TAG.charAt(matched) ? matched + 1 : 0;
+                    tables += matched / TAG.length();
+                    matched %= TAG.length();
+                }
+            }
+        }
+        return tables > 1;
     }
 
     /** Whether the last part of a page looks like its end. Only reading it all tells for sure. */

@@ -4,6 +4,7 @@ import com.google.re2j.Pattern;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Cells;
 import io.filebus.format.Limit;
+import io.filebus.format.MarkedTables;
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
 import io.filebus.format.html.Table.Row;
@@ -20,7 +21,7 @@ import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a page's tables, with an empty row between two tables. A cell that spans others has its text in the first. */
-final class HtmlReader extends SheetReader {
+final class HtmlReader extends SheetReader implements MarkedTables {
     /** HTML's own limit. */
     private static final int MOST_SPANNED_COLUMNS = 1000;
 
@@ -32,6 +33,7 @@ final class HtmlReader extends SheetReader {
     private final Set<String> notes = new LinkedHashSet<>();
     private @Nullable Row last;
     private boolean hadValue;
+    private int tables;
 
     /** The columns of the table's widest row so far that has several cells. */
     private int width;
@@ -57,6 +59,7 @@ final class HtmlReader extends SheetReader {
             }
             begin(cells, row() + (starts && last != null ? 2 : 1));
             width = starts ? 0 : width;
+            tables += starts ? 1 : 0;
             if (last == null || starts || !Objects.equals(last.group(), row.group())) {
                 covered = new int[0];
             }
@@ -65,6 +68,9 @@ final class HtmlReader extends SheetReader {
             if (cells.size() > 0
                     && (hiding.hides(row.element()) || (row.group() != null && hiding.hides(row.group())))) {
                 checkHidden(row.element(), cells);
+            }
+            if (row.isFooter()) {
+                cells.markFooter();
             }
             hadValue |= cells.size() > 0;
             return true;
@@ -155,6 +161,12 @@ final class HtmlReader extends SheetReader {
         return cell.hasAttr(attribute)
                 ? Math.max(1, NumberUtils.toInt(cell.attr(attribute).strip(), 1))
                 : 1;
+    }
+
+    @Override
+    public Marks marks() {
+        Row row = Objects.requireNonNull(last);
+        return new Marks(tables, Math.max(1, width), row.heads(), List.copyOf(row.table().titles));
     }
 
     @Override

@@ -14,7 +14,21 @@ final class Table {
     private static final int MANY_FULL_ROWS = 5;
 
     /** A row, with its {@code thead}, {@code tbody} or {@code tfoot}. */
-    record Row(Element element, @Nullable Element group, Table table) {}
+    record Row(Element element, @Nullable Element group, Table table) {
+        boolean isFooter() {
+            return group != null && group.nameIs("tfoot") && table.hasFooter;
+        }
+
+        /** Whether it is marked as a row of headings. */
+        boolean heads() {
+            List<Element> cells = cells(element);
+            return (group != null && group.nameIs("thead"))
+                    || (cells.stream().anyMatch(cell -> cell.nameIs("th"))
+                            && cells.stream()
+                                    .allMatch(cell ->
+                                            cell.nameIs("th") || cell.text().isBlank()));
+        }
+    }
 
     /**
      * What a row has.
@@ -56,11 +70,18 @@ final class Table {
     }
 
     final List<Row> waiting = new ArrayList<>();
-    final List<Row> foot = new ArrayList<>();
+    private final List<Row> foot = new ArrayList<>();
 
     /** Whether a table in one of its cells has been read as a table of its own. */
     boolean isLayout;
 
+    /** Its caption, after the headings above it. */
+    final List<String> titles;
+
+    /** Whether its {@code tfoot} is a footer. One that is long, or has all rows, only lacks its end tag. */
+    private boolean hasFooter;
+
+    private boolean hasLongFoot;
     private @Nullable Look above;
     private int rows;
     private int fullRows;
@@ -68,6 +89,33 @@ final class Table {
     private int details;
     private boolean hasHeader;
     private boolean hasData;
+
+    /** Takes the headings out of their list, since they name only the first table under them. */
+    Table(Element element, List<String> headings) {
+        titles = new ArrayList<>(headings);
+        headings.clear();
+        element.children().stream()
+                .filter(child -> child.nameIs("caption"))
+                .forEach(caption -> titles.add(caption.text()));
+    }
+
+    /** Keeps a row of the {@code tfoot} for the end, as that may be written before the body. False if there are too many. */
+    boolean keepsForEnd(Row row) {
+        hasLongFoot |= foot.size() == MANY_ROWS;
+        if (hasLongFoot) {
+            waiting.addAll(foot);
+            foot.clear();
+        } else {
+            foot.add(row);
+        }
+        return !hasLongFoot;
+    }
+
+    /** After the last row. */
+    void end() {
+        hasFooter = !hasLongFoot && (rows > 1 || foot.size() == 1);
+        waiting.addAll(foot);
+    }
 
     void add(Element row) {
         rows++;

@@ -13,6 +13,7 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -33,6 +34,9 @@ final class TableRows implements Closeable {
 
     private static final int MOST_WAITING = 256 << 10;
 
+    private static final String[] HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"};
+    private static final String[] TITLES_AND_TABLE = ArrayUtils.addAll(HEADINGS, "caption", "table");
+
     private final Limits limits;
     private final Hiding hiding;
     private final Reader text;
@@ -41,6 +45,9 @@ final class TableRows implements Closeable {
 
     /** The open tables that are read row by row: those in no cell, and those too large for one. */
     private final IdentityHashMap<Element, Table> open = new IdentityHashMap<>();
+
+    /** The last few since the table before. */
+    private final List<String> headings = new ArrayList<>();
 
     private @Nullable Iterator<Element> completed;
 
@@ -85,6 +92,9 @@ final class TableRows implements Closeable {
             takeRow(element);
         } else if (!Table.isCell(element)) {
             hiding.learn(element);
+            if (isKeptForTitle(element)) {
+                return;
+            }
             Table ended = open.remove(element);
             if (ended != null) {
                 rows.end(ended);
@@ -95,6 +105,17 @@ final class TableRows implements Closeable {
                 detach(element);
             }
         }
+    }
+
+    /** Notes a heading. What is in a heading or a caption must stay until its text has been read. */
+    private boolean isKeptForTitle(Element element) {
+        String name = element.normalName();
+        if (ArrayUtils.contains(HEADINGS, name) && enclosing(element, "table") == null) {
+            headings.add(element.text());
+            headings.subList(0, Math.max(0, headings.size() - HEADINGS.length)).clear();
+        }
+        Element parent = enclosing(element, TITLES_AND_TABLE);
+        return name.equals("caption") || (parent != null && !parent.nameIs("table") && !name.equals("table"));
     }
 
     private void takeRow(Element row) {
@@ -126,6 +147,7 @@ final class TableRows implements Closeable {
     private @Nullable Table opened(Element element, Element row) {
         Element outerRow = enclosing(element, "tr");
         Element outerElement = enclosing(element, "table");
+        List<String> above = headings;
         if (outerRow != null && outerElement != null) {
             Table outer = open.containsKey(outerElement) ? open.get(outerElement) : opened(outerElement, outerRow);
             if (outer == null || outerRow.equals(keptWhole) || outer.isSettledBy(outerRow)) {
@@ -133,8 +155,9 @@ final class TableRows implements Closeable {
                 return null;
             }
             rows.releaseUpTo(outer, outerRow, element);
+            above = outer.titles;
         }
-        var table = new Table();
+        var table = new Table(element, above);
         open.put(element, table);
         for (Element before : Table.rows(element).stream()
                 .takeWhile(other -> !other.equals(row))

@@ -30,16 +30,10 @@ final class Unfolding {
         return ready.poll();
     }
 
-    /** A {@code tfoot} may be written before the body. */
     void add(Table table, Element row) {
         Element group = row.parent();
-        if (group != null && group.nameIs("tfoot") && table.foot.size() < Table.MANY_ROWS) {
-            table.foot.add(new Row(row, group, table));
+        if (group != null && group.nameIs("tfoot") && table.keepsForEnd(new Row(row, group, table))) {
             return;
-        }
-        if (group != null && group.nameIs("tfoot")) {
-            table.waiting.addAll(table.foot);
-            table.foot.clear();
         }
         table.add(row);
         table.waiting.add(new Row(row, group, table));
@@ -47,7 +41,7 @@ final class Unfolding {
 
     /** After the table's last row. */
     void end(Table table) {
-        table.waiting.addAll(table.foot);
+        table.end();
         release(table);
     }
 
@@ -108,7 +102,7 @@ final class Unfolding {
             }
             if (element.nameIs("table")) {
                 endLine(table);
-                var inner = new Table();
+                var inner = new Table(element, table.titles);
                 Table.rows(element).forEach(row -> add(inner, row));
                 end(inner);
             } else if (unfold(table, element, openTable)) {
