@@ -3,7 +3,10 @@ package io.filebus.service;
 import io.filebus.bus.RefusedException;
 import io.filebus.connection.Site;
 import io.filebus.detect.Detector;
+import io.filebus.detect.Readers;
 import io.filebus.folder.Stamp;
+import io.filebus.format.Cells;
+import io.filebus.format.RecordReader;
 import io.filebus.format.Source;
 import io.filebus.format.Text;
 import io.filebus.format.archive.Archives;
@@ -36,6 +39,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 
 /** Lines of the files that were read, as they stand in them. */
 @ApplicationScoped
@@ -61,8 +65,8 @@ public class Excerpts {
     private Budget budget;
 
     /**
-     * The wanted lines by their numbers, long ones cut short. Empty if the file is not text, was never read, or is gone
-     * or changed since.
+     * The wanted lines by their numbers, long ones cut short. Empty if the file is a workbook or not text, was never read,
+     * or is gone or changed since.
      *
      * @param name as rows and rejects give it, which in an archive says which entry is meant
      */
@@ -86,7 +90,11 @@ public class Excerpts {
             Optional<Source> source = entry(Archives.entries(path, stated.limitsInForce()), name);
             if (source.isPresent()) {
                 Format format = known.isPresent() ? known.get() : detect(source.get(), pickup.input());
-                if (!format.lacksEncoding() && !format.has(Trait.SHEETS) && !Boolean.FALSE.equals(format.lineFeeds())) {
+                if (format.has(Trait.MARKED_TABLES)) {
+                    readRows(source.get(), format, wanted, lines);
+                } else if (!format.lacksEncoding()
+                        && !format.has(Trait.SHEETS)
+                        && !Boolean.FALSE.equals(format.lineFeeds())) {
                     read(source.get(), format, wanted, lines);
                 }
             }
@@ -108,6 +116,26 @@ public class Excerpts {
         try (Share memory = budget.open()) {
             return memory.call(() -> Detector.detect(source, input.layout(), hint))
                     .format();
+        }
+    }
+
+    /** A line of a web page is a row of its tables, wherever the markup has its line breaks. */
+    private void readRows(Source source, Format format, SortedSet<Long> wanted, Map<Long, String> lines)
+            throws IOException {
+        try (Share memory = budget.open()) {
+            memory.call(() -> {
+                try (RecordReader rows = Readers.open(
+                        source, format.with(keys -> keys.table(null).allRows(true)), List.of())) {
+                    for (var cells = new Cells(); rows.next(cells) && cells.line() <= wanted.last(); ) {
+                        if (wanted.contains(cells.line())) {
+                            lines.put(
+                                    cells.line(),
+                                    StringUtils.abbreviate(String.join(" │ ", cells.texts()), "…", LONGEST_LINE));
+                        }
+                    }
+                }
+                return lines;
+            });
         }
     }
 

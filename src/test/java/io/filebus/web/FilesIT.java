@@ -83,6 +83,17 @@ class FilesIT {
     }
 
     @Test
+    void aRowOfAWebPageLeadsToItsCells() {
+        var feed = new Feed(server).watched("");
+        feed.drop("page.csv", "<html>\n<table><tr><th>id<th>note<tr><td>1<td>a &amp; b<tr><td>2<td>c</table></html>");
+        feed.awaitTree("processed/page.csv");
+        try (var browser = new Browser(server).logIn("/project.xhtml?name=" + feed.name())) {
+            browser.follow("page.csv:2");
+            assertThat(browser.page().locator(".lines .chosen")).containsText("1 │ a & b");
+        }
+    }
+
+    @Test
     void aRefusedFileIsFoundOnTheDashboardAndMended() throws IOException {
         var feed = new Feed(server).watched(Feed.COLUMNS);
         try (var browser = new Browser(server).logIn("/")) {
