@@ -67,12 +67,14 @@ final class PageTables {
         if (part == null || part.rows.isEmpty()) {
             return;
         }
-        part.titles().stream().limit(MOST_TITLES - titles.size()).forEach(titles::add);
+        boolean isList = ofLists && (last != null || part.count > 1);
+        List<String> own = isList ? part.markedTitles : part.titles();
+        own.stream().limit(MOST_TITLES - titles.size()).forEach(titles::add);
         if (part.isParticulars()) {
             // The titles above them are those of the table below.
             tableOf(part).add(part, (int) part.rows.getFirst().position(), List.of(), wanted);
             from = part.end;
-        } else if (!part.isText() || (ofLists && (last != null || part.count > 1))) {
+        } else if (!part.isText() || isList) {
             last = tableOf(part);
             last.add(part, from, titles, wanted);
             from = part.end;
