@@ -110,12 +110,15 @@ public final class Sheets {
         if (withRows.isEmpty()) {
             return List.of(main.sheet());
         }
-        // A visible sheet with only the header may be the feed's own on a day without rows, and the other an archive.
+        // The first visible sheet with the header may be the feed's own on a day without rows, and the other an archive.
         boolean emptyCounts =
                 format.sheet() == null && (!given.isEmpty() || withRows.stream().allMatch(Sheet::hidden));
+        SheetStart own = alike.stream()
+                .filter(start -> start.has(headings) && !start.sheet().hidden())
+                .findFirst()
+                .orElse(null);
         return alike.stream()
-                .filter(start -> start.hasRows()
-                        || (emptyCounts && start.has(headings) && !start.sheet().hidden()))
+                .filter(start -> start.hasRows() || (emptyCounts && start.equals(own)))
                 .map(SheetStart::sheet)
                 .toList();
     }

@@ -90,10 +90,9 @@ class SheetsReadingTest {
             }
         }
         for (ReadSettings settings : everyWay().subList(1, 3)) {
-            for (byte[] book : List.of(book(HEADER, MAY), book(MAY, HEADER))) {
-                assertThatThrownBy(() -> Read.of(book, settings))
-                        .hasMessageContainingAll("\"Sheet1\", \"Sheet2\"", "format.sheet");
-            }
+            assertThatThrownBy(() -> Read.of(book(HEADER, MAY), settings))
+                    .hasMessageContainingAll("\"Sheet1\", \"Sheet2\"", "format.sheet");
+            assertThat(Read.of(book(MAY, HEADER), settings).cleanRows()).containsExactly("A|1", "B|2");
             assertThat(Read.of(book(HEADER, HEADER), settings).cleanRows()).isEmpty();
         }
         assertThat(Read.of(book(HEADER, MAY), Read.settings("{`format`: {`sheet`: `Sheet1`}}"))
