@@ -2,6 +2,7 @@ package io.filebus.engine;
 
 import io.filebus.database.Targets;
 import io.filebus.engine.Admission.Candidate;
+import io.filebus.engine.SavedAgain.Match;
 import io.filebus.engine.Verdict.Admitted;
 import io.filebus.engine.Verdict.Decided;
 import io.filebus.engine.Verdict.Longer;
@@ -92,7 +93,7 @@ final class AdmissionRules implements AutoCloseable {
         Map<Long, Verdict> verdicts = new LinkedHashMap<>();
         for (Candidate one : unit) {
             try {
-                verdicts.put(one.file().id(), judge(one));
+                verdicts.put(one.file().id(), judge(one, unit));
             } catch (IOException | SQLException e) {
                 verdicts.put(one.file().id(), Verdict.unreadable(one.file(), e));
             }
@@ -133,7 +134,7 @@ final class AdmissionRules implements AutoCloseable {
                         .get(one.file().name()));
     }
 
-    private Verdict judge(Candidate one) throws IOException, SQLException {
+    private Verdict judge(Candidate one, List<Candidate> unit) throws IOException, SQLException {
         LedgerFile file = one.file();
         LedgerFile latest = latest(one).orElse(null);
         boolean supersedes = Boolean.TRUE.equals(one.pickup().input().supersede()) && !file.waives(Waiver.BESIDE);
@@ -148,7 +149,7 @@ final class AdmissionRules implements AutoCloseable {
             return new Decided(FeedHistory.replacedBy(latest), null);
         }
         Optional<Verdict> repeat =
-                anyway || file.waives(Waiver.REPEAT) ? Optional.empty() : repeat(one, latest, supersedes);
+                anyway || file.waives(Waiver.REPEAT) ? Optional.empty() : repeat(one, unit, latest, supersedes);
         return repeat.orElseGet(() -> new Admitted(supersedes ? latest : null, null));
     }
 
@@ -159,7 +160,9 @@ final class AdmissionRules implements AutoCloseable {
         if (same.isPresent()) {
             return resend(same.get());
         }
-        if (!completes(one, shorter.head()) && !new SavedAgain(shorter, execution::check).as(one.path(), one.stamp())) {
+        if (shorter.head().isLoadedWithRecords()
+                && !completes(one, shorter.head())
+                && !match(one, shorter).startsAlike()) {
             return hold(
                     FileCause.CHANGED,
                     "It no longer starts with rows that are loaded, so it has no new rows to tell apart. Load it anyway to get them all.");
@@ -219,16 +222,21 @@ final class AdmissionRules implements AutoCloseable {
                 .getOrDefault(String.valueOf(one.sha256()), List.of());
     }
 
-    private Optional<Verdict> repeat(Candidate one, @Nullable LedgerFile latest, boolean supersedes)
+    private Optional<Verdict> repeat(
+            Candidate one, List<Candidate> unit, @Nullable LedgerFile latest, boolean supersedes)
             throws IOException, SQLException {
         if (latest != null && Objects.equals(one.sha256(), latest.sha256())) {
             return Optional.of(resend(latest));
         }
         List<Output> outputs = flows.outputs(one.flow(), one.pickup().parameters());
         if (latest != null && !supersedes && isLonger(one, latest, outputs)) {
-            return Optional.of(new Longer(
-                    latest,
-                    (isCutOff(latest, one.path()) || grewBeforeItsMove(one, latest)) && completes(one, latest)));
+            return Optional.of(new Longer(latest, isCutOff(latest, one.path()) || grewBeforeItsMove(one, latest)));
+        }
+        if (latest != null && !supersedes && Output.any(outputs, Ability.APPEND) && !isSnapshot(outputs)) {
+            Optional<Verdict> again = savedAgain(one, unit, latest);
+            if (again.isPresent()) {
+                return again;
+            }
         }
         Optional<LedgerFile> twin = twin(one, outputs, supersedes);
         if (twin.isPresent()) {
@@ -270,13 +278,47 @@ final class AdmissionRules implements AutoCloseable {
 
     /** Whether it is the loaded file with more rows, and loading it as a new file would leave an output wrong. */
     private boolean isLonger(Candidate one, LedgerFile latest, List<Output> outputs) throws IOException {
-        if (!Output.any(outputs, Ability.APPEND)) {
-            return completesLine(one, latest, outputs) && completes(one, latest);
+        return (Output.any(outputs, Ability.APPEND) || completesLine(one, latest, outputs)) && completes(one, latest);
+    }
+
+    /** Empty if its rows show that it is another file than the loaded one. */
+    private Optional<Verdict> savedAgain(Candidate one, List<Candidate> unit, LedgerFile latest) throws IOException {
+        if (!latest.isLoadedWithRecords()) {
+            return Optional.empty();
         }
-        return completes(one, latest)
-                || (latest.rowDigest() != null
-                        && !isSnapshot(outputs)
-                        && new SavedAgain(history.of(latest), execution::check).as(one.path(), one.stamp()));
+        LoadedFile loaded = history.of(latest);
+        Match match = match(one, loaded);
+        if (match == Match.OTHER
+                || (match != Match.LONGER && one.pickup().input().duplicates() == Duplicates.LOAD)
+                || (match == Match.SAME && isNewToAnother(one, unit))) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                match == Match.LONGER
+                                || (match == Match.SAME && loaded.unreadable().isEmpty())
+                        ? new Longer(latest, false)
+                        : hold(
+                                FileCause.REPEATS,
+                                "It repeats rows of the file that run " + latest.run()
+                                        + " loaded, and its new rows cannot"
+                                        + " be told exactly, so rows would be doubled. Withdraw that file and then load"
+                                        + " this one anyway. If each file has all rows so far, set supersede and retry it."));
+    }
+
+    /** A part of a file that is the same each day, such as a table of codes, does not make it the same file. */
+    private boolean isNewToAnother(Candidate one, List<Candidate> unit) throws IOException {
+        for (Candidate other : unit) {
+            LedgerFile latest =
+                    latest(other).filter(LedgerFile::isLoadedWithRecords).orElse(null);
+            if (!other.equals(one) && latest != null && match(other, history.of(latest)) == Match.OTHER) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Match match(Candidate one, LoadedFile loaded) throws IOException {
+        return new SavedAgain(loaded, one, execution::check).match();
     }
 
     /** A longer file may simply follow the shorter one into a keyed table, unless that one's last row was cut off. */

@@ -279,10 +279,19 @@ final class LoadedFile implements StandingFile {
 
     /** How it is read, without its corrections. */
     ReadSettings settings(Parameters parameters) {
-        InputFile input = Flows.input(flow());
+        ReadSettings settings = settingsUnder(Flows.input(flow()), parameters);
+        return standing.reversed().stream()
+                .flatMap(load -> load.outcome().map(Load.Outcome::layout).stream())
+                .findFirst()
+                .map(settings::asReadWith)
+                .orElse(settings);
+    }
+
+    /** How some version of its input would read it now. */
+    ReadSettings settingsUnder(InputFile input, Parameters parameters) {
         Map<String, ColumnType> targetTypes = new HashMap<>();
         records.forEach(record -> targetTypes.putAll(record.targetTypes()));
-        ReadSettings settings = FileSource.settings(
+        return FileSource.settings(
                         input,
                         history.memory
                                 .layout(head().project(), input.withName(head().operator()))
@@ -295,11 +304,6 @@ final class LoadedFile implements StandingFile {
                         .mapToLong(LedgerFile::uncheckedLines)
                         .max()
                         .orElse(0));
-        return standing.reversed().stream()
-                .flatMap(load -> load.outcome().map(Load.Outcome::layout).stream())
-                .findFirst()
-                .map(settings::asReadWith)
-                .orElse(settings);
     }
 
     /**
@@ -366,7 +370,11 @@ final class LoadedFile implements StandingFile {
         }
 
         FileSource with(Map<Long, Correction> corrections) {
-            return FileSource.unchecked(path, stamp, settings.withCorrections(corrections));
+            return under(settings.withCorrections(corrections));
+        }
+
+        FileSource under(ReadSettings other) {
+            return FileSource.unchecked(path, stamp, other);
         }
 
         /** Gives the rows that its outputs have got. Those of the given outputs are as their destinations take them. */

@@ -1,68 +1,101 @@
 package io.filebus.engine;
 
-import io.filebus.bus.Portion;
-import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
-import io.filebus.folder.Stamp;
+import io.filebus.engine.Admission.Candidate;
+import io.filebus.operator.Flow;
 import io.filebus.output.HeldException;
 import io.filebus.project.Parameters;
+import io.filebus.read.ReadSettings;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Tells whether a file is a loaded one that was saved again with more rows, though its bytes start differently. */
+/** Tells whether a file has the rows of a loaded one, though its bytes start differently. */
 final class SavedAgain {
+    /** How a file's rows relate to the loaded ones. */
+    enum Match {
+        SAME,
+        /** It starts with them, and has more. */
+        LONGER,
+        /** It has them, but its new rows cannot be added to the loaded file. */
+        OVERLAPS,
+        OTHER;
+
+        boolean startsAlike() {
+            return this == SAME || this == LONGER;
+        }
+    }
+
+    /** How far each loaded record is looked for. It bounds what the comparison costs for another file. */
+    private static final int MOST_NEW_BETWEEN = 10_000;
+
+    /** With fewer, the records before the last may be equal by chance. */
+    private static final int LEAST_BEFORE_TOTAL = 3;
+
     private final LoadedFile earlier;
+    private final Candidate file;
     private final Parameters parameters;
     private final Runnable check;
 
     /** {@code check} runs for each block, and may throw to end the work. */
-    SavedAgain(LoadedFile earlier, Runnable check) {
+    SavedAgain(LoadedFile earlier, Candidate file, Runnable check) {
         this.check = check;
         this.earlier = earlier;
+        this.file = file;
         this.parameters = earlier.parameters().at(earlier.time());
     }
 
-    /** All rows are compared if the loaded file is still there, and otherwise the sample that the ledger has of it. */
-    boolean as(Path path, Stamp stamp) throws IOException {
+    /** A file that cannot be read as the loaded one was may still have its rows under the project's present layout. */
+    Match match() throws IOException {
+        ReadSettings asLoaded = earlier.settings(parameters);
         String kept = earlier.head().rowDigest();
-        if (kept == null) {
-            return false;
+        Match match = compare(earlier.flow(), asLoaded, kept == null ? null : RowDigest.Value.parse(kept));
+        if (match != Match.OTHER) {
+            return match;
         }
-        RowDigest.Value expected = RowDigest.Value.parse(kept);
-        FileSource longer = FileSource.unchecked(path, stamp, earlier.settings(parameters));
-        try {
-            if (read(longer, true, 1).value().first() != expected.first()) {
-                return false;
+        ReadSettings present = earlier.settingsUnder(Flows.input(file.flow()), parameters);
+        return present.layout().equals(asLoaded.layout()) || compare(file.flow(), present, null) == Match.OTHER
+                ? Match.OTHER
+                : Match.OVERLAPS;
+    }
+
+    /** All rows are compared if the loaded file is still there, and otherwise the sample that the ledger has of it. */
+    private Match compare(Flow flow, ReadSettings settings, RowDigest.@Nullable Value sample) throws IOException {
+        // A value in doubt is for the load to refuse.
+        ReadSettings lenient = settings.withUncheckedLines(Long.MAX_VALUE);
+        try (var now =
+                new RecordDigests(FileSource.unchecked(file.path(), file.stamp(), lenient), flow, parameters, check)) {
+            if (earlier.unreadable().isPresent()) {
+                return sample == null || !now.startWith(sample)
+                        ? Match.OTHER
+                        : now.hasNext() ? Match.LONGER : Match.SAME;
             }
-            boolean gone = earlier.unreadable().isPresent();
-            if (!gone) {
-                try (LoadedFile.Content content = earlier.open(parameters.time(), Set.of())) {
-                    expected =
-                            read(content.with(Map.of()), false, Long.MAX_VALUE).value();
-                }
+            if (sample != null && !now.skipTo(sample.first(), MOST_NEW_BETWEEN)) {
+                return Match.OTHER;
             }
-            RowDigest found = read(longer, gone, expected.records());
-            return found.hasMore() && found.value().equals(expected);
+            try (LoadedFile.Content content = earlier.open(parameters.time(), Set.of());
+                    var old = new RecordDigests(content.under(lenient), flow, parameters, check)) {
+                return compare(old, now);
+            }
         } catch (RefusedException | HeldException e) {
-            // It cannot be read as the loaded one was, so it is another file.
-            return false;
+            // The two cannot be read alike.
+            return Match.OTHER;
         }
     }
 
-    private RowDigest read(FileSource source, boolean sample, long limit) throws IOException {
-        RowSource.Opened opened = source.open(earlier.flow(), parameters);
-        try (Portions portions = opened.portions()) {
-            RowDigest digest = RowDigest.of(Objects.requireNonNull(opened.reading()), sample, limit);
-            for (Portion portion = portions.next();
-                    portion != null;
-                    portion = digest.hasMore() ? null : portions.next()) {
-                check.run();
-                digest.add(portion);
+    private static Match compare(RecordDigests old, RecordDigests now) throws IOException {
+        while (old.hasNext()) {
+            if (!now.skipTo(old.next(), MOST_NEW_BETWEEN)) {
+                // The last record may be a total that was loaded as a row.
+                return !old.hasNext() && old.count() > LEAST_BEFORE_TOTAL && now.count() > old.count()
+                        ? Match.OVERLAPS
+                        : Match.OTHER;
             }
-            return digest;
+            now.next();
         }
+        if (old.count() == 0) {
+            return Match.OTHER;
+        }
+        return now.count() > old.count() ? Match.OVERLAPS : now.hasNext() ? Match.LONGER : Match.SAME;
     }
 }

@@ -86,7 +86,7 @@ final class StagedLoad {
             throws IOException, SQLException {
         Reading read = opened.reading();
         reading = read;
-        rows = read == null ? null : RowDigest.of(read, true, Long.MAX_VALUE);
+        rows = read == null ? null : new RowDigest(read);
         given = given.withKnown(fromUnit);
         parametersSet.putAll(FlowPass.prepare(plan.flow(), plan.source(), given, check));
         pass = new FlowPass(plan.flow(), plan.source(), opened, parameters());
@@ -254,7 +254,7 @@ final class StagedLoad {
                         read == null ? List.of() : read.leftOut(),
                         List.of(),
                         Math.max(0, -accepted),
-                        read == null || rows == null ? null : rows.toKeep(read),
+                        rows == null ? null : rows.toKeep(),
                         read == null ? null : read.keptAsText(),
                         read == null ? null : TargetType.toKeep(read.layout())));
     }

@@ -81,6 +81,10 @@ final class Entities {
         return get(entity, field(entity, name));
     }
 
+    static void set(Object entity, String name, Object value) {
+        set(entity, field(entity, name), value);
+    }
+
     static void number(Object entity, long id) {
         set(entity, field(entity, "id"), id);
     }

@@ -24,8 +24,13 @@ final class Versions implements ProjectRecords {
 
     /** No power cut undoes it. */
     void save(Design design) {
+        save(design, design.json());
+    }
+
+    /** With a document that has keys which a design cannot express. */
+    void save(Design design, String document) {
         designs.add(design);
-        saved.add(new Saved<>(PROJECT, designs.size(), Documents.read(design.json(), Project.class)));
+        saved.add(new Saved<>(PROJECT, designs.size(), Documents.read(document, Project.class)));
         current = List.of(saved.getLast());
         var transaction = new StoreTransaction(disk);
         ProjectEntry entry = transaction.find(ProjectEntry.class, 0).orElseGet(() -> new ProjectEntry(PROJECT));
