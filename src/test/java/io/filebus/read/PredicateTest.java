@@ -69,6 +69,21 @@ class PredicateTest {
     }
 
     @Test
+    void aParentWithoutAChosenNodeGivesNoRow() throws IOException {
+        String xml = "<r d='7'><o n='1'><i t='a'>1</i></o><o n='2'/><o n='3'><i t='b'>3</i></o></r>";
+        assertThat(read(xml, "/r/o/i[@t='x']", "/r/@d", "/r/o/@n", ".").cleanRows())
+                .isEmpty();
+        assertThat(read(xml, "/r/o/i[@t='b']", "/r/@d", "/r/o/@n", ".").cleanRows())
+                .containsExactly("7|3|3");
+        assertThat(read(xml, "/r/o[@n='2']/i", "/r/@d", "/r/o/@n", ".").cleanRows())
+                .containsExactly("7|2|");
+        assertThat(read("{`d`:7,`i`:[{`t`:`a`}]}", "/i[t='x']", "/d", "t").cleanRows())
+                .isEmpty();
+        String lines = "{`d`:7,`i`:[{`t`:`a`}]}\n{`d`:8,`i`:[{`t`:`x`}]}\n";
+        assertThat(read(lines, "/i[t='x']", "/d", "t").cleanRows()).containsExactly("8|x");
+    }
+
+    @Test
     void aLongNodeIsDecidedAtItsEnd() throws IOException {
         String lines = "<l><f n='a'>1</f><f n='b'>2</f></l>\n".repeat(40_000);
         Read read =

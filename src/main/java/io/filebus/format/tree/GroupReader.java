@@ -23,11 +23,18 @@ final class GroupReader implements Closeable {
     private final Limits limits;
     private final boolean isXml;
 
+    /** The last step of the row path that has a predicate. A node above it has no row without a chosen node. */
+    private final int lastFiltered;
+
     /** The source, or the buffer within a node that is copied to it. */
     private Cursor cursor;
 
     private long mostNodes = Long.MAX_VALUE;
     private long groupNodes;
+
+    /** How many nodes the last predicate has let through. */
+    private long chosen;
+
     private boolean cut;
 
     /** Does not close the source. */
@@ -38,6 +45,11 @@ final class GroupReader implements Closeable {
         this.strays = strays;
         this.limits = format.limitsInForce();
         this.isXml = format.has(Trait.ELEMENTS);
+        this.lastFiltered = plan.rowPath.stream()
+                .filter(node -> node.matcher != null && node.matcher.filter != null)
+                .mapToInt(node -> node.step)
+                .max()
+                .orElse(0);
     }
 
     /** Leaves the rest of a group unread after so many nodes. */
@@ -173,9 +185,12 @@ final class GroupReader implements Closeable {
         if (shape == Shape.VALUE && cursor.scalar() == Scalar.NULL && node.slot == null) {
             return 0;
         }
+        long chosenBefore = chosen;
+        chosen += node.step == lastFiltered ? 1 : 0;
         node.level.begin(line);
         long rows = readContent(node, shape);
-        if (rows == 0 && (node == plan.row() || node.level.entryHasValues())) {
+        boolean mayKeepRow = node.step > lastFiltered || chosen > chosenBefore;
+        if (rows == 0 && (node == plan.row() || (mayKeepRow && node.level.entryHasValues()))) {
             rows = 1;
             for (Node below : plan.rowPath.subList(node.step + 1, plan.rowPath.size())) {
                 below.level.begin(0);
@@ -187,6 +202,8 @@ final class GroupReader implements Closeable {
                 flags.get(flag).raise();
             }
             node.level.end(rows);
+        } else {
+            node.level.drop();
         }
         cut |= ++groupNodes > mostNodes && cursor.equals(source);
         return rows;

@@ -200,6 +200,11 @@ final class Level implements Closeable {
         return tailEnd > entryStart;
     }
 
+    /** Forgets the entry being filled, which stands over no row. */
+    void drop() {
+        tailEnd = entryStart;
+    }
+
     /** Ends the entry being filled, which stands over at least one row. */
     void end(long rows) {
         reserve(10);

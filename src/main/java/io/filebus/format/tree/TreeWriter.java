@@ -36,6 +36,9 @@ public final class TreeWriter implements BlockWriter {
     /** The outermost level that can occur several times. */
     private final int firstList;
 
+    /** The last level that has a predicate. A parent above it would be read as no row if it stood alone. */
+    private final int lastFiltered;
+
     /** The values of the parents that are open. All others are null. */
     private final Vector[] held;
 
@@ -61,6 +64,11 @@ public final class TreeWriter implements BlockWriter {
             level++;
         }
         this.firstList = level;
+        this.lastFiltered = outline.levels().stream()
+                .filter(Node::hasPredicate)
+                .mapToInt(Node::level)
+                .max()
+                .orElse(0);
     }
 
     @Override
@@ -90,7 +98,7 @@ public final class TreeWriter implements BlockWriter {
         }
         closeTo(shared <= firstList && markup.hasManyTops() ? 0 : shared);
         int depth = depthOfValues(vectors, row);
-        rowPending = depth >= open && depth >= firstList && depth < rowLevel;
+        rowPending = depth >= open && depth >= Math.max(firstList, lastFiltered) && depth < rowLevel;
         int wanted = rowPending ? depth + 1 : rowLevel;
         while (!outline.repeats(wanted)) {
             wanted++;
