@@ -65,10 +65,8 @@ public record NumberPattern(
         return groups ? -1 : last;
     }
 
-    /** Whether the digits are hundredths, as in {@code 0%} and {@code %0}. */
+    /** Whether the digits are hundredths, as in {@code 0%}. A percent sign before them is only text. */
     public boolean isPercent() {
-        String suffix = positive.suffix().strip();
-        return suffix.equals("%")
-                || (suffix.isEmpty() && positive.prefix().strip().equals("%"));
+        return positive.suffix().strip().equals("%");
     }
 }

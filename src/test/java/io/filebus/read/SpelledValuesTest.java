@@ -295,4 +295,13 @@ class SpelledValuesTest {
                         .notes())
                 .doesNotContain("rounded");
     }
+
+    @Test
+    void aPercentSignBeforeAPatternsDigitsIsOnlyText() throws IOException {
+        String layout = "{`columns`: [{`name`: `id`}, {`name`: `rate`, `type`: `Decimal`, `pattern`: `%#,##0.00`}]}";
+        assertThat(Read.of("id,rate\n1,%12.50\n2,7.25\n", layout).cleanRows()).containsExactly("1|12.50", "2|7.25");
+        assertThat(Read.of("id,rate\n1,%12.5\n", layout.replace("%#,##0.00", "0.0%"))
+                        .cleanRows())
+                .containsExactly("1|0.125");
+    }
 }
