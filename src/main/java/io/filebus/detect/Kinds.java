@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Kinds {
     private static final Pattern XML =
             Pattern.compile("\\s*+<(\\?xml|!--|!DOCTYPE|\\?\\w|[\\p{L}_][\\p{L}\\d_.:-]*+(\\s|/?>))");
+
+    /** XML that ends before its first end tag. A table's headings, such as {@code <DATE>,<TIME>}, start otherwise. */
+    private static final Pattern CUT_XML = Pattern.compile("\\s*+<(!--|!DOCTYPE|[\\p{L}_][\\p{L}\\d_.:-]*+"
+            + "(\\s++[\\w:.-]++=|>( *+\\R\\s*+)?<([\\p{L}_!?]|\\z)|>?\\s*+\\z|>[\\p{L}\\d].*+\\z))");
+
     private static final Pattern CELL = Pattern.compile("(?i)<t[dh][\\s>]");
     private static final Pattern META_CHARSET =
             Pattern.compile("(?i)<meta\\s[^>]*?charset\\s*=\\s*[\"']?([a-z][\\w-]*)");
@@ -87,7 +92,8 @@ final class Kinds {
 
     /** XML, JSON or JSON Lines; null for anything else. */
     static @Nullable FormatType ofMarkup(String text, Notes notes) {
-        if (XML.matcher(text).lookingAt() && (text.contains("</") || text.contains("/>") || text.contains("<?xml"))) {
+        if ((XML.matcher(text).lookingAt() && Strings.CS.containsAny(text, "</", "/>", "<?xml"))
+                || CUT_XML.matcher(text).lookingAt()) {
             notes.add("The file is XML: it starts with a declaration or an element.");
             return FormatType.XML;
         }

@@ -152,4 +152,19 @@ class StructuredReadingTest {
         assertThat(read(xml, new Layout(Format.UNKNOWN.withEncoding("windows-1252"), null)))
                 .containsExactly("[ą]");
     }
+
+    @Test
+    void xmlThatIsCutOffBeforeAnyEndTagIsRefused() {
+        for (String text : List.of(
+                "<r>\n<a>x", "<r>\r\n  <a", "<r><a>x", "<r n='1'>\nx", "<r>\n", "<r", "<r>x", "<!-- a -->\n<r>")) {
+            assertThatThrownBy(() -> Read.of(text), "%s", text).hasMessageContaining("cut off");
+        }
+    }
+
+    @Test
+    void headingsInAngleBracketsAreNoXml() throws IOException {
+        for (String text : List.of("<DAY>,<QTY>\n1,2\n", "<DAY>\t<QTY>\n1\t2\n", "<QTY>\n1\n")) {
+            assertThat(Read.of(text).cleanRows()).as(text).hasSize(1);
+        }
+    }
 }
