@@ -2,11 +2,14 @@ package io.filebus.operator;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.BusColumn;
+import io.filebus.bus.RefusedException;
 import io.filebus.database.Mapping;
 import io.filebus.format.BlockWriter;
+import io.filebus.format.tree.Outline;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layout;
+import io.filebus.layout.Trait;
 import io.filebus.project.InvalidException;
 import io.filebus.project.OutputFile;
 import io.filebus.read.Writing;
@@ -37,7 +40,23 @@ final class FileOfRows implements FileShape {
             typed.add(column.withType(source.type()));
         }
         SettingsCheck.requireValid(new Layout(format, typed));
-        writing = new Writing(format, typed);
+        writing = writing(format, typed);
+    }
+
+    /** Paths that cannot be written are refused on save. A project that 0.1.0 stored with them has names in their place. */
+    private static Writing writing(Format format, List<Column> columns) {
+        try {
+            return new Writing(format, columns);
+        } catch (RefusedException e) {
+            if (!format.has(Trait.NODES)) {
+                throw e;
+            }
+            return new Writing(
+                    format.withRowPath(null),
+                    columns.stream()
+                            .map(column -> column.withSource(Outline.sourceOfName(column.heading(), format)))
+                            .toList());
+        }
     }
 
     @Override

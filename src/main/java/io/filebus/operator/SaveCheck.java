@@ -73,6 +73,9 @@ final class SaveCheck {
                         output, field + "pattern", "writes " + unread + ", which would not be read as the same number");
             }
         }
+        if (!type.has(Trait.ONE_VALUE) && findings.sound(output)) {
+            findings.within(output, () -> Writable.check(output, format, bus));
+        }
     }
 
     /** Detection prints these keys for every format, and what it prints must be valid for an output. */

@@ -9,6 +9,7 @@ import io.filebus.bus.Block;
 import io.filebus.bus.Reject;
 import io.filebus.database.LoadId;
 import io.filebus.layout.Layout;
+import io.filebus.project.Documents;
 import io.filebus.project.OutputFile;
 import io.filebus.project.Parameters;
 import io.filebus.project.Project;
@@ -102,6 +103,61 @@ class FileOutputTest {
                 ROWS,
                 new Note());
         assertThat(files().get("a.xml")).endsWith("<pets>\n<pet no=\"1\"/>\n<pet no=\"2\"/>\n</pets>\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"item", "/rows", "/", "/rows/@row"})
+    void aStoredRowPathThatCannotBeWrittenIsIgnored(String rowPath) throws IOException {
+        String settings = "'fileName': 'a.xml', 'format': {'rowPath': '" + rowPath + "'}";
+        publish(settings, block("id Integer", "1"), new Note());
+        assertThat(files().get("a.xml")).endsWith("<rows>\n<row><id>1</id></row>\n</rows>\n");
+        assertThat(Graph.problems(project(settings))).singleElement().asString().contains("must name the root");
+    }
+
+    @Test
+    void storedPathsThatCannotBeWrittenAreNames() throws IOException {
+        publish(
+                "'fileName': 'a.jsonl', 'columns': [{'name': 'a'}, {'name': 'a/b'}]",
+                block("a Integer, a/b Integer", "1|2"),
+                new Note());
+        assertThat(files().get("a.jsonl")).isEqualTo("{\"a\":1,\"a/b\":2}\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'fileName': 'a.xml', 'columns': [{'name': 'a'}, {'name': 'a/b'}]",
+                "'fileName': 'a.json', 'columns': [{'name': 'a'}, {'name': 'a/b'}]",
+                "'fileName': 'a.xml', 'columns': [{'name': '@xmlns'}]",
+                "'fileName': 'a.csv', 'columns': [{'name': 'a', 'type': 'Integer', 'pattern': 'abc'}]",
+                "'fileName': 'a.csv', 'columns': [{'name': 'a', 'pattern': 'abc'}]",
+                "'fileName': 'a.html', 'format': {'type': 'html'}",
+                "'fileName': 'a.txt', 'format': {'type': 'fixed'}, 'columns': [{'name': 'a'}]"
+            })
+    void anOutputThatCannotWorkIsRefusedOnSave(String settings) {
+        String typed = ", 'columns': [{'name': 'a', 'type': 'Integer'}, {'name': 'a/b', 'type': 'Integer'},"
+                + " {'name': '@xmlns', 'type': 'Integer'}]";
+        for (String columns : List.of("", typed)) {
+            String json = "{'operators': [{'name': 'in', 'type': 'inputFile', 'connection': 'c'" + columns + "},"
+                    + " {'name': 'out', 'type': 'outputFile', 'from': 'in', 'connection': 'c', " + settings + "}]}";
+            assertThat(Graph.problems(Documents.read(json.replace('\'', '"'), Project.class)))
+                    .as(json)
+                    .isNotEmpty()
+                    .allMatch(problem -> problem.field().startsWith("operators[1]."));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "xlsx", "json", "jsonl", "xml"})
+    void anOutputIsSavedBeforeItsColumnsAreKnown(String type) {
+        assertThat(Graph.problems(project("'fileName': 'a." + type + "'"))).isEmpty();
+    }
+
+    @Test
+    void aPatternMayWaitForItsColumnsType() {
+        assertThat(Graph.problems(project("'fileName': 'a.xml', 'columns': [{'name': 'id', 'pattern': '0.00'},"
+                        + " {'name': 'due', 'pattern': 'dd.MM.yyyy'}]")))
+                .isEmpty();
     }
 
     private Map<String, String> files() throws IOException {
