@@ -110,7 +110,7 @@ public final class Sheets {
         if (withRows.isEmpty()) {
             return List.of(main.sheet());
         }
-        // The first visible sheet with the header may be the feed's own on a day without rows, and the other an archive.
+        // An empty sheet may be the feed's own on a day without rows, and the other an archive.
         boolean emptyCounts =
                 format.sheet() == null && (!given.isEmpty() || withRows.stream().allMatch(Sheet::hidden));
         SheetStart own = alike.stream()

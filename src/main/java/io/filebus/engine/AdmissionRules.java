@@ -23,12 +23,14 @@ import io.filebus.project.InputFile.Duplicates;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -233,18 +235,14 @@ final class AdmissionRules implements AutoCloseable {
             return Optional.of(new Longer(latest, isCutOff(latest, one.path()) || grewBeforeItsMove(one, latest)));
         }
         if (latest != null && !supersedes && Output.any(outputs, Ability.APPEND) && !isSnapshot(outputs)) {
-            Optional<Verdict> again = savedAgain(one, unit, latest);
+            Optional<Verdict> again = savedAgain(one, unit, latest, outputs);
             if (again.isPresent()) {
                 return again;
             }
         }
         Optional<LedgerFile> twin = twin(one, outputs, supersedes);
         if (twin.isPresent()) {
-            String same = sameBytes(twin.get());
-            return Optional.of(
-                    one.pickup().input().duplicates() == Duplicates.SKIP
-                            ? skip(same + ".")
-                            : hold(FileCause.REPEATS, same + ", so its rows would be doubled."));
+            return Optional.of(repeated(one, sameBytes(twin.get())));
         }
         return afterRestore(one, outputs);
     }
@@ -282,39 +280,56 @@ final class AdmissionRules implements AutoCloseable {
     }
 
     /** Empty if its rows show that it is another file than the loaded one. */
-    private Optional<Verdict> savedAgain(Candidate one, List<Candidate> unit, LedgerFile latest) throws IOException {
-        if (!latest.isLoadedWithRecords()) {
+    private Optional<Verdict> savedAgain(Candidate one, List<Candidate> unit, LedgerFile latest, List<Output> outputs)
+            throws IOException {
+        Match match = latest.isLoadedWithRecords() ? match(one, history.of(latest)) : Match.OTHER;
+        match = match == Match.SAME ? matchOfOthers(one, unit) : match;
+        if (match == Match.LONGER) {
+            return Optional.of(new Longer(latest, false));
+        }
+        Duplicates duplicates = one.pickup().input().duplicates();
+        if (match == Match.OTHER || duplicates == Duplicates.LOAD || !collectsRows(outputs)) {
             return Optional.empty();
         }
-        LoadedFile loaded = history.of(latest);
-        Match match = match(one, loaded);
-        if (match == Match.OTHER
-                || (match != Match.LONGER && one.pickup().input().duplicates() == Duplicates.LOAD)
-                || (match == Match.SAME && isNewToAnother(one, unit))) {
-            return Optional.empty();
+        String loaded = " the file that run " + latest.run() + " loaded";
+        if (match == Match.SAME) {
+            return Optional.of(repeated(one, "The same rows as" + loaded));
         }
-        return Optional.of(
-                match == Match.LONGER
-                                || (match == Match.SAME && loaded.unreadable().isEmpty())
-                        ? new Longer(latest, false)
-                        : hold(
-                                FileCause.REPEATS,
-                                "It repeats rows of the file that run " + latest.run()
-                                        + " loaded, and its new rows cannot"
-                                        + " be told exactly, so rows would be doubled. Withdraw that file and then load"
-                                        + " this one anyway. If each file has all rows so far, set supersede and retry it."));
+        return Optional.of(hold(
+                FileCause.REPEATS,
+                "It repeats rows of" + loaded + ", and its new rows cannot be told exactly, so rows would be doubled."
+                        + " Withdraw that file and then load this one anyway. If each file has all rows so far, set"
+                        + " supersede and retry it. If each file is to load whole, set duplicates to load."));
     }
 
-    /** A part of a file that is the same each day, such as a table of codes, does not make it the same file. */
-    private boolean isNewToAnother(Candidate one, List<Candidate> unit) throws IOException {
+    private static Verdict repeated(Candidate one, String same) {
+        return one.pickup().input().duplicates() == Duplicates.SKIP
+                ? skip(same + ".")
+                : hold(FileCause.REPEATS, same + ", so its rows would be doubled.");
+    }
+
+    /** Beside a keyed table, a written file or a queue, the stored bus is only the history of each day's whole list. */
+    private static boolean collectsRows(List<Output> outputs) {
+        return outputs.stream().allMatch(output -> output.can(Ability.STORE) || output.can(Ability.SET_PARAMETERS))
+                || outputs.stream()
+                        .anyMatch(output -> output.can(Ability.APPEND)
+                                && !output.can(Ability.STORE)
+                                && !output.can(Ability.PUBLISH));
+    }
+
+    /** A part of a file that is the same each day, such as a table of codes, goes with the file's other parts. */
+    private Match matchOfOthers(Candidate one, List<Candidate> unit) throws IOException {
+        Set<Match> matches = EnumSet.noneOf(Match.class);
         for (Candidate other : unit) {
-            LedgerFile latest =
-                    latest(other).filter(LedgerFile::isLoadedWithRecords).orElse(null);
-            if (!other.equals(one) && latest != null && match(other, history.of(latest)) == Match.OTHER) {
-                return true;
+            Optional<LedgerFile> latest = latest(other).filter(LedgerFile::isLoadedWithRecords);
+            if (!other.equals(one) && latest.isPresent()) {
+                matches.add(match(other, history.of(latest.get())));
             }
         }
-        return false;
+        return Stream.of(Match.OTHER, Match.LONGER)
+                .filter(matches::contains)
+                .findFirst()
+                .orElse(Match.SAME);
     }
 
     private Match match(Candidate one, LoadedFile loaded) throws IOException {

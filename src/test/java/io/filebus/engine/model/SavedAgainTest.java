@@ -26,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file that comes again under its name with the loaded rows does not double them in a table that appends. */
@@ -35,6 +36,7 @@ class SavedAgainTest {
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private World world;
+    private String tableKeys = "";
 
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
@@ -58,8 +60,9 @@ class SavedAgainTest {
             operators.add("{'name': 'in%d', 'type': 'inputFile', 'connection': 'inbox', 'settleSeconds': 0%s}"
                     .formatted(at, keys[at]));
             operators.add(
-                    "{'name': 'out%d', 'from': 'in%d', 'type': 'outputTable', 'connection': 'erp', 'table': 'out%d'}"
-                            .formatted(at, at, at));
+                    "{'name': 'out%d', 'from': 'in%d', 'type': 'outputTable', 'connection': 'erp', 'table': 'out%d'%s}"
+                            .formatted(at, at, at, tableKeys));
+            operators.add("{'name': 'bus%d', 'from': 'in%d', 'type': 'outputBus'}".formatted(at, at));
         }
         world.versions.save(
                 new Design(inputs, new Design.Settings(false, false, "hold", "move", 0)),
@@ -129,7 +132,7 @@ class SavedAgainTest {
     void aChosenTableGrowsAboveAnother() throws Exception {
         project(", 'format': {'table': '1'}");
         addsOnlyNewRows(rows -> HEADER + rows(1, rows) + "\nzone,shops\nN,4\n");
-        loads(HEADER + rows(1, 301) + "\nzone,shops\nN,5\n");
+        isHeld(drop(HEADER + rows(1, 301) + "\nzone,shops\nN,5\n"), "same rows");
         assertThat(table()).hasSize(301);
     }
 
@@ -165,11 +168,11 @@ class SavedAgainTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hold", "load"})
-    void theSameRowsComeUnderAnotherTitle(String duplicates) throws Exception {
+    @CsvSource({"hold, HELD", "skip, SKIPPED", "load, LOADED"})
+    void theSameRowsComeUnderAnotherTitle(String duplicates, State state) throws Exception {
         project(", 'duplicates': '" + duplicates + "'");
         loads("Report of 10:05\n" + HEADER + rows(1, 6));
-        loads("Report of 10:10\n" + HEADER + rows(1, 6));
+        assertThat(drop("Report of 10:10\n" + HEADER + rows(1, 6)).state()).isEqualTo(state);
         assertThat(table()).hasSize(duplicates.equals("load") ? 12 : 6);
     }
 
@@ -179,6 +182,16 @@ class SavedAgainTest {
         loads(HEADER + rows(1, 3) + subtotal(3) + rows(4, 6) + subtotal(3));
         isHeld(drop(HEADER + rows(1, 3) + rows(7, 7) + subtotal(4) + rows(4, 6) + subtotal(3)), "doubled");
         isHeld(drop(HEADER + rows(7, 5000) + rows(1, 6)), "doubled");
+        assertThat(table()).hasSize(6);
+    }
+
+    @Test
+    void aWholeListForAKeyedTableLoadsWithNewRowsAnywhere() throws Exception {
+        tableKeys = ", 'mode': 'upsert', 'key': ['id']";
+        project("");
+        loads(HEADER + rows(1, 3) + rows(5, 6));
+        loads(HEADER + rows(1, 6));
+        loads("Report of 10:10\n" + HEADER + rows(1, 6));
         assertThat(table()).hasSize(6);
     }
 
