@@ -46,7 +46,7 @@ final class RowMaker {
      * @param strict reads what {@code typing} does, but for the texts that {@code check} must see
      */
     private record Slot(
-            Column column, int index, int cell, Typing typing, Typing strict, Rules rules, ValueCheck check) {
+            Column column, int index, int cell, Typing typing, Typing strict, Rules rules, DoubtfulValues check) {
         boolean isUnique() {
             return Boolean.TRUE.equals(column.unique());
         }
@@ -79,7 +79,7 @@ final class RowMaker {
         for (Column column : Layouts.rowColumns(layout)) {
             int cell = column.origin() == null ? binding.position(column) : -1;
             var typing = new Typing(format, column);
-            var check = new ValueCheck(format, column, typing);
+            var check = new DoubtfulValues(format, column, typing);
             slots.add(new Slot(column, slots.size(), cell, typing, check.strict(), new Rules(column), check));
         }
         Predicate<Slot> needed = slot -> used == null

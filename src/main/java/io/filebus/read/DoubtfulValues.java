@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a file over a value that reads well, but may be wrong under a type or a century that nobody chose. Threads may share one. */
-final class ValueCheck {
+final class DoubtfulValues {
     /** A spreadsheet keeps 15 digits and makes zeros of the rest. A round number has zeros from earlier on. */
     private static final Pattern CUT_DIGITS = Pattern.compile("(?=\\d{10,}[1-9])\\d{15,23}0");
 
@@ -43,7 +43,7 @@ final class ValueCheck {
     private final long firstInDoubt;
     private final AtomicLong firstRounded = new AtomicLong(Long.MAX_VALUE);
 
-    ValueCheck(Format format, Column column, Typing typing) {
+    DoubtfulValues(Format format, Column column, Typing typing) {
         this.name = Sentences.quote(column.name());
         this.type = Layouts.type(column);
         this.targeted = column.hasTargetType();
