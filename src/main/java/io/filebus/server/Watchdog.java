@@ -115,6 +115,14 @@ final class Watchdog {
         String line = "Filebus exits, because it cannot recover. Nothing that was committed is lost. ".concat(reason);
         console.println(line);
         console.flush();
-        LOG.severe(line);
+        while (true) {
+            try {
+                LOG.severe(line);
+                return;
+            } catch (OutOfMemoryError e) {
+                // Another thread has taken the reserve, and may soon fail and give it back.
+                LockSupport.parkNanos(SECOND / 10);
+            }
+        }
     }
 }

@@ -45,7 +45,6 @@ class BrokenNodeIT {
         Feed.soon().until(() -> !server.process().isAlive());
         assertThat(server.process().exitValue()).isEqualTo(BROKEN);
         assertThat(server.console()).contains("Filebus exits").containsPattern(reason);
-        assertThat(server.log()).contains("Filebus exits").containsPattern(reason);
     }
 
     @Test
@@ -61,6 +60,7 @@ class BrokenNodeIT {
         Feed.soon().until(() -> status("/health/live") == 503);
         assertThat(status("/health/ready")).isEqualTo(503);
         assertExitsSaying("store fails: It has not answered");
+        assertThat(server.log()).contains("Filebus exits", "store fails: It has not answered");
 
         server.start();
         load(3);
@@ -80,6 +80,7 @@ class BrokenNodeIT {
         server.process().destroy();
 
         assertExitsSaying("did not stop within 40 s");
+        assertThat(server.log()).contains("Filebus exits", "did not stop within 40 s");
     }
 
     /** With a limit of one byte, every write to a file fails, as on a full disk. */
