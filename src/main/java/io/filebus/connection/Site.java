@@ -116,7 +116,10 @@ public class Site implements Endpoints {
 
     @Override
     public @Nullable String encodingHint(String name) {
-        return connection(name, Connection.Folder.class).encodingHint();
+        return connections
+                .find(name)
+                .map(saved -> saved.document() instanceof Connection.Folder folder ? folder.encodingHint() : null)
+                .orElse(null);
     }
 
     @Override

@@ -45,6 +45,7 @@ final class AdmissionRules implements AutoCloseable {
     private final Targets targets;
     private final Map<Feed, Map<String, LedgerFile>> latestByName = new HashMap<>();
     private final Map<Feed, Map<String, List<LedgerFile>>> byDigest = new HashMap<>();
+    private final Map<Long, Match> matches = new HashMap<>();
     private Optional<ProjectMemory.Restored> restored = Optional.empty();
 
     /** Reads all that the ledger has against the group in one transaction. */
@@ -282,13 +283,15 @@ final class AdmissionRules implements AutoCloseable {
     /** Empty if its rows show that it is another file than the loaded one. */
     private Optional<Verdict> savedAgain(Candidate one, List<Candidate> unit, LedgerFile latest, List<Output> outputs)
             throws IOException {
-        Match match = latest.isLoadedWithRecords() ? match(one, history.of(latest)) : Match.OTHER;
+        if (one.pickup().input().duplicates() == Duplicates.LOAD || !latest.isLoadedWithRecords()) {
+            return Optional.empty();
+        }
+        Match match = matchWithLatest(one, latest);
         match = match == Match.SAME ? matchOfOthers(one, unit) : match;
         if (match == Match.LONGER) {
             return Optional.of(new Longer(latest, false));
         }
-        Duplicates duplicates = one.pickup().input().duplicates();
-        if (match == Match.OTHER || duplicates == Duplicates.LOAD || !collectsRows(outputs)) {
+        if (match == Match.OTHER || !collectsRows(outputs)) {
             return Optional.empty();
         }
         String loaded = " the file that run " + latest.run() + " loaded";
@@ -319,17 +322,25 @@ final class AdmissionRules implements AutoCloseable {
 
     /** A part of a file that is the same each day, such as a table of codes, goes with the file's other parts. */
     private Match matchOfOthers(Candidate one, List<Candidate> unit) throws IOException {
-        Set<Match> matches = EnumSet.noneOf(Match.class);
+        Match all = Match.SAME;
         for (Candidate other : unit) {
-            Optional<LedgerFile> latest = latest(other).filter(LedgerFile::isLoadedWithRecords);
-            if (!other.equals(one) && latest.isPresent()) {
-                matches.add(match(other, history.of(latest.get())));
+            Optional<LedgerFile> latest = latest(other);
+            Match match = other.equals(one) || latest.isEmpty() ? Match.SAME : matchWithLatest(other, latest.get());
+            if (!match.startsAlike()) {
+                return Match.OTHER;
             }
+            all = match == Match.LONGER ? match : all;
         }
-        return Stream.of(Match.OTHER, Match.LONGER)
-                .filter(matches::contains)
-                .findFirst()
-                .orElse(Match.SAME);
+        return all;
+    }
+
+    private Match matchWithLatest(Candidate one, LedgerFile latest) throws IOException {
+        Match match = matches.get(one.file().id());
+        if (match == null) {
+            match = match(one, history.of(latest));
+            matches.put(one.file().id(), match);
+        }
+        return match;
     }
 
     private Match match(Candidate one, LoadedFile loaded) throws IOException {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All connections, by name. */
 public interface Endpoints extends Destinations, Folders {
+    /** Null also if the connection is gone, as that of a project's earlier version may be. */
     @Nullable
     String encodingHint(String connection);
 

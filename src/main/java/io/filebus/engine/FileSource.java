@@ -102,7 +102,7 @@ record FileSource(
     }
 
     @Override
-    public Optional<RowSource> asSent() {
+    public Optional<FileSource> asSent() {
         return settings.corrections().isEmpty()
                 ? Optional.empty()
                 : Optional.of(new FileSource(path, stamp, settings.withCorrections(Map.of()), 1, checks, marker));

@@ -1,4 +1,5 @@
 package io.filebus.engine;
+import org.jspecify.annotations.Nullable;
 
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
@@ -67,6 +68,15 @@ final class RecordDigests implements Closeable {
             rows.add(next());
         }
         return rows.value().equals(sample);
+    }
+
+    /** Takes all records, and gives their digest for the ledger. */
+    @Nullable
+    String sampleToKeep() throws IOException {
+        while (hasNext()) {
+            rows.add(next());
+        }
+        return rows.toKeep();
     }
 
     @Override

@@ -1,4 +1,7 @@
 package io.filebus.engine;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.commons.codec.digest.MurmurHash3;
+import java.math.BigDecimal;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.Portion;
@@ -79,7 +82,7 @@ final class RowDigest {
         }
         for (Reject reject : portion.rejects()) {
             if (reject.record() >= 0) {
-                digests[(int) reject.record()] = reject.row().hashCode();
+                digests[(int) reject.record()] = digest(reject.row().toString());
             }
         }
         return digests;
@@ -93,9 +96,19 @@ final class RowDigest {
         long digest = 0;
         for (int column : columns) {
             Object value = block.vector(column).get(row);
-            digest = mix(digest, value instanceof byte[] blob ? Arrays.hashCode(blob) : Objects.hashCode(value));
+            digest = value == null ? mix(digest, 0) : mix(mix(digest, 1), digest(value));
         }
         return digest;
+    }
+
+    /** A spreadsheet saves 1.50 as 1.5. Java's own hash codes are the same for 0 and -1, or "Aa" and "BB". */
+    private static long digest(Object value) {
+        return switch (value) {
+            case Long number -> number;
+            case BigDecimal number -> digest(number.stripTrailingZeros().toString());
+            case byte[] blob -> MurmurHash3.hash128x64(blob)[0];
+            default -> digest(value.toString().getBytes(UTF_8));
+        };
     }
 
     private static long mix(long digest, long value) {

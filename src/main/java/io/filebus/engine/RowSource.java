@@ -41,7 +41,7 @@ interface RowSource {
     }
 
     /** The same without its corrections, if it has any. */
-    default Optional<RowSource> asSent() {
+    default Optional<FileSource> asSent() {
         return Optional.empty();
     }
 

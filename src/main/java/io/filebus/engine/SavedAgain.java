@@ -1,4 +1,5 @@
 package io.filebus.engine;
+import io.filebus.project.InvalidException;
 
 import io.filebus.bus.RefusedException;
 import io.filebus.engine.Admission.Candidate;
@@ -47,25 +48,53 @@ final class SavedAgain {
 
     /** A file that cannot be read as the loaded one was may still have its rows under the project's present layout. */
     Match match() throws IOException {
+        if (!earlier.head().isLoadedWithRecords()) {
+            return matchWithEmpty();
+        }
         ReadSettings asLoaded = earlier.settings(parameters);
         String kept = earlier.head().rowDigest();
-        Match match = compare(earlier.flow(), asLoaded, kept == null ? null : RowDigest.Value.parse(kept));
+        Match match = compare(earlier.flow(), asLoaded, parameters, kept == null ? null : RowDigest.Value.parse(kept));
         if (match != Match.OTHER) {
             return match;
         }
-        ReadSettings present = earlier.settingsUnder(Flows.input(file.flow()), parameters);
-        return present.layout().equals(asLoaded.layout()) || compare(file.flow(), present, null) == Match.OTHER
+        Parameters own = file.pickup().parameters();
+        ReadSettings present = earlier.settingsUnder(Flows.input(file.flow()), own);
+        return present.layout().equals(asLoaded.layout()) || compare(file.flow(), present, own, null) == Match.OTHER
                 ? Match.OTHER
                 : Match.OVERLAPS;
     }
 
+    private Match matchWithEmpty() throws IOException {
+        Parameters own = file.pickup().parameters();
+        try (var now = read(file.flow(), earlier.settingsUnder(Flows.input(file.flow()), own), own)) {
+            return now.hasNext() ? Match.LONGER : Match.SAME;
+        } catch (RefusedException | HeldException e) {
+            return Match.OTHER;
+        }
+    }
+
+    private RecordDigests read(Flow flow, ReadSettings settings, Parameters values) throws IOException {
+        return new RecordDigests(FileSource.unchecked(file.path(), file.stamp(), lenient(settings)), flow, values, check);
+    }
+
+    /** A value in doubt is for the load to refuse. */
+    private static ReadSettings lenient(ReadSettings settings) {
+        return settings.withUncheckedLines(Long.MAX_VALUE);
+    }
+
+    private boolean isEarlierGone() throws IOException {
+        try {
+            return earlier.unreadable().isPresent();
+        } catch (InvalidException e) {
+            // Retention has removed the parameters that say where it is.
+            return true;
+        }
+    }
+
     /** All rows are compared if the loaded file is still there, and otherwise the sample that the ledger has of it. */
-    private Match compare(Flow flow, ReadSettings settings, RowDigest.@Nullable Value sample) throws IOException {
-        // A value in doubt is for the load to refuse.
-        ReadSettings lenient = settings.withUncheckedLines(Long.MAX_VALUE);
-        try (var now =
-                new RecordDigests(FileSource.unchecked(file.path(), file.stamp(), lenient), flow, parameters, check)) {
-            if (earlier.unreadable().isPresent()) {
+    private Match compare(Flow flow, ReadSettings settings, Parameters values, RowDigest.@Nullable Value sample) throws IOException {
+        try (var now = read(flow, settings, values)) {
+            if (isEarlierGone()) {
                 return sample == null || !now.startWith(sample)
                         ? Match.OTHER
                         : now.hasNext() ? Match.LONGER : Match.SAME;
@@ -74,7 +103,7 @@ final class SavedAgain {
                 return Match.OTHER;
             }
             try (LoadedFile.Content content = earlier.open(parameters.time(), Set.of());
-                    var old = new RecordDigests(content.under(lenient), flow, parameters, check)) {
+                    var old = new RecordDigests(content.under(lenient(settings)), flow, values, check)) {
                 return compare(old, now);
             }
         } catch (RefusedException | HeldException e) {

@@ -254,9 +254,20 @@ final class StagedLoad {
                         read == null ? List.of() : read.leftOut(),
                         List.of(),
                         Math.max(0, -accepted),
-                        rows == null ? null : rows.toKeep(),
+                        rowDigest(),
                         read == null ? null : read.keptAsText(),
                         read == null ? null : TargetType.toKeep(read.layout())));
+    }
+
+    /** Of the records as they were sent, since a file that is saved again lacks the corrections. */
+    private @Nullable String rowDigest() throws IOException {
+        Optional<FileSource> sent = plan.source().asSent();
+        if (rows == null || sent.isEmpty() || Objects.equals(plan.load().amends(), plan.load().file())) {
+            return rows == null ? null : rows.toKeep();
+        }
+        try (var records = new RecordDigests(sent.get(), plan.flow(), parameters(), () -> {})) {
+            return records.sampleToKeep();
+        }
     }
 
     /** The sender's totals may count a bad value as it stands in the file, or as it should have been. */

@@ -1,4 +1,6 @@
 package io.filebus.engine.model;
+import io.filebus.ledger.RejectedRow;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -174,6 +176,55 @@ class SavedAgainTest {
         loads("Report of 10:05\n" + HEADER + rows(1, 6));
         assertThat(drop("Report of 10:10\n" + HEADER + rows(1, 6)).state()).isEqualTo(state);
         assertThat(table()).hasSize(duplicates.equals("load") ? 12 : 6);
+    }
+
+    @Test
+    void aLongerFileLoadsWholeWhereDuplicatesLoad() throws Exception {
+        project(", 'duplicates': 'load'");
+        loads("Report of 10:05\n" + HEADER + rows(1, 6));
+        loads("Report of 10:10\n" + HEADER + rows(1, 7));
+        assertThat(table()).hasSize(13);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'7,hat,', '7,hat,0'", "'7,hat,0', '7,hat,-1'", "'7,Aa,5', '7,BB,5'"})
+    void aChangedValueIsNotTheSameRow(String before, String after) throws Exception {
+        project(", 'duplicates': 'skip'");
+        loads(HEADER + rows(1, 6) + before + "\n");
+        loads(HEADER + rows(1, 6) + after + "\n");
+        assertThat(table()).hasSize(14);
+    }
+
+    @Test
+    void aSpreadsheetDropsTrailingZeros() throws Exception {
+        project("");
+        loads(HEADER + rows(1, 6).replace(",5", ",5.50"));
+        loads(HEADER + rows(1, 8).replace(",5", ",5.5"));
+        assertThat(table()).hasSize(8);
+    }
+
+    @Test
+    void theFirstRowWasCorrected() throws Exception {
+        project(", 'maxRejects': 5, 'columns': [{'name': 'id'}, {'name': 'kind'}, {'name': 'qty', 'type': 'Integer'}]");
+        IntFunction<String> export = rows -> "Report " + rows + "\n" + HEADER + "1,hat,five\n" + rows(2, rows);
+        loads(export.apply(6));
+        RejectedRow bad = world.disk.all(RejectedRow.class).getFirst();
+        world.engine().replays().request(bad.run(), Map.of(bad.id(), Map.of("qty", "5")), Person.NAME, any -> {});
+        assertThat(world.settle()).isTrue();
+        for (int rows : List.of(7, 8, 9)) {
+            loads(export.apply(rows));
+            assertThat(table()).hasSize(rows).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void aTableWithoutRowsGetsSomeBesideOneThatStaysTheSame() throws Exception {
+        project(", 'format': {'table': 'kind'}", ", 'format': {'table': 'zone'}");
+        String page = "<p>%s</p><table><tr><th>id<th>kind<th>qty<tr><td>1<td>hat<td>5</table><table><tr><th>zone<th>shops%s</table>";
+        loads(page.formatted("Monday", ""));
+        loads(page.formatted("Tuesday", "<tr><td>N<td>4"));
+        assertThat(table()).hasSize(1);
+        assertThat(world.disk.all(LedgerFile.class).stream().mapToLong(LedgerFile::rows).sum()).isEqualTo(2);
     }
 
     @Test
