@@ -88,6 +88,11 @@ final class Body {
                                 && rows.stream().allMatch(other -> other.shape(column) == Shape.NUMBER));
     }
 
+    /** Whether the row has a number in each column of numbers. */
+    boolean hasAllNumbers(Row row) {
+        return IntStream.range(0, size).allMatch(column -> shape(column) != Shape.NUMBER || isValue(row, column));
+    }
+
     /** Whether the row has cells enough to be the header or a data row. */
     boolean isWide(Row row) {
         return row.filled() * 2 > filled || (row.filled() > 3 && row.size() >= size);

@@ -1,4 +1,6 @@
 package io.filebus.detect;
+import io.filebus.layout.Trait;
+import java.util.regex.Pattern;
 
 import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
@@ -8,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses between the point and the comma for one column, by its numbers so far. */
 final class DecimalMark {
+    /** Who writes in these scripts has no decimal comma. */
+    private static final Pattern EAST_ASIAN = Pattern.compile("[\\p{IsHan}\\p{IsKatakana}\\p{IsHangul}]");
+
     private final Format format;
     private final Column given;
     private final NumberTally numbers;
@@ -58,14 +63,14 @@ final class DecimalMark {
             return fileMark;
         }
         Example example = numbers.ambiguous;
-        return example != null && example.text().contains(",") && numbers.amounts.suggestsPoint() ? "." : null;
+        return example != null && example.text().contains(",") && (numbers.amounts.suggestsPoint() || EAST_ASIAN.matcher(given.name()).find()) ? "." : null;
     }
 
     /** Why the column cannot be read without a mark, or null if it can. */
     @Nullable
     String doubt() {
         Example example = numbers.ambiguous;
-        return example == null || !isAmbiguous()
+        return example == null || !(isAmbiguous() || (format.has(Trait.GRID) && numbers.speaksAgainst(".")))
                 ? null
                 : "Line " + example.line() + ": " + Sentences.quote(example.text()) + " in the column "
                         + Sentences.quote(given.name())

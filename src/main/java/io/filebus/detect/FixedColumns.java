@@ -29,6 +29,8 @@ final class FixedColumns {
 
     private static final Pattern TOUCHING = Pattern.compile("\\d{3}\\p{L}{2}|\\p{L}{2}\\d{3}|\\d{24}");
 
+    private static final Pattern UNDERLINES = Pattern.compile(" *+-++( ++-++)++ *+");
+
     /** Positions from 0, the end exclusive. */
     private record Span(int start, int end) {}
 
@@ -37,7 +39,11 @@ final class FixedColumns {
     private final int length;
     private final List<Span> spans = new ArrayList<>();
 
-    private FixedColumns(List<String> lines) {
+    /** The dashes under each heading, or "". */
+    private final String rule;
+
+    private FixedColumns(List<String> lines, String rule) {
+        this.rule = rule;
         this.lines = lines;
         length = lines.stream().mapToInt(String::length).max().orElse(0);
         boolean[] used = new boolean[length + 1];
@@ -59,14 +65,15 @@ final class FixedColumns {
 
     /** Titles and remarks have no say, also among the rows. Nor have totals, if they hide a gap. */
     static FixedColumns of(List<String> text) {
+        String rule = text.stream().filter(UNDERLINES.asMatchPredicate()).findFirst().orElse("");
         List<String> records = TableText.of(text);
         List<String> rows =
                 records.stream().filter(line -> !TableText.mayBeTotal(line)).toList();
-        FixedColumns all = withoutMargins(records);
+        FixedColumns all = withoutMargins(records, rule);
         if (all.lines.size() < 2) {
-            return withoutMargins(text);
+            return withoutMargins(text, rule);
         }
-        FixedColumns plain = rows.size() == records.size() ? all : withoutMargins(rows);
+        FixedColumns plain = rows.size() == records.size() ? all : withoutMargins(rows, rule);
         boolean hidden = plain.count() > all.count() && plain.lines.size() > 1;
         FixedColumns table = hidden ? plain : all;
         Set<String> kept = new HashSet<>(hidden ? rows : records);
@@ -77,14 +84,14 @@ final class FixedColumns {
         return table;
     }
 
-    private static FixedColumns withoutMargins(List<String> text) {
+    private static FixedColumns withoutMargins(List<String> text, String rule) {
         List<String> lines = text.stream()
                 .map(FixedColumns::onePositionACharacter)
                 .filter(line -> !line.isBlank() && !Shapes.isRule(line))
                 .toList();
-        var all = new FixedColumns(lines);
+        var all = new FixedColumns(lines, rule);
         int margin = Math.min(MARGIN, lines.size() / 3);
-        var core = new FixedColumns(lines.subList(margin, lines.size() - margin));
+        var core = new FixedColumns(lines.subList(margin, lines.size() - margin), rule);
         if (core.spans.size() < 2 || core.spans.size() < all.spans.size()) {
             return all;
         }
@@ -96,7 +103,7 @@ final class FixedColumns {
         while (last < lines.size() && !core.isProse(lines.get(last))) {
             last++;
         }
-        var table = new FixedColumns(lines.subList(first, last));
+        var table = new FixedColumns(lines.subList(first, last), rule);
         table.prose.addAll(lines.subList(0, first));
         table.prose.addAll(lines.subList(last, lines.size()));
         return table;
@@ -205,6 +212,9 @@ final class FixedColumns {
     }
 
     private boolean continues(Span span) {
+        if (rule.startsWith(" -", span.start() - 1)) {
+            return false;
+        }
         int filled = 0;
         int joined = 0;
         for (String line : lines) {

@@ -63,6 +63,22 @@ public final class Headings {
                 && new HashSet<>(names).size() == names.size();
     }
 
+    /** Whether the only values of the upper row are years, with words under them where the rows have numbers. */
+    static boolean areYearsAbove(Row upper, Row lower, Body body) {
+        return upper.hasValue()
+                && upper.words().stream().allMatch(word -> Shapes.of(word) == Shape.TEXT || isYear(word))
+                && body.labels(lower) > 1
+                && isLowerHalf(lower, upper, body);
+    }
+
+    /** Whether a row counts the columns from 1, also those of words, as official forms do under their header. */
+    static boolean numbersColumns(Row row, Body body) {
+        return row.reach() > 2
+                && IntStream.range(0, row.reach()).allMatch(cell -> row.text(cell).equals(String.valueOf(cell + 1)))
+                && row.reach() >= body.filled()
+                && body.has(Shape.TEXT);
+    }
+
     /** Whether both rows have words above the numbers, as headings of two lines do. */
     static boolean areWrapped(Row upper, Row lower, Body body) {
         return !lower.hasValue()

@@ -1,4 +1,6 @@
 package io.filebus.detect;
+import io.filebus.layout.Format;
+import java.util.Objects;
 
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives a role to each record that is not like the usual row. It must see all records of the table, in order. */
 final class LineRules {
     private final FormatType type;
+    private final boolean mayChooseTable;
     private final UsualRow usual;
     private final Body body;
     private final Sums sums;
@@ -41,11 +44,12 @@ final class LineRules {
 
     private record Cause(long line, String sentence) {}
 
-    LineRules(FormatType type, UsualRow usual) {
-        this.type = type;
+    LineRules(Format format, UsualRow usual) {
+        this.type = Objects.requireNonNull(format.type());
+        this.mayChooseTable = format.table() == null && !type.has(Trait.WIDTHS);
         this.usual = usual;
         this.body = usual.body;
-        this.sums = new Sums(usual.size(), usual.counter());
+        this.sums = new Sums(usual.size(), usual.counter(), usual.currency);
         this.totals = new TotalRules(usual, sums);
         this.fit = new LineFit(type, usual);
         this.top = new PageTop(body, fit);
@@ -98,7 +102,9 @@ final class LineRules {
         apart |= line.apart();
         LineRole role = role(line, lines, closing);
         if (line.cells().isFooter() && !role.isLeftOut() && cause(line) == null) {
-            role = line.row().has(Shape.NUMBER) ? LineRole.TOTAL : LineRole.REMARK;
+            role = fit.fits(line) && !totals.showsSign(line)
+                    ? LineRole.DOUBT
+                    : line.row().has(Shape.NUMBER) ? LineRole.TOTAL : LineRole.REMARK;
         }
         if (role == LineRole.DATA) {
             data(line.cells(), line.apart());
@@ -119,6 +125,13 @@ final class LineRules {
     private LineRole doubt(ReportLine line, String sentence) {
         cause = cause == null ? new Cause(line.cells().line(), sentence) : cause;
         return LineRole.DOUBT;
+    }
+
+    private LineRole wrongCount(ReportLine line, long rows, List<ReportLine> lines) {
+        return doubt(
+                line,
+                " gives the number of rows, but the file has " + rows + ". Lines may be missing, or a text may take"
+                        + " several. To read them as they are, set format.footerRows to " + lines.size() + ".");
     }
 
     /** Whether a line has one text, as only the first under the header had, with full rows between them. */
@@ -156,11 +169,7 @@ final class LineRules {
             long rows = sums.rows() - counted;
             counted = sums.rows();
             if (closing && (selected < rows || selected > top.recordsAbove(line))) {
-                return doubt(
-                        line,
-                        " gives the number of rows, but the file has " + rows + ". Lines may be missing, or"
-                                + " a text may take several. To read them as they are, set format.footerRows to "
-                                + lines.size() + ".");
+                return wrongCount(line, rows, lines);
             }
         }
         if (totals.showsSubtotals(line)) {
@@ -169,8 +178,10 @@ final class LineRules {
                     " has totals, but the rows add up to two or three times as much, so some of them are subtotals."
                             + " Set format.skipPattern to leave those out, or format.allRows to true if they are data.");
         }
-        long count = Remarks.count(line.text());
-        if (closing && count >= sums.rows() && count <= sums.rows() + 2 && count > 0 && isTrailer(line, count)) {
+        long count = Remarks.count(
+                isClosingRecord(line) ? "T" + line.text().substring(row.text(0).length()) : line.text());
+        boolean counts = count == sums.rows() ? count > 0 || isNamedTrailer(line) : mayCountOthers(line, count);
+        if (closing && counts && isTrailer(line, count)) {
             return LineRole.TRAILER;
         }
         if (closing && isCountOfRows(line)) {
@@ -192,8 +203,8 @@ final class LineRules {
                 return LineRole.DOUBT;
             }
         }
-        if (closing && count >= 0 && isNamedTrailer(line) && line.inPlace()) {
-            return LineRole.DOUBT;
+        if (closing && count >= 0 && isNamedTrailer(line)) {
+            return line.inPlace() ? LineRole.DOUBT : wrongCount(line, sums.rows(), lines);
         }
         if (startsTable(line)) {
             return LineRole.DOUBT;
@@ -248,7 +259,12 @@ final class LineRules {
             return line.cells().uncalculated() > 0 || misplaced || apart ? LineRole.TOTAL : LineRole.DOUBT;
         }
         if (top.isPageTitle(line, lines, apart)) {
-            return LineRole.TITLE;
+            return mayChooseTable && top.isOtherTitle(line, lines)
+                    ? doubt(
+                            line,
+                            " is the title of another table with the same columns. Set format.table to the title of"
+                                    + " the one to read, or to \"1\" to read them all.")
+                    : LineRole.TITLE;
         }
         if (closing
                 && apart
@@ -301,7 +317,15 @@ final class LineRules {
                                 .anyMatch(other -> Remarks.isSentence(other.text()) || Remarks.isRemark(other.text())));
     }
 
-    /** The count may include the header and the trailer, unless the line says "Total". */
+    /** A count may include the header and the trailer. An amount beside it that is no sum shows that rows are missing. */
+    private boolean mayCountOthers(ReportLine line, long count) {
+        boolean hasAmount = line.row().words().stream().anyMatch(word -> word.matches("-?[\\d.,]*\\d[.,]\\d\\d"));
+        return count > sums.rows()
+                && count <= sums.rows() + 2
+                && (!hasAmount || sums.best(line.cells(), false).sums() > 0);
+    }
+
+    /** A line that says "Total" counts only the rows. */
     private boolean isTrailer(ReportLine line, long count) {
         String word = line.row().text(0);
         if (word.equals("Trailer") && fit.hasEachField(line) && fit.hasValue(line)) {
@@ -315,6 +339,10 @@ final class LineRules {
 
     private boolean isNamedTrailer(ReportLine line) {
         String word = line.row().text(0);
-        return (Remarks.isRemark(word) && !fit.isRowNamedEnd(line)) || (usual.hasOpeningRecord && word.equals("T"));
+        return (Remarks.isRemark(word) && !fit.isRowNamedEnd(line)) || isClosingRecord(line);
+    }
+
+    private boolean isClosingRecord(ReportLine line) {
+        return usual.hasOpeningRecord && Remarks.isClosingRecord(line.row().text(0));
     }
 }

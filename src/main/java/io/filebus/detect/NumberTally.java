@@ -1,4 +1,5 @@
 package io.filebus.detect;
+import java.nio.CharBuffer;
 
 import io.filebus.bus.Codes;
 import io.filebus.bus.ColumnType;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class NumberTally {
     private static final String OCTET = "(25[0-5]|2[0-4]\\d|1?\\d?\\d)";
     private static final Pattern IP_ADDRESS = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
+
+    /** The other months have a leading zero. */
+    private static final Pattern MONTH = Pattern.compile("1[0-2]\\.20[0-3]\\d");
+
     private static final int LONG_DIGITS = 18;
     private static final int PHONE_LENGTH = 11;
     private static final int GROUP = 3;
@@ -71,6 +76,7 @@ final class NumberTally {
     private long phones;
     private int phoneLength;
     private long addresses;
+    private long months;
     private long bracketed;
     private boolean orMore;
     private boolean minusLast;
@@ -155,6 +161,9 @@ final class NumberTally {
         Marked read = text[at] == '.' ? point : comma;
         read.proofs++;
         read.fractional = true;
+        if (months == count && MONTH.matcher(CharBuffer.wrap(text, from, to - from)).matches()) {
+            months++;
+        }
         zeros += zero ? 1 : 0;
         count++;
         return true;
@@ -170,7 +179,7 @@ final class NumberTally {
         boolean whole = !hasFractions() && amounts.isEmpty();
         return code
                 || (!whole && amounts.isEmpty() && comma.proofs == 0 && CodeHeadings.isForVersions(given))
-                || (count > 0 && (phones == count || addresses == count || (whole && bracketed == count)))
+                || (count > 0 && (phones == count || addresses == count || months == count || (whole && bracketed == count)))
                 || (withE && !hasFractions())
                 || (whole && orMore && !minusLast);
     }

@@ -30,10 +30,16 @@ final class PageChoice {
             return null;
         }
         List<PageTable> all = isSample ? firstTables(source, format) : tables(source, format, Integer.MAX_VALUE);
+        List<PageTable> fitting = all.size() < 2 ? all : fitting(all, format, Sheets.headings(format, given));
+        String otherTitle = fitting.size() == 1 ? fitting.getFirst().otherTitle : null;
+        if (otherTitle != null) {
+            notes.doubt("The table " + Sentences.quote(otherTitle) + " has the same columns as table " + list(fitting)
+                    + ". Set format.table to the title of the one to read, or to \"" + fitting.getFirst().number
+                    + "\" to read them all.");
+        }
         if (all.size() < 2) {
             return null;
         }
-        List<PageTable> fitting = fitting(all, format, Sheets.headings(format, given));
         if (fitting.size() > 1) {
             notes.doubt("The page has several tables: " + list(fitting)
                     + ". Set format.table to the position, the caption or a heading of the one to read."

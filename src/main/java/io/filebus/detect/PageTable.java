@@ -1,4 +1,5 @@
 package io.filebus.detect;
+import org.jspecify.annotations.Nullable;
 
 import io.filebus.format.Sentences;
 import io.filebus.layout.Format;
@@ -20,6 +21,10 @@ final class PageTable {
 
     /** Those that stand under the wanted title. */
     final BitSet titled = new BitSet();
+
+    /** The first title of a later part that makes it another table to a reader. */
+    @Nullable
+    String otherTitle;
 
     private final List<String> titles;
     private final int width;
@@ -52,6 +57,9 @@ final class PageTable {
         List<String> keys = above.stream().map(Names::key).toList();
         isUnderTitle = keys.contains(wanted)
                 || (isUnderTitle && (keys.isEmpty() || keys.stream().anyMatch(key -> key.startsWith(wanted + " ("))));
+        if (otherTitle == null && count > 1 && !above.isEmpty() && Remarks.isOtherTitle(above.getLast(), titles)) {
+            otherTitle = above.getLast();
+        }
         last = part;
         count += part.count;
         run = records.get(from - 1) ? run + part.count : part.count;

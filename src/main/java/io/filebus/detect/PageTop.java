@@ -69,6 +69,15 @@ final class PageTop {
                 && (apart || titles.stream().anyMatch(title -> firstWord(title).equals(firstWord(line))));
     }
 
+    /** Whether it stands right above the header, and is no title that the first header has. */
+    boolean isOtherTitle(ReportLine line, List<ReportLine> lines) {
+        List<String> first = titles.stream()
+                .filter(title -> !title.row().isRule())
+                .map(ReportLine::text)
+                .toList();
+        return lines.size() > 1 && isHeader(lines.get(1)) && Remarks.isOtherTitle(line.text(), first);
+    }
+
     /** Whether a line has headings of its own, where the table has values or its own headings. */
     boolean startsTable(ReportLine line, Row last) {
         Row row = line.row();

@@ -1,4 +1,6 @@
 package io.filebus.detect;
+import java.util.List;
+import java.util.Set;
 
 import java.util.Arrays;
 import java.util.regex.Matcher;
@@ -50,6 +52,9 @@ final class Remarks {
     private static final char[][] STARTS = Stream.of("Generated", "Exported", "Extracted", "Printed", "Created")
             .map(String::toCharArray)
             .toArray(char[][]::new);
+    private static final Set<String> OPENING_TYPES = Set.of("H", "HDR", "HEADER", "00", "01");
+    private static final Set<String> CLOSING_TYPES = Set.of("T", "09", "90", "98", "99");
+    private static final Pattern WORD = Pattern.compile("\\p{L}+");
     private static final Pattern NUMBERS = Pattern.compile("[\\d\\s]+");
 
     private static final Pattern ONE_NUMBER = Pattern.compile("\\D*+(\\d{1,18})\\D*+");
@@ -99,6 +104,19 @@ final class Remarks {
         return isSentence(text) || isRemark(text) || TITLE.matcher(text).matches();
     }
 
+    /** Whether a title above the same header is of another table, as "Returns" is after "Sales" and "Store 2" is not after "Store 1". */
+    static boolean isOtherTitle(String title, List<String> earlier) {
+        return !earlier.isEmpty()
+                && !isRemark(title)
+                && !firstWord(title).isEmpty()
+                && earlier.stream().noneMatch(other -> firstWord(other).equalsIgnoreCase(firstWord(title)));
+    }
+
+    private static String firstWord(String text) {
+        Matcher word = WORD.matcher(text);
+        return word.find() ? word.group() : "";
+    }
+
     /** The number that a record such as "TRAILER 120" gives, or -1. */
     static long count(String text) {
         Matcher trailer = TRAILER.matcher(text);
@@ -124,7 +142,12 @@ final class Remarks {
 
     /** Whether a first cell marks the record that opens a file, as TRAILER marks the last. */
     static boolean isOpeningRecord(String cell) {
-        return cell.equals("H") || cell.equals("HDR") || cell.equals("HEADER");
+        return OPENING_TYPES.contains(cell);
+    }
+
+    /** Whether a first cell marks the last record of a file that has an opening one. */
+    static boolean isClosingRecord(String cell) {
+        return CLOSING_TYPES.contains(cell);
     }
 
     /** Such as "#2 pencil" or "# of parts", where the sign stands for "number". */

@@ -61,7 +61,7 @@ final class ReportPass implements Closeable {
         this.usual = usual;
         this.header = header;
         this.leftOut = leftOut;
-        this.rules = new LineRules(Objects.requireNonNull(format.type()), usual);
+        this.rules = new LineRules(format, usual);
         this.skipped = format.skipPattern() == null ? null : Pattern.compile(format.skipPattern());
     }
 
@@ -233,6 +233,10 @@ final class ReportPass implements Closeable {
         String cause = rules.cause(line);
         if (cause != null) {
             return cause;
+        }
+        if (rules.totals().headsGroup(line)) {
+            return line.shown() + " has the sums of the rows under it, so it may be the heading of a group. Set"
+                    + " format.skipPattern to leave such lines out, or format.allRows to true if they are data.";
         }
         if (footerRows == 0 && line.row().position() == firstPosition) {
             long above = format.hasHeader()

@@ -104,6 +104,15 @@ final class Row {
         return false;
     }
 
+    /** Whether it has nothing but some of the other's numbers, and lacks its first cell. */
+    boolean repeatsOnlyNumbersOf(Row other) {
+        return text(0).isEmpty()
+                && !other.text(0).isEmpty()
+                && IntStream.range(0, size())
+                        .allMatch(cell -> shape(cell) == Shape.EMPTY
+                                || (shape(cell) == Shape.NUMBER && text(cell).equals(other.text(cell))));
+    }
+
     String wording() {
         return Remarks.wording(String.join("", texts));
     }

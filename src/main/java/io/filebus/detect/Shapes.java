@@ -83,7 +83,7 @@ final class Shapes {
     /** A line drawn with dashes or the like. */
     static boolean isRule(String text) {
         return StringUtils.containsOnly(text, "-=_+|*~` ─━═│┼┌┐└┘├┤┬┴")
-                && StringUtils.containsAny(text, "-=_`─━═")
+                && (StringUtils.containsAny(text, "-=_`─━═") || text.contains("*** ***"))
                 && DRAWN.matcher(text).find();
     }
 

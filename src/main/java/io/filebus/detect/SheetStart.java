@@ -22,9 +22,11 @@ import java.util.stream.IntStream;
  *
  * @param headings as {@link Names#key keys}; none if it has no header
  * @param shapes of its columns' values
+ * @param rows how many of its first records are rows
  * @param isRemarks whether it is text for people, such as a "Read me"
+ * @param isParticulars whether it has only labels with a value each, as a cover sheet does
  */
-record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, boolean hasRows, boolean isRemarks) {
+record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, long rows, boolean isRemarks, boolean isParticulars) {
     private static final int ROWS = 60;
     private static final int CHARACTERS = 1 << 20;
     private static final Pattern REMARKS =
@@ -59,9 +61,27 @@ record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, boolean
                 sheet,
                 header == null ? Set.of() : headings(header),
                 IntStream.range(0, width).mapToObj(body::shape).toList(),
-                rows.stream().anyMatch(row -> row.position() >= firstData),
+                rows.stream().filter(row -> row.position() >= firstData).count(),
                 sentences
-                        || (body.filled() <= 2 && REMARKS.matcher(sheet.name()).matches()));
+                        || (body.filled() <= 2 && REMARKS.matcher(sheet.name()).matches()), width == 2 && areParticulars(rows));
+    }
+
+    /** Lines such as "Period, March" and "Records, 4", whose values are of several kinds, with a date. */
+    private static boolean areParticulars(List<Row> rows) {
+        return rows.size() <= PagePart.MANY_ROWS
+                && rows.stream().allMatch(row -> row.shape(0) == Shape.TEXT)
+                && rows.stream()
+                                .skip(1)
+                                .map(row -> row.shape(1))
+                                .filter(shape -> shape == Shape.TEXT || shape.isValue())
+                                .distinct()
+                                .count()
+                        > 1
+                && rows.stream().anyMatch(row -> row.shape(1) == Shape.MOMENT);
+    }
+
+    boolean hasRows() {
+        return rows > 0;
     }
 
     int width() {

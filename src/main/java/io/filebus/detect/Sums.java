@@ -1,4 +1,7 @@
 package io.filebus.detect;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
 
 import io.filebus.bus.WideDigits;
 import io.filebus.format.Cells;
@@ -14,7 +17,10 @@ final class Sums {
     /** The figures that are kept of the places where a group may start. */
     private static final int MOST_FIGURES = 1 << 16;
 
+    private static final int MOST_CURRENCIES = 32;
     private static final int LONGEST_NUMBER = 18;
+
+    private static final int LONGEST_DURATION = 13;
 
     /** Of a unit, such as kg. */
     private static final int MOST_LETTERS = 3;
@@ -64,11 +70,19 @@ final class Sums {
     /** For each of the sums, the least that a total can be: the largest figure, unless one is negative. */
     private final double[] least;
 
+    private final int currency;
+    private final Map<String, Sums> byCurrency = new HashMap<>();
     private long rows;
     private long digits;
 
     /** The {@code counter} is the column that numbers the rows, or -1. */
     Sums(int columns, int counter) {
+        this(columns, counter, -1);
+    }
+
+    /** Also keeps the sums for each value of the {@code currency} column, unless that is -1. */
+    Sums(int columns, int counter, int currency) {
+        this.currency = currency;
         this.counter = counter;
         this.sums = new double[2 * columns];
         this.least = new double[sums.length];
@@ -77,12 +91,26 @@ final class Sums {
 
     void add(Cells cells) {
         rows++;
+        Sums own = ofCurrency(cells);
+        if (own == null && currency >= 0 && byCurrency.size() < MOST_CURRENCIES) {
+            own = new Sums(sums.length / 2, counter);
+            byCurrency.put(cells.text(currency).strip(), own);
+        }
+        if (own != null) {
+            own.rows++;
+        }
         for (int cell = 0; cell < Math.min(cells.size(), sums.length / 2); cell++) {
-            if (read(cells, cell)) {
-                add(2 * cell, value[0]);
-                add(2 * cell + 1, value[1]);
+            for (int reading = read(cells, cell) ? 0 : 2; reading < 2; reading++) {
+                add(2 * cell + reading, value[reading]);
+                if (own != null) {
+                    own.add(2 * cell + reading, value[reading]);
+                }
             }
         }
+    }
+
+    private @Nullable Sums ofCurrency(Cells cells) {
+        return currency < 0 ? null : byCurrency.get(cells.text(currency).strip());
     }
 
     private void add(int at, double figure) {
@@ -158,6 +186,7 @@ final class Sums {
 
     /** Says that a group may start here. */
     void mark() {
+        byCurrency.values().forEach(Sums::mark);
         if (marks.isEmpty() || marks.getFirst().rows < rows) {
             marks.addFirst(here());
         }
@@ -182,7 +211,9 @@ final class Sums {
             Match match = since(each.next(), cells, inPlace);
             best = match.sums() > best.sums() ? match : best;
         }
-        return best;
+        Sums own = inPlace && byCurrency.size() > 1 ? ofCurrency(cells) : null;
+        Match ofOwn = own == null ? best : own.best(cells, true);
+        return ofOwn.sums() > best.sums() ? ofOwn : best;
     }
 
     Match since(Mark mark, Cells cells, boolean inPlace) {
@@ -228,8 +259,32 @@ final class Sums {
             digits = Math.round(Math.abs(number) * 100);
             return true;
         }
+        if (to - from > 3 && text[to - 3] == ':') {
+            return readDuration(text, from, to);
+        }
         String narrowed = WideDigits.narrowed(text, from, to);
         return narrowed == null ? read(text, from, to) : read(narrowed.toCharArray(), 0, narrowed.length());
+    }
+
+    /** Such as 25:45 or 1:05:30, in its last unit. */
+    private boolean readDuration(char[] text, int from, int to) {
+        long whole = 0;
+        int part = 0;
+        for (int at = from; at < to; at++) {
+            char c = text[at];
+            if (c == ':') {
+                whole = (whole + part) * 60;
+                part = 0;
+            } else if (c >= '0' && c <= '9' && to - from < LONGEST_DURATION) {
+                part = part * 10 + (c - '0');
+            } else if (c != ' ') {
+                return false;
+            }
+        }
+        digits = whole + part;
+        Arrays.fill(value, (double) digits);
+        Arrays.fill(rounding, 0.5);
+        return true;
     }
 
     private boolean read(char[] text, int from, int to) {

@@ -111,7 +111,7 @@ final class Survey {
                 .findFirst()
                 .orElse(null);
         List<Cells> titles = held.stream()
-                .filter(record -> record.position() < top.headerRow())
+                .filter(record -> record.position() < (top.headerRow() > 0 ? top.headerRow() : top.firstData()))
                 .map(Held::cells)
                 .toList();
         held.removeIf(record -> record.position() < top.firstData());

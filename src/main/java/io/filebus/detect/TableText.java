@@ -1,4 +1,5 @@
 package io.filebus.detect;
+import org.apache.commons.collections4.ListUtils;
 
 import io.filebus.layout.Format;
 import java.util.List;
@@ -88,10 +89,13 @@ final class TableText {
             String names = top.get(header);
             boolean headings = parts[header] >= Math.max(2, usual)
                     && GAP.splitAsStream(names).noneMatch(Remarks::isSentence);
-            if (headings && !hasDigit(names) && hasDigit(top.get(header + 1))) {
+            int place = ListUtils.indexOf(lines, line -> line.strip().equals(names));
+            boolean underlined = place + 1 < lines.size() && Shapes.isRule(lines.get(place + 1));
+            if (headings && !hasDigit(names) && (underlined || hasDigit(top.get(header + 1)))) {
                 int most = parts[header];
+                boolean setOff = underlined && place > 0 && lines.get(place - 1).isBlank();
                 boolean unlike = IntStream.range(0, header)
-                        .allMatch(at -> parts[at] < most
+                        .allMatch(at -> setOff || parts[at] < most
                                 || (at == 0 && top.get(0).length() != names.length() && !isHeaderItself(lines, top)));
                 return unlike
                         ? top.subList(0, header).stream().map(Remarks::wording).collect(Collectors.toSet())

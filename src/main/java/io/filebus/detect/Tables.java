@@ -129,7 +129,20 @@ final class Tables {
         return (!row.hasValue() || series)
                 && !row.has(Shape.MISSING)
                 && new HashSet<>(row.words()).size() == row.filled()
-                && (current == null || !row.words().equals(current.header().words()));
+                && (current == null || !row.words().equals(current.header().words()) || isRetitled(current));
+    }
+
+    /** Whether the wanted title starts or ends here, among tables with one header. */
+    private boolean isRetitled(Start above) {
+        List<String> earlier = above.titles().stream().map(title -> title.words().getFirst()).toList();
+        return !byPosition
+                && !titles.isEmpty()
+                && hasWanted(above.titles()) != hasWanted(titles)
+                && (hasWanted(titles) || Remarks.isOtherTitle(titles.getLast().words().getFirst(), earlier));
+    }
+
+    private boolean hasWanted(List<Row> lines) {
+        return lines.stream().anyMatch(title -> Names.key(title.words().getFirst()).equals(Names.key(wanted)));
     }
 
     /** Takes the candidate for a header or for a row, now that the record under it is known. */
@@ -211,7 +224,6 @@ final class Tables {
         }
         String key = Names.key(wanted);
         return start.header().words().stream().map(Names::key).anyMatch(key::equals)
-                || start.titles().stream()
-                        .anyMatch(title -> Names.key(title.words().getFirst()).equals(key));
+                || hasWanted(start.titles());
     }
 }

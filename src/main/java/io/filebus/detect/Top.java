@@ -192,16 +192,35 @@ final class Top {
                 || (row.size() < body.size() && index + 1 < rows.size() && followsBlank(index + 1));
     }
 
-    /** Such as "HDR,20260314", if it is the only one. A lone H may be data, unless the rows are longer or all start with D. */
+    /** Such as "HDR,20260314", if it is the only one. H may be data, unless the rows are longer or of one type; 01 needs both signs. */
     private boolean isOpeningRecord(Row row) {
-        boolean typed = rows.size() > 2
-                && rows.get(1).text(0).equals("D")
-                && rows.get(2).text(0).matches("[DT]");
-        return row.position() == 1
-                && Remarks.isOpeningRecord(row.text(0))
-                && (row.size() < body.size()
-                        || (row.hasValue() && (typed || row.text(0).length() > 1)))
-                && rows.stream().skip(1).noneMatch(other -> other.text(0).equals(row.text(0)));
+        String type = row.text(0);
+        if (row.position() != 1
+                || !Remarks.isOpeningRecord(type)
+                || rows.stream().skip(1).anyMatch(other -> other.text(0).equals(type))) {
+            return false;
+        }
+        return row.shape(0) == Shape.NUMBER
+                ? haveOneType("0[12]|[1-8]0") && !isLikeRows(row)
+                : row.size() < body.size() || (row.hasValue() && (haveOneType("D") || type.length() > 1));
+    }
+
+    /** Whether the records after the first all start with one such type, but for a closing one. */
+    private boolean haveOneType(String types) {
+        boolean closed = rows.size() > 1 && Remarks.isClosingRecord(rows.getLast().text(0));
+        List<Row> details = rows.subList(1, rows.size() - (closed ? 1 : 0));
+        return (closed || details.size() > 1)
+                && details.stream().allMatch(row -> row.text(0).matches(types))
+                && details.stream().map(row -> row.text(0)).distinct().count() < 2;
+    }
+
+    private boolean isLikeRows(Row row) {
+        Row next = rows.get(Math.min(1, rows.size() - 1));
+        return row.size() == next.size()
+                && IntStream.range(0, row.size())
+                        .allMatch(cell -> row.shape(cell) == next.shape(cell)
+                                || row.text(cell).isEmpty()
+                                || next.text(cell).isEmpty());
     }
 
     private boolean followsBlank(int index) {
@@ -211,6 +230,9 @@ final class Top {
     /** Why the row is a header, or null if it is data. */
     private @Nullable String headerEvidence(int index) {
         Row row = rows.get(index);
+        if (isUnderlined(index)) {
+            return "a rule is under each of its words";
+        }
         List<Row> below = rows.stream()
                 .skip(index + 1L)
                 .filter(other -> !other.texts().equals(row.texts()))
@@ -251,6 +273,19 @@ final class Top {
         }
         notes.warn(row.shown() + " is taken for the header; set format.header to false if it is data.");
         return "it has only words, and none of them comes again below";
+    }
+
+    /** Not where each row has a rule under it. */
+    private boolean isUnderlined(int index) {
+        Row row = rows.get(index);
+        return index + 1 < rows.size()
+                && row.filled() > 1
+                && !row.hasValue()
+                && body.typed() == 0
+                && !row.isRule()
+                && rows.get(index + 1).isRule()
+                && rows.get(index + 1).filled() == row.filled()
+                && (index + 4 >= rows.size() || !rows.get(index + 3).isRule());
     }
 
     /** A line above the header is no title if it has all that a row has, as where files were joined or sorted. */
@@ -332,7 +367,8 @@ final class Top {
     private boolean isUpperHalf(int index) {
         return !Objects.equals(given.headerRows(), 1)
                 && mayJoin(index)
-                && Headings.needEachOther(rows.get(index), rows.get(index + 1), body);
+                && (Headings.needEachOther(rows.get(index), rows.get(index + 1), body)
+                        || Headings.areYearsAbove(rows.get(index), rows.get(index + 1), body));
     }
 
     /** Not where the layout has names that only one half gives. */
@@ -350,6 +386,9 @@ final class Top {
         Row row = rows.get(index);
         if (row.isRule() || Headings.underlines(row, rows.get(index - 1))) {
             return "a rule";
+        }
+        if (Headings.numbersColumns(row, body)) {
+            return "the numbers of the columns";
         }
         if (index + 1 == rows.size() || body.hasValue(row)) {
             return null;
@@ -409,8 +448,10 @@ final class Top {
 
     private boolean isSurelyTitle(int index, int firstData) {
         Row row = rows.get(index);
+        if (isOpeningRecord(row)) {
+            return !isLikeRows(row) || haveOneType("D");
+        }
         return row.isRule()
-                || isOpeningRecord(row)
                 || (body.labels(row) > 0 && !hasGivenWidths())
                 || Remarks.isTitle(String.join(" ", row.words()))
                 || IntStream.rangeClosed(index + 1, firstData)

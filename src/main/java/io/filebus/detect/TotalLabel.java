@@ -1,4 +1,5 @@
 package io.filebus.detect;
+import java.util.regex.Matcher;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -72,7 +73,8 @@ record TotalLabel(Kind kind, String rest) {
     private static final Set<String> CONNECTIVES = words("for in für pour dla za por para voor по за");
 
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
-    private static final Pattern SPACED = Pattern.compile("\\p{L}( \\p{L}){3,}\\W*");
+    private static final Pattern SPACED = Pattern.compile("(\\p{L}( \\p{L}){3,}|\\p{IsHan}(\\h+\\p{IsHan})+)\\W*");
+    private static final Pattern COMPOUND = Pattern.compile("(\\p{L}{4,}?)s?(total|summe|summa|totaal)");
     private static final Pattern STARRED = Pattern.compile("\\*+( .*)?");
     private static final int LONGEST = 80;
     private static final char FIRST_IDEOGRAPH = '\u2e80';
@@ -100,7 +102,8 @@ record TotalLabel(Kind kind, String rest) {
         if (text.length() > LONGEST) {
             return null;
         }
-        TotalLabel worded = ofWords(SPACED.matcher(text).matches() ? text.replace(" ", "") : text);
+        TotalLabel joined = SPACED.matcher(text).matches() ? ofWords(text.replaceAll("\\h", "")) : null;
+        TotalLabel worded = joined != null && joined.isAlone() ? joined : ofWords(text);
         return worded == null && STARRED.matcher(text).matches()
                 ? new TotalLabel(Kind.STARS, String.join(" ", split(text.toLowerCase(Locale.ROOT))))
                 : worded;
@@ -127,6 +130,10 @@ record TotalLabel(Kind kind, String rest) {
         String last = named.getLast();
         if (last.length() > 2 && TOTALS.contains(last.substring(last.length() - 2))) {
             return new TotalLabel(Kind.TOTAL, last.substring(0, last.length() - 2));
+        }
+        Matcher compound = COMPOUND.matcher(last);
+        if (named.size() == 1 && compound.matches() && MEASURES.contains(compound.group(1))) {
+            return new TotalLabel(Kind.TOTAL, compound.group(1));
         }
         rest.removeIf(word -> Character.isDigit(word.charAt(0)));
         boolean balance = !rest.isEmpty() && BALANCES.containsAll(rest) && !words.equals(List.of("forward"));

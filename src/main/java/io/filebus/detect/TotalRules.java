@@ -1,4 +1,5 @@
 package io.filebus.detect;
+import org.apache.commons.lang3.StringUtils;
 
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.detect.Sums.Mark;
@@ -15,6 +16,7 @@ final class TotalRules {
     private static final int MANY_ROWS = 10;
 
     private static final int MANY_DIGITS = 4;
+    private static final int MOST_IN_GROUP = 10_000;
 
     private final UsualRow usual;
     private final Sums sums;
@@ -39,6 +41,12 @@ final class TotalRules {
     /** The first row, if it lacks its name. */
     private @Nullable ReportLine nameless;
 
+    /** Where that row ends, until another lacks a key. */
+    private @Nullable Mark afterNameless;
+
+    private boolean namelessHasSums;
+    private boolean headsGroup;
+
     TotalRules(UsualRow usual, Sums sums) {
         this.usual = usual;
         this.sums = sums;
@@ -56,7 +64,7 @@ final class TotalRules {
         Row row = line.row();
         int cell = labelCell(row);
         TotalLabel label = TotalLabel.of(row.text(cell));
-        Match match = sums.best(line.cells(), line.inPlace());
+        Match match = sums.best(figures(line, cell, last), line.inPlace());
         LineRole role;
         if (label == null) {
             role = unlabelled(line, match, last, before, closing);
@@ -85,6 +93,13 @@ final class TotalRules {
         return role;
     }
 
+    /** Whether a line has a label, a sum or the averages. */
+    boolean showsSign(ReportLine line) {
+        return labelCell(line.row()) >= 0
+                || sums.best(line.cells(), line.inPlace()).sums() > 0
+                || sums.haveAverages(line.cells());
+    }
+
     /** A row that was taken for data, but has turned out to hold the sums of the rows under it; or null. */
     @Nullable
     ReportLine leading() {
@@ -103,7 +118,7 @@ final class TotalRules {
     ReportLine sumOfOthers(ReportLine last) {
         if (nameless != null) {
             Match match = sums.ofOne(nameless.cells());
-            if (match.rows() > 1 && (match.sums() > 1 || match.digits() >= MANY_DIGITS)) {
+            if (headsGroup || (match.rows() > 1 && (match.sums() > 1 || match.digits() >= MANY_DIGITS))) {
                 return nameless;
             }
         }
@@ -146,6 +161,23 @@ final class TotalRules {
                 .orElse(-1);
     }
 
+    /** Without the number of the group, which totals that lack other keys repeat from their rows. */
+    private Cells figures(ReportLine line, int label, Cells last) {
+        int group = usual.firstUsed;
+        String name = line.row().text(group);
+        boolean repeated = name.equals(last.text(group).strip()) && usual.missingKeys(line.cells()) > 0;
+        if (!line.inPlace() || name.isEmpty() || !(repeated || (label == group && name.startsWith("*")))) {
+            return line.cells();
+        }
+        var figures = new Cells();
+        figures.begin(line.cells().line());
+        for (int cell = 0; cell < line.cells().size(); cell++) {
+            boolean own = cell != group && line.cells().kind(cell) == Cells.Kind.NUMBER;
+            figures.add(own ? Cells.Kind.NUMBER : Cells.Kind.TEXT, cell == group ? "" : line.cells().text(cell));
+        }
+        return figures;
+    }
+
     private boolean namesGroup(TotalLabel label, Cells last) {
         return Stream.concat(last.texts().stream(), Stream.of(groups)).anyMatch(label::names);
     }
@@ -154,7 +186,7 @@ final class TotalRules {
     boolean showsSubtotals(ReportLine line) {
         TotalLabel label = TotalLabel.of(line.row().text(labelCell(line.row())));
         boolean total = label == null
-                ? !line.row().has(Shape.TEXT) && usual.lacksKeys(line.cells())
+                ? !hasLetters(line.row()) && usual.lacksKeys(line.cells())
                 : label.kind() == TotalLabel.Kind.TOTAL && label.isAlone();
         return total
                 && line.inPlace()
@@ -172,6 +204,23 @@ final class TotalRules {
         if (namesake != null && namesake.cells().line() == cells.line()) {
             afterNamesake = sums.here();
         }
+        ReportLine first = nameless;
+        if (first != null && sums.rows() == 1) {
+            afterNameless = sums.here();
+        } else if (first != null && afterNameless != null) {
+            if (usual.missingKeys(cells) > 0 || sums.rows() > MOST_IN_GROUP) {
+                headsGroup = namelessHasSums && sums.rows() <= MOST_IN_GROUP;
+                afterNameless = null;
+            } else {
+                Match match = sums.since(afterNameless, first.cells(), true);
+                namelessHasSums = match.rows() > 1 && match.sums() > 0 && match.digits() > 2;
+            }
+        }
+    }
+
+    /** Whether it is the first row, and holds the sums of the rows down to the next that lacks a key, as it does. */
+    boolean headsGroup(ReportLine line) {
+        return headsGroup && line.equals(nameless);
     }
 
     /**
@@ -232,7 +281,7 @@ final class TotalRules {
 
     /** "North total" sums up the rows of North. "Total Energies" is a firm. */
     private LineRole namedTotal(Labelled it, Cells last, LineRole before) {
-        boolean group = namesGroup(it.label(), last);
+        boolean group = namesGroup(it.label(), last) || it.label().names(it.line().row().text(usual.currency));
         boolean emptier = !it.line().inPlace() || usual.missingKeys(it.line().cells()) > mostMissing;
         if (it.match().isChance() && !group && !it.unlike() && !hadTotals) {
             return LineRole.DATA;
@@ -281,6 +330,10 @@ final class TotalRules {
                 && closing
                 && dated
                 && sums.rows() > 0;
+        if (dated && sums.rows() == 0 && !closing && row.has(Shape.MOMENT) && usual.body.hasAllNumbers(row)) {
+            // A personal account's first entry, unless a closing balance follows.
+            return LineRole.DOUBT;
+        }
         if (closes
                 || (emptier && (edge || isCarried(row, last)))
                 || (it.match().sums() > 0
@@ -324,19 +377,21 @@ final class TotalRules {
             return LineRole.DATA;
         }
         boolean marked = before == LineRole.RULE || before == LineRole.TOTAL;
+        if (closing && sums.rows() == 1 && usual.lacksAllKeys(line.cells()) && match.sums() > 0 && match.others() == 0) {
+            return LineRole.TOTAL;
+        }
         if (match.sums() == 0 || ((match.rows() < 2 || (match.isChance() && !closing)) && !marked && !hadTotals)) {
             boolean keyless = usual.lacksAllKeys(line.cells());
             boolean setOff = closing && line.apart() && !hadGap && sums.rows() > 0;
-            if (marked || setOff || (keyless && line.row().filled() == 1 && isCarried(line.row(), last))) {
+            // As the formulas in the unused lines of a form give.
+            boolean zeros = closing && keyless && match.sums() + match.others() == 0;
+            if (marked || setOff || zeros || (keyless && line.row().filled() == 1 && isCarried(line.row(), last))) {
                 return LineRole.DOUBT;
             }
             return keyless && usual.body.labels(line.row()) > 0 ? LineRole.TEXT : LineRole.DATA;
         }
         Row row = line.row();
-        boolean bare = !row.has(Shape.MOMENT)
-                && row.words().stream()
-                        .noneMatch(word ->
-                                Shapes.of(word) == Shape.TEXT && word.chars().anyMatch(Character::isLetter));
+        boolean bare = !row.has(Shape.MOMENT) && !hasLetters(row);
         boolean sure = marked
                 || match.sums() > 1
                 || match.rows() >= MANY_ROWS
@@ -347,6 +402,14 @@ final class TotalRules {
                         && sure
                 ? LineRole.TOTAL
                 : LineRole.DOUBT;
+    }
+
+    /** But for its currency. */
+    private boolean hasLetters(Row row) {
+        return IntStream.range(0, row.size())
+                .anyMatch(cell -> cell != usual.currency
+                        && row.shape(cell) == Shape.TEXT
+                        && row.text(cell).chars().anyMatch(Character::isLetter));
     }
 
     /** A full row may have an id that is a sum by chance. Totals may have an average beside theirs. */
@@ -366,13 +429,15 @@ final class TotalRules {
     }
 
     /** What the row before has too, such as a currency or the name of a group, is not its own. */
-    private static boolean hasOwnWords(Row row, int label, Cells last) {
+    private boolean hasOwnWords(Row row, int label, Cells last) {
         // Fixed widths may cut a label in two.
         TotalLabel whole = TotalLabel.of(row.text(label - 1) + " " + row.text(label));
         boolean cut = label > 0 && row.shape(label - 1) == Shape.TEXT && whole != null && whole.isAlone();
         return IntStream.range(0, row.size())
                 .anyMatch(cell -> cell != label
+                        && cell != usual.currency
                         && !(cut && cell == label - 1)
+                        && Shapes.of(StringUtils.strip(row.text(cell), "*")) != Shape.NUMBER
                         && (row.shape(cell) == Shape.TEXT || row.shape(cell) == Shape.MOMENT)
                         && TotalLabel.of(row.text(cell)) == null
                         && !row.text(cell).equals(last.text(cell).strip()));

@@ -34,8 +34,14 @@ final class UsualRow {
     /** Whether the records are the balances of a statement without movements. */
     final boolean onlyBalances;
 
-    /** Whether the file opens with a record such as "HDR,20260314", so that one with T for its type ends it. */
+    /** Whether the file opens with a record such as "HDR,20260314", so that one with T or 99 for its type ends it. */
     final boolean hasOpeningRecord;
+
+    /** The column that has the currency of each row's amounts, or -1. Totals have it too. */
+    final int currency;
+
+    /** The first column that rows fill. */
+    final int firstUsed;
 
     private final FormatType type;
 
@@ -79,6 +85,10 @@ final class UsualRow {
                 }
             }
         }
+        if (plain.size() == 2 && plain.getLast().repeatsOnlyNumbersOf(plain.getFirst())) {
+            // The totals of one row.
+            plain.removeLast();
+        }
         this.body = Body.of(plain.isEmpty() ? all : plain);
         this.type = type;
         this.allLabelled = plain.isEmpty();
@@ -88,10 +98,15 @@ final class UsualRow {
         this.size = Math.max(body.size(), header == null ? 0 : header.filled());
         this.firstHeading = header == null || header.filled() < 2 ? "" : header.text(0);
         plain.removeIf(row -> !body.isWide(row) && !body.hasValue(row));
-        int firstUsed = 0;
-        while (firstUsed < size - 1 && body.shape(firstUsed) == Shape.EMPTY) {
-            firstUsed++;
-        }
+        this.firstUsed = IntStream.range(0, size - 1)
+                .filter(column -> body.shape(column) != Shape.EMPTY)
+                .findFirst()
+                .orElse(Math.max(0, size - 1));
+        this.currency = IntStream.range(firstUsed + 1, size)
+                .filter(column -> !plain.isEmpty()
+                        && plain.stream().allMatch(row -> AmountWords.isCurrency(row.text(column))))
+                .findFirst()
+                .orElse(-1);
         var values = new BitSet();
         var wordedValues = new BitSet();
         var names = new BitSet();
@@ -101,7 +116,8 @@ final class UsualRow {
             if (shape == Shape.NUMBER || shape == Shape.MOMENT) {
                 (hasWords(plain, column) ? wordedValues : values).set(column);
             }
-            names.set(column, (column == firstUsed || shape != Shape.NUMBER) && isMostlyFilled(plain, column));
+            boolean naming = column == firstUsed || (shape != Shape.NUMBER && column != currency);
+            names.set(column, naming && isMostlyFilled(plain, column));
             // SAP has a column that is empty but for the asterisks of its totals.
             words.set(column, column == firstUsed || column == firstUsed - 1 || shape == Shape.TEXT);
         }
@@ -127,7 +143,16 @@ final class UsualRow {
                 .toArray(char[][]::new);
         this.sparseAfter = new AtomicLongArray(keys.length + 1);
         Cells top = first.size() > 2 ? first.getFirst() : null;
-        this.leadingSums = top != null && missingKeys(top) > 0 && firstSums.isReachedBy(top, HALF) ? top.line() : -1;
+        this.leadingSums = top != null && missingKeys(top) > 0 && mayHeadRows(first) ? top.line() : -1;
+    }
+
+    /** Whether the first record is as large as the sum of those under it, down to the next that lacks a key. */
+    private boolean mayHeadRows(List<Cells> first) {
+        var group = new Sums(size, counter);
+        group.add(first.getFirst());
+        first.stream().skip(1).takeWhile(cells -> missingKeys(cells) == 0).forEach(group::add);
+        return firstSums.isReachedBy(first.getFirst(), HALF)
+                || (group.rows() > 2 && group.isReachedBy(first.getFirst(), HALF));
     }
 
     private static boolean isMarked(Row row, Cells cells) {
@@ -225,7 +250,7 @@ final class UsualRow {
 
     /** Whether a number of the last record is about as large as the sum of so many rows. Only one thread may ask. */
     boolean mayBeSums(Cells last) {
-        return firstSums.isReachedBy(last, Math.max(HALF, last.line() / (4.0 * firstSums.rows())));
+        return !last.isHuge() && firstSums.isReachedBy(last, Math.max(HALF, last.line() / (4.0 * firstSums.rows())));
     }
 
     /** Whether reading rejects the record, whatever its values are. */
@@ -301,8 +326,8 @@ final class UsualRow {
     /** Whether the record starts with TRAILER, TRL or END, or with T after an opening record. */
     private boolean isTrailer(Cells cells) {
         int end = cells.end(0);
-        if (end == 1) {
-            return hasOpeningRecord && cells.chars()[0] == 'T';
+        if (end < 3) {
+            return hasOpeningRecord && Remarks.isClosingRecord(cells.text(0));
         }
         return (end == 7 || end == 3) && "TE".indexOf(cells.chars()[0]) >= 0 && Remarks.isRemark(cells.text(0));
     }

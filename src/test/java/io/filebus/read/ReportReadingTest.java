@@ -1,4 +1,5 @@
 package io.filebus.read;
+import io.filebus.bus.BusColumn;
 
 import static io.filebus.format.xlsx.Books.book;
 import static io.filebus.format.xlsx.Books.row;
@@ -94,6 +95,19 @@ class ReportReadingTest {
         zone,t,qty/N,a,1/,b,2/N Total,,3/S,c,4/,d,5/S Total,,9/Grand Total,,12         => N|a|1 |b|2 S|c|4 |d|5 => 4 7 8
         支店,品,数/東京,a,5/東京,b,6/東京 計,,11/大阪,c,7/大阪,d,2/大阪 計,,9            => 東京|a|5 東京|b|6 大阪|c|7 大阪|d|2 => 4 7
         t,qty,due/a,2,10.00/b,4,20.00/c,9,60.00/Average,5,30.00                        => a|2|10.00 b|4|20.00 c|9|60.00 => 5
+        no,due,cur/A,1.50,EUR/B,2.00,USD/C,4.25,EUR/Total EUR,5.75,EUR/Total USD,2.00,USD => A|1.50|EUR B|2.00|USD C|4.25|EUR => 5 6
+        no,t,due,cur/A,x,11.50,CHF/B,y,2.00,GBP/C,z,4.25,CHF/*,,15.75,CHF/,,2.00,GBP    => A|x|11.50|CHF B|y|2.00|GBP C|z|4.25|CHF => 5 6
+        no,t,due,cur/A,x,11.50,EUR/B,y,4.25,EUR/,,15.75,EUR                            => A|x|11.50|EUR B|y|4.25|EUR => 4
+        acct,t,due/4100,x,12.00/4100,y,-2.00/* 4100,,10.00                             => 4100|x|12.00 4100|y|-2.00 => 4
+        who,t,hours/Ann,a,09:30/Bo,b,08:45/Cy,c,07:00/Total,,25:15                     => Ann|a|09:30 Bo|b|08:45 Cy|c|07:00 => 5
+        day,t,due/2026-03-02,a,7.00/,,7.00                                             => 2026-03-02|a|7.00 => 3
+        01;Bank;14.03.2026/02;a;1,50/02;b;2,25/99;2;3,75                               => 02|a|1.50 02|b|2.25 => 1 4
+        H|PAY|20260314/D|1|a|1.50/D|2|b|2.25/T|4|3.75                                  => D|1|a|1.50 D|2|b|2.25 => 1 4
+        no,firm,due/1,2,3/1,Acme,5/2,Bolt,7                                            => 1|Acme|5 2|Bolt|7 => 2
+        zone,t,2026,/,,qty,due/N,a,1,5/S,b,2,7/W,c,4,9                                 => N|a|1|5 S|b|2|7 W|c|4|9 => 2
+        t,qty/****,***/a,1/b,2/****,***                                                => a|1 b|2 => 2 5
+        品,名,数/a,x,1/b,y,2/c,z,4/合  计,,7                                           => a|x|1 b|y|2 c|z|4 => 5
+        Tag;Text;Betrag/02.03.2026;a;5/13.03.2026;b;7/;Umsatztotal;12                  => 2026-03-02|a|5 2026-03-13|b|7 => 4
         t,qty/a,1/b,2/c,4/T O T A L,7                                                  => a|1 b|2 c|4 => 5
         ┌────┬─────┐/│ id │ qty │/├────┼─────┤/│ 1  │ 5   │/│ 2  │ 6   │/└────┴─────┘  => 1|5 2|6 => 1 3 6
         id,t,qty/1,a,1/2,b,2/T,2,3                                                     => 1|a|1 2|b|2 => 4
@@ -183,6 +197,16 @@ class ReportReadingTest {
         id  text        qty/1   Hex bolt     10/    with nut/2   Washer       20/3   Pin          30 => 3 => allRows => true => 4
         name,city/Ann,Oslo/Bo,Rome/Cy,Bern//code,meaning/A,Active => 6 => table    => `1`  => 3
         Cy Young/A,1/B,2                                        => 1 => skipRows   => 1    => 2
+        H|PAY|20260314/D|1|a|1.50/D|2|b|2.25/T|3|9.00                  => 4 => footerRows => 1 => 2
+        id,t,due/1,a,1.50/2,b,2.25/TRAILER,120                         => 4 => footerRows => 1 => 2
+        HDR,20260314,15/SDR,20260315,17/UHD,20260316,22                => 1 => skipRows => 0 => 3
+        day,who,t,due/2026-03-01,Opening Balance,,500/2026-03-02,a,x,-20/2026-03-03,b,y,-6 => 2 => skipRows => 0 => 3
+        firm,no,t,due/Acme (2),,,31.5/Acme,A,x,11.5/Acme,B,y,20/Bolt (2),,,82/Bolt,C,x,75/Bolt,D,z,7 => 2 => skipPattern => `[(]2[)]` => 4
+        no,t,due/A,x,3/B,y,2/C,z,4/,,0/,,0/Total,,9                    => 5 => footerRows => 3 => 3
+        Sales/t,qty/a,1/b,2//Returns/t,qty/c,4                         => 6 => table => `1` => 3
+        Sales/t,qty/a,1/b,2//Returns/t,qty/c,4                         => 6 => table => `Returns` => 1
+        Sales/t,qty/a,1/b,2//Returns/t,qty/c,4                         => 6 => table => `Sales` => 2
+        page,views/a,1.200/b,350/c,12.000                              => 2 => decimalSeparator => `,` => 3
         """)
     void whatTheFileDoesNotSettleIsRefusedUntilTheSettingDoes(
             String lines, int line, String key, String value, int rows) throws IOException {
@@ -191,6 +215,38 @@ class ReportReadingTest {
                 .hasMessageContainingAll("Line " + line, "format." + key);
         assertThat(read(lines, "{`format`: {`" + key + "`: " + value + "}}").cleanRows())
                 .hasSize(rows);
+    }
+
+    @Test
+    void aDayWithOnlyItsOpeningAndClosingRecordHasNoRows() throws IOException {
+        Read first = read("H|PAY|20260314/D|1|a|1.50/D|2|b|2.25/T|2|3.75", "{}");
+        ReadSettings learned = Read.settings("{}").withLearned(first.reading().learned());
+        assertThat(Read.of("H|PAY|20260315\nT|0|0.00\n", learned).cleanRows()).isEmpty();
+    }
+
+    @Test
+    void dashesUnderTheHeadingsShowTheHeaderAndItsColumns() throws IOException {
+        Read read = read(
+                "/Service     State   Label/-------     -----   -----/Spooler     Running Print queue"
+                        + "/Time32      Stopped Local clock/Remote      Running Remote shell and tools",
+                "{}");
+        assertThat(read.reading().columns()).extracting(BusColumn::name).containsExactly("Service", "State", "Label");
+        assertThat(read.cleanRows()).hasSize(3).startsWith("Spooler|Running|Print queue");
+    }
+
+    @Test
+    void aPageTitleMayBeWiderThanTheTable() throws IOException {
+        String top = "Mon Mar 16                        page    %d/        Staff//        NO NAME          PAY/---------- ------ ----------/";
+        String report = top.formatted(1) + "        10 ANN          2450/        11 BO            500//" + top.formatted(2)
+                + "        20 CY           2975/        21 DI           3000";
+        assertThat(read(report, "{}").cleanRows())
+                .containsExactly("10|ANN|2450", "11|BO|500", "20|CY|2975", "21|DI|3000");
+    }
+
+    @Test
+    void monthsAreNoFractionsAndYenHaveNoDecimalComma() throws IOException {
+        assertThat(read("period;金額/10.2026;1,200/12.2020;498,800", "{}").cleanRows())
+                .containsExactly("10.2026|1200", "12.2020|498800");
     }
 
     @Test

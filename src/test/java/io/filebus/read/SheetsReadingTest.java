@@ -70,6 +70,13 @@ class SheetsReadingTest {
     }
 
     @Test
+    void aCoverSheetOfLabelsAndValuesIsNotTheTable() throws IOException {
+        String cover = row("Report", "Stock") + row("Created", "2026-03-14") + row("Records", "3");
+        String stock = row("sku", "bin", "qty") + row("A", "x", "1") + row("B", "y", "2") + row("C", "z", "4");
+        assertThat(Read.of(book(cover, stock), Read.settings("{}")).cleanRows()).containsExactly("A|x|1", "B|y|2", "C|z|4");
+    }
+
+    @Test
     void aDayWithoutRowsReadsNoOtherTable() throws IOException {
         assertThat(Read.of(book("", STAFF), Read.settings(COLUMNS)).cleanRows()).isEmpty();
         assertThat(Read.of(book(HEADER, STAFF), Read.settings(COLUMNS)).cleanRows())
