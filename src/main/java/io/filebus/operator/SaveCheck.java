@@ -74,7 +74,7 @@ final class SaveCheck {
             }
         }
         if (!type.has(Trait.ONE_VALUE) && findings.sound(output)) {
-            findings.within(output, () -> Writable.check(output, format, bus));
+            findings.within(output, () -> OutputFileCheck.check(output, format, bus));
         }
     }
 

@@ -7,7 +7,7 @@ import io.filebus.format.Limit;
 import io.filebus.format.MarkedTables;
 import io.filebus.format.Sentences;
 import io.filebus.format.Source;
-import io.filebus.format.html.Table.Row;
+import io.filebus.format.html.HtmlTable.Row;
 import io.filebus.format.workbook.SheetReader;
 import io.filebus.layout.Format;
 import java.io.IOException;
@@ -87,13 +87,13 @@ final class HtmlReader extends SheetReader implements MarkedTables {
 
     /** A hidden row may be a template, or data that a filter or a pager hides. A message across the table is neither. */
     private void checkHidden(Element row, Cells cells) {
-        List<Element> parts = Table.cells(row);
+        List<Element> parts = HtmlTable.cells(row);
         String text = String.join(" ", cells.texts()).strip();
         if (Boolean.TRUE.equals(format.allRows())
                 || (skipped != null && skipped.matcher(text).find())) {
             return;
         }
-        if (parts.size() == 1 && span(parts.getFirst(), "colspan") > 1 && Table.innerTable(row) == null) {
+        if (parts.size() == 1 && span(parts.getFirst(), "colspan") > 1 && HtmlTable.innerTable(row) == null) {
             notes.add("A hidden line across the table is skipped.");
             cells.begin(row());
         } else {
@@ -105,7 +105,7 @@ final class HtmlReader extends SheetReader implements MarkedTables {
 
     /** The cells of a hidden column are read. Hidden cells for which the table has no column would shift the others. */
     private List<Element> inColumns(Element row) {
-        List<Element> all = Table.cells(row);
+        List<Element> all = HtmlTable.cells(row);
         int columns = columns(all);
         if (columns > width && width > 0) {
             List<Element> visible =

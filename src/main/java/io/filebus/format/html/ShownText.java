@@ -105,7 +105,7 @@ final class ShownText implements NodeFilter {
     }
 
     private void separate(Element element) {
-        if (Table.isCell(element) || element.nameIs("select")) {
+        if (HtmlTable.isCell(element) || element.nameIs("select")) {
             add(" ");
         } else if (element.isBlock() && !endsWith('\n')) {
             breakLine();

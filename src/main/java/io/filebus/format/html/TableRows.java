@@ -3,7 +3,7 @@ package io.filebus.format.html;
 import io.filebus.format.Limit;
 import io.filebus.format.Source;
 import io.filebus.format.Text;
-import io.filebus.format.html.Table.Row;
+import io.filebus.format.html.HtmlTable.Row;
 import io.filebus.layout.Format;
 import io.filebus.layout.Limits;
 import io.filebus.memory.Hold;
@@ -44,7 +44,7 @@ final class TableRows implements Closeable {
     private final Unfolding rows = new Unfolding();
 
     /** The open tables that are read row by row: those in no cell, and those too large for one. */
-    private final IdentityHashMap<Element, Table> open = new IdentityHashMap<>();
+    private final IdentityHashMap<Element, HtmlTable> open = new IdentityHashMap<>();
 
     /** The last few since the table before. */
     private final List<String> headings = new ArrayList<>();
@@ -90,12 +90,12 @@ final class TableRows implements Closeable {
         PageEnd.check(element);
         if (element.nameIs("tr")) {
             takeRow(element);
-        } else if (!Table.isCell(element)) {
+        } else if (!HtmlTable.isCell(element)) {
             hiding.learn(element);
             if (isKeptForTitle(element)) {
                 return;
             }
-            Table ended = open.remove(element);
+            HtmlTable ended = open.remove(element);
             if (ended != null) {
                 rows.end(ended);
                 waitingCharacters = 0;
@@ -123,14 +123,14 @@ final class TableRows implements Closeable {
         if (element == null || enclosing(row, "template") != null) {
             return;
         }
-        Table table = open.get(element);
+        HtmlTable table = open.get(element);
         if (table == null && (enclosing(element, "td", "th") == null || isTooLargeForCell())) {
             table = opened(element, row);
         }
         if (table != null) {
             rows.add(table, row);
             waitingCharacters += rowCharacters;
-            if (table.isSettled() || table.waiting.size() > Table.MANY_ROWS || waitingCharacters > MOST_WAITING) {
+            if (table.isSettled() || table.waiting.size() > HtmlTable.MANY_ROWS || waitingCharacters > MOST_WAITING) {
                 rows.release(table);
                 waitingCharacters = 0;
             }
@@ -140,16 +140,16 @@ final class TableRows implements Closeable {
     }
 
     private boolean isTooLargeForCell() {
-        return ++innerRows > Table.MANY_ROWS && rowCharacters > Math.min(MOST_WAITING, limits.maxRecordSize() / 2);
+        return ++innerRows > HtmlTable.MANY_ROWS && rowCharacters > Math.min(MOST_WAITING, limits.maxRecordSize() / 2);
     }
 
     /** Starts to read a table row by row, with its rows before this one. Null if it is in a table with data. */
-    private @Nullable Table opened(Element element, Element row) {
+    private @Nullable HtmlTable opened(Element element, Element row) {
         Element outerRow = enclosing(element, "tr");
         Element outerElement = enclosing(element, "table");
         List<String> above = headings;
         if (outerRow != null && outerElement != null) {
-            Table outer = open.containsKey(outerElement) ? open.get(outerElement) : opened(outerElement, outerRow);
+            HtmlTable outer = open.containsKey(outerElement) ? open.get(outerElement) : opened(outerElement, outerRow);
             if (outer == null || outerRow.equals(keptWhole) || outer.isSettledBy(outerRow)) {
                 keptWhole = outer == null ? keptWhole : outerRow;
                 return null;
@@ -157,9 +157,9 @@ final class TableRows implements Closeable {
             rows.releaseUpTo(outer, outerRow, element);
             above = outer.titles;
         }
-        var table = new Table(element, above);
+        var table = new HtmlTable(element, above);
         open.put(element, table);
-        for (Element before : Table.rows(element).stream()
+        for (Element before : HtmlTable.rows(element).stream()
                 .takeWhile(other -> !other.equals(row))
                 .toList()) {
             rows.add(table, before);

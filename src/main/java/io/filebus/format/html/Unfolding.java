@@ -1,7 +1,7 @@
 package io.filebus.format.html;
 
-import io.filebus.format.html.Table.Look;
-import io.filebus.format.html.Table.Row;
+import io.filebus.format.html.HtmlTable.RowShape;
+import io.filebus.format.html.HtmlTable.Row;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Unfolding {
         return ready.poll();
     }
 
-    void add(Table table, Element row) {
+    void add(HtmlTable table, Element row) {
         Element group = row.parent();
         if (group != null && group.nameIs("tfoot") && table.keepsForEnd(new Row(row, group, table))) {
             return;
@@ -40,12 +40,12 @@ final class Unfolding {
     }
 
     /** After the table's last row. */
-    void end(Table table) {
+    void end(HtmlTable table) {
         table.end();
         release(table);
     }
 
-    void release(Table table) {
+    void release(HtmlTable table) {
         if (table.hasData()) {
             table.waiting.forEach(this::give);
             table.waiting.clear();
@@ -55,23 +55,23 @@ final class Unfolding {
     }
 
     /** Releases all that stands before a table that is still open in one of the table's rows. */
-    void releaseUpTo(Table table, Element openRow, Element openTable) {
+    void releaseUpTo(HtmlTable table, Element openRow, Element openTable) {
         table.interrupt();
         layOut(table, openTable);
         unfold(table, openRow, openTable);
         endLine(table);
     }
 
-    private void layOut(Table table, @Nullable Element openTable) {
+    private void layOut(HtmlTable table, @Nullable Element openTable) {
         List<Row> rows = table.waiting;
-        table.isLayout |= openTable != null || rows.stream().anyMatch(row -> Table.innerTable(row.element()) != null);
+        table.isLayout |= openTable != null || rows.stream().anyMatch(row -> HtmlTable.innerTable(row.element()) != null);
         for (int i = 0; i < rows.size(); i++) {
-            Look look = Look.of(rows.get(i).element());
+            RowShape shape = RowShape.of(rows.get(i).element());
             Element below =
-                    i + 1 < rows.size() ? Table.innerTable(rows.get(i + 1).element()) : openTable;
+                    i + 1 < rows.size() ? HtmlTable.innerTable(rows.get(i + 1).element()) : openTable;
             boolean isText =
-                    table.isLayout ? look.links() || !isHeaderOf(look, below) : look.links() && table.hasOneRow();
-            if (look.holds() || (isText && !look.heads())) {
+                    table.isLayout ? shape.links() || !isHeaderOf(shape, below) : shape.links() && table.hasOneRow();
+            if (shape.holds() || (isText && !shape.heads())) {
                 unfold(table, rows.get(i).element(), null);
                 endLine(table);
             } else {
@@ -82,28 +82,28 @@ final class Unfolding {
     }
 
     /** Rows that scroll are a table under their header. */
-    private static boolean isHeaderOf(Look row, @Nullable Element table) {
+    private static boolean isHeaderOf(RowShape row, @Nullable Element table) {
         Element first = table == null ? null : table.selectFirst("tr");
         return first != null
-                && Table.cells(first).size() == row.cells()
-                && !Look.of(first).heads();
+                && HtmlTable.cells(first).size() == row.cells()
+                && !RowShape.of(first).heads();
     }
 
     /** Takes the nodes out of the element. True if it has stopped at the open table. */
-    private boolean unfold(Table table, Element parent, @Nullable Element openTable) {
+    private boolean unfold(HtmlTable table, Element parent, @Nullable Element openTable) {
         for (Node child = parent.firstChild(); child != null; child = parent.firstChild()) {
             if (child.equals(openTable)) {
                 return true;
             }
             boolean isOpen = openTable != null && openTable.parents().contains(child);
-            if (!(child instanceof Element element) || (!isOpen && Table.innerTable(element) == null)) {
+            if (!(child instanceof Element element) || (!isOpen && HtmlTable.innerTable(element) == null)) {
                 line.appendChild(child);
                 continue;
             }
             if (element.nameIs("table")) {
                 endLine(table);
-                var inner = new Table(element, table.titles);
-                Table.rows(element).forEach(row -> add(inner, row));
+                var inner = new HtmlTable(element, table.titles);
+                HtmlTable.rows(element).forEach(row -> add(inner, row));
                 end(inner);
             } else if (unfold(table, element, openTable)) {
                 return true;
@@ -126,10 +126,10 @@ final class Unfolding {
         return lastLines.stream().map(row -> row.element().text()).toList();
     }
 
-    private void endLine(Table table) {
+    private void endLine(HtmlTable table) {
         if (line.hasText()) {
             var row = new Row(new Element("tr").appendChild(line), null, table);
-            if (lastLines.size() == Table.MANY_ROWS
+            if (lastLines.size() == HtmlTable.MANY_ROWS
                     || MAY_BE_TOTAL.matcher(line.text()).matches()) {
                 give(row);
             } else {

@@ -23,7 +23,7 @@ public final class TreeReader implements RecordReader {
     private static final int START_NODES = 400_000;
 
     private final Cursor cursor;
-    private final GroupReader groups;
+    private final NodeGroupReader groups;
     private final Plan plan;
     private final Strays strays;
     private final boolean byLine;
@@ -50,7 +50,7 @@ public final class TreeReader implements RecordReader {
         this.plan = new Plan(type, Objects.requireNonNullElse(format.rowPath(), "/"), columns, format.limitsInForce());
         this.strays = new Strays(plan);
         this.ended = columns.isEmpty();
-        this.groups = new GroupReader(cursor, format, plan, strays);
+        this.groups = new NodeGroupReader(cursor, format, plan, strays);
         this.byLine = type.has(Trait.LINES);
         this.group = plan.rowPath.stream()
                 .filter(node -> byLine || node.level.hasSlots() || node.matcher != null)
@@ -153,7 +153,7 @@ public final class TreeReader implements RecordReader {
             Node node = plan.rowPath.get(step);
             long line = cursor.line();
             Shape shape = cursor.shape();
-            GroupReader.see(node);
+            NodeGroupReader.see(node);
             if (shape == Shape.LIST) {
                 openLists[step]++;
             } else if (node == group) {

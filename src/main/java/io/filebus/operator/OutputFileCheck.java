@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Tries an {@code outputFile} of rows on save, also where its bus has no types yet. */
-final class Writable {
-    private Writable() {}
+final class OutputFileCheck {
+    private OutputFileCheck() {}
 
     /** Throws what keeps the output from being written as it is stated, as far as the columns of its bus are known. */
     static void check(OutputFile output, Format format, List<BusColumn> bus) {

@@ -15,7 +15,7 @@ import java.util.List;
  * Reads the values in one group of a {@link TreeReader} into the plan's levels. A node that predicates choose among is
  * copied to a {@link NodeBuffer}, and read from there once they are decided.
  */
-final class GroupReader implements Closeable {
+final class NodeGroupReader implements Closeable {
     private final Cursor source;
     private final NodeBuffer buffer = new NodeBuffer();
     private final Plan plan;
@@ -38,7 +38,7 @@ final class GroupReader implements Closeable {
     private boolean cut;
 
     /** Does not close the source. */
-    GroupReader(Cursor source, Format format, Plan plan, Strays strays) {
+    NodeGroupReader(Cursor source, Format format, Plan plan, Strays strays) {
         this.source = source;
         this.cursor = source;
         this.plan = plan;

@@ -6,7 +6,7 @@ import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** What its rows so far show of a table: whether it has data, or only lays out the page. */
-final class Table {
+final class HtmlTable {
     /** More rows than a page's layout has. */
     static final int MANY_ROWS = 20;
 
@@ -14,7 +14,7 @@ final class Table {
     private static final int MANY_FULL_ROWS = 5;
 
     /** A row, with its {@code thead}, {@code tbody} or {@code tfoot}. */
-    record Row(Element element, @Nullable Element group, Table table) {
+    record Row(Element element, @Nullable Element group, HtmlTable table) {
         boolean isFooter() {
             return group != null && group.nameIs("tfoot") && table.hasFooter;
         }
@@ -35,15 +35,15 @@ final class Table {
      *
      * @param values its cells with text, beside those with a table
      */
-    record Look(int cells, int values, boolean heads, boolean links, boolean label, boolean number, boolean holds) {
-        static Look of(Element row) {
-            List<Element> cells = Table.cells(row);
+    record RowShape(int cells, int values, boolean heads, boolean links, boolean label, boolean number, boolean holds) {
+        static RowShape of(Element row) {
+            List<Element> cells = HtmlTable.cells(row);
             List<Element> filled = cells.stream()
                     .filter(cell -> innerTable(cell) == null
                             && cell.hasText()
                             && !cell.text().isBlank())
                     .toList();
-            return new Look(
+            return new RowShape(
                     cells.size(),
                     filled.size(),
                     !filled.isEmpty()
@@ -82,7 +82,7 @@ final class Table {
     private boolean hasFooter;
 
     private boolean hasLongFoot;
-    private @Nullable Look above;
+    private @Nullable RowShape above;
     private int rows;
     private int fullRows;
     private int pairs;
@@ -91,7 +91,7 @@ final class Table {
     private boolean hasData;
 
     /** Takes the headings out of their list, since they name only the first table under them. */
-    Table(Element element, List<String> headings) {
+    HtmlTable(Element element, List<String> headings) {
         titles = new ArrayList<>(headings);
         headings.clear();
         element.children().stream()
@@ -122,20 +122,20 @@ final class Table {
         if (isSettled()) {
             return;
         }
-        Look look = Look.of(row);
-        if (look.values() == 0 && !look.holds()) {
+        RowShape shape = RowShape.of(row);
+        if (shape.values() == 0 && !shape.holds()) {
             return;
         }
         if (above != null && above.isFull()) {
-            boolean pair = look.isFull() && look.cells() == above.cells();
+            boolean pair = shape.isFull() && shape.cells() == above.cells();
             pairs += pair ? 1 : 0;
-            details += look.holds() ? 1 : 0;
-            hasData |= pair && (look.number() || look.holds());
+            details += shape.holds() ? 1 : 0;
+            hasData |= pair && (shape.number() || shape.holds());
         }
-        fullRows += look.isFull() ? 1 : 0;
-        hasData |= (hasHeader && look.isWide()) || pairs > 1 || details > 1 || fullRows > MANY_FULL_ROWS;
-        hasHeader = look.isHeader() || (hasHeader && (hasData || !look.holds()));
-        above = look;
+        fullRows += shape.isFull() ? 1 : 0;
+        hasData |= (hasHeader && shape.isWide()) || pairs > 1 || details > 1 || fullRows > MANY_FULL_ROWS;
+        hasHeader = shape.isHeader() || (hasHeader && (hasData || !shape.holds()));
+        above = shape;
     }
 
     /** A table in its open row is read by itself, so the rows above and below that are not neighbours. */
@@ -163,12 +163,12 @@ final class Table {
 
     /** As {@link #isSettled}, with a row whose end has not come. */
     boolean isSettledBy(Element openRow) {
-        return isSettled() || (hasHeader && Look.of(openRow).isWide());
+        return isSettled() || (hasHeader && RowShape.of(openRow).isWide());
     }
 
     /** The first table in the element that does more than arrange a cell's text. */
     static @Nullable Element innerTable(Element element) {
-        return element.stream().filter(Table::isGrid).findFirst().orElse(null);
+        return element.stream().filter(HtmlTable::isGrid).findFirst().orElse(null);
     }
 
     private static boolean isGrid(Element table) {
@@ -178,7 +178,7 @@ final class Table {
         List<Element> rows = rows(table);
         return rows.size() > MANY_ROWS
                 || rows.stream()
-                        .map(Table::cells)
+                        .map(HtmlTable::cells)
                         .anyMatch(cells -> (cells.size() > 1 && rows.size() > 1)
                                 || cells.stream().anyMatch(cell -> cell.nameIs("th")));
     }
