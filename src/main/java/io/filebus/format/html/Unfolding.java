@@ -1,12 +1,11 @@
 package io.filebus.format.html;
 
-import io.filebus.format.html.HtmlTable.RowShape;
 import io.filebus.format.html.HtmlTable.Row;
+import io.filebus.format.html.HtmlTable.RowShape;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * lays out the page gives way to them, and the text around them becomes lines of one cell, as titles are.
  */
 final class Unfolding {
-    private static final Pattern MAY_BE_TOTAL = Pattern.compile("[^©]*?\\p{Nd}[^©]*+");
-
     private final Queue<Row> ready = new ArrayDeque<>();
 
     /** Lines of the layout, which are titles if a row follows, and else the page's footer. */
@@ -64,7 +61,8 @@ final class Unfolding {
 
     private void layOut(HtmlTable table, @Nullable Element openTable) {
         List<Row> rows = table.waiting;
-        table.isLayout |= openTable != null || rows.stream().anyMatch(row -> HtmlTable.innerTable(row.element()) != null);
+        table.isLayout |=
+                openTable != null || rows.stream().anyMatch(row -> HtmlTable.innerTable(row.element()) != null);
         for (int i = 0; i < rows.size(); i++) {
             RowShape shape = RowShape.of(rows.get(i).element());
             Element below =
@@ -129,13 +127,16 @@ final class Unfolding {
     private void endLine(HtmlTable table) {
         if (line.hasText()) {
             var row = new Row(new Element("tr").appendChild(line), null, table);
-            if (lastLines.size() == HtmlTable.MANY_ROWS
-                    || MAY_BE_TOTAL.matcher(line.text()).matches()) {
+            if (lastLines.size() == HtmlTable.MANY_ROWS || mayBeTotal(line.text())) {
                 give(row);
             } else {
                 lastLines.add(row);
             }
         }
         line = new Element("td");
+    }
+
+    private static boolean mayBeTotal(String text) {
+        return text.indexOf('©') < 0 && text.codePoints().anyMatch(Character::isDigit);
     }
 }
