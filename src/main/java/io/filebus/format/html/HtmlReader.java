@@ -32,6 +32,10 @@ final class HtmlReader extends SheetReader implements MarkedTables {
     private final TableRows rows;
     private final Set<String> notes = new LinkedHashSet<>();
     private @Nullable Row last;
+
+    /** The row after the last, if it was looked at. */
+    private @Nullable Row ahead;
+
     private boolean hadValue;
     private int tables;
 
@@ -50,7 +54,7 @@ final class HtmlReader extends SheetReader implements MarkedTables {
 
     @Override
     protected boolean readRow(Cells cells) throws IOException {
-        for (Row row = rows.next(); row != null; row = rows.next()) {
+        for (Row row = nextRow(); row != null; row = nextRow()) {
             boolean starts = last == null || !last.table().equals(row.table());
             if (starts
                     && row.element().childrenSize() < 2
@@ -64,6 +68,10 @@ final class HtmlReader extends SheetReader implements MarkedTables {
                 covered = new int[0];
             }
             last = row;
+            if (isPager(row, starts)) {
+                notes.add("A line of links to other pages is skipped. The file may hold only one page of its table.");
+                return true;
+            }
             readCells(inColumns(row.element()), cells);
             if (cells.size() > 0
                     && (hiding.hides(row.element()) || (row.group() != null && hiding.hides(row.group())))) {
@@ -83,6 +91,26 @@ final class HtmlReader extends SheetReader implements MarkedTables {
                     + " set format.type to text to take it whole.");
         }
         return false;
+    }
+
+    private @Nullable Row nextRow() throws IOException {
+        Row row = ahead == null ? rows.next() : ahead;
+        ahead = null;
+        return row;
+    }
+
+    /** A grid has its pager in one cell across the table, above or under all its rows. */
+    private boolean isPager(Row row, boolean first) throws IOException {
+        Element cell = row.element().firstElementChild();
+        if (cell == null || cell.nextElementSibling() != null) {
+            return false;
+        }
+        int columns = span(cell, "colspan");
+        if (columns < width || (columns == 1 && cell.getElementsByTag("table").isEmpty()) || !Pager.isIn(cell)) {
+            return false;
+        }
+        ahead = rows.next();
+        return first || ahead == null || !ahead.table().equals(row.table()) || ahead.isFooter();
     }
 
     /** A hidden row may be a template, or data that a filter or a pager hides. A message across the table is neither. */
