@@ -12,7 +12,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -126,6 +129,20 @@ class XmlSpreadsheetReadingTest {
         assertThat(opensFor(40)).isEqualTo(opensFor(4));
     }
 
+    @Test
+    @Timeout(20)
+    void manySheetsShareManyStyles() throws IOException {
+        String styles = IntStream.range(0, 40_000)
+                .mapToObj(id -> "<Style ss:ID='s" + id + "'><NumberFormat ss:Format='Short Date'/></Style>\n")
+                .collect(Collectors.joining("", "<Styles>", "</Styles>"));
+        String rows =
+                row(text("part"), text("due")) + row(text("Hinge"), cell("ss:StyleID='s39999'", "Number", "46095"));
+        assertThat(Read.of(book(styles + sheet("S", rows).repeat(300)), "{`format`: {`sheet`: `*`}}")
+                        .cleanRows())
+                .hasSize(300)
+                .containsOnly("Hinge|2026-03-14");
+    }
+
     private static int opensFor(int sheets) throws IOException {
         byte[] book = book(sheet("S", PARTS).repeat(sheets)).getBytes(UTF_8);
         var opens = new AtomicInteger();
@@ -147,6 +164,8 @@ class XmlSpreadsheetReadingTest {
     void aFaultInALaterSheetHasItsLineInTheFile() {
         String book = book(sheet("May", PARTS) + sheet("June", PARTS + "<Row ss:Index='x'/>"));
         assertThatThrownBy(() -> Read.of(book, "{`format`: {`sheet`: `*`}}")).hasMessageContaining("on line 9 ");
+        String styled = book.replaceFirst("<Worksheet", "<Styles>\n\n</Styles>\n<Worksheet");
+        assertThatThrownBy(() -> Read.of(styled, "{`format`: {`sheet`: `*`}}")).hasMessageContaining("on line 12 ");
     }
 
     @Test

@@ -25,10 +25,10 @@ final class XmlSheetParts {
     /** Small sheets come from one read of this size, since a packed or recoded file must be read up to any place. */
     static final int WINDOW = 2 << 20;
 
-    /** Where a sheet is, and how many lines of other sheets are before it. */
+    /** Where a sheet is, and how many lines are left out before it. */
     record Place(long from, long to, long linesBefore) {}
 
-    /** A workbook with the one sheet. */
+    /** A workbook with the one sheet and nothing else. */
     record Part(XmlSheetParts all, Place place) implements Source {
         @Override
         public String name() {
@@ -46,6 +46,9 @@ final class XmlSheetParts {
         }
     }
 
+    /** Those of the whole workbook, which no part has. */
+    final XmlStyles styles;
+
     private final Source source;
     private final Charset charset;
     private final byte[] mark;
@@ -54,8 +57,9 @@ final class XmlSheetParts {
     private byte[] window = {};
     private long windowStart;
 
-    /** The head is all before the first sheet, with the styles. {@code root} is the workbook's tag name. */
-    XmlSheetParts(Source source, Charset charset, int headLength, String root) throws IOException {
+    /** The head ends with the workbook's start tag, whose name is {@code root}. */
+    XmlSheetParts(Source source, Charset charset, int headLength, String root, XmlStyles styles) throws IOException {
+        this.styles = styles;
         this.source = source;
         this.charset = charset;
         this.mark = mark(charset).getBytes(UTF_8);

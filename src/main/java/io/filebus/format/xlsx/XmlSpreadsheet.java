@@ -33,11 +33,19 @@ public final class XmlSpreadsheet implements Workbook {
     }
 
     public static RecordReader open(Source source, Format format) throws IOException {
-        var workbook = new XmlSpreadsheet(source instanceof Source.Worksheet one ? one.workbook() : source, format);
+        var workbook = new XmlSpreadsheet(unwrapped(source), format);
         String wanted = Workbook.wanted(source, format);
         // Detection has named the sheet, which spares a pass to list them all.
         RecordReader named = wanted == null ? null : workbook.find(wanted);
         return named != null ? named : workbook.rows(workbook.sheet(wanted));
+    }
+
+    private static Source unwrapped(Source source) {
+        return switch (source) {
+            case Source.Start start -> unwrapped(start.whole());
+            case Source.Worksheet one -> one.workbook();
+            default -> source;
+        };
     }
 
     /** Reads the whole document, and so refuses one that is cut off. */
@@ -60,6 +68,7 @@ public final class XmlSpreadsheet implements Workbook {
         long line = endLine(xml);
         long head = from;
         long headLine = line;
+        var styles = new XmlStyles();
         boolean stylesFirst = true;
         for (; xml.nextElement(); from = position(xml), line = endLine(xml)) {
             if (xml.name().equals("Worksheet")) {
@@ -69,18 +78,14 @@ public final class XmlSpreadsheet implements Workbook {
                 continue;
             }
             stylesFirst &= found.isEmpty() || !XmlStyles.areIn(xml.name());
-            xml.skip();
-            if (found.isEmpty()) {
-                head = position(xml);
-                headLine = endLine(xml);
-            }
+            styles.readOrSkip(xml);
         }
         xml.finish();
         if (found.size() > 1
                 && stylesFirst
                 && head <= XmlSheetParts.WINDOW
                 && XmlSheetParts.canKeep(source, format.charset())) {
-            parts = new XmlSheetParts(source, format.charset(), (int) head, root);
+            parts = new XmlSheetParts(source, format.charset(), (int) head, root, styles);
         }
         return List.copyOf(found);
     }
@@ -111,7 +116,7 @@ public final class XmlSpreadsheet implements Workbook {
         XmlEvents xml = events();
         RecordReader reader = null;
         try {
-            var styles = new XmlStyles();
+            XmlStyles styles = source instanceof Part part ? part.all().styles : new XmlStyles();
             Set<String> names = new HashSet<>();
             xml.nextElement();
             while (reader == null && xml.nextElement()) {
