@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The raw cells of one record, in a buffer that is used again for the next. */
@@ -27,6 +28,8 @@ public final class Cells {
         ERROR
     }
 
+    private record Written(Unit unit, String text) {}
+
     /** A record with more characters than this is no footer, so that a dozen of them need not be held back. */
     private static final int HUGE = 256 << 10;
 
@@ -40,7 +43,11 @@ public final class Cells {
 
     private static final boolean[] NONE = {};
 
-    private static final Kind[] KINDS = Kind.values();
+    /** After the kinds themselves come a number with a unit, and a code. */
+    private static final Kind[] KINDS = ArrayUtils.addAll(Kind.values(), Kind.NUMBER, Kind.VALUE);
+
+    private static final byte WITH_UNIT = (byte) (KINDS.length - 2);
+    private static final byte CODE = (byte) (KINDS.length - 1);
     private static final byte TEXT = code(Kind.TEXT);
 
     private char[] chars;
@@ -185,6 +192,52 @@ public final class Cells {
     public void addValue(Object value) {
         close(Kind.VALUE, 0);
         values[size - 1] = value;
+    }
+
+    /** Adds a number that is shown as a code, such as 00417. Its value is the text, and its characters are the number. */
+    public void addCode(String shown, String number) {
+        add(Kind.VALUE, number);
+        mark(CODE, shown);
+    }
+
+    /** Gives the number that was added last the unit of its format, if there is one. */
+    public void markUnit(@Nullable Unit unit) {
+        if (unit != null) {
+            mark(WITH_UNIT, unit);
+        }
+    }
+
+    /** Gives the number that was added last a unit, and a text that has both. */
+    public void markUnit(Unit unit, String text) {
+        mark(WITH_UNIT, new Written(unit, text));
+    }
+
+    private void mark(byte kind, Object value) {
+        kinds[size - 1] = kind;
+        values[size - 1] = value;
+    }
+
+    public boolean isCode(int cell) {
+        return cell < size && kinds[cell] == CODE;
+    }
+
+    /** The digits of a number or a {@link #addCode code}. */
+    public String number(int cell) {
+        return new String(chars, start(cell), end(cell) - start(cell));
+    }
+
+    public @Nullable Unit unit(int cell) {
+        Object mark = unitMark(cell);
+        return mark instanceof Written written ? written.unit() : (Unit) mark;
+    }
+
+    /** Null unless the file writes the number's unit as text. */
+    public @Nullable String textWithUnit(int cell) {
+        return unitMark(cell) instanceof Written written ? written.text() : null;
+    }
+
+    private @Nullable Object unitMark(int cell) {
+        return cell < size && kinds[cell] == WITH_UNIT ? values[cell] : null;
     }
 
     public void addAbsent() {

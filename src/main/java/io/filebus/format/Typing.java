@@ -11,6 +11,7 @@ import io.filebus.layout.Layouts;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a cell of any kind into a value of one column. Immutable. */
 public final class Typing {
@@ -58,22 +59,36 @@ public final class Typing {
         return switch (cells.kind(cell)) {
             case ABSENT -> plain.read(cells.chars(), 0, 0, vector, row);
             case TEXT, QUOTED -> written.readQuoted(cells.chars(), cells.start(cell), cells.end(cell), vector, row);
-            case NUMBER ->
-                (type.isTime() ? written : plain).read(cells.chars(), cells.start(cell), cells.end(cell), vector, row);
+            case NUMBER -> {
+                String text = keptWithUnit(cells, cell);
+                yield text == null ? number(cells, cell, vector, row) : value(text, vector, row);
+            }
             case ERROR ->
                 written.read(cells.text(cell), vector, row) && (type == ColumnType.STRING || vector.isNull(row));
-            case VALUE -> value(Objects.requireNonNull(cells.value(cell)), vector, row);
+            case VALUE ->
+                cells.isCode(cell)
+                        ? (!type.isNumber() && value(cells.text(cell), vector, row)) || number(cells, cell, vector, row)
+                        : value(Objects.requireNonNull(cells.value(cell)), vector, row);
         };
+    }
+
+    private boolean number(Cells cells, int cell, Vector vector, int row) {
+        return (type.isTime() ? written : plain).read(cells.chars(), cells.start(cell), cells.end(cell), vector, row);
+    }
+
+    private @Nullable String keptWithUnit(Cells cells, int cell) {
+        return type == ColumnType.STRING ? cells.textWithUnit(cell) : null;
     }
 
     /** The cell as a text that reads as the same value when it stands in quotes. */
     public String text(Cells cells, int cell) {
-        String text = cells.text(cell);
         Cells.Kind kind = cells.kind(cell);
-        if (kind == Cells.Kind.NUMBER && type.isNumber()) {
-            boolean implied = spelling.scale() > 0 && !text.contains(".");
-            return (implied ? text.replaceFirst("(?=[eE])|$", ".0") : text).replace(".", spelling.decimalMark());
+        if (type.isNumber() && (kind == Cells.Kind.NUMBER || cells.isCode(cell))) {
+            String number = cells.number(cell);
+            boolean implied = spelling.scale() > 0 && !number.contains(".");
+            return (implied ? number.replaceFirst("(?=[eE])|$", ".0") : number).replace(".", spelling.decimalMark());
         }
+        String text = Objects.requireNonNullElse(keptWithUnit(cells, cell), cells.text(cell));
         return kind == Cells.Kind.TEXT && spelling.trim() ? text.strip() : text;
     }
 

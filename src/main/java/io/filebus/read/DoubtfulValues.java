@@ -92,6 +92,7 @@ final class DoubtfulValues {
         String doubt = switch (cells.kind(cell)) {
             case TEXT, QUOTED -> codes ? asCode(cells.text(cell)) : inCentury(vector, row);
             case NUMBER -> century ? inCentury(vector, row) : asSheetNumber(cells, cell);
+            case VALUE -> cells.isCode(cell) ? asSheetNumber(cells, cell) : null;
             default -> null;
         };
         if (doubt != null) {
@@ -119,7 +120,7 @@ final class DoubtfulValues {
     private @Nullable String asSheetNumber(Cells cells, int cell) {
         return cutDigits
                         && cells.end(cell) - cells.start(cell) > KEPT_DIGITS
-                        && CUT_DIGITS.matcher(cells.text(cell)).matches()
+                        && CUT_DIGITS.matcher(cells.number(cell)).matches()
                 ? damaged("is a number of over 15 digits, and a spreadsheet loses the digits after those")
                 : null;
     }

@@ -35,6 +35,7 @@ final class FileReading implements Reading {
     private final List<List<String>> footer = new ArrayList<>();
     private final Set<String> leftOut = new LinkedHashSet<>();
     private final Corrections corrections;
+    private final List<ShownNumbers> shown;
     private Entry entry;
     private @Nullable ParallelRead parts;
     private int index;
@@ -49,6 +50,7 @@ final class FileReading implements Reading {
             this.sources = withSheets(entries, settings, notes);
             this.fit = Widening.first(sources, settings);
             this.later = settings.withLearned(withProvedEncoding(Expectation.lasting(fit.layout())));
+            this.shown = ShownNumbers.of(fit.layout(), settings);
             this.entry = open(fit);
         } catch (RefusedException e) {
             throw Expectation.advised(e, settings.layout());
@@ -111,6 +113,7 @@ final class FileReading implements Reading {
         Set<String> all = new LinkedHashSet<>(notes);
         all.addAll(parts == null ? List.of() : parts.notes());
         all.addAll(sources.size() == 1 ? entry.notes() : List.of());
+        shown.forEach(column -> column.note().ifPresent(all::add));
         return List.copyOf(all);
     }
 
@@ -188,7 +191,7 @@ final class FileReading implements Reading {
         boolean streamed =
                 source instanceof Source.Plain && !Layouts.format(next.layout()).has(Trait.SHEETS);
         var opened = new Entry(streamed ? metered(source) : source, next.layout(), settings);
-
+        opened.rows().watch(shown);
         if (!settings.corrections().isEmpty()) {
             opened.rows().correct(corrections);
         }

@@ -14,7 +14,8 @@ import io.filebus.layout.Layouts;
 
 /**
  * A text key that earlier files filled from a number type. Its numbers keep the form that the table has them in, so
- * {@code 1,50} finds the row {@code 1.50}. A code such as {@code 00417}, and any other text, stays as written. Immutable.
+ * {@code 1,50} finds the row {@code 1.50}. A code such as {@code 00417}, and any other text, stays as written,
+ * unless a workbook stores it as a number. Immutable.
  */
 final class NumberKey {
     private final ColumnType type;
@@ -27,7 +28,7 @@ final class NumberKey {
 
     /** The row of the vector has the cell's text as written. */
     void respell(Cells cells, int cell, Vector texts, int row) {
-        if (!(texts.get(row) instanceof String written) || isPlain(written)) {
+        if (!(texts.get(row) instanceof String written) || (isPlain(written) && !cells.isCode(cell))) {
             return;
         }
         char[] text = WideDigits.narrowed(ExcelText.unwrapped(written.strip())).toCharArray();

@@ -15,6 +15,7 @@ import io.filebus.layout.Layouts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,8 @@ final class RowMaker {
         }
     }
 
+    private record Watched(int cell, ShownNumbers check) {}
+
     private final Layout layout;
     private final Format format;
     private final Binding binding;
@@ -65,6 +68,7 @@ final class RowMaker {
     private final Slot[] unique;
     private Map<String, NumberKey> numberKeys = Map.of();
     private Slot[] respelled = {};
+    private Watched[] watched = {};
     private @Nullable Corrections corrections;
     private @Nullable RowMaker corrected;
     private long uncheckedLines;
@@ -113,6 +117,16 @@ final class RowMaker {
         corrections = given;
         corrected = new RowMaker(layout, Binding.inOrder(Layouts.fileColumns(layout)), null, keys);
         corrected.respell(numberKeys);
+    }
+
+    /** Shows each check the cells of its column. Only one thread may then use this, unless there are no checks. */
+    void watch(List<ShownNumbers> checks) {
+        Map<String, Integer> cells = new HashMap<>();
+        Arrays.stream(converted).forEach(slot -> cells.put(slot.column().name(), slot.cell()));
+        watched = checks.stream()
+                .map(check -> new Watched(cells.getOrDefault(check.column(), -1), check))
+                .filter(column -> column.cell() >= 0)
+                .toArray(Watched[]::new);
     }
 
     List<BusColumn> columns() {
@@ -232,9 +246,12 @@ final class RowMaker {
                 return reject(cells, origins, slot, expected, "");
             }
         }
-        if (verifies && doubted.length > 0 && cells.line() > uncheckedLines) {
+        if (verifies && cells.line() > uncheckedLines) {
             for (Slot slot : doubted) {
                 slot.check().verify(cells, slot.cell(), vectors[slot.index()], row);
+            }
+            for (Watched column : watched) {
+                column.check().verify(cells, column.cell());
             }
         }
         return unique.length == 0 ? null : claim(cells, origins, vectors, row);

@@ -14,6 +14,7 @@ import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +40,46 @@ class HtmlReadingTest {
         Read read = Read.of(page.formatted(TABLE));
         assertThat(read.names()).containsExactly("part", "count");
         assertThat(read.cleanRows()).isEqualTo(READ);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<table><tr><td><span>1</span><td><a href='#'>2</a><td><a href='#'>3</a></table>",
+                "<a href='#'>...</a>&nbsp;<a href='#'>11</a>&nbsp;<span>12</span>&nbsp;<a href='#'>&gt;&gt;</a>",
+                "<a href='#'>First</a> <a href='#'>1</a> … <b>7</b> <a href='#'>8</a> <a href='#'>Last</a>",
+                "<table><tr><td><a href='#'>Next</a></table>"
+            })
+    void aPagerIsNoRow(String links) throws IOException {
+        String pager = "<tr><td colspan=2>" + links + "</td></tr>";
+        for (String rows : List.of(
+                HEADER + ROWS + pager, pager + HEADER + ROWS + pager, HEADER + ROWS + "<tfoot>" + pager + "</tfoot>")) {
+            Read read = Read.of("<table>" + rows + "</table>");
+            assertThat(read.names()).containsExactly("part", "count");
+            assertThat(read.cleanRows()).isEqualTo(READ);
+            assertThat(read.notes()).contains("links to other pages");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<tr><td colspan=2><a href='#'>4711</a>",
+                "<tr><td colspan=2><a href='#'>4711</a> <a href='#'>4790</a>",
+                "<tr><td colspan=2><a href='#'>Rail</a> 2",
+                "<tr><td><a href='#'>1</a> <a href='#'>2</a>",
+                "<tr><td colspan=2><a href='#'>1</a> <a href='#'>2</a><tr><td>Rail<td>5"
+            })
+    void otherLinksAreNoPager(String rows) throws IOException {
+        Read read = Read.of("<table>" + HEADER + ROWS + rows + "</table>", "{`format`: {`allRows`: true}}");
+        assertThat(read.rows()).hasSize(2 + StringUtils.countMatches(rows, "<tr>"));
+    }
+
+    @Test
+    @Timeout(20)
+    void aLongLineOfTheLayoutTakesLittleTime() throws IOException {
+        String page = "<table><tr><td>" + "7 ".repeat(150_000) + "©<tr><td>" + TABLE + "</table>";
+        assertThat(Read.of(page).cleanRows()).isEqualTo(READ);
     }
 
     @Test
@@ -200,6 +241,12 @@ class HtmlReadingTest {
             <td x:num='4.0999999999999996'>####                        | 4.1
             <td x:num='0.1234'>12%                                     | 0.1234
             <td x:num='1234567'>1,235K                                 | 1234567
+            <td x:num='98765432109876543.75'>98,765,432,109,876,543.75 | 98765432109876543.75
+            <td x:num='-98765432109876543.75'>(98765432109876544)      | -98765432109876543.75
+            <td sdval='9.87654321098765E+16'>98765432109876543.75      | 98765432109876543.75
+            <td x:num='0.10000000000000001'>0.10000000000000001        | 0.10000000000000001
+            <td x:num='0.10000000000000001'>0.10                       | 0.1
+            <td x:num='0'>0.00 €                                       | 0
             <td sdval='2.345'>2.35                                     | 2.345
             <td x:num>12                                               | 12
             <td x:num='46095'>2026-03-14                               | 2026-03-14

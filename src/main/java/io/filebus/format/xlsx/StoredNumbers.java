@@ -28,12 +28,17 @@ final class StoredNumbers {
     private StoredNumbers() {}
 
     /** Adds a date or time if the style shows one, and else the shortest decimal that is the same binary number. */
-    static void add(Cells cells, char[] text, int written, Shown shown, Styles styles) {
+    static void add(Cells cells, char[] text, int written, CellStyle style, Styles styles) {
+        Shown shown = style.shown();
         // Java programs write every whole number as 12.0.
         int length = written > 2 && text[written - 2] == '.' && text[written - 1] == '0' ? written - 2 : written;
         boolean plain = isPlain(text, length);
-        if (plain && shown == Shown.NUMBER && length <= EXACT_DIGITS) {
+        if (plain
+                && shown == Shown.NUMBER
+                && length <= EXACT_DIGITS
+                && style.masks().isEmpty()) {
             cells.add(Kind.NUMBER, text, 0, length);
+            cells.markUnit(style.unit());
             return;
         }
         double value =
@@ -47,12 +52,11 @@ final class StoredNumbers {
         if (!Double.isFinite(value)) {
             cells.add(Kind.TEXT, stored);
         } else if (stored.indexOf('.') < 0 && WHOLE.matcher(stored).matches()) {
-            cells.add(Kind.NUMBER, stored);
+            style.add(cells, stored);
         } else {
             BigDecimal shortest = BigDecimal.valueOf(value).stripTrailingZeros();
-            cells.add(
-                    Kind.NUMBER,
-                    Math.abs(shortest.scale()) <= PLAIN_SCALE ? shortest.toPlainString() : shortest.toString());
+            style.add(
+                    cells, Math.abs(shortest.scale()) <= PLAIN_SCALE ? shortest.toPlainString() : shortest.toString());
         }
     }
 

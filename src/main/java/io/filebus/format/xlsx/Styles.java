@@ -17,7 +17,7 @@ import org.apache.poi.ss.usermodel.BuiltinFormats;
 import org.apache.poi.ss.usermodel.DateUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Which cell styles show a number as a date or time, and what such a number stands for. */
+/** How the cell styles show a number, and which date or time such a number stands for. */
 final class Styles {
     /** What a number format shows. */
     enum Shown {
@@ -29,19 +29,19 @@ final class Styles {
     }
 
     private static final int MOST_STYLES = 1 << 20;
-    private static final int LONGEST_CODE = 1024;
+    static final int LONGEST_CODE = 1024;
     private static final Pattern LITERALS =
             Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|standard|am/pm|a/p");
 
     private final boolean from1904;
-    private final List<Shown> byStyle = new ArrayList<>();
+    private final List<CellStyle> byStyle = new ArrayList<>();
 
     Styles(boolean from1904) {
         this.from1904 = from1904;
     }
 
     void read(XmlEvents xml) throws IOException {
-        Map<String, Shown> byFormat = new HashMap<>();
+        Map<String, CellStyle> byFormat = new HashMap<>();
         List<String> formatOfStyle = new ArrayList<>();
         xml.nextElement();
         while (xml.nextElement()) {
@@ -49,7 +49,7 @@ final class Styles {
             while (xml.nextElement()) {
                 String id = xml.attribute("numFmtId");
                 if (list.equals("numFmts") && id != null) {
-                    byFormat.put(id, shownBy(xml.attribute("formatCode")));
+                    byFormat.put(id, CellStyle.of(xml.attribute("formatCode")));
                 } else if (list.equals("cellXfs")) {
                     formatOfStyle.add(id == null ? "0" : id);
                 }
@@ -58,7 +58,7 @@ final class Styles {
             }
         }
         xml.nextElement();
-        formatOfStyle.forEach(id -> byStyle.add(byFormat.computeIfAbsent(id, Styles::shownByBuiltIn)));
+        formatOfStyle.forEach(id -> byStyle.add(byFormat.computeIfAbsent(id, Styles::builtIn)));
     }
 
     static void checkCount(int styles) {
@@ -67,16 +67,19 @@ final class Styles {
         }
     }
 
-    private static Shown shownByBuiltIn(String id) {
+    private static CellStyle builtIn(String id) {
         int number = id.matches("[0-9]{1,2}") ? Integer.parseInt(id) : 0;
         // East Asian and Thai editions have formats of their own, which POI does not list.
         return switch (number) {
-            case 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81 -> Shown.DATE;
-            case 32, 33, 34, 35, 55, 56, 75, 76, 78, 80 -> Shown.TIME;
-            case 77 -> Shown.DATE_TIME;
-            case 79 -> Shown.ELAPSED;
+            case 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81 -> CellStyle.of(Shown.DATE);
+            case 32, 33, 34, 35, 55, 56, 75, 76, 78, 80 -> CellStyle.of(Shown.TIME);
+            case 77 -> CellStyle.of(Shown.DATE_TIME);
+            case 79 -> CellStyle.of(Shown.ELAPSED);
+            case 5, 6, 7, 8, 42, 44 -> CellStyle.of(BuiltinFormats.getBuiltinFormat(number));
             default ->
-                DateUtil.isInternalDateFormat(number) ? shownBy(BuiltinFormats.getBuiltinFormat(number)) : Shown.NUMBER;
+                DateUtil.isInternalDateFormat(number)
+                        ? CellStyle.of(BuiltinFormats.getBuiltinFormat(number))
+                        : CellStyle.PLAIN;
         };
     }
 
@@ -99,8 +102,8 @@ final class Styles {
         return date ? (time ? Shown.DATE_TIME : Shown.DATE) : time ? Shown.TIME : Shown.NUMBER;
     }
 
-    Shown shownBy(int style) {
-        return style >= 0 && style < byStyle.size() ? byStyle.get(style) : Shown.NUMBER;
+    CellStyle style(int style) {
+        return style >= 0 && style < byStyle.size() ? byStyle.get(style) : CellStyle.PLAIN;
     }
 
     /**

@@ -125,10 +125,14 @@ public final class XlsxReader extends SheetReader {
     private void addValue(Cells cells, char[] text, int length) throws IOException {
         switch (tag.stored) {
             case SHARED -> addShared(cells, StoredNumbers.whole(text, 0, length));
-            case NUMBER -> StoredNumbers.add(reach(cells), text, length, styles.shownBy(tag.style), styles);
+            case NUMBER -> StoredNumbers.add(reach(cells), text, length, styles.style(tag.style), styles);
             case BOOLEAN -> reach(cells).addValue(text[0] == '1' || text[0] == 't' || text[0] == 'T');
             case ERROR -> reach(cells).add(Kind.ERROR, text, 0, length);
-            case DATE -> StoredNumbers.addIsoDate(reach(cells), new String(text, 0, length), styles.shownBy(tag.style));
+            case DATE ->
+                StoredNumbers.addIsoDate(
+                        reach(cells),
+                        new String(text, 0, length),
+                        styles.style(tag.style).shown());
             case TEXT -> reach(cells).add(Kind.TEXT, text, 0, Escapes.decode(text, length));
         }
     }

@@ -24,7 +24,7 @@ final class XmlSheetReader extends SheetReader {
 
     private final XmlEvents xml;
     private final XmlStyles styles;
-    private final List<Shown> byColumn = new ArrayList<>();
+    private final List<CellStyle> byColumn = new ArrayList<>();
     private boolean inTable;
     private int rowsSpanned;
 
@@ -59,9 +59,9 @@ final class XmlSheetReader extends SheetReader {
     private void readColumn() {
         int first = number("Index", byColumn.size() + 1) - 1;
         long end = Math.min(first + 1L + number("Span", 0), limits.maxColumns());
-        Shown shown = styles.shownBy(xml.attribute("StyleID"), Shown.NUMBER);
+        CellStyle style = styles.style(xml.attribute("StyleID"), CellStyle.PLAIN);
         while (byColumn.size() < end) {
-            byColumn.add(byColumn.size() < first ? Shown.NUMBER : shown);
+            byColumn.add(byColumn.size() < first ? CellStyle.PLAIN : style);
         }
     }
 
@@ -79,12 +79,13 @@ final class XmlSheetReader extends SheetReader {
                 throw damaged("the cells of row " + row() + " are out of order");
             }
             next = column + 1 + number("MergeAcross", 0);
-            Shown inherited = styles.shownBy(rowStyle, column < byColumn.size() ? byColumn.get(column) : Shown.NUMBER);
-            readCell(cells, column, styles.shownBy(xml.attribute("StyleID"), inherited));
+            CellStyle inherited =
+                    styles.style(rowStyle, column < byColumn.size() ? byColumn.get(column) : CellStyle.PLAIN);
+            readCell(cells, column, styles.style(xml.attribute("StyleID"), inherited));
         }
     }
 
-    private void readCell(Cells cells, int column, Shown shown) throws IOException {
+    private void readCell(Cells cells, int column, CellStyle style) throws IOException {
         boolean formula = xml.attribute("Formula") != null;
         String type = null;
         xml.cutText(0);
@@ -100,19 +101,19 @@ final class XmlSheetReader extends SheetReader {
             }
         }
         if (type != null && xml.length() > 0) {
-            add(reach(cells, column), type, shown);
+            add(reach(cells, column), type, style);
             Limit.RECORD_SIZE.check(cells.length(), limits, row());
         } else if (formula && !"String".equals(type)) {
             markUncalculated(cells, column);
         }
     }
 
-    private void add(Cells cells, String type, Shown shown) {
+    private void add(Cells cells, String type, CellStyle style) {
         char[] text = xml.text();
         int length = xml.length();
         switch (type) {
-            case "Number" -> StoredNumbers.add(cells, text, length, shown, styles.dates());
-            case "DateTime" -> addMoment(cells, new String(text, 0, length).strip(), shown);
+            case "Number" -> StoredNumbers.add(cells, text, length, style, styles.dates());
+            case "DateTime" -> addMoment(cells, new String(text, 0, length).strip(), style.shown());
             case "Boolean" -> cells.addValue(new String(text, 0, length).strip().matches("(?i)1|true"));
             case "Error" -> cells.add(Kind.ERROR, text, 0, length);
             default -> cells.add(Kind.TEXT, text, 0, length);

@@ -7,9 +7,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Which styles of an XML Spreadsheet 2003 show a date or time. */
+/** How the styles of an XML Spreadsheet 2003 show a number. */
 final class XmlStyles {
-    private final Map<String, Shown> byId = new HashMap<>();
+    private final Map<String, CellStyle> byId = new HashMap<>();
+    private final Map<@Nullable String, CellStyle> byFormat = new HashMap<>();
     private Styles dates = new Styles(false);
 
     static boolean areIn(String element) {
@@ -27,21 +28,24 @@ final class XmlStyles {
                 dates = new Styles(true);
             }
             String id = xml.attribute("ID");
-            Shown shown = shownBy(xml.attribute("Parent"), Shown.NUMBER);
+            CellStyle style = style(xml.attribute("Parent"), CellStyle.PLAIN);
             while (xml.nextElement()) {
-                shown = xml.name().equals("NumberFormat") ? shownByFormat(xml.attribute("Format")) : shown;
+                if (xml.name().equals("NumberFormat")) {
+                    style = byFormat.computeIfAbsent(xml.attribute("Format"), XmlStyles::ofFormat);
+                    Styles.checkCount(byFormat.size());
+                }
                 xml.skip();
             }
-            if (id != null && shown != Shown.NUMBER) {
-                byId.put(id, shown);
+            if (id != null && !style.equals(CellStyle.PLAIN)) {
+                byId.put(id, style);
                 Styles.checkCount(byId.size());
             }
         }
     }
 
-    /** What a style shows. An element without one has that of its row, column or table. */
-    Shown shownBy(@Nullable String id, Shown inherited) {
-        return id == null ? inherited : byId.getOrDefault(id, Shown.NUMBER);
+    /** An element without a style has that of its row, column or table. */
+    CellStyle style(@Nullable String id, CellStyle inherited) {
+        return id == null ? inherited : byId.getOrDefault(id, CellStyle.PLAIN);
     }
 
     /** Knows the workbook's date system. */
@@ -49,14 +53,15 @@ final class XmlStyles {
         return dates;
     }
 
-    private static Shown shownByFormat(@Nullable String format) {
+    private static CellStyle ofFormat(@Nullable String format) {
         return switch (format) {
-            case "General Date" -> Shown.DATE_TIME;
-            case "Long Date", "Medium Date", "Short Date" -> Shown.DATE;
-            case "Long Time", "Medium Time", "Short Time" -> Shown.TIME;
-            case "General Number", "Currency", "Euro Currency", "Fixed", "Percent", "Scientific" -> Shown.NUMBER;
-            case "Yes/No", "True/False", "On/Off" -> Shown.NUMBER;
-            case null, default -> Styles.shownBy(format);
+            case "General Date" -> CellStyle.of(Shown.DATE_TIME);
+            case "Long Date", "Medium Date", "Short Date" -> CellStyle.of(Shown.DATE);
+            case "Long Time", "Medium Time", "Short Time" -> CellStyle.of(Shown.TIME);
+            case "General Number", "Currency", "Fixed", "Percent", "Scientific" -> CellStyle.PLAIN;
+            case "Euro Currency" -> CellStyle.of("€#,##0.00");
+            case "Yes/No", "True/False", "On/Off" -> CellStyle.PLAIN;
+            case null, default -> CellStyle.of(format);
         };
     }
 }
