@@ -1,11 +1,11 @@
 package io.filebus.detect;
-import io.filebus.layout.Trait;
-import java.util.regex.Pattern;
 
 import io.filebus.format.Sentences;
 import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import io.filebus.layout.Layouts;
+import io.filebus.layout.Trait;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses between the point and the comma for one column, by its numbers so far. */
@@ -63,7 +63,12 @@ final class DecimalMark {
             return fileMark;
         }
         Example example = numbers.ambiguous;
-        return example != null && example.text().contains(",") && (numbers.amounts.suggestsPoint() || EAST_ASIAN.matcher(given.name()).find()) ? "." : null;
+        return example != null
+                        && example.text().contains(",")
+                        && (numbers.amounts.suggestsPoint()
+                                || EAST_ASIAN.matcher(given.name()).find())
+                ? "."
+                : null;
     }
 
     /** Why the column cannot be read without a mark, or null if it can. */

@@ -65,7 +65,8 @@ final class FixedColumns {
 
     /** Titles and remarks have no say, also among the rows. Nor have totals, if they hide a gap. */
     static FixedColumns of(List<String> text) {
-        String rule = text.stream().filter(UNDERLINES.asMatchPredicate()).findFirst().orElse("");
+        String rule =
+                text.stream().filter(UNDERLINES.asMatchPredicate()).findFirst().orElse("");
         List<String> records = TableText.of(text);
         List<String> rows =
                 records.stream().filter(line -> !TableText.mayBeTotal(line)).toList();

@@ -74,7 +74,8 @@ public final class Headings {
     /** Whether a row counts the columns from 1, also those of words, as official forms do under their header. */
     static boolean numbersColumns(Row row, Body body) {
         return row.reach() > 2
-                && IntStream.range(0, row.reach()).allMatch(cell -> row.text(cell).equals(String.valueOf(cell + 1)))
+                && IntStream.range(0, row.reach())
+                        .allMatch(cell -> row.text(cell).equals(String.valueOf(cell + 1)))
                 && row.reach() >= body.filled()
                 && body.has(Shape.TEXT);
     }

@@ -1,18 +1,21 @@
 package io.filebus.detect;
-import io.filebus.layout.Format;
-import java.util.Objects;
 
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.format.Cells;
+import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Trait;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a role to each record that is not like the usual row. It must see all records of the table, in order. */
 final class LineRules {
+    private static final Pattern AMOUNT = Pattern.compile("-?[\\d.,]{1,30}[.,]\\d\\d");
+
     private final FormatType type;
     private final boolean mayChooseTable;
     private final UsualRow usual;
@@ -319,10 +322,14 @@ final class LineRules {
 
     /** A count may include the header and the trailer. An amount beside it that is no sum shows that rows are missing. */
     private boolean mayCountOthers(ReportLine line, long count) {
-        boolean hasAmount = line.row().words().stream().anyMatch(word -> word.matches("-?[\\d.,]*\\d[.,]\\d\\d"));
+        var amounts = new Cells();
+        amounts.begin(line.cells().line());
+        line.row().words().stream()
+                .filter(AMOUNT.asMatchPredicate())
+                .forEach(word -> amounts.add(Cells.Kind.TEXT, word));
         return count > sums.rows()
                 && count <= sums.rows() + 2
-                && (!hasAmount || sums.best(line.cells(), false).sums() > 0);
+                && (amounts.size() == 0 || sums.best(amounts, false).sums() > 0);
     }
 
     /** A line that says "Total" counts only the rows. */

@@ -1,5 +1,4 @@
 package io.filebus.detect;
-import java.nio.CharBuffer;
 
 import io.filebus.bus.Codes;
 import io.filebus.bus.ColumnType;
@@ -12,6 +11,7 @@ import io.filebus.layout.Column;
 import io.filebus.layout.Format;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.CharBuffer;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -161,7 +161,8 @@ final class NumberTally {
         Marked read = text[at] == '.' ? point : comma;
         read.proofs++;
         read.fractional = true;
-        if (months == count && MONTH.matcher(CharBuffer.wrap(text, from, to - from)).matches()) {
+        if (months == count
+                && MONTH.matcher(CharBuffer.wrap(text, from, to - from)).matches()) {
             months++;
         }
         zeros += zero ? 1 : 0;
@@ -179,7 +180,8 @@ final class NumberTally {
         boolean whole = !hasFractions() && amounts.isEmpty();
         return code
                 || (!whole && amounts.isEmpty() && comma.proofs == 0 && CodeHeadings.isForVersions(given))
-                || (count > 0 && (phones == count || addresses == count || months == count || (whole && bracketed == count)))
+                || (count > 0
+                        && (phones == count || addresses == count || months == count || (whole && bracketed == count)))
                 || (withE && !hasFractions())
                 || (whole && orMore && !minusLast);
     }

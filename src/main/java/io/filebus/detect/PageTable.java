@@ -1,10 +1,10 @@
 package io.filebus.detect;
-import org.jspecify.annotations.Nullable;
 
 import io.filebus.format.Sentences;
 import io.filebus.layout.Format;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A table of a page: one table element, and those that continue it. */
 final class PageTable {

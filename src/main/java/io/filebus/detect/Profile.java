@@ -45,7 +45,7 @@ final class Profile {
     /** Holds the one cell that stands for another, which is spelled in a rare way. */
     private @Nullable Cells respelled;
 
-    /** Whether a number was written as {@code ="7"}, and so is meant as text. */
+    /** Whether a number was written as {@code ="7"} or has the format of a code, and so is meant as text. */
     private boolean wrapped;
 
     private boolean notFinite;
@@ -252,6 +252,13 @@ final class Profile {
 
     private void addValue(Cells cells, int cell) {
         Object value = cells.value(cell);
+        if (cells.isCode(cell)) {
+            wrapped = true;
+            if (given.type() != null && given.type().isNumber()) {
+                filled++;
+                return;
+            }
+        }
         if (value instanceof String text) {
             addText(text, cells.line());
             return;

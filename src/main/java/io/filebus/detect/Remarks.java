@@ -1,8 +1,8 @@
 package io.filebus.detect;
-import java.util.List;
-import java.util.Set;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

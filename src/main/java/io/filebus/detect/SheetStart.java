@@ -26,7 +26,8 @@ import java.util.stream.IntStream;
  * @param isRemarks whether it is text for people, such as a "Read me"
  * @param isParticulars whether it has only labels with a value each, as a cover sheet does
  */
-record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, long rows, boolean isRemarks, boolean isParticulars) {
+record SheetStart(
+        Sheet sheet, Set<String> headings, List<Shape> shapes, long rows, boolean isRemarks, boolean isParticulars) {
     private static final int ROWS = 60;
     private static final int CHARACTERS = 1 << 20;
     private static final Pattern REMARKS =
@@ -63,7 +64,8 @@ record SheetStart(Sheet sheet, Set<String> headings, List<Shape> shapes, long ro
                 IntStream.range(0, width).mapToObj(body::shape).toList(),
                 rows.stream().filter(row -> row.position() >= firstData).count(),
                 sentences
-                        || (body.filled() <= 2 && REMARKS.matcher(sheet.name()).matches()), width == 2 && areParticulars(rows));
+                        || (body.filled() <= 2 && REMARKS.matcher(sheet.name()).matches()),
+                width == 2 && areParticulars(rows));
     }
 
     /** Lines such as "Period, March" and "Records, 4", whose values are of several kinds, with a date. */

@@ -133,7 +133,8 @@ public final class Sheets {
 
     private static Optional<SheetStart> firstTable(List<SheetStart> starts) {
         boolean hasTable = starts.stream()
-                .anyMatch(start -> start.width() > 2 && start.rows() > 2 && !start.sheet().hidden());
+                .anyMatch(start ->
+                        start.width() > 2 && start.rows() > 2 && !start.sheet().hidden());
         return starts.stream()
                 .filter(start -> start.width() > 0 && !(hasTable && start.isParticulars()))
                 .min(Comparator.comparing(SheetStart::isRemarks)

@@ -1,16 +1,16 @@
 package io.filebus.detect;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.util.Map;
 
 import io.filebus.bus.WideDigits;
 import io.filebus.format.Cells;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The sums of a table's columns so far. They do not depend on a layout: each is kept for both decimal marks. */
 final class Sums {

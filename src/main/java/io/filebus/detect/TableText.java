@@ -1,5 +1,4 @@
 package io.filebus.detect;
-import org.apache.commons.collections4.ListUtils;
 
 import io.filebus.layout.Format;
 import java.util.List;
@@ -7,6 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the table among the lines of a report, before it is known how they are cut into cells. */
@@ -95,7 +95,8 @@ final class TableText {
                 int most = parts[header];
                 boolean setOff = underlined && place > 0 && lines.get(place - 1).isBlank();
                 boolean unlike = IntStream.range(0, header)
-                        .allMatch(at -> setOff || parts[at] < most
+                        .allMatch(at -> setOff
+                                || parts[at] < most
                                 || (at == 0 && top.get(0).length() != names.length() && !isHeaderItself(lines, top)));
                 return unlike
                         ? top.subList(0, header).stream().map(Remarks::wording).collect(Collectors.toSet())

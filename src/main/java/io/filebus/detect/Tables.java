@@ -134,15 +134,18 @@ final class Tables {
 
     /** Whether the wanted title starts or ends here, among tables with one header. */
     private boolean isRetitled(Start above) {
-        List<String> earlier = above.titles().stream().map(title -> title.words().getFirst()).toList();
+        List<String> earlier =
+                above.titles().stream().map(title -> title.words().getFirst()).toList();
         return !byPosition
                 && !titles.isEmpty()
                 && hasWanted(above.titles()) != hasWanted(titles)
-                && (hasWanted(titles) || Remarks.isOtherTitle(titles.getLast().words().getFirst(), earlier));
+                && (hasWanted(titles)
+                        || Remarks.isOtherTitle(titles.getLast().words().getFirst(), earlier));
     }
 
     private boolean hasWanted(List<Row> lines) {
-        return lines.stream().anyMatch(title -> Names.key(title.words().getFirst()).equals(Names.key(wanted)));
+        return lines.stream()
+                .anyMatch(title -> Names.key(title.words().getFirst()).equals(Names.key(wanted)));
     }
 
     /** Takes the candidate for a header or for a row, now that the record under it is known. */
@@ -223,7 +226,6 @@ final class Tables {
             return Integer.parseInt(wanted) == count;
         }
         String key = Names.key(wanted);
-        return start.header().words().stream().map(Names::key).anyMatch(key::equals)
-                || hasWanted(start.titles());
+        return start.header().words().stream().map(Names::key).anyMatch(key::equals) || hasWanted(start.titles());
     }
 }

@@ -207,7 +207,8 @@ final class Top {
 
     /** Whether the records after the first all start with one such type, but for a closing one. */
     private boolean haveOneType(String types) {
-        boolean closed = rows.size() > 1 && Remarks.isClosingRecord(rows.getLast().text(0));
+        boolean closed =
+                rows.size() > 1 && Remarks.isClosingRecord(rows.getLast().text(0));
         List<Row> details = rows.subList(1, rows.size() - (closed ? 1 : 0));
         return (closed || details.size() > 1)
                 && details.stream().allMatch(row -> row.text(0).matches(types))

@@ -1,5 +1,4 @@
 package io.filebus.detect;
-import org.apache.commons.lang3.StringUtils;
 
 import io.filebus.detect.Shapes.Shape;
 import io.filebus.detect.Sums.Mark;
@@ -8,6 +7,7 @@ import io.filebus.format.Cells;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Tells totals and balances from rows. A label alone proves nothing, and neither does a number that is a sum. */
@@ -64,7 +64,7 @@ final class TotalRules {
         Row row = line.row();
         int cell = labelCell(row);
         TotalLabel label = TotalLabel.of(row.text(cell));
-        Match match = sums.best(figures(line, cell, last), line.inPlace());
+        Match match = sums.best(line.cells(), line.inPlace());
         LineRole role;
         if (label == null) {
             role = unlabelled(line, match, last, before, closing);
@@ -159,23 +159,6 @@ final class TotalRules {
                 .filter(at -> row.shape(at) == Shape.TEXT && TotalLabel.of(row.text(at)) != null)
                 .findFirst()
                 .orElse(-1);
-    }
-
-    /** Without the number of the group, which totals that lack other keys repeat from their rows. */
-    private Cells figures(ReportLine line, int label, Cells last) {
-        int group = usual.firstUsed;
-        String name = line.row().text(group);
-        boolean repeated = name.equals(last.text(group).strip()) && usual.missingKeys(line.cells()) > 0;
-        if (!line.inPlace() || name.isEmpty() || !(repeated || (label == group && name.startsWith("*")))) {
-            return line.cells();
-        }
-        var figures = new Cells();
-        figures.begin(line.cells().line());
-        for (int cell = 0; cell < line.cells().size(); cell++) {
-            boolean own = cell != group && line.cells().kind(cell) == Cells.Kind.NUMBER;
-            figures.add(own ? Cells.Kind.NUMBER : Cells.Kind.TEXT, cell == group ? "" : line.cells().text(cell));
-        }
-        return figures;
     }
 
     private boolean namesGroup(TotalLabel label, Cells last) {
@@ -281,7 +264,8 @@ final class TotalRules {
 
     /** "North total" sums up the rows of North. "Total Energies" is a firm. */
     private LineRole namedTotal(Labelled it, Cells last, LineRole before) {
-        boolean group = namesGroup(it.label(), last) || it.label().names(it.line().row().text(usual.currency));
+        boolean group =
+                namesGroup(it.label(), last) || it.label().names(it.line().row().text(usual.currency));
         boolean emptier = !it.line().inPlace() || usual.missingKeys(it.line().cells()) > mostMissing;
         if (it.match().isChance() && !group && !it.unlike() && !hadTotals) {
             return LineRole.DATA;
@@ -353,7 +337,9 @@ final class TotalRules {
                 || !it.line().row().words().getFirst().startsWith("*")) {
             return LineRole.DATA;
         }
-        if (emptier && (hadTotals || !it.match().isChance())) {
+        // The number of the group, as in "* 4100", is no figure.
+        boolean ofGroup = !it.label().isAlone() && it.match().rows() > 1;
+        if (emptier && (hadTotals || ofGroup || !it.match().isChance())) {
             return LineRole.TOTAL;
         }
         return it.match().rows() > 1 && !it.match().isChance() ? LineRole.DOUBT : LineRole.DATA;
@@ -377,7 +363,11 @@ final class TotalRules {
             return LineRole.DATA;
         }
         boolean marked = before == LineRole.RULE || before == LineRole.TOTAL;
-        if (closing && sums.rows() == 1 && usual.lacksAllKeys(line.cells()) && match.sums() > 0 && match.others() == 0) {
+        if (closing
+                && sums.rows() == 1
+                && usual.lacksAllKeys(line.cells())
+                && match.sums() > 0
+                && match.others() == 0) {
             return LineRole.TOTAL;
         }
         if (match.sums() == 0 || ((match.rows() < 2 || (match.isChance() && !closing)) && !marked && !hadTotals)) {

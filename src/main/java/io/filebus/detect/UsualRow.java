@@ -40,9 +40,6 @@ final class UsualRow {
     /** The column that has the currency of each row's amounts, or -1. Totals have it too. */
     final int currency;
 
-    /** The first column that rows fill. */
-    final int firstUsed;
-
     private final FormatType type;
 
     /** Whether the table has only words, and its headings start with a small letter but its rows do not. */
@@ -98,13 +95,13 @@ final class UsualRow {
         this.size = Math.max(body.size(), header == null ? 0 : header.filled());
         this.firstHeading = header == null || header.filled() < 2 ? "" : header.text(0);
         plain.removeIf(row -> !body.isWide(row) && !body.hasValue(row));
-        this.firstUsed = IntStream.range(0, size - 1)
+        int firstUsed = IntStream.range(0, size - 1)
                 .filter(column -> body.shape(column) != Shape.EMPTY)
                 .findFirst()
                 .orElse(Math.max(0, size - 1));
         this.currency = IntStream.range(firstUsed + 1, size)
-                .filter(column -> !plain.isEmpty()
-                        && plain.stream().allMatch(row -> AmountWords.isCurrency(row.text(column))))
+                .filter(column ->
+                        !plain.isEmpty() && plain.stream().allMatch(row -> AmountWords.isCurrency(row.text(column))))
                 .findFirst()
                 .orElse(-1);
         var values = new BitSet();

@@ -1,5 +1,4 @@
 package io.filebus.engine;
-import org.jspecify.annotations.Nullable;
 
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
@@ -8,6 +7,7 @@ import io.filebus.project.Parameters;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file as one digest for each record. */
 final class RecordDigests implements Closeable {

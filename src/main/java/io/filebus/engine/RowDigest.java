@@ -1,7 +1,6 @@
 package io.filebus.engine;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.commons.codec.digest.MurmurHash3;
-import java.math.BigDecimal;
 
 import io.filebus.bus.Block;
 import io.filebus.bus.Portion;
@@ -9,12 +8,12 @@ import io.filebus.bus.Reject;
 import io.filebus.layout.Column;
 import io.filebus.layout.Layouts;
 import io.filebus.read.Reading;
-import java.util.Arrays;
-import java.util.Objects;
+import java.math.BigDecimal;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /** A digest of a sample of a file's records. It tells a file that is saved again with more rows where its bytes do not. */

@@ -1,10 +1,10 @@
 package io.filebus.engine;
-import io.filebus.project.InvalidException;
 
 import io.filebus.bus.RefusedException;
 import io.filebus.engine.Admission.Candidate;
 import io.filebus.operator.Flow;
 import io.filebus.output.HeldException;
+import io.filebus.project.InvalidException;
 import io.filebus.project.Parameters;
 import io.filebus.read.ReadSettings;
 import java.io.IOException;
@@ -74,7 +74,8 @@ final class SavedAgain {
     }
 
     private RecordDigests read(Flow flow, ReadSettings settings, Parameters values) throws IOException {
-        return new RecordDigests(FileSource.unchecked(file.path(), file.stamp(), lenient(settings)), flow, values, check);
+        return new RecordDigests(
+                FileSource.unchecked(file.path(), file.stamp(), lenient(settings)), flow, values, check);
     }
 
     /** A value in doubt is for the load to refuse. */
@@ -92,7 +93,8 @@ final class SavedAgain {
     }
 
     /** All rows are compared if the loaded file is still there, and otherwise the sample that the ledger has of it. */
-    private Match compare(Flow flow, ReadSettings settings, Parameters values, RowDigest.@Nullable Value sample) throws IOException {
+    private Match compare(Flow flow, ReadSettings settings, Parameters values, RowDigest.@Nullable Value sample)
+            throws IOException {
         try (var now = read(flow, settings, values)) {
             if (isEarlierGone()) {
                 return sample == null || !now.startWith(sample)

@@ -262,7 +262,9 @@ final class StagedLoad {
     /** Of the records as they were sent, since a file that is saved again lacks the corrections. */
     private @Nullable String rowDigest() throws IOException {
         Optional<FileSource> sent = plan.source().asSent();
-        if (rows == null || sent.isEmpty() || Objects.equals(plan.load().amends(), plan.load().file())) {
+        if (rows == null
+                || sent.isEmpty()
+                || Objects.equals(plan.load().amends(), plan.load().file())) {
             return rows == null ? null : rows.toKeep();
         }
         try (var records = new RecordDigests(sent.get(), plan.flow(), parameters(), () -> {})) {

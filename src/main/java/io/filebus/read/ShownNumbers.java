@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sees that a column does not lose in silence what a spreadsheet only shows: the zeros of a code, or units that differ
- * from row to row. A column whose type is settled gets a note, and any other refuses the file.
+ * from row to row. A column whose type is stated gets a note, and any other refuses the file.
  */
 final class ShownNumbers {
     private record Seen(Unit unit, String text, long line) {}
@@ -25,7 +25,6 @@ final class ShownNumbers {
 
     private final Column column;
     private final ColumnType type;
-    private final boolean settled;
     private @Nullable Seen named;
 
     /** The currency in the column's pattern, until a cell of text has had it. */
@@ -36,12 +35,9 @@ final class ShownNumbers {
 
     private @Nullable String note;
 
-    private ShownNumbers(Column column, ReadSettings settings) {
-        ColumnType learned =
-                Layouts.typeOf(Objects.requireNonNullElse(settings.learned(), Layout.UNKNOWN), column.name());
+    private ShownNumbers(Column column) {
         this.column = column;
         this.type = Layouts.type(column);
-        this.settled = column.hasStatedType() || (learned != null && learned.isNumber());
         this.ofTexts = column.pattern() == null ? null : Unit.in(column.pattern(), false);
     }
 
@@ -51,7 +47,7 @@ final class ShownNumbers {
                 .filter(column -> Layouts.format(complete).has(Trait.SHEETS))
                 .filter(column -> Layouts.type(column) == ColumnType.STRING
                         || (Layouts.type(column).isNumber() && !column.hasStatedType()))
-                .map(column -> new ShownNumbers(column, settings))
+                .map(ShownNumbers::new)
                 .toList();
     }
 
@@ -133,7 +129,7 @@ final class ShownNumbers {
     }
 
     private void lost(String finding, String outcome, String advice) {
-        if (!settled) {
+        if (!column.hasStatedType()) {
             throw new RefusedException(finding + " " + advice
                     + ", without \"detected\". A layout that has columns reads only those, so list them all.");
         }

@@ -184,12 +184,14 @@ class HtmlTablesReadingTest {
         String page = "<h2>Sales</h2>" + PARTS + "<h2>Returns</h2>" + rail;
         assertThatThrownBy(() -> Read.of(page)).hasMessageContainingAll("Returns", "format.table");
         assertThat(rows(page, "1")).hasSize(3);
-        assertThat(Read.of(captioned("Store 1", PARTS) + captioned("Store 2", rail)).cleanRows()).hasSize(3);
+        assertThat(Read.of(captioned("Store 1", PARTS) + captioned("Store 2", rail))
+                        .cleanRows())
+                .hasSize(3);
     }
 
     @Test
     void aFullRowInTheFootWithNoLabelOrSumNeedsAChoice() throws IOException {
-        String page = PARTS.replace("</table>", "<tfoot><tr><td>Rail<td>C<td>8</tfoot></table>");
+        String page = PARTS.replace("</table>", "<tfoot><tr><td>Rail<td>C<td>5</tfoot></table>");
         assertThatThrownBy(() -> Read.of(page)).hasMessageContaining("format.footerRows");
         assertThat(Read.of(page, "{`format`: {`footerRows`: 0}}").cleanRows()).hasSize(3);
     }

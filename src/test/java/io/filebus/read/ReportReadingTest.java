@@ -1,11 +1,11 @@
 package io.filebus.read;
-import io.filebus.bus.BusColumn;
 
 import static io.filebus.format.xlsx.Books.book;
 import static io.filebus.format.xlsx.Books.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.filebus.bus.BusColumn;
 import io.filebus.bus.Portion;
 import io.filebus.bus.Portions;
 import io.filebus.bus.RefusedException;
@@ -99,7 +99,7 @@ class ReportReadingTest {
         no,t,due,cur/A,x,11.50,CHF/B,y,2.00,GBP/C,z,4.25,CHF/*,,15.75,CHF/,,2.00,GBP    => A|x|11.50|CHF B|y|2.00|GBP C|z|4.25|CHF => 5 6
         no,t,due,cur/A,x,11.50,EUR/B,y,4.25,EUR/,,15.75,EUR                            => A|x|11.50|EUR B|y|4.25|EUR => 4
         acct,t,due/4100,x,12.00/4100,y,-2.00/* 4100,,10.00                             => 4100|x|12.00 4100|y|-2.00 => 4
-        who,t,hours/Ann,a,09:30/Bo,b,08:45/Cy,c,07:00/Total,,25:15                     => Ann|a|09:30 Bo|b|08:45 Cy|c|07:00 => 5
+        who,t,hours/Ann,a,09:30/Bo,b,08:45/Cy,c,07:00/Total,,25:15                     => Ann|a|09:30:00 Bo|b|08:45:00 Cy|c|07:00:00 => 5
         day,t,due/2026-03-02,a,7.00/,,7.00                                             => 2026-03-02|a|7.00 => 3
         01;Bank;14.03.2026/02;a;1,50/02;b;2,25/99;2;3,75                               => 02|a|1.50 02|b|2.25 => 1 4
         H|PAY|20260314/D|1|a|1.50/D|2|b|2.25/T|4|3.75                                  => D|1|a|1.50 D|2|b|2.25 => 1 4
@@ -236,9 +236,10 @@ class ReportReadingTest {
 
     @Test
     void aPageTitleMayBeWiderThanTheTable() throws IOException {
-        String top = "Mon Mar 16                        page    %d/        Staff//        NO NAME          PAY/---------- ------ ----------/";
-        String report = top.formatted(1) + "        10 ANN          2450/        11 BO            500//" + top.formatted(2)
-                + "        20 CY           2975/        21 DI           3000";
+        String top =
+                "Mon Mar 16                        page    %d/        Staff//        NO NAME          PAY/---------- ------ ----------/";
+        String report = top.formatted(1) + "        10 ANN          2450/        11 BO            500//"
+                + top.formatted(2) + "        20 CY           2975/        21 DI           3000";
         assertThat(read(report, "{}").cleanRows())
                 .containsExactly("10|ANN|2450", "11|BO|500", "20|CY|2975", "21|DI|3000");
     }

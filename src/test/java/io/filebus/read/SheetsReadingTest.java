@@ -73,7 +73,8 @@ class SheetsReadingTest {
     void aCoverSheetOfLabelsAndValuesIsNotTheTable() throws IOException {
         String cover = row("Report", "Stock") + row("Created", "2026-03-14") + row("Records", "3");
         String stock = row("sku", "bin", "qty") + row("A", "x", "1") + row("B", "y", "2") + row("C", "z", "4");
-        assertThat(Read.of(book(cover, stock), Read.settings("{}")).cleanRows()).containsExactly("A|x|1", "B|y|2", "C|z|4");
+        assertThat(Read.of(book(cover, stock), Read.settings("{}")).cleanRows())
+                .containsExactly("A|x|1", "B|y|2", "C|z|4");
     }
 
     @Test

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.filebus.bus.BusColumn;
+import io.filebus.bus.ColumnType;
 import io.filebus.bus.RefusedException;
 import io.filebus.format.Samples;
 import io.filebus.format.xlsx.Books;
@@ -90,15 +92,26 @@ class ShownNumbersTest {
     }
 
     @Test
-    void aLearnedNumberStaysOneWithANote() throws IOException {
+    void theFormatOfACodeDecidesTheTypeAlsoWhereNoZeroShows() throws IOException {
+        byte[] book = books("80331 000\\.000", "10115 000\\.000").getFirst();
+        assertThat(Read.of(book, Read.settings("{`columns`: [{`name`: `value`, `type`: `Integer`}]}"))
+                        .cleanRows())
+                .containsExactly("80331", "10115");
+        assertThat(Read.of(books("80331 00000", "10115 00000").getFirst(), NO_LAYOUT)
+                        .reading()
+                        .columns())
+                .extracting(BusColumn::type)
+                .containsExactly(ColumnType.STRING);
+    }
+
+    @Test
+    void aLearnedNumberLosesNoZerosOrCurrencies() throws IOException {
         ReadSettings learned = NO_LAYOUT.withLearned(
                 Read.of(books("5 0", "6 0").getFirst(), NO_LAYOUT).reading().learned());
-        Read codes = Read.of(books("1067 00000", "80331 00000").getFirst(), learned);
-        assertThat(codes.cleanRows()).containsExactly("1067", "80331");
-        assertThat(codes.notes()).contains("Line 2", "01067", "String");
-        Read amounts = Read.of(books("5 $0", "6 €0").getFirst(), learned);
-        assertThat(amounts.cleanRows()).containsExactly("5", "6");
-        assertThat(amounts.notes()).contains("Line 3", "6 €", "5 $");
+        assertThatThrownBy(() -> Read.of(books("1067 00000", "80331 00000").getFirst(), learned))
+                .hasMessageContainingAll("Line 2", "01067", "String");
+        assertThatThrownBy(() -> Read.of(books("5 $0", "6 €0").getFirst(), learned))
+                .hasMessageContainingAll("Line 3", "6 €", "5 $");
     }
 
     @Test

@@ -1,6 +1,4 @@
 package io.filebus.engine.model;
-import io.filebus.ledger.RejectedRow;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.filebus.format.xlsx.Books;
 import io.filebus.ledger.LedgerFile;
 import io.filebus.ledger.LedgerFile.State;
+import io.filebus.ledger.RejectedRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.IntFunction;
@@ -220,11 +220,15 @@ class SavedAgainTest {
     @Test
     void aTableWithoutRowsGetsSomeBesideOneThatStaysTheSame() throws Exception {
         project(", 'format': {'table': 'kind'}", ", 'format': {'table': 'zone'}");
-        String page = "<p>%s</p><table><tr><th>id<th>kind<th>qty<tr><td>1<td>hat<td>5</table><table><tr><th>zone<th>shops%s</table>";
+        String page =
+                "<p>%s</p><table><tr><th>id<th>kind<th>qty<tr><td>1<td>hat<td>5</table><table><tr><th>zone<th>shops%s</table>";
         loads(page.formatted("Monday", ""));
         loads(page.formatted("Tuesday", "<tr><td>N<td>4"));
         assertThat(table()).hasSize(1);
-        assertThat(world.disk.all(LedgerFile.class).stream().mapToLong(LedgerFile::rows).sum()).isEqualTo(2);
+        assertThat(world.disk.all(LedgerFile.class).stream()
+                        .mapToLong(LedgerFile::rows)
+                        .sum())
+                .isEqualTo(2);
     }
 
     @Test
