@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sees that a column does not lose in silence what a spreadsheet only shows: the zeros of a code, or units that differ
- * from row to row. A column whose type is stated gets a note, and any other refuses the file.
+ * from row to row. A column of text gets a note, and one of numbers refuses the file unless its type is stated.
  */
 final class ShownNumbers {
     private record Seen(Unit unit, String text, long line) {}
@@ -124,12 +124,12 @@ final class ShownNumbers {
                 (cells.textWithUnit(cell) == null
                                 ? "Ask the sender to write the currency or unit in a column of its own, or"
                                 : "Set the column's type to String to keep the text, or")
-                        + " set the column's type to " + (type.isNumber() ? ColumnType.DECIMAL : type).word()
+                        + " set the column's type to " + ColumnType.DECIMAL.word()
                         + " to take the numbers alone");
     }
 
     private void lost(String finding, String outcome, String advice) {
-        if (!column.hasStatedType()) {
+        if (type.isNumber()) {
             throw new RefusedException(finding + " " + advice
                     + ", without \"detected\". A layout that has columns reads only those, so list them all.");
         }

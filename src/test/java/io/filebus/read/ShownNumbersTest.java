@@ -207,4 +207,13 @@ class ShownNumbersTest {
         assertThatThrownBy(() -> Read.of(page(" $5.50", " $7.50", "6.5 €6.50"), NO_LAYOUT))
                 .hasMessageContainingAll("Line 4", "€6.50", "$5.50");
     }
+
+    @Test
+    void aColumnOfTextWithAFewNumbersIsNotRefusedOverTheirUnits() throws IOException {
+        ReadSettings text = NO_LAYOUT.withLearned(
+                Read.of(Books.book(Books.row("value") + Books.row("a") + Books.row("b")), NO_LAYOUT)
+                        .reading()
+                        .learned());
+        assertThat(Read.of(books("5 $0", "6 €0").getFirst(), text).cleanRows()).hasSize(2);
+    }
 }
