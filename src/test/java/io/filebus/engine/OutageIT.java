@@ -51,6 +51,12 @@ class OutageIT {
                 .set("SMTP_PORT", "" + mail.getLocalPort())
                 .start();
         rest = server.rest();
+        // Later, this would wait behind another test's lock on a run, and all other statements behind it.
+        store.execute(
+                "create table no_retry (project text)",
+                "create function may_retry(text) returns boolean language sql"
+                        + " as 'select not exists (select from no_retry where project = $1)'",
+                "alter table run add check (cause <> 'RETRY' or may_retry(project))");
     }
 
     @AfterAll
@@ -322,7 +328,7 @@ class OutageIT {
                             .formatted(feed.input(Feed.COLUMNS), table))
                     .drop("a.csv", "id,qty\n1,1\n");
         }
-        store.execute("alter table run add check (cause <> 'RETRY' or project not in ('%s', '%s'))"
+        store.execute("insert into no_retry values ('%s'), ('%s')"
                 .formatted(feeds.getFirst().name(), feeds.getLast().name()));
         List.of(feeds.getFirst(), feeds.getLast(), feeds.get(1))
                 .forEach(feed -> assertThat(feed.run().getString("status")).isEqualTo("failed"));
