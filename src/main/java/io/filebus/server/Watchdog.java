@@ -24,6 +24,9 @@ final class Watchdog {
     /** A round counts for no more than this, so that a process which was suspended is not ended for that. */
     private static final long LONGEST_ROUND = 15 * SECOND;
 
+    /** The rounds that may pass without a diagnosis. */
+    private static final int MOST_MISSED = 2;
+
     private static final long LOG_MILLIS = 10_000;
     private static final int RESERVE_BYTES = 1 << 20;
 
@@ -41,6 +44,11 @@ final class Watchdog {
     @SuppressWarnings("UnusedVariable")
     private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
+    private volatile @Nullable String diagnosis;
+
+    /** Whether a diagnosis has been made since the watchdog last looked. */
+    private volatile boolean diagnosed;
+
     private volatile boolean threadLost;
     private volatile @Nullable String reason;
 
@@ -54,6 +62,7 @@ final class Watchdog {
     void start() {
         Thread.setDefaultUncaughtExceptionHandler(this::uncaught);
         writer.start();
+        Thread.ofPlatform().name("filebus-diagnosis").daemon().start(this::diagnose);
         Thread.ofPlatform().name("filebus-watchdog").daemon().start(this::watch);
     }
 
@@ -65,13 +74,17 @@ final class Watchdog {
         LOG.log(Level.SEVERE, "The thread " + thread.getName() + " has failed.", fault);
     }
 
+    /** It allocates nothing, since in a full heap each allocation waits for a collection. */
     private void watch() {
+        int missed = 0;
         long broken = 0;
         long stopping = 0;
         long last = System.nanoTime();
         while (true) {
             LockSupport.parkNanos(SECOND);
-            String damage = damage();
+            missed = diagnosed ? 0 : missed + 1;
+            diagnosed = false;
+            String damage = missed > MOST_MISSED ? outOfMemory : diagnosis;
             long now = System.nanoTime();
             long passed = Math.min(now - last, LONGEST_ROUND);
             last = now;
@@ -87,11 +100,16 @@ final class Watchdog {
         }
     }
 
-    private @Nullable String damage() {
-        try {
-            return node.damage().orElse(null);
-        } catch (OutOfMemoryError e) {
-            return outOfMemory;
+    /** It waits for nothing but memory. */
+    private void diagnose() {
+        while (true) {
+            try {
+                diagnosis = node.damage().orElse(null);
+            } catch (OutOfMemoryError e) {
+                diagnosis = outOfMemory;
+            }
+            diagnosed = true;
+            LockSupport.parkNanos(SECOND);
         }
     }
 
