@@ -29,7 +29,8 @@ public final class Url {
 
     private static final String NAME = "\\s*[A-Za-z][\\w.%-]*\\s*=";
     private static final String NEXT = "(?=" + NAME + "|\\*{3}(?:[&;,)]|$)|\\s*$)";
-    private static final Pattern OPTION = Pattern.compile("(?<![\\w.%-])([A-Za-z][\\w.%-]*)\\s*=");
+    private static final Pattern OPTION =
+            Pattern.compile("(?<![\\w.%-])([A-Za-z%-][\\w.%-]*)\\s*(?:=|(?<=[?&;](?i:password|pwd)):)");
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i)pass|pwd|secret|token|credential|signature|(?<!ssl)key$");
 
@@ -89,7 +90,7 @@ public final class Url {
 
     private record Option(String name, Span value) {
         boolean secret() {
-            return SECRET_NAME.matcher(name).find();
+            return SECRET_NAME.matcher(decoded(name)).find();
         }
 
         boolean usual() {

@@ -22,6 +22,10 @@ class UrlTest {
             jdbc:postgresql://h/db?password=ab&cd==&user=me@corp -> jdbc:postgresql://h/db?password=***&***&user=me@corp
             jdbc:postgresql://h/db?sslpassword=a b&PASSWORD=c -> jdbc:postgresql://h/db?sslpassword=***&PASSWORD=***
             jdbc:postgresql://h/db?user=me;password=a -> jdbc:postgresql://h/db?user=me;password=***
+            jdbc:postgresql://h/db?password:ab&ssl=true -> jdbc:postgresql://h/db?password:***&ssl=true
+            jdbc:sqlserver://h;PWD:a@b;encrypt=true -> jdbc:sqlserver://h;PWD:***;encrypt=true
+            jdbc:postgresql://h/db?%70assword=ab&ssl=true -> jdbc:postgresql://h/db?%70assword=***&ssl=true
+            jdbc:postgresql://h/db?options=-c%20app.password=ab&ssl=true -> jdbc:postgresql://h/db?options=-c%20app.password=***&ssl=true
             jdbc:postgresql://me:ab@cd@h/db -> jdbc:postgresql://me:***@h/db
             jdbc:mariadb://me:a/b?c;d@h:3306/db?user=me@corp -> jdbc:mariadb://me:***@h:3306/db?user=me@corp
             jdbc:postgresql://fb:12?Tail77=x@host/db -> jdbc:postgresql://fb:***@host/db
