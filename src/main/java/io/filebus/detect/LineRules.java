@@ -5,6 +5,7 @@ import io.filebus.format.Cells;
 import io.filebus.layout.Format;
 import io.filebus.layout.FormatType;
 import io.filebus.layout.Trait;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +40,9 @@ final class LineRules {
     /** Whether the first row has a value, as the heading of a group has not. */
     private boolean startsWithRow;
 
+    /** The columns in which a row has had its only cell, right under a fuller row. */
+    private final BitSet loneColumns = new BitSet();
+
     /** The rows above the last line that gave their number. */
     private long counted;
 
@@ -49,7 +53,7 @@ final class LineRules {
 
     LineRules(Format format, UsualRow usual) {
         this.type = Objects.requireNonNull(format.type());
-        this.mayChooseTable = format.table() == null && !type.has(Trait.WIDTHS);
+        this.mayChooseTable = format.table() == null;
         this.usual = usual;
         this.body = usual.body;
         this.sums = new Sums(usual.size(), usual.counter(), usual.currency);
@@ -87,12 +91,23 @@ final class LineRules {
         } else if (headingCell >= 0 && new Row(0, cells).filled() < body.filled()) {
             headingCell = -1;
         }
+        if (!afterBlank && hasOneCell(cells) && last.filled() > 0 && !hasOneCell(last)) {
+            loneColumns.set(cells.filled() - 1);
+        }
         sums.add(cells);
         totals.added(cells, last, afterBlank);
         last.set(cells);
         hashed |= cells.length() > 0 && cells.chars()[0] == '#';
         before = LineRole.DATA;
         apart = false;
+    }
+
+    private static boolean hasOneCell(Cells cells) {
+        int first = 0;
+        while (first < cells.size() && cells.isBlank(first)) {
+            first++;
+        }
+        return first + 1 == cells.filled();
     }
 
     /**
@@ -175,7 +190,7 @@ final class LineRules {
                 return wrongCount(line, rows, lines);
             }
         }
-        if (totals.showsSubtotals(line)) {
+        if (totals.showsSubtotals(line, closing)) {
             return doubt(
                     line,
                     " has totals, but the rows add up to two or three times as much, so some of them are subtotals."
@@ -265,8 +280,12 @@ final class LineRules {
             return mayChooseTable && top.isOtherTitle(line, lines)
                     ? doubt(
                             line,
-                            " is the title of another table with the same columns. Set format.table to the title of"
-                                    + " the one to read, or to \"1\" to read them all.")
+                            " is the title of another table with the same columns. "
+                                    + (type.has(Trait.WIDTHS)
+                                            ? "Set format.skipPattern to such titles to read them all, or"
+                                                    + " format.headerRow and format.footerRows to read one."
+                                            : "Set format.table to the title of the one to read, or to \"1\" to read"
+                                                    + " them all."))
                     : LineRole.TITLE;
         }
         if (closing
@@ -284,7 +303,13 @@ final class LineRules {
                 && body.filled() > 1
                 && ((lone == 0 && body.shape(0) == Shape.EMPTY)
                         || (Remarks.isCaption(line.text()) && !body.isWordy(lone)));
-        boolean setOff = apart && (closing || before != LineRole.DATA || !startsWithRow || !fit.isSparse(line));
+        boolean asEarlierRow = fit.hasEachField(line)
+                && before == LineRole.DATA
+                && !(closing && words)
+                && IntStream.range(0, row.size())
+                        .allMatch(cell -> row.text(cell).isEmpty() || loneColumns.get(cell));
+        boolean setOff =
+                apart && !asEarlierRow && (closing || before != LineRole.DATA || !startsWithRow || !fit.isSparse(line));
         if (!apart && isWrapped(line)) {
             return doubt(
                     line,

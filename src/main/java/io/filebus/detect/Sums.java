@@ -20,6 +20,9 @@ final class Sums {
     private static final int MOST_CURRENCIES = 32;
     private static final int LONGEST_NUMBER = 18;
 
+    /** The share of a total that the rounding of its rows may account for. */
+    private static final double MOST_ROUNDING = 0.001;
+
     private static final int LONGEST_DURATION = 13;
 
     /** Of a unit, such as kg. */
@@ -242,9 +245,16 @@ final class Sums {
     private boolean isSum(Mark mark, int column, int reading, long parts) {
         int at = 2 * column + reading;
         double sum = (sums[at] - mark.sums[at]) / parts;
+        double room = Math.max(rounding[reading], roundingOfRows(rows - mark.rows, reading, sum) / parts);
         return column != counter
                 && sum != 0
-                && Math.abs(sum - value[reading]) <= 1.02 * rounding[reading] + Math.abs(sums[at]) * 1e-11;
+                && Math.abs(sum - value[reading]) <= 1.02 * room + Math.abs(sums[at]) * 1e-11;
+    }
+
+    /** How far a sum of fractions may be from their total, if each was rounded by itself. Whole numbers may be counts. */
+    private double roundingOfRows(long count, int reading, double sum) {
+        double place = 2 * rounding[reading];
+        return count > 1 && place < 1 ? Math.min(place * Math.sqrt((double) count), Math.abs(sum) * MOST_ROUNDING) : 0;
     }
 
     /** Takes any sign style, and a currency or a word for credit or debit beside the digits. */

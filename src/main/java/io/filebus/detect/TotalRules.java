@@ -165,11 +165,11 @@ final class TotalRules {
         return Stream.concat(last.texts().stream(), Stream.of(groups)).anyMatch(label::names);
     }
 
-    /** Whether a line of totals shows that subtotals without a label were taken for rows. */
-    boolean showsSubtotals(ReportLine line) {
+    /** Whether a line of totals shows that subtotals without a label were taken for rows. Only the last needs no label. */
+    boolean showsSubtotals(ReportLine line, boolean closing) {
         TotalLabel label = TotalLabel.of(line.row().text(labelCell(line.row())));
         boolean total = label == null
-                ? !hasLetters(line.row()) && usual.lacksKeys(line.cells())
+                ? closing && !hasLetters(line.row()) && usual.lacksKeys(line.cells())
                 : label.kind() == TotalLabel.Kind.TOTAL && label.isAlone();
         return total
                 && line.inPlace()

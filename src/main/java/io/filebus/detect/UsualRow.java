@@ -23,6 +23,9 @@ final class UsualRow {
     private static final int MOST_TITLES = 8;
     private static final int TITLE_START = 6;
 
+    /** What a database prints for an empty cell, also in the totals of a ROLLUP. */
+    private static final String NULL = "NULL";
+
     /** With room for rounding. */
     private static final double HALF = 0.49;
 
@@ -176,7 +179,7 @@ final class UsualRow {
     private static boolean isMostlyFilled(List<Row> rows, int column) {
         int filled = 0;
         for (Row row : rows) {
-            filled += row.text(column).isEmpty() ? 0 : 1;
+            filled += row.text(column).isEmpty() || row.text(column).equals(NULL) ? 0 : 1;
         }
         return filled > 0 && filled * 5 >= rows.size() * 3;
     }
@@ -286,11 +289,19 @@ final class UsualRow {
     private int missingKeys(Cells cells, int enough) {
         int there = 0;
         for (int i = 0; i < keys.length; i++) {
-            if ((keyIsValued[i] ? isValue(cells, keys[i]) : !cells.isBlank(keys[i])) && ++there > enough) {
+            if ((keyIsValued[i] ? isValue(cells, keys[i]) : isFilled(cells, keys[i])) && ++there > enough) {
                 return 0;
             }
         }
         return keys.length - there;
+    }
+
+    private static boolean isFilled(Cells cells, int column) {
+        return !cells.isBlank(column)
+                && !(cells.end(column) - cells.start(column) >= NULL.length()
+                        && cells.chars()[cells.start(column)] == 'N'
+                        && cells.chars()[cells.start(column) + 1] == 'U'
+                        && cells.text(column).strip().equals(NULL));
     }
 
     /** In a table of words alone, any two cells will do, unless they start a rule or another header. */

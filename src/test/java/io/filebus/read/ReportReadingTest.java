@@ -110,6 +110,9 @@ class ReportReadingTest {
         Tag;Text;Betrag/02.03.2026;a;5/13.03.2026;b;7/;Umsatztotal;12                  => 2026-03-02|a|5 2026-03-13|b|7 => 4
         t,qty/a,1/b,2/c,4/T O T A L,7                                                  => a|1 b|2 c|4 => 5
         ┌────┬─────┐/│ id │ qty │/├────┼─────┤/│ 1  │ 5   │/│ 2  │ 6   │/└────┴─────┘  => 1|5 2|6 => 1 3 6
+        zone,due,qty/N,10.50,3/E,20.25,4/S,5.10,6/NULL,35.85,13                        => N|10.50|3 E|20.25|4 S|5.10|6 => 5
+        t,due/a,33.33/b,33.33/c,33.33/Total,100.00                                     => a|33.33 b|33.33 c|33.33 => 5
+        zone,t,due/N,a,33.33/N,b,33.33/N total,,66.67/S,c,16.67/S,d,16.67/S total,,33.33/Grand total,,100.00 => N|a|33.33 N|b|33.33 S|c|16.67 S|d|16.67 => 4 7 8
         id,t,qty/1,a,1/2,b,2/T,2,3                                                     => 1|a|1 2|b|2 => 4
         """)
     void whatIsProvedIsLeftOutAndAccountedFor(String lines, String rows, String leftOut) throws IOException {
@@ -149,6 +152,8 @@ class ReportReadingTest {
         id,t,by,due/7,a,x,15/8,b,y,26/9,Saldo,,494/10,c,z,8 => 9|Saldo||494
         t,by,qty/a,x,15/b,,26/Count,,4/c,z,8            => Count||4
         sku,qty,price/A,1,2.0/B,2,3.0/,3,9.5/D,4,1.0    => |3|9.5
+        zone,t,due/N,a,10.50/N,NULL,20.25/S,b,5.10/NULL,NULL,7.20 => NULL|NULL|7.20
+        qty,t/4,a/3,b/2,c/5,d/7,/6,e                    => 7|
         item,size,qty/Pen,S,4/#2 pencil,,/Ink,L,5       => #2 pencil||
         no,name,due/1000,Cash,15/3000,Opening balance,40/4000,Sales,7 => 3000|Opening balance|40
         day,t,due/2026-03-01,Opening balance,86/2026-03-31,Closing balance,91 => 2026-03-31|Closing balance|91
@@ -165,6 +170,8 @@ class ReportReadingTest {
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", textBlock = """
         name,city,qty/Ann,Oslo,1/Bo,Rome,2//Cy Young     => 5
+        t,zone,qty/a,N,1/,S,/b,N,2/c,S,3/,,/North,,/d,N,4 => 7
+        t,zone,qty/a,N,1/e,,/b,N,2/c,S,3/,,/Ann Young,,  => 7
         id,t,qty/1,a,1/2,b,2/Prices are net,,            => 4
         id,t,qty/1,a,1/Northern shops,,/2,b,2/3,c,4      => 3
         sku,t,qty/A,a,1/Store: North,,/B,b,2/C,c,4       => 3
@@ -206,6 +213,10 @@ class ReportReadingTest {
         Sales/t,qty/a,1/b,2//Returns/t,qty/c,4                         => 6 => table => `1` => 3
         Sales/t,qty/a,1/b,2//Returns/t,qty/c,4                         => 6 => table => `Returns` => 1
         Sales/t,qty/a,1/b,2//Returns/t,qty/c,4                         => 6 => table => `Sales` => 2
+        Sales/sku  name  qty/A1   Bolt   10/A2   Nut    20//Returns/sku  name  qty/A3   Pin     4 => 6 => skipPattern => `^Returns` => 3
+        zone,t,due/N,a,10.50/N,b,20.25/N,NULL,30.75/S,a,5.10/S,b,7.20/S,NULL,12.30/NULL,NULL,43.05 => 8 => skipPattern => `NULL` => 4
+        t,due/a,33.33/b,33.33/c,33.33/Total,100.02                     => 5 => footerRows => 1 => 3
+        t,qty/a,3300/b,3300/c,3300/Total,9901                          => 5 => footerRows => 1 => 3
         page,views/a,1.200/b,350/c,12.000                              => 2 => decimalSeparator => `,` => 3
         """)
     void whatTheFileDoesNotSettleIsRefusedUntilTheSettingDoes(
@@ -215,6 +226,13 @@ class ReportReadingTest {
                 .hasMessageContainingAll("Line " + line, "format." + key);
         assertThat(read(lines, "{`format`: {`" + key + "`: " + value + "}}").cleanRows())
                 .hasSize(rows);
+    }
+
+    @Test
+    void aShortRowAfterAnEmptyOneIsDataWhereAnEarlierRowWasAsShort() throws IOException {
+        assertThat(read("name,zone,qty/Ann,N,1/Bo,,/Cy,N,2/,,/Di Young,,/Ed,S,3/Flo,S,4", "{}")
+                        .cleanRows())
+                .containsExactly("Ann|N|1", "Bo||", "Cy|N|2", "Di Young||", "Ed|S|3", "Flo|S|4");
     }
 
     @Test
