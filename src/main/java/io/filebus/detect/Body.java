@@ -19,7 +19,7 @@ final class Body {
     private final Map<Integer, Shape> shapes = new HashMap<>();
 
     private Body(List<Row> rows) {
-        this.rows = rows;
+        this.rows = List.copyOf(rows);
         this.size = median(rows, Row::size);
         this.filled = median(rows, Row::filled);
     }

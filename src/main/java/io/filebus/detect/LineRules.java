@@ -296,8 +296,10 @@ final class LineRules {
             return LineRole.REMARK;
         }
         boolean words = line.text().contains(" ");
-        boolean sentence =
-                Remarks.isSentence(line.text()) && !fit.isSparse(line) && !body.isWordy(row.first(Shape.TEXT));
+        boolean sentence = Remarks.isSentence(line.text())
+                && !fit.isSparse(line)
+                && !body.isWordy(row.first(Shape.TEXT))
+                && !(row.filled() > 1 && fit.hasEachField(line) && startsWithId(row));
         int lone = loneText(row);
         boolean heading = lone >= 0
                 && body.filled() > 1
@@ -321,6 +323,12 @@ final class LineRules {
             return LineRole.DOUBT;
         }
         return unlikeRow && line.inPlace() && row.has(Shape.TEXT) && usual.size() > 1 ? LineRole.TEXT : LineRole.DATA;
+    }
+
+    /** Whether its first cell has digits, and is spelled as that of the row before. */
+    private boolean startsWithId(Row row) {
+        String mask = Shapes.mask(row.text(0));
+        return mask.contains("9") && mask.equals(Shapes.mask(last.text(0).strip()));
     }
 
     /** Whether it has only text, under text of the row before, in fixed widths where rows start with a number or a date. */

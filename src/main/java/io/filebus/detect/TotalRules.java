@@ -18,6 +18,9 @@ final class TotalRules {
     private static final int MANY_DIGITS = 4;
     private static final int MOST_IN_GROUP = 10_000;
 
+    /** Such as CR. */
+    private static final int LONGEST_SIGN = 2;
+
     private final UsualRow usual;
     private final Sums sums;
     private boolean hadTotals;
@@ -297,6 +300,17 @@ final class TotalRules {
         }
         boolean bare = it.label().kind() == TotalLabel.Kind.BALANCE;
         boolean dated = usual.body.has(Shape.MOMENT);
+        boolean summed =
+                it.match().sums() > 0 && it.match().rows() > 1 && !it.match().isChance();
+        // The word alone also names the rest of a bill, paid after its deposit.
+        boolean oneWord = bare && !row.text(labelCell(row)).contains(" ");
+        if (oneWord && hadBalanceRow) {
+            return LineRole.DATA;
+        }
+        if (oneWord && hasOwnName(it.line(), last)) {
+            boolean carried = usual.body.lacksNumber(row) && isCarried(row, last);
+            return emptier && (edge || carried || summed) ? LineRole.DOUBT : LineRole.DATA;
+        }
         boolean account = !dated && row.shape(0) == Shape.NUMBER && it.match().sums() == 0;
         if (dated && usual.body.lacksNumber(row) && row.count(Shape.TEXT) == 1 && !hadBalanceRow) {
             return LineRole.BALANCE;
@@ -318,14 +332,24 @@ final class TotalRules {
             // A personal account's first entry, unless a closing balance follows.
             return LineRole.DOUBT;
         }
-        if (closes
-                || (emptier && (edge || isCarried(row, last)))
-                || (it.match().sums() > 0
-                        && it.match().rows() > 1
-                        && !it.match().isChance())) {
+        if (closes || (emptier && (edge || isCarried(row, last))) || summed) {
             return LineRole.BALANCE;
         }
         return edge || it.unlike() || emptier ? LineRole.DOUBT : LineRole.DATA;
+    }
+
+    /** Whether it has a first number, or a text other than its label and a sign, that the row before has not. */
+    private boolean hasOwnName(ReportLine line, Cells last) {
+        Row row = line.row();
+        return line.inPlace()
+                && IntStream.range(0, row.size())
+                        .filter(cell -> !row.text(cell).equals(last.text(cell).strip()))
+                        .anyMatch(cell -> row.shape(cell) == Shape.NUMBER
+                                ? cell == 0 && StringUtils.isNumeric(row.text(0))
+                                : row.shape(cell) == Shape.TEXT
+                                        && cell != usual.currency
+                                        && row.text(cell).length() > LONGEST_SIGN
+                                        && TotalLabel.of(row.text(cell)) == null);
     }
 
     /** An asterisk is also a wildcard, or stands for a figure that is not given. */

@@ -110,6 +110,7 @@ class ReportReadingTest {
         Tag;Text;Betrag/02.03.2026;a;5/13.03.2026;b;7/;Umsatztotal;12                  => 2026-03-02|a|5 2026-03-13|b|7 => 4
         t,qty/a,1/b,2/c,4/T O T A L,7                                                  => a|1 b|2 c|4 => 5
         ┌────┬─────┐/│ id │ qty │/├────┼─────┤/│ 1  │ 5   │/│ 2  │ 6   │/└────┴─────┘  => 1|5 2|6 => 1 3 6
+        no,day,t,due,rest/4711,2026-03-01,Balance brought forward,,10/4711,2026-03-02,a,5,15/4711,2026-03-03,b,6,21 => 4711|2026-03-02|a|5|15 4711|2026-03-03|b|6|21 => 2
         zone,due,qty/N,10.50,3/E,20.25,4/S,5.10,6/NULL,35.85,13                        => N|10.50|3 E|20.25|4 S|5.10|6 => 5
         t,due/a,33.33/b,33.33/c,33.33/Total,100.00                                     => a|33.33 b|33.33 c|33.33 => 5
         zone,t,due/N,a,33.33/N,b,33.33/N total,,66.67/S,c,16.67/S,d,16.67/S total,,33.33/Grand total,,100.00 => N|a|33.33 N|b|33.33 S|c|16.67 S|d|16.67 => 4 7 8
@@ -154,6 +155,9 @@ class ReportReadingTest {
         sku,qty,price/A,1,2.0/B,2,3.0/,3,9.5/D,4,1.0    => |3|9.5
         zone,t,due/N,a,10.50/N,NULL,20.25/S,b,5.10/NULL,NULL,7.20 => NULL|NULL|7.20
         qty,t/4,a/3,b/2,c/5,d/7,/6,e                    => 7|
+        no,day,kind,qty,due/7,2026-03-02,Deposit,1,5/12,2026-03-03,Balance,,9/15,2026-03-04,Deposit,2,6/20,2026-03-05,Deposit,2,8 => 12|2026-03-03|Balance||9
+        day,bill,kind,qty,by/2026-03-02,B-17,Deposit,1,Ann/2026-03-03,B-12,Balance,1,/2026-03-04,B-19,Deposit,2,Bo/2026-03-05,B-20,Deposit,2,Bo => 2026-03-03|B-12|Balance|1|
+        no,day,due,note/K-1,2026-03-02,5,paid/K-2,,,Call back when the shop is open/K-3,2026-03-04,6,paid/K-4,2026-03-05,7,open => K-2|||Call back when the shop is open
         item,size,qty/Pen,S,4/#2 pencil,,/Ink,L,5       => #2 pencil||
         no,name,due/1000,Cash,15/3000,Opening balance,40/4000,Sales,7 => 3000|Opening balance|40
         day,t,due/2026-03-01,Opening balance,86/2026-03-31,Closing balance,91 => 2026-03-31|Closing balance|91
@@ -217,6 +221,7 @@ class ReportReadingTest {
         zone,t,due/N,a,10.50/N,b,20.25/N,NULL,30.75/S,a,5.10/S,b,7.20/S,NULL,12.30/NULL,NULL,43.05 => 8 => skipPattern => `NULL` => 4
         t,due/a,33.33/b,33.33/c,33.33/Total,100.02                     => 5 => footerRows => 1 => 3
         t,qty/a,3300/b,3300/c,3300/Total,9901                          => 5 => footerRows => 1 => 3
+        no,kind,due,by/71,Deposit,5,Ann/12,Deposit,9,Bo/40,Balance,6,  => 4 => footerRows => 0 => 3
         page,views/a,1.200/b,350/c,12.000                              => 2 => decimalSeparator => `,` => 3
         """)
     void whatTheFileDoesNotSettleIsRefusedUntilTheSettingDoes(
@@ -233,6 +238,14 @@ class ReportReadingTest {
         assertThat(read("name,zone,qty/Ann,N,1/Bo,,/Cy,N,2/,,/Di Young,,/Ed,S,3/Flo,S,4", "{}")
                         .cleanRows())
                 .containsExactly("Ann|N|1", "Bo||", "Cy|N|2", "Di Young||", "Ed|S|3", "Flo|S|4");
+    }
+
+    @Test
+    void aTableWhoseRowsMostlyLackTheirNumberIsRead() throws IOException {
+        assertThat(read("no,t,due/" + "K-1,a,/".repeat(16) + "K-2,,/K-3,c,5", "{}")
+                        .cleanRows())
+                .hasSize(18)
+                .endsWith("K-2||", "K-3|c|5");
     }
 
     @Test
