@@ -80,7 +80,7 @@ final class TotalRules {
                 case BALANCE, OPENING, CLOSING -> balance(labelled, last, closing);
                 case STARS -> label.isAlone() || namesGroup(label, last) ? starred(labelled) : LineRole.DATA;
                 case STATISTIC ->
-                    label.isAlone() || namesGroup(label, last) ? statistic(labelled, before, closing) : LineRole.DATA;
+                    label.isAlone() || namesGroup(label, last) ? statistic(labelled, last, before, closing) : LineRole.DATA;
             };
             if (role == LineRole.DOUBT && before == LineRole.DATA && isAmongItsLike(labelled, last, closing)) {
                 role = LineRole.DATA;
@@ -369,7 +369,7 @@ final class TotalRules {
         return it.match().rows() > 1 && !it.match().isChance() ? LineRole.DOUBT : LineRole.DATA;
     }
 
-    private LineRole statistic(Labelled it, LineRole before, boolean closing) {
+    private LineRole statistic(Labelled it, Cells last, LineRole before, boolean closing) {
         boolean averages = !it.ownWords() && sums.haveAverages(it.line().cells());
         if (averages && !it.unlike() && it.line().row().count(Shape.NUMBER) < 2) {
             // It may be the middle one of a scale from good to poor.
@@ -378,7 +378,8 @@ final class TotalRules {
         if (averages || it.misplaced() || (before == LineRole.TOTAL && !it.ownWords() && (closing || it.unlike()))) {
             return LineRole.TOTAL;
         }
-        return it.unlike() && !it.ownWords() ? LineRole.DOUBT : LineRole.DATA;
+        boolean own = it.ownWords() || (!closing && !hadTotals && hasOwnName(it.line(), last));
+        return it.unlike() && !own ? LineRole.DOUBT : LineRole.DATA;
     }
 
     /** Without a label, only a line that has nothing but sums can be proved, and only by several signs. */

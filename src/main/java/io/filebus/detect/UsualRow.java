@@ -129,7 +129,7 @@ final class UsualRow {
                 && all.stream().filter(row -> row.text(0).matches("\\p{Ll}.*")).count() * 4 <= all.size();
         this.keys = first(names, MOST_KEYS);
         this.labelled = first(words, MOST_LABEL_COLUMNS + Math.min(firstUsed, 1));
-        this.counter = ascends(plain, firstUsed) ? firstUsed : -1;
+        this.counter = ascends(plain, firstUsed) || ascends(all, firstUsed) ? firstUsed : -1;
         this.firstSums = new Sums(size, counter);
         first.forEach(firstSums::add);
         this.keyIsValued = new boolean[keys.length];

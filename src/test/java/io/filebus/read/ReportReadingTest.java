@@ -158,6 +158,8 @@ class ReportReadingTest {
         no,day,kind,qty,due/7,2026-03-02,Deposit,1,5/12,2026-03-03,Balance,,9/15,2026-03-04,Deposit,2,6/20,2026-03-05,Deposit,2,8 => 12|2026-03-03|Balance||9
         day,bill,kind,qty,by/2026-03-02,B-17,Deposit,1,Ann/2026-03-03,B-12,Balance,1,/2026-03-04,B-19,Deposit,2,Bo/2026-03-05,B-20,Deposit,2,Bo => 2026-03-03|B-12|Balance|1|
         no,day,due,note/K-1,2026-03-02,5,paid/K-2,,,Call back when the shop is open/K-3,2026-03-04,6,paid/K-4,2026-03-05,7,open => K-2|||Call back when the shop is open
+        no,firm,town/1,Acme,Oslo/2,Bolt,Rome/3,Total Care,/4,Pins,Bern/5,Nuts,Bonn => 3|Total Care|
+        no,rating,by,stars/71,Good,Ann,4/12,Average,,7/40,Poor,Bo,1/55,Good,Cy,5 => 12|Average||7
         item,size,qty/Pen,S,4/#2 pencil,,/Ink,L,5       => #2 pencil||
         no,name,due/1000,Cash,15/3000,Opening balance,40/4000,Sales,7 => 3000|Opening balance|40
         day,t,due/2026-03-01,Opening balance,86/2026-03-31,Closing balance,91 => 2026-03-31|Closing balance|91
