@@ -96,18 +96,25 @@ final class FixedColumns {
         if (core.spans.size() < 2 || core.spans.size() < all.spans.size()) {
             return all;
         }
-        int first = margin;
-        while (first > 0 && !core.isProse(lines.get(first - 1))) {
-            first--;
-        }
-        int last = lines.size() - margin;
-        while (last < lines.size() && !core.isProse(lines.get(last))) {
-            last++;
-        }
+        int first = margin - core.reach(lines.subList(0, margin).reversed());
+        int last = lines.size() - margin + core.reach(lines.subList(lines.size() - margin, lines.size()));
         var table = new FixedColumns(lines.subList(first, last), rule);
         table.prose.addAll(lines.subList(0, first));
         table.prose.addAll(lines.subList(last, lines.size()));
         return table;
+    }
+
+    /** How many of the lines next to the table, nearest first, belong to it. A short line does if a row is beyond it. */
+    private int reach(List<String> margin) {
+        int reach = 0;
+        for (int at = 0; at < margin.size(); at++) {
+            String line = margin.get(at);
+            if (crossesGap(line) && !startsAsRow(line) && (reach < at || isProse(line))) {
+                break;
+            }
+            reach = isProse(line) ? reach : at + 1;
+        }
+        return reach;
     }
 
     /** Columns that cover every position, so that a longer value further down loses nothing. */
@@ -271,19 +278,35 @@ final class FixedColumns {
         return lines.stream().skip(1).allMatch(line -> hasText(line, end - 1, end));
     }
 
-    /** A line without padding that runs through a gap. */
+    /** A line without padding that runs through a gap, or ends before the last column. */
     private boolean isProse(String line) {
         if (line.length() == length && line.indexOf(' ') < 0) {
             return false;
         }
+        boolean padded = line.strip().contains("  ");
+        return crossesGap(line)
+                ? !padded || line.length() < length * 2 / 3
+                : !padded && line.length() < spans.getLast().start();
+    }
+
+    /** Whether it has a text in the first column, and padding from there up to the second. */
+    private boolean startsAsRow(String line) {
+        int second = spans.get(1).start();
+        return hasText(line, 0, spans.getFirst().end())
+                && !hasText(line, spans.getFirst().end(), second)
+                && line.startsWith("  ", second - 2)
+                && hasText(line, second, second + 1);
+    }
+
+    private boolean crossesGap(String line) {
         for (int i = 1; i < spans.size(); i++) {
             int from = spans.get(i - 1).end();
             int to = spans.get(i).start();
             if (line.length() > to && !line.substring(from - 1, to + 1).contains("  ") && hasText(line, from, to)) {
-                return !line.strip().contains("  ") || line.length() < length * 2 / 3;
+                return true;
             }
         }
-        return !line.strip().contains("  ") && line.length() < spans.getLast().start();
+        return false;
     }
 
     private static boolean hasText(String line, int from, int to) {

@@ -299,7 +299,7 @@ final class LineRules {
         boolean sentence = Remarks.isSentence(line.text())
                 && !fit.isSparse(line)
                 && !body.isWordy(row.first(Shape.TEXT))
-                && !(row.filled() > 1 && fit.hasEachField(line) && startsWithId(row));
+                && !(row.filled() > 1 && line.inPlace() && line.padded() && startsWithId(row));
         int lone = loneText(row);
         boolean heading = lone >= 0
                 && body.filled() > 1

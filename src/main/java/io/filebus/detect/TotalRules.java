@@ -80,7 +80,9 @@ final class TotalRules {
                 case BALANCE, OPENING, CLOSING -> balance(labelled, last, closing);
                 case STARS -> label.isAlone() || namesGroup(label, last) ? starred(labelled) : LineRole.DATA;
                 case STATISTIC ->
-                    label.isAlone() || namesGroup(label, last) ? statistic(labelled, last, before, closing) : LineRole.DATA;
+                    label.isAlone() || namesGroup(label, last)
+                            ? statistic(labelled, last, before, closing)
+                            : LineRole.DATA;
             };
             if (role == LineRole.DOUBT && before == LineRole.DATA && isAmongItsLike(labelled, last, closing)) {
                 role = LineRole.DATA;

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A line is left out only on proof, and none that is no data ends as a row. In the tables, a slash ends a line. */
 class ReportReadingTest {
@@ -248,6 +250,23 @@ class ReportReadingTest {
                         .cleanRows())
                 .hasSize(18)
                 .endsWith("K-2||", "K-3|c|5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 16, 17, 18})
+    void aFixedWidthRowWithOnlyItsFirstCellIsNoTitleOrRemark(int place) throws IOException {
+        List<String> lines = new ArrayList<>(Collections.nCopies(20, "4711  Hex bolt  12.50"));
+        lines.set(place, "4712");
+        Read read = read("no    item        due/" + String.join("/", lines), "{}");
+        assertThat(read.names()).containsExactly("no", "item", "due");
+        assertThat(read.cleanRows()).hasSize(20).element(place).isEqualTo("4712||");
+    }
+
+    @Test
+    void aShortFirstRowMayCrossTheGapsBetweenOtherWords() throws IOException {
+        String row = "/2   Call back after 3 pm. Ask for Bo.  12.50";
+        Read read = read("no  note                               due/1   Created by import" + row.repeat(9), "{}");
+        assertThat(read.cleanRows()).hasSize(10).startsWith("1|Created by import|");
     }
 
     @Test
