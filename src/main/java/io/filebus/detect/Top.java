@@ -246,7 +246,8 @@ final class Top {
         if (labels > 0 && labels >= values) {
             return "it has words above columns of numbers or dates";
         }
-        if (!below.isEmpty() && Headings.isSeries(row) && !Headings.isSeries(below.getFirst())) {
+        boolean aboveDates = values > 0 && row.has(Shape.MOMENT) && !row.has(Shape.NUMBER);
+        if (!below.isEmpty() && !aboveDates && Headings.isSeries(row) && !Headings.isSeries(below.getFirst())) {
             return "it has a series of years or dates, and the lines below it do not";
         }
         if (!expected.isEmpty() && expected.stream().allMatch(Names::isPositional)) {
@@ -264,6 +265,14 @@ final class Top {
         if (alike > unlike || (values > 0 && labels == 0)) {
             return null;
         }
+        if (labels == 0 && IntStream.range(1, body.size()).anyMatch(column -> isUnnamed(row, column))) {
+            if (alike > 0) {
+                return null;
+            }
+            notes.doubt(
+                    row.shown() + " may be the header, or a row that lacks its numbers or dates. Set format.header to"
+                            + " true or false.");
+        }
         boolean wordy = row.size() > 1
                 && row.words().stream().noneMatch(word -> Shapes.mask(word).contains("9"));
         if (unlike > 0 && (wordy || !given.has(Trait.WIDTHS))) {
@@ -274,6 +283,10 @@ final class Top {
         }
         notes.warn(row.shown() + " is taken for the header; set format.header to false if it is data.");
         return "it has only words, and none of them comes again below";
+    }
+
+    private boolean isUnnamed(Row row, int column) {
+        return row.shape(column) == Shape.EMPTY && body.shape(column).isValue();
     }
 
     /** Not where each row has a rule under it. */

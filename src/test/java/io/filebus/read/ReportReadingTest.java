@@ -226,6 +226,7 @@ class ReportReadingTest {
         t,due/a,33.33/b,33.33/c,33.33/Total,100.02                     => 5 => footerRows => 1 => 3
         t,qty/a,3300/b,3300/c,3300/Total,9901                          => 5 => footerRows => 1 => 3
         no,kind,due,by/71,Deposit,5,Ann/12,Deposit,9,Bo/40,Balance,6,  => 4 => footerRows => 0 => 3
+        Pins of the North;red;/Ed;TBD;6.33/Bo;open;1.50                => 1 => header => false => 3
         page,views/a,1.200/b,350/c,12.000                              => 2 => decimalSeparator => `,` => 3
         """)
     void whatTheFileDoesNotSettleIsRefusedUntilTheSettingDoes(
@@ -267,6 +268,27 @@ class ReportReadingTest {
         String row = "/2   Call back after 3 pm. Ask for Bo.  12.50";
         Read read = read("no  note                               due/1   Created by import" + row.repeat(9), "{}");
         assertThat(read.cleanRows()).hasSize(10).startsWith("1|Created by import|");
+    }
+
+    @Test
+    void aLineMayEndWithARightAlignedNumberBeforeAnEmptyColumn() throws IOException {
+        String lines = "no      due  note/A1   152.85  paid/A2    -8.35/A3     4.72  open/A4   160.95  paid";
+        Read read = read(lines, "{}");
+        assertThat(read.cleanRows()).containsExactly("A1|152.85|paid", "A2|-8.35|", "A3|4.72|open", "A4|160.95|paid");
+        ReadSettings next = Read.settings("{}").withLearned(read.reading().learned());
+        assertThat(Read.of("no      due  note\nA1   152.85  paid\nA2    -8.3", next)
+                        .rejects())
+                .singleElement()
+                .returns(3L, reject -> reject.line());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+        2026-03-01;;2026-03-25/2026-03-02;4.35;2026-03-17/2026-03-03;1.50;2026-03-18 => 2026-03-01||2026-03-25
+        K-1000;;paid/K-1001;66.56;Ann Young/K-1002;1.50;Bo Li                        => K-1000||paid
+        """)
+    void aFirstRowThatLacksItsNumberIsNoHeader(String lines, String first) throws IOException {
+        assertThat(read(lines, "{}").cleanRows()).hasSize(3).startsWith(first);
     }
 
     @Test

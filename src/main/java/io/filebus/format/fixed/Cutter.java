@@ -19,10 +19,17 @@ final class Cutter {
     private static final int RECENT_LINES = 100;
 
     private final @Nullable CharsetDecoder decoder;
+    private final boolean spaced;
+
+    /** Of the last field. */
+    private final int end;
+
     private long firstLine;
     private long lastShortLine = -RECENT_LINES;
 
-    Cutter(Format format) {
+    Cutter(Format format, int end) {
+        this.spaced = Boolean.TRUE.equals(format.spaced());
+        this.end = end;
         Charset charset = format.charset();
         this.decoder = format.widthUnit() == WidthUnit.BYTES && !isSingleByte(charset) ? charset.newDecoder() : null;
     }
@@ -77,7 +84,9 @@ final class Cutter {
             // A number whose alignment is not stated may be left-aligned, if it starts with the field.
             char first = line.chars()[from];
             boolean zeros = first == '0' && to - from > 1 && Character.isDigit(line.chars()[from + 1]);
-            if (field.column().align() != null || field.pad() != ' ' || first == ' ' || zeros) {
+            // Between spaced columns, a field also has the blanks after its numbers.
+            boolean endsInGap = spaced && field.end() < end && line.isTerminated();
+            if (field.column().align() != null || field.pad() != ' ' || zeros || (first == ' ' && !endsInGap)) {
                 return true;
             }
         }

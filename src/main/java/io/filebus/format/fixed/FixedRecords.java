@@ -45,7 +45,7 @@ public final class FixedRecords implements RecordReader {
         this.format = format;
         this.fields = placed.toArray(new Field[0]);
         this.end = Field.end(placed);
-        this.cutter = new Cutter(format);
+        this.cutter = new Cutter(format, end);
         this.mixed = types.isEmpty() ? null : new MixedRecords(types, placed, cutter);
         this.lines = new Lines(Reader.nullReader(), format, 0, 0, 1);
     }
