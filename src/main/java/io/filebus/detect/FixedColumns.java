@@ -109,7 +109,7 @@ final class FixedColumns {
         int reach = 0;
         for (int at = 0; at < margin.size(); at++) {
             String line = margin.get(at);
-            if (crossesGap(line) && !startsAsRow(line) && (reach < at || isProse(line))) {
+            if (crossesGap(line, 1) && !mayBeRow(line) && (reach < at || isProse(line))) {
                 break;
             }
             reach = isProse(line) ? reach : at + 1;
@@ -284,25 +284,29 @@ final class FixedColumns {
             return false;
         }
         boolean padded = line.strip().contains("  ");
-        return crossesGap(line)
+        return crossesGap(line, 1)
                 ? !padded || line.length() < length * 2 / 3
                 : !padded && line.length() < spans.getLast().start();
     }
 
-    /** Whether it has a text in the first column, and padding from there up to the second. */
-    private boolean startsAsRow(String line) {
+    /** Whether it has a text in the first column, padding from there up to the second, and none in other padding. */
+    private boolean mayBeRow(String line) {
         int second = spans.get(1).start();
         return hasText(line, 0, spans.getFirst().end())
                 && !hasText(line, spans.getFirst().end(), second)
                 && line.startsWith("  ", second - 2)
-                && hasText(line, second, second + 1);
+                && hasText(line, second, second + 1)
+                && !crossesGap(line, 2);
     }
 
-    private boolean crossesGap(String line) {
+    private boolean crossesGap(String line, int leastWidth) {
         for (int i = 1; i < spans.size(); i++) {
             int from = spans.get(i - 1).end();
             int to = spans.get(i).start();
-            if (line.length() > to && !line.substring(from - 1, to + 1).contains("  ") && hasText(line, from, to)) {
+            if (to - from >= leastWidth
+                    && line.length() > to
+                    && !line.substring(from - 1, to + 1).contains("  ")
+                    && hasText(line, from, to)) {
                 return true;
             }
         }

@@ -307,7 +307,7 @@ final class LineRules {
                         || (Remarks.isCaption(line.text()) && !body.isWordy(lone)));
         boolean asEarlierRow = fit.hasEachField(line)
                 && before == LineRole.DATA
-                && !(closing && words)
+                && !closing
                 && IntStream.range(0, row.size())
                         .allMatch(cell -> row.text(cell).isEmpty() || loneColumns.get(cell));
         boolean setOff =

@@ -147,12 +147,12 @@ final class Sums {
     Match ofOne(Cells row) {
         var alone = new Sums(sums.length / 2, counter);
         alone.add(row);
-        return since(alone.here(), row, true);
+        return since(alone.here(), row);
     }
 
-    /** With all rows. */
+    /** How labelled totals agree with all rows. */
     Match ofAll(Cells cells) {
-        return since(start, cells, true);
+        return since(start, cells, true, true);
     }
 
     /** Whether the rows add up to twice or three times each of the record's numbers, as they do with subtotals among them. */
@@ -170,7 +170,7 @@ final class Sums {
         boolean any = false;
         for (int cell = 0; cell < Math.min(cells.size(), sums.length / 2); cell++) {
             if (read(cells, cell) && digits != 0) {
-                if (!isSum(mark, cell, 0, parts) && !isSum(mark, cell, 1, parts)) {
+                if (!isSum(mark, cell, 0, parts, false) && !isSum(mark, cell, 1, parts, false)) {
                     return false;
                 }
                 any = true;
@@ -209,17 +209,26 @@ final class Sums {
 
     /** With the group that agrees best, of those that end here. Cells that are out of place may be of any column. */
     Match best(Cells cells, boolean inPlace) {
-        Match best = since(start, cells, inPlace);
+        return best(cells, inPlace, false);
+    }
+
+    /** The same, where the rows may be {@code rounded}. Only a line that is labelled as totals has that allowance. */
+    Match best(Cells cells, boolean inPlace, boolean rounded) {
+        Match best = since(start, cells, inPlace, rounded);
         for (Iterator<Mark> each = marks.iterator(); each.hasNext() && (best.sums() == 0 || best.others() > 0); ) {
-            Match match = since(each.next(), cells, inPlace);
+            Match match = since(each.next(), cells, inPlace, rounded);
             best = match.sums() > best.sums() ? match : best;
         }
         Sums own = inPlace && byCurrency.size() > 1 ? ofCurrency(cells) : null;
-        Match ofOwn = own == null ? best : own.best(cells, true);
+        Match ofOwn = own == null ? best : own.best(cells, true, rounded);
         return ofOwn.sums() > best.sums() ? ofOwn : best;
     }
 
-    Match since(Mark mark, Cells cells, boolean inPlace) {
+    Match since(Mark mark, Cells cells) {
+        return since(mark, cells, true, false);
+    }
+
+    private Match since(Mark mark, Cells cells, boolean inPlace, boolean rounded) {
         int agreeing = 0;
         int others = 0;
         int longest = 0;
@@ -228,7 +237,7 @@ final class Sums {
                 boolean sum = false;
                 int last = Math.min(inPlace ? cell + 1 : Integer.MAX_VALUE, sums.length / 2);
                 for (int column = inPlace ? cell : 0; column < last && !sum; column++) {
-                    sum = isSum(mark, column, 0, 1) || isSum(mark, column, 1, 1);
+                    sum = isSum(mark, column, 0, 1, rounded) || isSum(mark, column, 1, 1, rounded);
                 }
                 agreeing += sum ? 1 : 0;
                 others += sum ? 0 : 1;
@@ -242,10 +251,10 @@ final class Sums {
         return new Match(rows - mark.rows, agreeing, others, longest);
     }
 
-    private boolean isSum(Mark mark, int column, int reading, long parts) {
+    private boolean isSum(Mark mark, int column, int reading, long parts, boolean rounded) {
         int at = 2 * column + reading;
         double sum = (sums[at] - mark.sums[at]) / parts;
-        double room = Math.max(rounding[reading], roundingOfRows(rows - mark.rows, reading, sum) / parts);
+        double room = Math.max(rounding[reading], rounded ? roundingOfRows(rows - mark.rows, reading, sum) : 0);
         return column != counter
                 && sum != 0
                 && Math.abs(sum - value[reading]) <= 1.02 * room + Math.abs(sums[at]) * 1e-11;

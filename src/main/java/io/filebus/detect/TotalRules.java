@@ -67,14 +67,21 @@ final class TotalRules {
         Row row = line.row();
         int cell = labelCell(row);
         TotalLabel label = TotalLabel.of(row.text(cell));
-        Match match = sums.best(line.cells(), line.inPlace());
+        boolean saysTotal =
+                label != null && label.kind() == TotalLabel.Kind.TOTAL && (label.isAlone() || namesGroup(label, last));
+        Match match = sums.best(line.cells(), line.inPlace(), saysTotal);
         LineRole role;
         if (label == null) {
             role = unlabelled(line, match, last, before, closing);
         } else {
             boolean unlike = !line.inPlace() || usual.missingKeys(line.cells()) > 0 || isMisplaced(line, cell);
-            var labelled =
-                    new Labelled(line, label, match, unlike, isMisplaced(line, cell), hasOwnWords(row, cell, last));
+            var labelled = new Labelled(
+                    line,
+                    label,
+                    match,
+                    unlike,
+                    isMisplaced(line, cell),
+                    ownCells(row, cell, last).findAny().isPresent());
             role = switch (label.kind()) {
                 case TOTAL -> label.isAlone() ? total(labelled, before, closing) : namedTotal(labelled, last, before);
                 case BALANCE, OPENING, CLOSING -> balance(labelled, last, closing);
@@ -109,7 +116,7 @@ final class TotalRules {
     @Nullable
     ReportLine leading() {
         ReportLine line = namesake;
-        Match match = line == null ? null : sums.since(afterNamesake, line.cells(), true);
+        Match match = line == null ? null : sums.since(afterNamesake, line.cells());
         return match != null && match.sums() > 0 && match.rows() > 1 && !match.isChance() ? line : null;
     }
 
@@ -200,7 +207,7 @@ final class TotalRules {
                 headsGroup = namelessHasSums && sums.rows() <= MOST_IN_GROUP;
                 afterNameless = null;
             } else {
-                Match match = sums.since(afterNameless, first.cells(), true);
+                Match match = sums.since(afterNameless, first.cells());
                 namelessHasSums = match.rows() > 1 && match.sums() > 0 && match.digits() > 2;
             }
         }
@@ -306,12 +313,9 @@ final class TotalRules {
                 it.match().sums() > 0 && it.match().rows() > 1 && !it.match().isChance();
         // The word alone also names the rest of a bill, paid after its deposit.
         boolean oneWord = bare && !row.text(labelCell(row)).contains(" ");
-        if (oneWord && hadBalanceRow) {
-            return LineRole.DATA;
-        }
-        if (oneWord && hasOwnName(it.line(), last)) {
+        if (oneWord && hasOwnName(it, last)) {
             boolean carried = usual.body.lacksNumber(row) && isCarried(row, last);
-            return emptier && (edge || carried || summed) ? LineRole.DOUBT : LineRole.DATA;
+            return emptier && !hadBalanceRow && (edge || carried || summed) ? LineRole.DOUBT : LineRole.DATA;
         }
         boolean account = !dated && row.shape(0) == Shape.NUMBER && it.match().sums() == 0;
         if (dated && usual.body.lacksNumber(row) && row.count(Shape.TEXT) == 1 && !hadBalanceRow) {
@@ -340,18 +344,21 @@ final class TotalRules {
         return edge || it.unlike() || emptier ? LineRole.DOUBT : LineRole.DATA;
     }
 
-    /** Whether it has a first number, or a text other than its label and a sign, that the row before has not. */
-    private boolean hasOwnName(ReportLine line, Cells last) {
-        Row row = line.row();
-        return line.inPlace()
-                && IntStream.range(0, row.size())
-                        .filter(cell -> !row.text(cell).equals(last.text(cell).strip()))
-                        .anyMatch(cell -> row.shape(cell) == Shape.NUMBER
-                                ? cell == 0 && StringUtils.isNumeric(row.text(0))
-                                : row.shape(cell) == Shape.TEXT
-                                        && cell != usual.currency
-                                        && row.text(cell).length() > LONGEST_SIGN
-                                        && TotalLabel.of(row.text(cell)) == null);
+    /** Whether it has an id or a text of its own. Neither a date nor a sign such as CR is one. */
+    private boolean hasOwnName(Labelled it, Cells last) {
+        Row row = it.line().row();
+        return hasOwnId(it, last)
+                || (it.line().inPlace()
+                        && ownCells(row, labelCell(row), last)
+                                .anyMatch(cell -> row.shape(cell) == Shape.TEXT
+                                        && row.text(cell).length() > LONGEST_SIGN));
+    }
+
+    private static boolean hasOwnId(Labelled it, Cells last) {
+        String first = it.line().row().text(0);
+        return it.line().inPlace()
+                && StringUtils.isNumeric(first)
+                && !first.equals(last.text(0).strip());
     }
 
     /** An asterisk is also a wildcard, or stands for a figure that is not given. */
@@ -380,7 +387,7 @@ final class TotalRules {
         if (averages || it.misplaced() || (before == LineRole.TOTAL && !it.ownWords() && (closing || it.unlike()))) {
             return LineRole.TOTAL;
         }
-        boolean own = it.ownWords() || (!closing && !hadTotals && hasOwnName(it.line(), last));
+        boolean own = it.ownWords() || (!closing && !hadTotals && hasOwnId(it, last));
         return it.unlike() && !own ? LineRole.DOUBT : LineRole.DATA;
     }
 
@@ -434,10 +441,11 @@ final class TotalRules {
         return match.others() == 0 || line.row().shape(0) != Shape.NUMBER;
     }
 
-    /** Whether the row repeats a number of the row before it, as a balance does. */
+    /** Whether the row repeats a number of the row before it, as a balance does. One digit repeats by chance. */
     private static boolean isCarried(Row row, Cells last) {
         return IntStream.range(0, row.size())
                 .anyMatch(cell -> row.shape(cell) == Shape.NUMBER
+                        && row.text(cell).length() > 1
                         && row.text(cell).equals(last.text(cell).strip()));
     }
 
@@ -445,13 +453,17 @@ final class TotalRules {
         return usual.body.shape(cell).isValue() && (line.inPlace() || cell == 0);
     }
 
-    /** What the row before has too, such as a currency or the name of a group, is not its own. */
-    private boolean hasOwnWords(Row row, int label, Cells last) {
+    /** The texts and dates beside the label. What the row before has too, such as a currency or the name of a group, is not its own. */
+    private IntStream ownCells(Row row, int label, Cells last) {
         // Fixed widths may cut a label in two.
         TotalLabel whole = TotalLabel.of(row.text(label - 1) + " " + row.text(label));
-        boolean cut = label > 0 && row.shape(label - 1) == Shape.TEXT && whole != null && whole.isAlone();
+        boolean cut = label > 0
+                && row.shape(label - 1) == Shape.TEXT
+                && whole != null
+                && whole.isAlone()
+                && !Shapes.mask(row.text(label - 1)).contains("9");
         return IntStream.range(0, row.size())
-                .anyMatch(cell -> cell != label
+                .filter(cell -> cell != label
                         && cell != usual.currency
                         && !(cut && cell == label - 1)
                         && Shapes.of(StringUtils.strip(row.text(cell), "*")) != Shape.NUMBER

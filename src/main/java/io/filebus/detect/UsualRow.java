@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -23,8 +24,8 @@ final class UsualRow {
     private static final int MOST_TITLES = 8;
     private static final int TITLE_START = 6;
 
-    /** What a database prints for an empty cell, also in the totals of a ROLLUP. */
-    private static final String NULL = "NULL";
+    /** What databases print for an empty cell, also in the totals of a ROLLUP. */
+    private static final Set<String> NULLS = Set.of("NULL", "null", "\\N");
 
     /** With room for rounding. */
     private static final double HALF = 0.49;
@@ -179,7 +180,7 @@ final class UsualRow {
     private static boolean isMostlyFilled(List<Row> rows, int column) {
         int filled = 0;
         for (Row row : rows) {
-            filled += row.text(column).isEmpty() || row.text(column).equals(NULL) ? 0 : 1;
+            filled += row.text(column).isEmpty() || NULLS.contains(row.text(column)) ? 0 : 1;
         }
         return filled > 0 && filled * 5 >= rows.size() * 3;
     }
@@ -296,12 +297,20 @@ final class UsualRow {
         return keys.length - there;
     }
 
+    /** It makes no string of a cell, unless that starts as one of the {@link #NULLS} does. */
     private static boolean isFilled(Cells cells, int column) {
-        return !cells.isBlank(column)
-                && !(cells.end(column) - cells.start(column) >= NULL.length()
-                        && cells.chars()[cells.start(column)] == 'N'
-                        && cells.chars()[cells.start(column) + 1] == 'U'
-                        && cells.text(column).strip().equals(NULL));
+        if (cells.isBlank(column)) {
+            return false;
+        }
+        char[] text = cells.chars();
+        int at = cells.start(column);
+        int end = cells.end(column);
+        while (at < end && text[at] == ' ') {
+            at++;
+        }
+        boolean mayBeNull =
+                at + 1 < end && (text[at] == '\\' || ((text[at] | ' ') == 'n' && (text[at + 1] | ' ') == 'u'));
+        return !mayBeNull || !NULLS.contains(cells.text(column).strip());
     }
 
     /** In a table of words alone, any two cells will do, unless they start a rule or another header. */

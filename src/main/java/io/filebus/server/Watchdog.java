@@ -107,6 +107,8 @@ final class Watchdog {
                 diagnosis = node.damage().orElse(null);
             } catch (OutOfMemoryError e) {
                 diagnosis = outOfMemory;
+            } catch (RuntimeException e) {
+                LOG.log(Level.WARNING, "The node's health could not be checked.", e);
             }
             diagnosed = true;
             LockSupport.parkNanos(SECOND);

@@ -113,6 +113,8 @@ class ReportReadingTest {
         t,qty/a,1/b,2/c,4/T O T A L,7                                                  => a|1 b|2 c|4 => 5
         ┌────┬─────┐/│ id │ qty │/├────┼─────┤/│ 1  │ 5   │/│ 2  │ 6   │/└────┴─────┘  => 1|5 2|6 => 1 3 6
         no,day,t,due,rest/4711,2026-03-01,Balance brought forward,,10/4711,2026-03-02,a,5,15/4711,2026-03-03,b,6,21 => 4711|2026-03-02|a|5|15 4711|2026-03-03|b|6|21 => 2
+        zone,due,qty/N,10.50,3/E,20.25,4/S,5.10,6/\\N,35.85,13                         => N|10.50|3 E|20.25|4 S|5.10|6 => 5
+        no,day,kind,due/7,2026-03-02,Deposit,5/12,2026-03-03,Balance,9/15,2026-03-04,Deposit,6/,,Balance,20 => 7|2026-03-02|Deposit|5 12|2026-03-03|Balance|9 15|2026-03-04|Deposit|6 => 5
         zone,due,qty/N,10.50,3/E,20.25,4/S,5.10,6/NULL,35.85,13                        => N|10.50|3 E|20.25|4 S|5.10|6 => 5
         t,due/a,33.33/b,33.33/c,33.33/Total,100.00                                     => a|33.33 b|33.33 c|33.33 => 5
         zone,t,due/N,a,33.33/N,b,33.33/N total,,66.67/S,c,16.67/S,d,16.67/S total,,33.33/Grand total,,100.00 => N|a|33.33 N|b|33.33 S|c|16.67 S|d|16.67 => 4 7 8
@@ -162,6 +164,7 @@ class ReportReadingTest {
         no,day,due,note/K-1,2026-03-02,5,paid/K-2,,,Call back when the shop is open/K-3,2026-03-04,6,paid/K-4,2026-03-05,7,open => K-2|||Call back when the shop is open
         no,firm,town/1,Acme,Oslo/2,Bolt,Rome/3,Total Care,/4,Pins,Bern/5,Nuts,Bonn => 3|Total Care|
         no,rating,by,stars/71,Good,Ann,4/12,Average,,7/40,Poor,Bo,1/55,Good,Cy,5 => 12|Average||7
+        item,price/a,9.99/b,19.99/,29.99/d,4.99         => |29.99
         item,size,qty/Pen,S,4/#2 pencil,,/Ink,L,5       => #2 pencil||
         no,name,due/1000,Cash,15/3000,Opening balance,40/4000,Sales,7 => 3000|Opening balance|40
         day,t,due/2026-03-01,Opening balance,86/2026-03-31,Closing balance,91 => 2026-03-31|Closing balance|91
@@ -276,10 +279,12 @@ class ReportReadingTest {
         Read read = read(lines, "{}");
         assertThat(read.cleanRows()).containsExactly("A1|152.85|paid", "A2|-8.35|", "A3|4.72|open", "A4|160.95|paid");
         ReadSettings next = Read.settings("{}").withLearned(read.reading().learned());
-        assertThat(Read.of("no      due  note\nA1   152.85  paid\nA2    -8.3", next)
-                        .rejects())
-                .singleElement()
-                .returns(3L, reject -> reject.line());
+        for (String cut : List.of("A2    -8.3", "A2    -8.3\nA3     4.72  open\n")) {
+            assertThat(Read.of("no      due  note\nA1   152.85  paid\n" + cut, next)
+                            .rejects())
+                    .singleElement()
+                    .returns(3L, reject -> reject.line());
+        }
     }
 
     @ParameterizedTest
@@ -289,6 +294,14 @@ class ReportReadingTest {
         """)
     void aFirstRowThatLacksItsNumberIsNoHeader(String lines, String first) throws IOException {
         assertThat(read(lines, "{}").cleanRows()).hasSize(3).startsWith(first);
+    }
+
+    @Test
+    void aLegendUnderAFixedWidthTableJoinsNoColumns() throws IOException {
+        String table = "no    item        due" + "/4711  Hex bolt  12.50".repeat(20);
+        assertThat(read(table + "//Legend/A     Active items only", "{`format`: {`footerRows`: 2}}")
+                        .names())
+                .containsExactly("no", "item", "due");
     }
 
     @Test

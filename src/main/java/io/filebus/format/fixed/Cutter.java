@@ -11,6 +11,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Takes fields out of lines, and tells a line that lacks only padding from one that is cut off. */
@@ -23,6 +24,9 @@ final class Cutter {
 
     /** Of the last field. */
     private final int end;
+
+    /** Where digits have ended in lines that go on. A spaced field may also have the gap after its numbers. */
+    private final BitSet digitEnds = new BitSet();
 
     private long firstLine;
     private long lastShortLine = -RECENT_LINES;
@@ -53,6 +57,15 @@ final class Cutter {
             cells.fault("the line ends at position " + line.length() + ", before the end of \""
                     + field.column().name() + "\" at " + field.end() + ", so it is cut off");
         }
+        if (spaced && field.align() == Align.RIGHT && line.length() > field.end()) {
+            int last = to;
+            while (last > from && !Character.isDigit(line.chars()[last - 1])) {
+                last--;
+            }
+            if (last > from) {
+                digitEnds.set(field.end() - (to - last));
+            }
+        }
         if (decoder == null) {
             field.add(line.chars(), from, to, cells);
             return;
@@ -78,15 +91,22 @@ final class Cutter {
         return ByteBuffer.wrap(text.getBytes(StandardCharsets.ISO_8859_1));
     }
 
+    /** Whether the line reaches as far as the field's numbers in earlier lines, if there are any. */
+    private boolean endsInGap(Lines line, Field field) {
+        int usual = digitEnds.nextSetBit(field.start() + 1);
+        return spaced && field.end() < end && line.isTerminated() && (usual <= line.length() || usual > field.end());
+    }
+
     private boolean isCutOff(Lines line, Field field, int from, int to) {
         boolean blank = line.isBlankFrom(field.start());
         if (!blank && field.align() == Align.RIGHT) {
             // A number whose alignment is not stated may be left-aligned, if it starts with the field.
             char first = line.chars()[from];
             boolean zeros = first == '0' && to - from > 1 && Character.isDigit(line.chars()[from + 1]);
-            // Between spaced columns, a field also has the blanks after its numbers.
-            boolean endsInGap = spaced && field.end() < end && line.isTerminated();
-            if (field.column().align() != null || field.pad() != ' ' || zeros || (first == ' ' && !endsInGap)) {
+            if (field.column().align() != null
+                    || field.pad() != ' '
+                    || zeros
+                    || (first == ' ' && !endsInGap(line, field))) {
                 return true;
             }
         }
