@@ -11,6 +11,8 @@ import org.apache.commons.lang3.StringUtils;
 /** The currencies and the words for credit and debit that stand beside an amount's digits. */
 final class AmountWords {
     private static final Pattern YEAR_OR_SCALE = Pattern.compile("(19|20)\\d\\d|000");
+    private static final Pattern LATIN = Pattern.compile("[A-Za-z]+");
+    private static final Pattern DIGITS = Pattern.compile("[0-9.,'’ \u00a0\u202f]*");
     private static final Pattern SYMBOL = Pattern.compile("[A-Z]{0,3}\\p{Sc}|\\p{Sc}[A-Z]{1,3}");
     private static final Set<String> SHORT_NAMES = Set.of(
             "zł", "Kč", "kr", "kr.", "Kr", "Kr.", "Ft", "lei", "Fr.", "SFr.", "Rs", "Rs.", "Rp", "RM", "TL", "руб",
@@ -84,7 +86,7 @@ final class AmountWords {
 
     /** A currency of Latin letters alone needs two signs of three: it can be nothing else, stands apart, or has cents. */
     static boolean isMoney(String currency, boolean apart, boolean cents) {
-        return !currency.matches("[A-Za-z]+") || (isPlainCurrency(currency) ? apart || cents : apart && cents);
+        return !LATIN.matcher(currency).matches() || (isPlainCurrency(currency) ? apart || cents : apart && cents);
     }
 
     static Stream<Sides> sidesWith(String word) {
@@ -101,7 +103,7 @@ final class AmountWords {
         while (to > from && from >= 0 && !Character.isDigit(text.charAt(to - 1))) {
             to--;
         }
-        if (from < 0 || !StringUtils.containsOnly(text.substring(from, to), "0123456789.,'’ \u00a0\u202f")) {
+        if (from < 0 || !DIGITS.matcher(text).region(from, to).matches()) {
             return 0;
         }
         int mark = Math.max(text.lastIndexOf('.', to - 1), text.lastIndexOf(',', to - 1));
@@ -110,7 +112,7 @@ final class AmountWords {
         int sign = words.length > 0 ? 1 : 0;
         for (String word : words) {
             boolean apart = text.contains(word + " ") || text.contains(" " + word);
-            if (isMoney(word, apart, cents) && isCurrency(word)) {
+            if (isCurrency(word) && isMoney(word, apart, cents)) {
                 continue;
             }
             String side = StringUtils.stripEnd(word, ".");

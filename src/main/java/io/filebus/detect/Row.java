@@ -104,6 +104,11 @@ final class Row {
         return false;
     }
 
+    /** Whether it has one text and no date, as totals have. */
+    boolean isLabelledNumbers() {
+        return !has(Shape.MOMENT) && count(Shape.TEXT) == 1;
+    }
+
     /** Whether it has nothing but some of the other's numbers, and lacks its first cell. */
     boolean repeatsOnlyNumbersOf(Row other) {
         return text(0).isEmpty()

@@ -67,7 +67,8 @@ final class Shapes {
         if (digits == text.length() - 1 && text.indexOf('.') > 0) {
             return Shape.NUMBER;
         }
-        if (digits == 8 && text.length() == 10 && text.charAt(4) == '-' && text.charAt(7) == '-') {
+        boolean isoTime = digits == 14 && text.length() == 19 && text.charAt(13) == ':' && text.charAt(16) == ':';
+        if ((isoTime || (digits == 8 && text.length() == 10)) && text.charAt(4) == '-' && text.charAt(7) == '-') {
             return Shape.MOMENT;
         }
         if (digits > 2 && MOMENT.matcher(text).matches()) {

@@ -32,7 +32,11 @@ final class StrayQuotes {
      * @param meant whether quotes {@link #areMeant are meant}, so that only one that may stand for inches is doubted
      */
     static @Nullable String doubt(Cells record, Dialect dialect, Body body, boolean meant) {
-        if (record.size() < 2 || record.fault() != null || !hasLineBreak(record) || (meant && !endsInInches(record))) {
+        if (record.size() < 2
+                || record.fault() != null
+                || !hasDelimitersOfRow(record, dialect)
+                || !hasLineBreak(record)
+                || (meant && !endsInInches(record))) {
             return null;
         }
         String text = dialect.text(record);
@@ -47,6 +51,17 @@ final class StrayQuotes {
         return "Line " + record.line() + ": the quoted field from line " + record.line() + " to "
                 + (record.line() + lines - 1) + " holds whole records. If its quotes are data, set format.quote to"
                 + " \"\". If it is one value, set format.allRows to true.";
+    }
+
+    /** Whether its fields hold enough delimiters for another row, as few texts of several lines do. */
+    private static boolean hasDelimitersOfRow(Cells record, Dialect dialect) {
+        char delimiter = dialect.delimiter().charAt(0);
+        char[] text = record.chars();
+        int count = 0;
+        for (int at = 0; at < record.length(); at++) {
+            count += text[at] == delimiter ? 1 : 0;
+        }
+        return count >= record.size() - 1;
     }
 
     private static boolean endsInInches(Cells record) {

@@ -134,9 +134,7 @@ final class TotalRules {
                 return nameless;
             }
         }
-        Row row = last.row();
-        boolean bare = row.count(Shape.TEXT) == 1 && !row.has(Shape.MOMENT);
-        return bare && sums.ofOne(last.cells()).isStriking() ? last : null;
+        return last.row().isLabelledNumbers() && sums.ofOne(last.cells()).isStriking() ? last : null;
     }
 
     /** After the last row: the role of a line above the first that was in doubt, as only the rows under it can prove it. */

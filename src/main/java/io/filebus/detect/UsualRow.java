@@ -52,7 +52,7 @@ final class UsualRow {
     private final int size;
     private final int counter;
     private final String firstHeading;
-    private final Sums firstSums;
+    private final List<Cells> firstRecords;
 
     /** The columns of numbers and dates that have no words. */
     private final int[] valued;
@@ -131,8 +131,8 @@ final class UsualRow {
         this.keys = first(names, MOST_KEYS);
         this.labelled = first(words, MOST_LABEL_COLUMNS + Math.min(firstUsed, 1));
         this.counter = ascends(plain, firstUsed) || ascends(all, firstUsed) ? firstUsed : -1;
-        this.firstSums = new Sums(size, counter);
-        first.forEach(firstSums::add);
+        this.firstRecords =
+                first.stream().filter(cells -> !cells.isHuge()).map(Cells::copy).toList();
         this.keyIsValued = new boolean[keys.length];
         for (int i = 0; i < keys.length; i++) {
             keyIsValued[i] = values.get(keys[i]);
@@ -152,8 +152,14 @@ final class UsualRow {
         var group = new Sums(size, counter);
         group.add(first.getFirst());
         first.stream().skip(1).takeWhile(cells -> missingKeys(cells) == 0).forEach(group::add);
-        return firstSums.isReachedBy(first.getFirst(), HALF)
+        return firstSums().isReachedBy(first.getFirst(), HALF)
                 || (group.rows() > 2 && group.isReachedBy(first.getFirst(), HALF));
+    }
+
+    private Sums firstSums() {
+        var sums = new Sums(size, counter);
+        firstRecords.forEach(sums::add);
+        return sums;
     }
 
     private static boolean isMarked(Row row, Cells cells) {
@@ -249,9 +255,11 @@ final class UsualRow {
         return Remarks.mayStart(text, cells.length());
     }
 
-    /** Whether a number of the last record is about as large as the sum of so many rows. Only one thread may ask. */
+    /** Whether the last record has one label, and a number about as large as the sum of so many rows. */
     boolean mayBeSums(Cells last) {
-        return !last.isHuge() && firstSums.isReachedBy(last, Math.max(HALF, last.line() / (4.0 * firstSums.rows())));
+        return !last.isHuge()
+                && new Row(0, last).isLabelledNumbers()
+                && firstSums().isReachedBy(last, Math.max(HALF, last.line() / (4.0 * firstRecords.size())));
     }
 
     /** Whether reading rejects the record, whatever its values are. */
