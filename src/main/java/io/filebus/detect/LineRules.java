@@ -18,7 +18,7 @@ final class LineRules {
     private static final Pattern AMOUNT = Pattern.compile("-?[\\d.,]{1,30}[.,]\\d\\d");
 
     private final FormatType type;
-    private final boolean mayChooseTable;
+    private final boolean hasChosenTable;
     private final UsualRow usual;
     private final Body body;
     private final Sums sums;
@@ -53,7 +53,7 @@ final class LineRules {
 
     LineRules(Format format, UsualRow usual) {
         this.type = Objects.requireNonNull(format.type());
-        this.mayChooseTable = format.table() == null;
+        this.hasChosenTable = format.table() != null;
         this.usual = usual;
         this.body = usual.body;
         this.sums = new Sums(usual.size(), usual.counter(), usual.currency);
@@ -277,7 +277,7 @@ final class LineRules {
             return line.cells().uncalculated() > 0 || misplaced || apart ? LineRole.TOTAL : LineRole.DOUBT;
         }
         if (top.isPageTitle(line, lines, apart)) {
-            return mayChooseTable && top.isOtherTitle(line, lines)
+            return !hasChosenTable && top.isOtherTitle(line, lines)
                     ? doubt(
                             line,
                             " is the title of another table with the same columns. "

@@ -55,6 +55,11 @@ final class Sums {
             return sums == 1 && others > 0 && digits < 3;
         }
 
+        /** Whether it has a sum of several rows, and hardly by chance. */
+        boolean isSumOfRows() {
+            return sums > 0 && rows > 1 && !isChance();
+        }
+
         /** Whether so many digits agree that it takes no label to doubt a row. */
         boolean isStriking() {
             return rows > 2 && (others == 0 || sums > 2) && digits >= (sums > 1 ? 4 : 5);

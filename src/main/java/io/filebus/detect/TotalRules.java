@@ -67,29 +67,22 @@ final class TotalRules {
         Row row = line.row();
         int cell = labelCell(row);
         TotalLabel label = TotalLabel.of(row.text(cell));
-        boolean saysTotal =
-                label != null && label.kind() == TotalLabel.Kind.TOTAL && (label.isAlone() || namesGroup(label, last));
-        Match match = sums.best(line.cells(), line.inPlace(), saysTotal);
+        boolean ofRows = label != null && (label.isAlone() || namesGroup(label, last));
+        boolean saysTotal = label != null && label.kind() == TotalLabel.Kind.TOTAL;
+        Match match = sums.best(line.cells(), line.inPlace(), saysTotal && ofRows);
         LineRole role;
         if (label == null) {
             role = unlabelled(line, match, last, before, closing);
         } else {
-            boolean unlike = !line.inPlace() || usual.missingKeys(line.cells()) > 0 || isMisplaced(line, cell);
-            var labelled = new Labelled(
-                    line,
-                    label,
-                    match,
-                    unlike,
-                    isMisplaced(line, cell),
-                    ownCells(row, cell, last).findAny().isPresent());
+            boolean misplaced = isMisplaced(line, cell);
+            boolean unlike = !line.inPlace() || usual.missingKeys(line.cells()) > 0 || misplaced;
+            boolean ownWords = ownCells(row, cell, last).findAny().isPresent();
+            var labelled = new Labelled(line, cell, label, match, unlike, misplaced, ownWords);
             role = switch (label.kind()) {
                 case TOTAL -> label.isAlone() ? total(labelled, before, closing) : namedTotal(labelled, last, before);
                 case BALANCE, OPENING, CLOSING -> balance(labelled, last, closing);
-                case STARS -> label.isAlone() || namesGroup(label, last) ? starred(labelled) : LineRole.DATA;
-                case STATISTIC ->
-                    label.isAlone() || namesGroup(label, last)
-                            ? statistic(labelled, last, before, closing)
-                            : LineRole.DATA;
+                case STARS -> ofRows ? starred(labelled) : LineRole.DATA;
+                case STATISTIC -> ofRows ? statistic(labelled, last, before, closing) : LineRole.DATA;
             };
             if (role == LineRole.DOUBT && before == LineRole.DATA && isAmongItsLike(labelled, last, closing)) {
                 role = LineRole.DATA;
@@ -117,7 +110,7 @@ final class TotalRules {
     ReportLine leading() {
         ReportLine line = namesake;
         Match match = line == null ? null : sums.since(afterNamesake, line.cells());
-        return match != null && match.sums() > 0 && match.rows() > 1 && !match.isChance() ? line : null;
+        return match != null && match.isSumOfRows() ? line : null;
     }
 
     /** Whether {@link #leading} or {@link #sumOfOthers} may still find one at the top. */
@@ -217,12 +210,19 @@ final class TotalRules {
     }
 
     /**
+     * @param cell that of the label
      * @param unlike whether it lacks something that the rows have
      * @param misplaced whether the label stands among numbers or dates
      * @param ownWords whether it has a name or a date of its own beside the label
      */
     private record Labelled(
-            ReportLine line, TotalLabel label, Match match, boolean unlike, boolean misplaced, boolean ownWords) {}
+            ReportLine line,
+            int cell,
+            TotalLabel label,
+            Match match,
+            boolean unlike,
+            boolean misplaced,
+            boolean ownWords) {}
 
     /** Without sums, a row is one if it has the next row number, or if rows before it have lacked as much. */
     private boolean isAmongItsLike(Labelled it, Cells last, boolean closing) {
@@ -307,10 +307,9 @@ final class TotalRules {
         }
         boolean bare = it.label().kind() == TotalLabel.Kind.BALANCE;
         boolean dated = usual.body.has(Shape.MOMENT);
-        boolean summed =
-                it.match().sums() > 0 && it.match().rows() > 1 && !it.match().isChance();
+        boolean summed = it.match().isSumOfRows();
         // The word alone also names the rest of a bill, paid after its deposit.
-        boolean oneWord = bare && !row.text(labelCell(row)).contains(" ");
+        boolean oneWord = bare && !row.text(it.cell()).contains(" ");
         if (oneWord && hasOwnName(it, last)) {
             boolean carried = usual.body.lacksNumber(row) && isCarried(row, last);
             return emptier && !hadBalanceRow && (edge || carried || summed) ? LineRole.DOUBT : LineRole.DATA;
@@ -347,7 +346,7 @@ final class TotalRules {
         Row row = it.line().row();
         return hasOwnId(it, last)
                 || (it.line().inPlace()
-                        && ownCells(row, labelCell(row), last)
+                        && ownCells(row, it.cell(), last)
                                 .anyMatch(cell -> row.shape(cell) == Shape.TEXT
                                         && row.text(cell).length() > LONGEST_SIGN));
     }
@@ -373,7 +372,7 @@ final class TotalRules {
         if (emptier && (hadTotals || ofGroup || !it.match().isChance())) {
             return LineRole.TOTAL;
         }
-        return it.match().rows() > 1 && !it.match().isChance() ? LineRole.DOUBT : LineRole.DATA;
+        return it.match().isSumOfRows() ? LineRole.DOUBT : LineRole.DATA;
     }
 
     private LineRole statistic(Labelled it, Cells last, LineRole before, boolean closing) {

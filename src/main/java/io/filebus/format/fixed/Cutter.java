@@ -58,13 +58,7 @@ final class Cutter {
                     + field.column().name() + "\" at " + field.end() + ", so it is cut off");
         }
         if (spaced && field.align() == Align.RIGHT && line.length() > field.end()) {
-            int last = to;
-            while (last > from && !Character.isDigit(line.chars()[last - 1])) {
-                last--;
-            }
-            if (last > from) {
-                digitEnds.set(field.end() - (to - last));
-            }
+            markDigitEnd(line, field, from, to);
         }
         if (decoder == null) {
             field.add(line.chars(), from, to, cells);
@@ -89,6 +83,16 @@ final class Cutter {
 
     private static ByteBuffer bytes(String text) {
         return ByteBuffer.wrap(text.getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    private void markDigitEnd(Lines line, Field field, int from, int to) {
+        int last = to;
+        while (last > from && !Character.isDigit(line.chars()[last - 1])) {
+            last--;
+        }
+        if (last > from) {
+            digitEnds.set(field.end() - (to - last));
+        }
     }
 
     /** Whether the line reaches as far as the field's numbers in earlier lines, if there are any. */
