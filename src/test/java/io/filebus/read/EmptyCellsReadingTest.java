@@ -47,6 +47,16 @@ class EmptyCellsReadingTest {
     }
 
     @Test
+    void aNumberThatIsCutOffInTheFirstRowIsABadRow() throws IOException {
+        Read first = read("no      due  note/A1   152.85  paid/A2    -8.35/A3     4.72  open", "{}");
+        ReadSettings next = Read.settings("{}").withLearned(first.reading().learned());
+        assertThat(Read.of("no      due  note\nA2    -8.3\nA1   152.85  paid\n", next)
+                        .rejects())
+                .singleElement()
+                .returns(2L, reject -> reject.line());
+    }
+
+    @Test
     void aLineMayEndWithARightAlignedNumberBeforeAnEmptyColumn() throws IOException {
         String lines = "no      due  note/A1   152.85  paid/A2    -8.35/A3     4.72  open/A4   160.95  paid";
         Read read = read(lines, "{}");

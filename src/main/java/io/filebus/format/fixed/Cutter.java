@@ -95,10 +95,10 @@ final class Cutter {
         }
     }
 
-    /** Whether the line reaches as far as the field's numbers in earlier lines, if there are any. */
+    /** Whether the line reaches as far as the field's numbers in earlier lines. Without those, nothing shows it. */
     private boolean endsInGap(Lines line, Field field) {
         int usual = digitEnds.nextSetBit(field.start() + 1);
-        return spaced && field.end() < end && line.isTerminated() && (usual <= line.length() || usual > field.end());
+        return spaced && field.end() < end && line.isTerminated() && usual > 0 && usual <= line.length();
     }
 
     private boolean isCutOff(Lines line, Field field, int from, int to) {
